@@ -1,0 +1,199 @@
+#include "app/cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <functional>
+
+#include "app/cli/values.hpp"
+#include "app/io/formats.hpp"
+
+namespace heightstack {
+namespace {
+
+using Text = const std::string&;
+
+constexpr Named<std::optional<Device>> deviceChoices[] = {
+    {"auto", std::nullopt}, {nameOf(Device::cuda), Device::cuda}, {nameOf(Device::cpu), Device::cpu}};
+
+/// Declares one command's options, in the groups that commands share.
+class CommandOptions {
+ public:
+  CommandOptions(CLI::App& program, Call& call, const char* name, Command command, const char* help)
+      : app_(program.add_subcommand(name, help)), options_(&call.options) {
+    app_->callback([&call, command] { call.command = command; });
+  }
+
+  CommandOptions& inputs(bool required) {
+    Options& o = *options_;
+    const auto take = [&o](const std::vector<std::string>& paths) {
+      o.inputs.paths.assign(paths.begin(), paths.end());
+    };
+    app_->add_option_function<std::vector<std::string>>("INPUT", take, "Folders and heightmaps, bottom first")
+        ->type_name("")
+        ->required(required);
+    app_->add_option("--exclude", o.inputs.excludes, "Leave these files of a folder out")
+        ->type_name("GLOB")
+        ->allow_extra_args(false);
+    LayerSettings& layer = o.inputs.layerDefaults;
+    Stack& stack = o.inputs.stackDefaults;
+    choice("--layout", layoutNames, stack.layout, "The memory layout of the layers");
+    add("--layers", "N", "Use the lowest N layers", [&stack](Text t) { stack.layerLimit = parseCount(t, 0); });
+    choice("--blend", blendNames, layer.blend, "How each file above the base is applied");
+    add("--range", "LO,HI", "Metres of black and of white in images (0,512)",
+        [&layer](Text t) { layer.range = parseRange(t); });
+    add("--extent", "METRES", "Length of the long side (4096)",
+        [&stack](Text t) { stack.grid.extent = parsePositive(t); });
+    add("--size", "WxH", "The grid of the result (the largest layer's)",
+        [&stack](Text t) { stack.grid.size = parseSize(t); });
+    add("--raw-size", "WxH", "The size of RAW files that are not square",
+        [&layer](Text t) { layer.hints.rawSize = parseSize(t); });
+    choice("--byte-order", byteOrderNames, layer.hints.byteOrder, "Of RAW files");
+    return resources();
+  }
+
+  CommandOptions& resources() {
+    Options& o = *options_;
+    choice("--device", deviceChoices, o.resources.device,
+           "auto takes the faster for the job; cuda fails rather than fall back");
+    add("--memory", "SIZE", "The most that layers and result may take, such as 512M",
+        [&o](Text t) { o.resources.memory = parseBytes(t); });
+    add("--threads", "N", "The most threads to use", [&o](Text t) { o.threads = parseCount(t, 1); });
+    return *this;
+  }
+
+  CommandOptions& output(const std::string& help) {
+    add("-o,--output", "OUT", help, [o = options_](Text t) { o->output = t; })->required();
+    return *this;
+  }
+
+  CommandOptions& outRange() {
+    add("--out-range", "LO,HI", "Metres of black and of white in 16-bit output",
+        [o = options_](Text t) { o->outRange = parseRange(t); });
+    return *this;
+  }
+
+  CommandOptions& view() {
+    ViewSettings& view = options_->view;
+    add("--camera", "AZIMUTH,ELEVATION", "Where the camera stands",
+        [&view](Text t) { view.camera = parseDirection(t); });
+    add("--sun", "AZIMUTH,ELEVATION", "Where the sun stands", [&view](Text t) { view.sun = parseDirection(t); });
+    add("--exaggeration", "X", "Stretches heights in the picture",
+        [&view](Text t) { view.exaggeration = parsePositive(t); });
+    return *this;
+  }
+
+  CommandOptions& imageSize() {
+    add("--image-size", "WxH", "In pixels (1920x1080)", [o = options_](Text t) { o->imageSize = parseSize(t); });
+    return *this;
+  }
+
+  CommandOptions& cell() {
+    add("--at", "COL,ROW", "The cell, from 0,0 at the north-west", [o = options_](Text t) {
+      o->cell = parseCell(t);
+    })->required();
+    return *this;
+  }
+
+  CommandOptions& benchCase() {
+    Stack& stack = options_->inputs.stackDefaults;
+    add("--size", "WxH", "The grid (8192x8192, or 4096x4096 on a CPU)",
+        [&stack](Text t) { stack.grid.size = parseSize(t); });
+    add("--layers", "N", "Time N layers (4, 16 and 64)", [&stack](Text t) { stack.layerLimit = parseCount(t, 1); });
+    return *this;
+  }
+
+  CommandOptions& reporting() {
+    app_->add_flag("--json", options_->json, "Print one JSON object");
+    app_->add_flag("--quiet", options_->quiet, "Print no progress or notes");
+    return *this;
+  }
+
+ private:
+  CLI::Option* add(Text name, Text form, Text help, const std::function<void(Text)>& set) {
+    const auto checked = [name, set](Text text) {
+      try {
+        set(text);
+      } catch (const UsageError& expected) {
+        throw UsageError(fmt::format("{} takes {}, not \"{}\"", name, expected.what(), text));
+      }
+    };
+    return app_->add_option_function<std::string>(name, checked, help)->type_name(form)->take_last();
+  }
+
+  template <class Value, std::size_t Count, class Setting>
+  void choice(Text name, const Named<Value> (&names)[Count], Setting& setting, Text help) {
+    add(name, choicesOf(names), help, [&names, &setting](Text t) { setting = parseName(t, names); });
+  }
+
+  CLI::App* app_;
+  Options* options_;
+};
+
+void declareCommands(CLI::App& program, Call& call) {
+  const auto command = [&](const char* name, Command run, const char* help) {
+    return CommandOptions(program, call, name, run, help);
+  };
+  command("view", runView, "Open the window (the default); with no input, the bundled sample").inputs(false).view();
+  command("build", runBuild, "Write the composited heightmap")
+      .output("One of " + outputExtensions())
+      .outRange()
+      .inputs(true)
+      .reporting();
+  command("render", runRender, "Draw the window's picture, with no display")
+      .output("A .png")
+      .imageSize()
+      .view()
+      .inputs(true)
+      .reporting();
+  command("info", runInfo, "Show how each file was understood, and the grid of the result").inputs(true).reporting();
+  command("probe", runProbe, "Show the height of one cell after each layer").cell().inputs(true).reporting();
+  command("bench", runBench, "Time both layouts on this machine, against its memory bandwidth")
+      .benchCase()
+      .resources()
+      .reporting();
+  command("doctor", runDoctor, "Show what was found (CUDA, GL, interop, formats), and why not").reporting();
+}
+
+/// Puts the command first, which is `view` unless another is named.
+void leadWithCommand(const CLI::App& program, std::vector<std::string>& arguments) {
+  const auto isCommand = [&](Text word) {
+    return !program.get_subcommands([&](const CLI::App* command) { return command->get_name() == word; }).empty();
+  };
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (isCommand(first) || first == "-h" || first == "--help" || first == "--version") return;
+  if (const auto command = std::ranges::find_if(arguments, isCommand);
+      first.starts_with('-') && command != arguments.end()) {
+    std::rotate(arguments.begin(), command, command + 1);
+    return;
+  }
+  if (std::error_code error; !first.empty() && !first.starts_with('-') && !std::filesystem::exists(first, error)) {
+    throw UsageError(fmt::format("\"{}\" is neither a command nor a file or folder", first));
+  }
+  arguments.insert(arguments.begin(), "view");
+}
+
+}  // namespace
+
+std::optional<Call> parseCommandLine(std::vector<std::string> arguments) {
+  Call call;
+  CLI::App program("Heightstack composites a stack of heightmaps, shows it, and exports it.", "heightstack");
+  program.set_version_flag("--version", "Heightstack " HEIGHTSTACK_VERSION);
+  program.require_subcommand(1);
+  program.get_formatter()->column_width(36);
+  declareCommands(program, call);
+  leadWithCommand(program, arguments);
+  try {
+    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    program.parse(arguments);
+  } catch (const CLI::Success& help) {
+    program.exit(help);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  return call;
+}
+
+}  // namespace heightstack

@@ -1,0 +1,39 @@
+// The commands. Each throws UsageError for a wrong call, and any other exception for a failure.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "app/io/inputs.hpp"
+#include "app/render/view.hpp"
+#include "app/terrain/resources.hpp"
+
+namespace heightstack {
+
+/// Everything that can be typed.
+struct Options {
+  Inputs inputs;
+  Resources resources;
+  std::optional<int> threads;
+  bool json = false;
+  bool quiet = false;
+
+  std::filesystem::path output;
+  std::optional<Range> outRange;
+  ViewSettings view;
+  Size imageSize{1920, 1080};
+  std::array<int, 2> cell{};  ///< Column and row.
+};
+
+using Command = void (*)(const Options&);
+
+void runView(const Options& options);
+void runBuild(const Options& options);
+void runRender(const Options& options);
+void runInfo(const Options& options);
+void runProbe(const Options& options);
+void runBench(const Options& options);
+void runDoctor(const Options& options);
+
+}  // namespace heightstack

@@ -1,0 +1,53 @@
+#include "app/cli/console.hpp"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "app/support/system.hpp"
+#include "app/support/text.hpp"
+#include "app/terrain/describe.hpp"
+
+namespace heightstack {
+
+void printLine(const std::string& line) { fmt::print("{}\n", printable(line)); }
+
+void printJson(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+
+void printNote(const Options& options, const std::string& note) {
+  if (!options.quiet) fmt::print(stderr, "{}\n", printable(note));
+}
+
+Json jsonOf(const Grid& grid) {
+  return {{"width", grid.size.width}, {"height", grid.size.height}, {"cell_size", {grid.cellWidth, grid.cellHeight}}};
+}
+
+ProgressLine::ProgressLine(const Options& options) {
+  if (options.quiet || !isTerminal(stderr)) return;
+  painter_ = std::jthread([this](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any timer;
+    while (!timer.wait_for(lock, stop, std::chrono::milliseconds(150), [&] { return stop.stop_requested(); })) {
+      std::fprintf(stderr, "\rreading %3.0f%%", 100 * progress_.fraction());
+    }
+    std::fputs("\r            \r", stderr);
+  });
+}
+
+void noteAssumptions(const Options& options, const Terrain& terrain) {
+  const Stack& stack = terrain.stack();
+  for (std::size_t first = 0, end = 1; first < stack.layers.size(); first = end++) {
+    if (!stack.uses(first)) continue;
+    const std::string use = describeUse(stack, terrain.plan(), first);
+    while (end < stack.layers.size() && stack.uses(end) && describeUse(stack, terrain.plan(), end) == use) ++end;
+    std::string names = stack.layers[first].name;
+    if (end - first == 2) names += ", " + stack.layers[end - 1].name;
+    if (end - first > 2) names += fmt::format(" to {} ({} layers)", stack.layers[end - 1].name, end - first);
+    printNote(options, fmt::format("{}: {}", names, use));
+  }
+}
+
+}  // namespace heightstack

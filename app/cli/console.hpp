@@ -1,0 +1,38 @@
+// Results go to standard output; progress and notes go to standard error.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <thread>
+
+#include "app/cli/commands.hpp"
+#include "app/support/progress.hpp"
+#include "app/terrain/terrain.hpp"
+
+namespace heightstack {
+
+using Json = nlohmann::ordered_json;
+
+void printLine(const std::string& line);
+void printJson(const Json& json);
+void printNote(const Options& options, const std::string& note);
+
+/// `width`, `height` and `cell_size`.
+Json jsonOf(const Grid& grid);
+
+/// Shows a percentage on a terminal for as long as it lives.
+class ProgressLine {
+ public:
+  explicit ProgressLine(const Options& options);
+
+  Progress& progress() { return progress_; }
+
+ private:
+  Progress progress_;
+  std::jthread painter_;
+};
+
+/// Notes each layer's blend and range, in brief.
+void noteAssumptions(const Options& options, const Terrain& terrain);
+
+}  // namespace heightstack

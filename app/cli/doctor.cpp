@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/console.hpp"
+#include "app/io/formats.hpp"
+#include "app/render/headless_context.hpp"
+#include "app/render/interop.hpp"
+#include "app/ui/platform.hpp"
+
+namespace heightstack {
+namespace {
+
+struct Finding {
+  std::string key;
+  std::string subject;
+  bool available;
+  std::string detail;  ///< What was found, or why not.
+};
+
+Finding attempt(const std::string& key, const std::string& subject, const std::function<std::string()>& find) {
+  try {
+    return {key, subject, true, find()};
+  } catch (const std::exception& reason) {
+    return {key, subject, false, reason.what()};
+  }
+}
+
+std::string describe(const Backend& backend) {
+  return fmt::format("{}, {} free", backend.description(), describeBytes(backend.freeBytes()));
+}
+
+std::string tryInterop() {
+  cudaBackend();
+  const gl::Object buffer = gl::makeBuffer(sizeof(float6), GL_DYNAMIC_DRAW);
+  shareWithCuda({&buffer, 1})->whileMapped([](std::span<float6* const> /*vertices*/) {});
+  return "the kernel writes straight into OpenGL's buffers";
+}
+
+/// Interop is tried in each kind of context, since a hybrid laptop draws windows on another GPU.
+template <class Context>
+void examineContext(const std::string& key, const std::string& subject, std::vector<Finding>& findings) {
+  Finding interop{key + "_interop", "  interop", false, "there is no OpenGL context"};
+  findings.push_back(attempt(key, subject, [&] {
+    const Context context;
+    interop = attempt(interop.key, interop.subject, tryInterop);
+    if (!interop.available) interop.detail += ", so vertices are copied";
+    return gl::rendererName();
+  }));
+  findings.push_back(interop);
+}
+
+struct HiddenWindow {
+  Platform platform{false};
+};
+
+}  // namespace
+
+void runDoctor(const Options& options) {
+  std::vector<Finding> findings{{"cpu", "CPU", true, describe(cpuBackend())},
+                                attempt("cuda", "CUDA", [] { return describe(cudaBackend()); })};
+  examineContext<HeadlessContext>("headless_gl", "Headless GL", findings);
+  examineContext<HiddenWindow>("window_gl", "Window GL", findings);
+  findings.push_back({"reads", "Reads", true, inputFormatNames()});
+  findings.push_back({"writes", "Writes", true, outputExtensions()});
+
+  Json json{{"version", HEIGHTSTACK_VERSION}};
+  for (const Finding& finding : findings) {
+    json[finding.key] = {{"available", finding.available}, {"detail", finding.detail}};
+    if (!options.json)
+      printLine(fmt::format("{:<12} {:<4} {}", finding.subject, finding.available ? "yes" : "no", finding.detail));
+  }
+  if (options.json) printJson(json);
+}
+
+}  // namespace heightstack

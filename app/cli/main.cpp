@@ -1,0 +1,49 @@
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "app/cli/command_line.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/system.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+void run(std::vector<std::string> arguments) {
+  const std::optional<Call> call = parseCommandLine(std::move(arguments));
+  if (!call) return;
+  const int cores = tbb::info::default_concurrency();
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                    std::min(call->options.threads.value_or(cores), cores));
+  call->command(call->options);
+  if (std::fflush(stdout) != 0) throw FileError("standard output", lastSystemError());
+}
+
+int fail(int status, const char* cause, const char* advice = "") {
+  std::fprintf(stderr, "heightstack: %s\n%s", printable(cause).c_str(), advice);
+  return status;
+}
+
+}  // namespace
+}  // namespace heightstack
+
+int main(int argc, char** argv) {
+  using namespace heightstack;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleared up.
+  try {
+    run({argv + 1, argv + argc});
+    return 0;
+  } catch (const UsageError& error) {
+    return fail(2, error.what(), "See heightstack --help, or heightstack COMMAND --help.\n");
+  } catch (const std::bad_alloc&) {
+    return fail(1, "out of host memory; try a smaller --size or fewer --layers");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}

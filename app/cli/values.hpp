@@ -1,0 +1,43 @@
+// The values of options, from what was typed. Each throws UsageError with the form that it expects.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "app/raster/range.hpp"
+#include "app/render/view.hpp"
+#include "app/stack/names.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+
+int parseCount(std::string_view text, int least);
+double parsePositive(std::string_view text);
+Size parseSize(std::string_view text);
+Range parseRange(std::string_view text);
+Direction parseDirection(std::string_view text);
+std::array<int, 2> parseCell(std::string_view text);
+/// Such as "512M", in powers of 1024.
+std::size_t parseBytes(std::string_view text);
+
+/// Such as "table|array".
+template <class Value, std::size_t Count>
+std::string choicesOf(const Named<Value> (&names)[Count]) {
+  std::string choices;
+  for (const Named<Value>& named : names) choices.append(choices.empty() ? "" : "|").append(named.name);
+  return choices;
+}
+
+template <class Value, std::size_t Count>
+Value parseName(std::string_view text, const Named<Value> (&names)[Count]) {
+  for (const Named<Value>& named : names) {
+    if (named.name == lowerCase(text)) return named.value;
+  }
+  throw UsageError(choicesOf(names));
+}
+
+}  // namespace heightstack

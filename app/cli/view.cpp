@@ -1,0 +1,17 @@
+#include "app/cli/commands.hpp"
+#include "app/support/system.hpp"
+#include "app/ui/window.hpp"
+
+namespace heightstack {
+
+void runView(const Options& options) {
+  Inputs inputs = options.inputs;
+  if (inputs.paths.empty()) inputs.paths = {sampleFolder()};
+  try {
+    Window(inputs, options.resources, options.view).run();
+  } catch (const GlUnavailable& reason) {
+    throw GlUnavailable(std::string(reason.what()) + "; `heightstack render` and `heightstack build` need no display");
+  }
+}
+
+}  // namespace heightstack

@@ -1,0 +1,108 @@
+#include "app/io/export.hpp"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/io/formats.hpp"
+#include "app/raster/fill_voids.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+constexpr double white = whiteOf(SampleType::u16);
+
+/// Heights within half a step of the range round to its ends like any others.
+bool fits(const HeightRange& heights, Range range) {
+  const auto [low, high] = std::minmax(range.low, range.high);
+  const double slack = std::max((high - low) / white / 2, std::max(-low, high) * 0x1p-23);
+  return low < high && heights.low >= low - slack && heights.high <= high + slack;
+}
+
+Range rangeFor(const HeightRange& heights, const ExportSettings& settings) {
+  if (settings.range && !fits(heights, *settings.range)) {
+    throw FileError(settings.file,
+                    fmt::format("the range {},{} would clip heights from {} to {} m; use --out-range {},{} or wider",
+                                settings.range->low, settings.range->high, heights.low, heights.high,
+                                std::floor(heights.low), std::ceil(heights.high)));
+  }
+  if (settings.range) return *settings.range;
+  if (settings.preferredRange && fits(heights, *settings.preferredRange)) return *settings.preferredRange;
+  return {heights.low, heights.high > heights.low ? heights.high : heights.low + 1.0};
+}
+
+Raster quantised(const Rows& heights, Range range) {
+  Raster greys(heights.size, SampleType::u16);
+  const double stepsPerMetre = white / (range.high - range.low);
+  tbb::parallel_for(0, heights.size.height, [&](int y) {
+    const float* row = heights.row<float>(y);
+    std::transform(row, row + heights.size.width, greys.rows().row<std::uint16_t>(y), [=](float height) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): never below -0.5, and lround does not vectorise
+      return static_cast<std::uint16_t>(
+          std::clamp(static_cast<int>((height - range.low) * stepsPerMetre + 0.5), 0, 65535));
+    });
+  });
+  return greys;
+}
+
+std::optional<Range> rangeOfExisting(const std::filesystem::path& file) {
+  try {
+    return exists(file) ? readSidecarOf(file).value_or(Sidecar{}).range : std::nullopt;
+  } catch (const FileError&) {
+    return std::nullopt;  // A damaged sidecar is about to be replaced.
+  }
+}
+
+}  // namespace
+
+void checkExport(const ExportSettings& settings) {
+  if (outputFormatOf(settings.file).type != SampleType::u16 && settings.range) {
+    throw UsageError(settings.file.string() + " holds metres as they are, and takes no --out-range");
+  }
+  checkWritable(settings.file);
+  checkWritable(sidecarPathOf(settings.file));
+}
+
+ExportReport exportHeights(const Raster& heights, const Grid& grid, const ExportSettings& settings) {
+  const OutputFormat& format = outputFormatOf(settings.file);
+  ExportReport report{.heights = cpuBackend().heightRange(heights.samples<float>().data(), grid.size.cells(), 1)};
+  if (report.heights.empty()) throw FileError(settings.file, "there is nothing to write: every cell is a void");
+  if (std::isinf(report.heights.low) || std::isinf(report.heights.high)) {
+    throw FileError(settings.file, "the heights overflow 32-bit floats; check the layers' ranges");
+  }
+  if (report.heights.voids > 0) {
+    fillVoids(heights);
+    report.notes.push_back(fmt::format("filled {} smoothly, since {} files have no voids",
+                                       counted(report.heights.voids, "void cell"), settings.file.extension().string()));
+  }
+
+  Raster greys;
+  if (format.type == SampleType::u16) {
+    const Range range = rangeFor(report.heights, settings);
+    if (const std::optional<Range> old = rangeOfExisting(settings.file); old && *old != range) {
+      report.notes.push_back(
+          fmt::format("the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; "
+                      "--out-range pins it",
+                      range.low, range.high, old->low, old->high));
+    }
+    greys = quantised(heights.rows(), range);
+    report.range = range;
+  }
+
+  OutputFile file(settings.file);
+  format.open(file, grid.size)->write(report.range ? greys.rows() : heights.rows());
+  file.close();
+  OutputFile sidecar(sidecarPathOf(settings.file));
+  sidecar.write(textOf({.size = grid.size, .range = report.range, .cellSize = {{grid.cellWidth, grid.cellHeight}}}));
+  sidecar.close();
+  file.commit();
+  sidecar.commit();
+  report.sidecar = sidecar.path();
+  return report;
+}
+
+}  // namespace heightstack

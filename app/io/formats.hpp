@@ -1,0 +1,70 @@
+// The file formats, behind one reader and one writer interface. A new one is a file in formats/ and a line in
+// formats.cpp.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "app/io/sidecar.hpp"
+#include "app/raster/reader.hpp"
+#include "app/stack/stack.hpp"
+#include "app/support/input_file.hpp"
+#include "app/support/output_file.hpp"
+
+namespace heightstack {
+
+/// A file to be read, and what is known of it from elsewhere.
+struct Source {
+  InputFile file;
+  ReadHints hints;
+  std::optional<Sidecar> sidecar;
+};
+
+struct InputFormat {
+  std::string_view name;
+  std::string_view extensions;  ///< In lower case, with spaces between.
+  /// Whether a file's first bytes are this format's. Null for a format that only its extension tells.
+  bool (*recognises)(std::string_view head);
+  /// Its signature is too long to turn up by chance in a file that has none.
+  bool unmistakable;
+  ReaderPointer (*open)(Source source);
+};
+
+/// Takes the rows of a raster, north first, in any number of calls.
+class RasterWriter {
+ public:
+  RasterWriter() = default;
+  RasterWriter(const RasterWriter&) = delete;
+  RasterWriter& operator=(const RasterWriter&) = delete;
+  virtual ~RasterWriter() = default;
+
+  virtual void write(const Rows& rows) = 0;
+};
+
+using WriterPointer = std::unique_ptr<RasterWriter>;
+
+struct OutputFormat {
+  std::string_view extensions;
+  SampleType type;  ///< u16 for greys over a range, and f32 for metres.
+  WriterPointer (*open)(OutputFile& file, Size size);
+};
+
+/// By the file's contents where they tell, since extensions are often wrong. Throws FileError.
+const InputFormat& inputFormatOf(InputFile& file);
+/// Throws UsageError.
+const OutputFormat& outputFormatOf(const std::filesystem::path& path);
+
+bool hasHeightmapExtension(const std::filesystem::path& path);
+/// Such as "PNG, JPEG".
+std::string inputFormatNames();
+/// Such as ".png .r16".
+std::string outputExtensions();
+
+/// Throws FileError unless both sides lie from 1 to maxSide.
+Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
+
+}  // namespace heightstack

@@ -1,0 +1,14 @@
+// PNG. Samples are read as they are stored, whatever gamma or colour profile the file declares.
+#pragma once
+
+#include "app/io/formats.hpp"
+
+namespace heightstack {
+
+bool isPng(std::string_view head);
+ReaderPointer openPng(Source source);
+
+/// Writes 16-bit greys.
+WriterPointer openPngWriter(OutputFile& file, Size size);
+
+}  // namespace heightstack

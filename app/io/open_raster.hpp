@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/raster/reader.hpp"
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+/// Opens a heightmap of any format, with its sidecar, as one plane of samples and perhaps alpha. Throws FileError.
+ReaderPointer openRaster(const std::filesystem::path& path, const ReadHints& hints);
+
+}  // namespace heightstack

@@ -1,0 +1,29 @@
+// `t.png.json`: what reading `t.png` back needs, and the format cannot state. docs/formats.md has the keys.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/raster/range.hpp"
+#include "kernels/geometry.hpp"
+
+namespace heightstack {
+
+struct Sidecar {
+  std::optional<Size> size;
+  std::optional<Range> range;
+  std::optional<std::array<double, 2>> cellSize;
+  std::optional<std::endian> byteOrder;
+};
+
+std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
+
+/// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
+std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);
+
+std::string textOf(const Sidecar& sidecar);
+
+}  // namespace heightstack

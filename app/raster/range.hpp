@@ -1,0 +1,16 @@
+#pragma once
+
+namespace heightstack {
+
+/// No height or length that is typed may be larger, so that sums of them stay far from overflow.
+inline constexpr double maxMetres = 1e12;
+
+/// The metres of black and of white.
+struct Range {
+  double low = 0;
+  double high = 1;
+
+  bool operator==(const Range&) const = default;
+};
+
+}  // namespace heightstack

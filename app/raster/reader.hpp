@@ -1,0 +1,95 @@
+// The one interface behind which every raster is read: a header, then rows on demand.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/raster/range.hpp"
+#include "app/raster/raster.hpp"
+
+namespace heightstack {
+
+/// No raster and no grid has a longer side.
+inline constexpr int maxSide = 1'000'000;
+
+enum class RasterKind : std::uint8_t {
+  image,     ///< Greys, which a range turns into metres.
+  measured,  ///< Heights.
+  floats,    ///< Greys if all lie within -0.1 to 1.1, and otherwise heights.
+};
+
+constexpr double whiteOf(SampleType type) {
+  return type == SampleType::f32 ? 1 : static_cast<double>((1U << (8 * bytesOf(type))) - 1);
+}
+
+struct RasterHeader {
+  std::string format;  ///< For people, such as "PNG".
+  Size size;
+  SampleType type = SampleType::u8;
+  bool hasColour = false;  ///< Red, green and blue planes in place of one of samples.
+  bool hasAlpha = false;   ///< One more plane, after those.
+  bool streams = true;     ///< Or else the reader holds the whole raster from its first read on.
+
+  RasterKind kind = RasterKind::image;
+  double white = 1;  ///< The sample that is white in an image, and opaque in alpha.
+
+  std::optional<Range> range;                     ///< Of an image, where its sidecar gives one.
+  std::optional<std::array<double, 2>> cellSize;  ///< Metres between columns and between rows, likewise.
+
+  int planeCount() const { return (hasColour ? 3 : 1) + (hasAlpha ? 1 : 0); }
+  bool operator==(const RasterHeader&) const = default;
+};
+
+/// The same rows of each plane of a raster, in the header's type and width.
+using Planes = std::span<const Rows>;
+
+class RasterReader {
+ public:
+  RasterReader() = default;
+  RasterReader(const RasterReader&) = delete;
+  RasterReader& operator=(const RasterReader&) = delete;
+  virtual ~RasterReader() = default;
+
+  const RasterHeader& header() const { return header_; }
+
+  /// Fills the planes with the rows from `firstRow` on. Each call starts where the last one ended.
+  /// Throws FileError where the file is damaged.
+  virtual void read(int firstRow, Planes planes) = 0;
+
+ protected:
+  RasterHeader header_;
+};
+
+using ReaderPointer = std::unique_ptr<RasterReader>;
+
+/// Room for some rows of every plane of a raster.
+class PlaneBuffer {
+ public:
+  PlaneBuffer() = default;
+  PlaneBuffer(const RasterHeader& header, int rowCount);
+
+  std::vector<Rows> band(int firstRow, int rowCount) const;
+
+ private:
+  std::vector<Raster> planes_;
+};
+
+/// How many rows to read at a time.
+int bandRowsOf(const RasterHeader& header);
+
+/// Reads the whole raster, and shows each band to `use`.
+void forEachBand(RasterReader& reader, const std::function<void(int firstRow, Planes)>& use);
+
+/// Reads the whole raster now, and serves it from memory.
+ReaderPointer preloaded(RasterReader& reader);
+
+/// A row's samples as floats, with NaN at its voids. The planes have no colour.
+void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* target);
+
+}  // namespace heightstack

@@ -1,0 +1,106 @@
+#include "app/raster/shrink.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace heightstack {
+namespace {
+
+/// The stretch of source samples that one target sample stands for. Sample i covers [i, i + 1).
+struct Footprint {
+  double start;
+  double end;
+
+  int first() const { return static_cast<int>(start); }
+  int last() const { return static_cast<int>(std::ceil(end)) - 1; }
+  double length() const { return end - start; }
+  double shareOf(int sample) const { return std::min(end, sample + 1.0) - std::max<double>(start, sample); }
+};
+
+Footprint footprintOf(int target, int targetSide, int sourceSide) {
+  if (targetSide == 1) return {0, static_cast<double>(sourceSide)};
+  const auto edge = [&](int index) {
+    return std::clamp((index - 0.5) * (sourceSide - 1) / (targetSide - 1) + 0.5, 0.0, static_cast<double>(sourceSide));
+  };
+  return {edge(target), edge(target + 1)};
+}
+
+class ShrunkReader final : public RasterReader {
+ public:
+  ShrunkReader(ReaderPointer source, Size size) : source_(std::move(source)), from_(source_->header()) {
+    header_ = from_;
+    header_.size = size;
+    header_.type = SampleType::f32;
+    buffer_ = PlaneBuffer(from_, bandRowsOf(from_));
+    values_.resize(from_.size.width);
+    alpha_.resize(from_.size.width);
+    for (int x = 0; x < size.width; ++x) columns_.push_back(footprintOf(x, size.width, from_.size.width));
+  }
+
+  void read(int firstRow, Planes planes) override {
+    for (int row = 0; row < planes[0].size.height; ++row) {
+      const Footprint down = footprintOf(firstRow + row, header_.size.height, from_.size.height);
+      for (std::vector<double>* sums : {&valueSums_, &alphaSums_, &weights_}) sums->assign(from_.size.width, 0);
+      for (int y = down.first(); y <= down.last(); ++y) addRow(y, down.shareOf(y));
+      averageAcross(down.length(), planes[0].row<float>(row), header_.hasAlpha ? planes[1].row<float>(row) : nullptr);
+    }
+  }
+
+ private:
+  void addRow(int row, double share) {
+    if (row == bandEnd_) {
+      band_ = buffer_.band(0, std::min(bandRowsOf(from_), from_.size.height - row));
+      source_->read(row, band_);
+      bandStart_ = row;
+      bandEnd_ = row + band_[0].size.height;
+    }
+    rowAsFloats(from_, band_, row - bandStart_, values_.data());
+    if (from_.hasAlpha) {
+      const Rows alpha{reinterpret_cast<std::byte*>(alpha_.data()), {from_.size.width, 1}};
+      copySamples(band_[1].band(row - bandStart_, 1), alpha);
+    }
+    for (std::size_t x = 0; x < values_.size(); ++x) {
+      if (std::isnan(values_[x])) continue;
+      valueSums_[x] += share * values_[x];
+      alphaSums_[x] += share * alpha_[x];
+      weights_[x] += share;
+    }
+  }
+
+  void averageAcross(double rows, float* values, float* alphas) const {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      const Footprint& across = columns_[column];
+      double value = 0;
+      double alpha = 0;
+      double weight = 0;
+      for (int x = across.first(); x <= across.last(); ++x) {
+        const double share = across.shareOf(x);
+        value += share * valueSums_[x];
+        alpha += share * alphaSums_[x];
+        weight += share * weights_[x];
+      }
+      const bool isVoid = weight < 0.499 * rows * across.length();
+      values[column] = isVoid ? voidHeight : static_cast<float>(value / weight);
+      if (alphas) alphas[column] = isVoid ? 0 : static_cast<float>(alpha / weight);
+    }
+  }
+
+  ReaderPointer source_;
+  RasterHeader from_;
+  std::vector<Footprint> columns_;
+  PlaneBuffer buffer_;
+  std::vector<Rows> band_;
+  int bandStart_ = 0;
+  int bandEnd_ = 0;
+  std::vector<float> values_, alpha_;
+  std::vector<double> valueSums_, alphaSums_, weights_;  ///< Down each source column, for one target row.
+};
+
+}  // namespace
+
+ReaderPointer shrunk(ReaderPointer source, Size size) {
+  return std::make_unique<ShrunkReader>(std::move(source), size);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,20 @@
+// What only a raster's samples can tell, gathered as they pass.
+#pragma once
+
+#include "app/raster/reader.hpp"
+
+namespace heightstack {
+
+struct Survey {
+  HeightRange samples;  ///< In the samples' own numbers.
+  bool opaque = true;
+
+  void add(const RasterHeader& header, Planes planes);
+  /// Settles what the header could not: never RasterKind::floats.
+  RasterKind kindOf(const RasterHeader& header) const;
+};
+
+/// Passes on the source's rows, and adds them to `survey`.
+ReaderPointer surveyed(ReaderPointer source, Survey& survey);
+
+}  // namespace heightstack

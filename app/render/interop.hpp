@@ -1,0 +1,33 @@
+// CUDA-GL interop: GL buffers that a kernel writes straight into.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+#include "app/render/gl.hpp"
+
+namespace heightstack {
+
+class InteropUnavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Buffers registered with CUDA. They must outlive this.
+class SharedBuffers {
+ public:
+  SharedBuffers() = default;
+  SharedBuffers(const SharedBuffers&) = delete;
+  SharedBuffers& operator=(const SharedBuffers&) = delete;
+  virtual ~SharedBuffers() = default;
+
+  /// Lends CUDA the buffers while `use` runs. The pointers hold only that long.
+  virtual void whileMapped(const std::function<void(std::span<float6* const>)>& use) = 0;
+};
+
+/// Throws InteropUnavailable with the reason.
+std::unique_ptr<SharedBuffers> shareWithCuda(std::span<const gl::Object> buffers);
+
+}  // namespace heightstack

@@ -1,0 +1,2 @@
+add_library(heightstack_stack INTERFACE)
+target_link_libraries(heightstack_stack INTERFACE heightstack_raster)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/support/file_handle.hpp"
+
+namespace heightstack {
+
+/// A regular file, read through a buffer. Every failure is a FileError.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::uint64_t size() const { return size_; }
+  std::uint64_t position() const;
+  void seek(std::uint64_t position);
+
+  /// Fills the target, or fails because the file is cut short.
+  void read(std::span<std::byte> target);
+  /// Gives the number of bytes read, which falls short only at the end of the file.
+  std::size_t readSome(std::span<std::byte> target);
+  /// Up to `count` bytes from the start of the file, which is left rewound.
+  std::string head(std::size_t count);
+
+  [[noreturn]] void fail(const std::string& cause) const;
+  [[noreturn]] void failAsTruncated() const;
+
+ private:
+  std::filesystem::path path_;
+  std::uint64_t size_ = 0;
+  std::vector<char> buffer_;
+  FileHandle file_;
+};
+
+}  // namespace heightstack

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "app/support/file_handle.hpp"
+
+namespace heightstack {
+
+/// Throws FileError unless a file can be written here, so that a long job fails before it starts.
+void checkWritable(const std::filesystem::path& path);
+
+/// A file written under a temporary name. Until commit(), whatever is at its path stays whole.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+
+  /// Reports a full disk now, so that of several files none is committed before all are whole.
+  void close();
+  void commit();
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  ///< Where a symbolic link at the path leads.
+  std::filesystem::path temporary_;
+  FileHandle file_;
+};
+
+}  // namespace heightstack

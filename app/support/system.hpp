@@ -1,0 +1,24 @@
+// What the program asks of the operating system, apart from the bytes of files.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+namespace heightstack {
+
+/// The folder of the bundled sample, found beside the running program.
+std::filesystem::path sampleFolder();
+
+bool isTerminal(std::FILE* stream);
+
+/// Shell-style matching of a file's name against `*`, `?` and `[...]`, whatever the letter case.
+bool matchesGlob(const std::string& name, const std::string& glob);
+
+/// If not, lastSystemError() says why.
+bool isWritable(const std::filesystem::path& path);
+
+/// Why this thread's last system call failed, such as "Permission denied".
+std::string lastSystemError();
+
+}  // namespace heightstack

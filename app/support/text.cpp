@@ -1,0 +1,59 @@
+#include "app/support/text.hpp"
+
+#include <algorithm>
+
+namespace heightstack {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+/// Takes the leading digits off `text`, and gives them without leading zeros.
+std::string_view takeNumber(std::string_view& text) {
+  std::string_view number = text.substr(0, text.find_first_not_of(digits));
+  text.remove_prefix(number.size());
+  number.remove_prefix(std::min(number.find_first_not_of('0'), number.size()));
+  return number;
+}
+
+int compareNaturally(std::string_view left, std::string_view right) {
+  while (!left.empty() && !right.empty()) {
+    if (digits.find(left[0]) != std::string_view::npos && digits.find(right[0]) != std::string_view::npos) {
+      const std::string_view a = takeNumber(left);
+      const std::string_view b = takeNumber(right);
+      if (a.size() != b.size()) return a.size() < b.size() ? -1 : 1;
+      if (a != b) return a.compare(b);
+    } else {
+      if (left[0] != right[0]) return left.compare(right);
+      left.remove_prefix(1);
+      right.remove_prefix(1);
+    }
+  }
+  return left.compare(right);
+}
+
+}  // namespace
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool naturallyBefore(std::string_view left, std::string_view right) {
+  const int order = compareNaturally(lowerCase(left), lowerCase(right));
+  return order != 0 ? order < 0 : left < right;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; }, '?');
+  return safe;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+}  // namespace heightstack

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace heightstack {
+
+/// ASCII letters only: for extensions and keywords.
+std::string lowerCase(std::string_view text);
+
+/// The order people expect of names: "2_hills" before "10_rocks", whatever the letter case.
+bool naturallyBefore(std::string_view left, std::string_view right);
+
+/// Replaces control characters other than line ends, so that a file's name cannot command the terminal.
+std::string printable(std::string_view text);
+
+/// Such as "1 layer" and "2 layers".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace heightstack

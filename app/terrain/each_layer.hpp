@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <mutex>
+
+#include "app/support/errors.hpp"
+
+namespace heightstack {
+
+/// Runs `work(i)` for each i below `count` on all cores, from the bottom up. Of several failures it throws the
+/// lowest layer's, so that the same files always give the same message.
+template <class Work>
+void forEachLayer(std::size_t count, const Work& work) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::size_t failed = count;
+  std::exception_ptr failure;
+  const auto workers = std::min<std::size_t>(count, tbb::this_task_arena::max_concurrency());
+  tbb::parallel_for(std::size_t{0}, workers, [&](std::size_t /*worker*/) {
+    for (std::size_t i = next++; i < count; i = next++) {
+      try {
+        // A thread that waits inside one layer must not take up another, and leave the first unfinished meanwhile.
+        tbb::this_task_arena::isolate([&] { work(i); });
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(mutex);
+        if (i < failed) failure = std::current_exception();
+        failed = std::min(failed, i);
+      }
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,18 @@
+heightstack_library(kernels
+  backend.cpp
+  layer_table.cpp
+  plane_store.cpp
+  samples.cpp
+  cpu/build_terrain.cpp
+  cpu/cpu_backend.cpp
+  cpu/host_memory.cpp)
+target_link_libraries(heightstack_kernels PRIVATE fmt::fmt TBB::tbb)
+heightstack_use_highway(heightstack_kernels)
+target_compile_definitions(heightstack_kernels PUBLIC HEIGHTSTACK_HAS_CUDA=$<BOOL:${HEIGHTSTACK_HAS_CUDA}>)
+
+if(HEIGHTSTACK_HAS_CUDA)
+  target_sources(heightstack_kernels PRIVATE cuda/build_terrain.cu cuda/cuda_backend.cpp cuda/height_range.cu)
+  target_link_libraries(heightstack_kernels PUBLIC CUDA::cudart_static)
+else()
+  target_sources(heightstack_kernels PRIVATE cuda/no_cuda_backend.cpp)
+endif()

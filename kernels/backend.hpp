@@ -1,0 +1,67 @@
+// A processor with its memory: the CPU, or a CUDA device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/job.hpp"
+
+namespace heightstack {
+
+enum class Device : std::uint8_t { cpu, cuda };
+
+class OutOfMemory : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class CudaUnavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Any thread may call any function. On CUDA, each thread's work is ordered on cudaStreamPerThread.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  virtual Device device() const = 0;
+  /// For people: the GPU's name, or the CPU's threads and vector instructions.
+  virtual std::string description() const = 0;
+  virtual std::size_t freeBytes() const = 0;
+
+  /// Uninitialised memory, for Buffer to own. Throws OutOfMemory.
+  virtual std::byte* allocate(std::size_t bytes) = 0;
+  virtual void release(std::byte* memory) noexcept = 0;
+
+  /// Copies between any two of the host and this back end, and returns when the bytes have arrived.
+  virtual void copy(std::span<const std::byte> source, std::byte* target) = 0;
+  /// Copies within this back end's memory, with all of the processor. Like buildTerrain, it may return early.
+  virtual void duplicate(std::span<const std::byte> source, std::byte* target) = 0;
+  /// Lets `fill` write the target through host memory, which on the CPU is the target itself.
+  virtual void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) = 0;
+
+  /// May return before the job is done; this thread's later calls see its results.
+  virtual void buildTerrain(const TerrainJob& job) = 0;
+  /// Of `count` heights in this back end's memory that lie `stride` floats apart.
+  virtual HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) = 0;
+  /// Runs `work`, waits for what it started, and gives the time on this processor's own clock.
+  virtual double secondsFor(const std::function<void()>& work) = 0;
+};
+
+Backend& cpuBackend();
+
+/// Starts CUDA on first use, which takes a fifth of a second. Throws CudaUnavailable with the reason.
+Backend& cudaBackend();
+
+/// Such as "1.5 GiB".
+std::string describeBytes(std::size_t bytes);
+
+}  // namespace heightstack

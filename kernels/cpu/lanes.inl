@@ -1,0 +1,83 @@
+// What kernels/cell/cell.inl needs of the CPU, where a batch is a piece of a row that stays in the L1 cache.
+// Included once for each instruction set, inside its namespace.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, 16>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Mask = hn::Mask<FloatTag>;
+
+inline constexpr int lanes = static_cast<int>(hn::MaxLanes(FloatTag()));
+inline constexpr int maxBatchVectors = 1024 / lanes;
+
+/// Fewer spend their time on the heights, and more outrun the memory's open pages.
+inline constexpr int layersAtOnce = 4;
+
+struct Batch {
+  int column;
+  int row;
+  int vectors;
+};
+
+/// Whole rows of a tile, in the L2 cache. Each layer is then read in one long stretch, which memory needs for speed.
+struct Block {
+  struct Piece {
+    Batch batch;
+    Floats* heights;
+  };
+  const Piece* pieces;
+  int batches;
+
+  const Batch& batch(int n) const { return pieces[n].batch; }
+  Floats* heights(int n) const { return pieces[n].heights; }
+};
+
+HWY_INLINE Floats splat(float value) { return hn::Set(FloatTag(), value); }
+HWY_INLINE Floats countFrom(int first) { return splat(static_cast<float>(first)) + hn::Iota(FloatTag(), 0); }
+HWY_INLINE Floats select(Mask condition, Floats yes, Floats no) { return hn::IfThenElse(condition, yes, no); }
+HWY_INLINE Mask isVoid(Floats value) { return hn::IsNaN(value); }
+HWY_INLINE Floats minimum(Floats a, Floats b) { return hn::Min(a, b); }
+HWY_INLINE Floats maximum(Floats a, Floats b) { return hn::Max(a, b); }
+HWY_INLINE Floats inverseSquareRoot(Floats value) { return splat(1) / hn::Sqrt(value); }
+HWY_INLINE void store(Floats values, float* target) { hn::StoreU(values, FloatTag(), target); }
+
+template <class Sample>
+HWY_INLINE Floats loadSamples(const Sample* first) {
+  const auto samples = hn::LoadU(hn::Rebind<Sample, FloatTag>(), first);
+  if constexpr (std::is_floating_point_v<Sample>) {
+    return samples;
+  } else {
+    return hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), samples));
+  }
+}
+
+template <class Sample>
+class Fetched {
+ public:
+  Fetched() = default;
+  HWY_INLINE explicit Fetched(const Sample* first) : first_(first) {}
+  HWY_INLINE Floats operator[](int i) const { return loadSamples(first_ + i * lanes); }
+  HWY_INLINE Floats times(int i, Floats scale) const {
+    // The hardware's prefetcher alone falls a fifth short of the memory's bandwidth.
+    hwy::Prefetch(first_ + i * lanes + 2048 / sizeof(Sample));
+    return (*this)[i] * scale;
+  }
+
+ private:
+  const Sample* first_;
+};
+
+/// Enlarging steps through a strip by at most one float a lane, so a shuffle of one load does the work of a gather.
+class Neighbours {
+ public:
+  HWY_INLINE Neighbours(const float* strip, const std::int32_t* index, int stripStart)
+      : first_(strip + (*index - stripStart)), steps_(hn::LoadU(IntTag(), index) - hn::Set(IntTag(), *index)) {}
+  HWY_INLINE Floats operator[](int n) const {
+    return hn::TableLookupLanes(loadSamples(first_ + n), hn::IndicesFromVec(FloatTag(), steps_));
+  }
+
+ private:
+  const float* first_;
+  hn::Vec<IntTag> steps_;
+};

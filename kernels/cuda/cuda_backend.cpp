@@ -1,0 +1,158 @@
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "kernels/backend.hpp"
+#include "kernels/buffer.hpp"
+#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/status.hpp"
+
+namespace heightstack {
+namespace {
+
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+Event makeEvent() {
+  cudaEvent_t event = nullptr;
+  checkCuda(cudaEventCreate(&event), "create an event");
+  return Event(event);
+}
+
+/// Pinned host memory, which uploads several times as fast as ordinary memory.
+class Staging {
+ public:
+  std::byte* reserve(std::size_t bytes) {
+    if (bytes > bytes_) {
+      const std::size_t rounded = roundUp<std::size_t>(bytes, 1 << 20);
+      void* memory = nullptr;
+      checkCuda(cudaMallocHost(&memory, rounded), "pin host memory");
+      memory_.reset(static_cast<std::byte*>(memory));
+      bytes_ = rounded;
+    }
+    return memory_.get();
+  }
+
+ private:
+  struct Free {
+    void operator()(std::byte* memory) const { cudaFreeHost(memory); }
+  };
+
+  std::unique_ptr<std::byte, Free> memory_;
+  std::size_t bytes_ = 0;
+};
+
+std::string reasonFor(cudaError_t status) {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) return "no NVIDIA driver is installed";
+  if (status == cudaErrorInsufficientDriver) {
+    return fmt::format("the NVIDIA driver runs CUDA {}, and this program needs CUDA {}; update the driver",
+                       driver / 1000, CUDART_VERSION / 1000);
+  }
+  if (status == cudaErrorNoKernelImageForDevice) {
+    return "this program was not built for this GPU; build it again on this machine";
+  }
+  return cudaGetErrorString(status);
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend() {
+    int device = 0;
+    cudaError_t status = cudaGetDevice(&device);
+    if (status == cudaSuccess) status = gpu::checkKernelsLoad();
+    if (status != cudaSuccess) throw CudaUnavailable(reasonFor(status));
+    cudaDeviceProp properties{};
+    checkCuda(cudaGetDeviceProperties(&properties, device), "describe the GPU");
+    name_ = properties.name;
+  }
+
+  Device device() const override { return Device::cuda; }
+  std::string description() const override { return name_; }
+
+  std::size_t freeBytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    checkCuda(cudaMemGetInfo(&free, &total), "measure free memory");
+    return free;
+  }
+
+  std::byte* allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    checkCuda(cudaMalloc(&memory, bytes), fmt::format("allocate {} on the {}", describeBytes(bytes), name_));
+    return static_cast<std::byte*>(memory);
+  }
+
+  void release(std::byte* memory) noexcept override { cudaFree(memory); }
+
+  void copy(std::span<const std::byte> source, std::byte* target) override {
+    duplicate(source, target);
+    checkCuda(cudaStreamSynchronize(cudaStreamPerThread), "finish its work");
+  }
+
+  void duplicate(std::span<const std::byte> source, std::byte* target) override {
+    if (source.empty()) return;
+    checkCuda(cudaMemcpyAsync(target, source.data(), source.size(), cudaMemcpyDefault, cudaStreamPerThread), "copy");
+  }
+
+  void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) override {
+    Staging staging = takeStaging();
+    std::byte* host = staging.reserve(target.size());
+    fill(host);
+    copy({host, target.size()}, target.data());
+    const std::scoped_lock lock(mutex_);
+    idleStaging_.push_back(std::move(staging));
+  }
+
+  void buildTerrain(const TerrainJob& job) override { gpu::launchBuildTerrain(job, cudaStreamPerThread); }
+
+  HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) override {
+    std::size_t scratchBytes = 0;
+    gpu::launchHeightRange(heights, count, stride, nullptr, nullptr, scratchBytes, cudaStreamPerThread);
+    const Buffer<std::byte> scratch(*this, std::max<std::size_t>(scratchBytes, 1));
+    const Buffer<HeightRange> result(*this, 1);
+    gpu::launchHeightRange(heights, count, stride, result.data(), scratch.data(), scratchBytes, cudaStreamPerThread);
+    return result.downloaded().front();
+  }
+
+  double secondsFor(const std::function<void()>& work) override {
+    const Event start = makeEvent();
+    const Event stop = makeEvent();
+    checkCuda(cudaEventRecord(start.get(), cudaStreamPerThread), "start a timer");
+    work();
+    checkCuda(cudaEventRecord(stop.get(), cudaStreamPerThread), "stop a timer");
+    checkCuda(cudaEventSynchronize(stop.get()), "finish its work");
+    float milliseconds = 0;
+    checkCuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
+    return milliseconds / 1000.0;
+  }
+
+ private:
+  Staging takeStaging() {
+    const std::scoped_lock lock(mutex_);
+    if (idleStaging_.empty()) return {};
+    Staging staging = std::move(idleStaging_.back());
+    idleStaging_.pop_back();
+    return staging;
+  }
+
+  std::string name_;
+  std::mutex mutex_;
+  std::vector<Staging> idleStaging_;
+};
+
+}  // namespace
+
+Backend& cudaBackend() {
+  static CudaBackend backend;
+  return backend;
+}
+
+}  // namespace heightstack

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "kernels/backend.hpp"
+
+namespace heightstack {
+
+/// Throws OutOfMemory or std::runtime_error unless a CUDA call succeeded. `action` completes "CUDA could not ...".
+inline void checkCuda(cudaError_t status, std::string_view action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would report this error as its own.
+  const std::string message = "CUDA could not " + std::string(action) + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw std::runtime_error(message);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,93 @@
+// The grid, its rectangles and its vertices. Row 0 is north; x is east, y north and z up, in metres.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+
+#ifdef __CUDACC__
+#define HEIGHTSTACK_HOST_DEVICE __host__ __device__
+#else
+#define HEIGHTSTACK_HOST_DEVICE
+#endif
+
+namespace heightstack {
+
+/// The height of a cell that has none.
+inline constexpr float voidHeight = std::numeric_limits<float>::quiet_NaN();
+
+template <class Integer>
+HEIGHTSTACK_HOST_DEVICE constexpr Integer divideUp(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class Integer>
+HEIGHTSTACK_HOST_DEVICE constexpr Integer roundUp(Integer value, Integer multiple) {
+  return divideUp(value, multiple) * multiple;
+}
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  constexpr std::size_t cells() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
+  bool operator==(const Size&) const = default;
+};
+
+/// Columns [left, right) of rows [top, bottom).
+struct Rect {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+
+  static constexpr Rect of(Size size) { return {0, 0, size.width, size.height}; }
+  constexpr Size size() const { return {right - left, bottom - top}; }
+  constexpr bool empty() const { return right <= left || bottom <= top; }
+};
+
+struct Grid {
+  Size size;
+  double cellWidth = 1;   ///< Ground metres between columns.
+  double cellHeight = 1;  ///< Ground metres between rows.
+
+  bool operator==(const Grid&) const = default;
+};
+
+/// A vertex. Positions count from the south-west sample. A void has a NaN for pos.z, and a normal that points up.
+struct alignas(8) float6 {  // NOLINT(readability-identifier-naming): spelt like CUDA's own vector types
+  struct float3 {           // NOLINT(readability-identifier-naming)
+    float x, y, z;
+  };
+  float3 pos, normal;
+};
+
+/// The lowest and highest of some heights, and how many voids lie among them. With no heights, low is above high.
+struct HeightRange {
+  static constexpr float infinity = std::numeric_limits<float>::infinity();
+
+  float low = infinity;
+  float high = -infinity;
+  std::size_t voids = 0;
+
+  constexpr bool empty() const { return low > high; }
+  HEIGHTSTACK_HOST_DEVICE constexpr HeightRange joinedWith(const HeightRange& other) const {
+    return {other.low < low ? other.low : low, other.high > high ? other.high : high, voids + other.voids};
+  }
+};
+
+/// One value for each cell of a rectangle, row after row, addressed by the cell's place in the whole grid.
+template <class Value>
+struct Field {
+  Value* data = nullptr;     ///< The value of cell (left, top).
+  std::ptrdiff_t pitch = 0;  ///< Values from one row to the next.
+  int left = 0;
+  int top = 0;
+
+  /// A field that holds exactly `rect`, with no gaps between rows.
+  static constexpr Field over(Rect rect, Value* values) {
+    return {values, rect.right - rect.left, rect.left, rect.top};
+  }
+  HEIGHTSTACK_HOST_DEVICE Value* at(int column, int row) const { return data + (row - top) * pitch + (column - left); }
+};
+
+}  // namespace heightstack

@@ -1,0 +1,130 @@
+#include "kernels/plane_store.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace heightstack {
+namespace {
+
+constexpr std::size_t cacheLine = 128;
+
+/// Wide rows start on a cache line. Narrow ones are packed closer, or a tall, thin plane would be mostly padding.
+std::size_t pitchOf(int width, SampleType type) {
+  const std::size_t bytes = static_cast<std::size_t>(roundUp(width, rowAlignment)) * bytesOf(type);
+  return bytes >= 8 * cacheLine ? roundUp(bytes, cacheLine) : bytes;
+}
+
+std::size_t planeBytes(Size size, SampleType type) {
+  return roundUp(pitchOf(size.width, type) * static_cast<std::size_t>(size.height), cacheLine);
+}
+
+std::span<std::byte> bytesIn(const Rows& rows) { return {rows.data, rows.pitch * rows.size.height}; }
+
+}  // namespace
+
+PlaneStore::Arrangement PlaneStore::arrange(Layout layout, Size grid, const std::vector<PlaneShape>& shapes) {
+  SampleType widest = SampleType::u8;
+  Size slice{grid.width, 1};
+  for (const PlaneShape& shape : shapes) {
+    if (shape.size.width < 1 || shape.size.height < 1 || shape.size.width > grid.width ||
+        shape.size.height > grid.height) {
+      throw std::invalid_argument("a plane is empty, or larger than the grid");
+    }
+    widest = std::max(widest, shape.type);
+    if (shape.size == grid) slice.height = std::max(slice.height, shape.held().height);
+  }
+
+  // Grid-sized planes come first, so that in the array each is one slice. Smaller ones follow, end to end.
+  Arrangement result{std::vector<Slot>(shapes.size())};
+  for (const bool fillsSlice : {true, false}) {
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      if ((shapes[i].held() == slice) != fillsSlice) continue;
+      const SampleType type = layout == Layout::array ? widest : shapes[i].type;
+      result.slots[i] = {result.bytes, pitchOf(shapes[i].size.width, type), type};
+      result.bytes += planeBytes(shapes[i].held(), type);
+    }
+  }
+  if (layout == Layout::array && !shapes.empty()) result.bytes = roundUp(result.bytes, planeBytes(slice, widest));
+  result.bytes += overreadSamples * sizeof(float);
+  return result;
+}
+
+std::size_t PlaneStore::bytesNeeded(Layout layout, Size grid, const std::vector<PlaneShape>& shapes) {
+  return arrange(layout, grid, shapes).bytes;
+}
+
+PlaneStore::PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<PlaneShape> shapes)
+    : backend_(&backend),
+      layout_(layout),
+      grid_(grid),
+      shapes_(std::move(shapes)),
+      arrangement_(arrange(layout, grid, shapes_)),
+      memory_(backend, arrangement_.bytes) {}
+
+Rows PlaneStore::storedRows(std::size_t plane, int firstRow, int rowCount) const {
+  const Slot& slot = arrangement_.slots.at(plane);
+  const Size size = shapes_[plane].held();
+  if (firstRow < slot.top || firstRow + rowCount > slot.top + size.height)
+    throw std::out_of_range("rows lie outside their plane");
+  return Rows{memory_.data() + slot.offset, size, slot.type, slot.pitch}.band(firstRow - slot.top, rowCount);
+}
+
+void PlaneStore::write(std::size_t plane, int firstRow, int rowCount, const std::function<void(const Rows&)>& fill) {
+  Rows stored = storedRows(plane, firstRow, rowCount);
+  const SampleType ownType = shapes_[plane].type;
+  backend_->write(bytesIn(stored), [&](std::byte* host) {
+    stored.data = host;
+    if (stored.type == ownType) {
+      fill(stored);
+      return;
+    }
+    const Buffer<std::byte> narrow(cpuBackend(), stored.size.cells() * bytesOf(ownType));
+    const Rows narrowRows{narrow.data(), stored.size, ownType, stored.size.width * bytesOf(ownType)};
+    fill(narrowRows);
+    copySamples(narrowRows, stored);
+  });
+}
+
+void PlaneStore::read(std::size_t plane, int firstRow, const Rows& target) const {
+  Rows stored = storedRows(plane, firstRow, target.size.height);
+  Buffer<std::byte> download;
+  if (backend_->device() != Device::cpu) {
+    download = Buffer<std::byte>(cpuBackend(), bytesIn(stored).size());
+    backend_->copy(bytesIn(stored), download.data());
+    stored.data = download.data();
+  }
+  copySamples(stored, target);
+}
+
+PlaneStore PlaneStore::copiedTo(Backend& backend, Layout layout) const {
+  PlaneStore copy(backend, layout, grid_, shapes_);
+  tbb::parallel_for(std::size_t{0}, shapes_.size(), [&](std::size_t plane) {
+    const int height = shapes_[plane].size.height;
+    const int bandRows = rowsPerBand(arrangement_.slots[plane].pitch);
+    tbb::parallel_for(0, height, bandRows, [&](int first) {
+      copy.write(plane, first, std::min(bandRows, height - first), [&](const Rows& rows) { read(plane, first, rows); });
+    });
+  });
+  return copy;
+}
+
+Plane PlaneStore::describe(std::size_t plane) const {
+  const Slot& slot = arrangement_.slots.at(plane);
+  Plane result;
+  if (layout_ == Layout::table) {
+    result.pointer = memory_.data() + slot.offset;
+  } else {
+    result.arrayOffset = slot.offset;
+  }
+  result.pitch = static_cast<std::int32_t>(slot.pitch / bytesOf(slot.type));
+  result.size = shapes_[plane].size;
+  result.top = slot.top;
+  result.type = slot.type;
+  result.enlarged = result.size != grid_;
+  return result;
+}
+
+}  // namespace heightstack
