@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Heightstack VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HEIGHTSTACK_CUDA "Build the CUDA back end where the toolkit is found" ON)
-option(HEIGHTSTACK_TESTS "Build the tests and the project's own tools" ON)
+option(HEIGHTSTACK_TESTS "Build the tests and the project's own tools" OFF)
 option(HEIGHTSTACK_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

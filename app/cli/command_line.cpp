@@ -76,7 +76,7 @@ class CommandOptions {
 
   CommandOptions& view() {
     ViewSettings& view = options_->view;
-    add("--camera", "AZIMUTH,ELEVATION", "Where the camera stands",
+    add("--camera", "AZIMUTH,ELEVATION|top", "Where the camera stands",
         [&view](Text t) { view.camera = parseDirection(t); });
     add("--sun", "AZIMUTH,ELEVATION", "Where the sun stands", [&view](Text t) { view.sun = parseDirection(t); });
     add("--exaggeration", "X", "Stretches heights in the picture",

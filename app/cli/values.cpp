@@ -64,6 +64,7 @@ Range parseRange(std::string_view text) {
 }
 
 Direction parseDirection(std::string_view text) {
+  if (lowerCase(text) == "top") return {180, 90};
   const auto [azimuth, elevation] = pairIn(text, ",");
   require(std::isfinite(azimuth) && elevation >= 0 && elevation <= 90,
           "AZIMUTH,ELEVATION in degrees, such as 315,45, with an elevation from 0 to 90");

@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
+
+namespace heightstack::test {
+namespace {
+
+using testing::HasSubstr;
+
+class BadInputTest : public testing::Test {
+ protected:
+  BadInputTest() {
+    writePngFile(scratch / "in/1.png", Image::rough({200, 200}, 16, 1));
+    writeText(out, "earlier");
+    writeText(scratch / "out/t.png.json", "{}");
+  }
+
+  /// The program must say all of `words`, and leave the output's folder exactly as it was.
+  void expectFailure(const std::vector<std::string>& arguments, const std::vector<std::string>& words, int status = 1,
+                     const std::string& before = "") const {
+    const Outcome outcome = run(arguments, before);
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+    for (const std::string& word : words) EXPECT_THAT(outcome.err, HasSubstr(word));
+    EXPECT_EQ(readText(out), "earlier");
+    EXPECT_EQ(readText(scratch / "out/t.png.json"), "{}");
+    EXPECT_EQ(std::distance(fs::directory_iterator(scratch / "out"), {}), 2);
+  }
+
+  void expectEveryCommandFails(const std::string& input, const std::vector<std::string>& words) const {
+    expectFailure({"build", input, "-o", out}, words);
+    expectFailure({"render", input, "-o", out}, words);
+    expectFailure({"info", input}, words);
+  }
+
+  Scratch scratch;
+  std::string in = scratch / "in";
+  std::string out = scratch / "out/t.png";
+};
+
+TEST_F(BadInputTest, AFolderWithoutHeightmaps) {
+  writeText(scratch / "empty/notes.txt", "");
+  expectEveryCommandFails(scratch / "empty", {"empty: ", "no heightmaps"});
+  expectEveryCommandFails(scratch / "absent", {"absent: ", "No such file"});
+}
+
+TEST_F(BadInputTest, ADamagedLayerIsNeverSkipped) {
+  const std::string whole = readText(scratch / "in/1.png");
+  writeText(scratch / "in/2.png", whole.substr(0, whole.size() / 2));
+  expectEveryCommandFails(in, {"2.png: ", "truncated"});
+  writeText(scratch / "in/2.png", std::string(whole).replace(5000, 4, "oops"));
+  expectEveryCommandFails(in, {"2.png: ", "damaged"});
+  writeText(scratch / "in/2.png", "<html>");
+  expectEveryCommandFails(in, {"2.png: ", "no PNG"});
+  writeText(scratch / "in/2.png", "");
+  expectEveryCommandFails(in, {"2.png: ", "empty"});
+  fs::remove(scratch / "in/2.png");
+  fs::create_symlink("gone.png", scratch / "in/2.png");
+  expectEveryCommandFails(in, {"2.png: ", "No such file"});
+}
+
+TEST_F(BadInputTest, ARawFileOfImpossibleSize) {
+  writeText(scratch / "in/2.r16", std::string(1001, 'x'));
+  expectEveryCommandFails(in, {"2.r16: ", "1001 bytes", "--raw-size"});
+}
+
+TEST_F(BadInputTest, TooLittleMemory) {
+  expectFailure({"render", in, "-o", out, "--memory", "100K"}, {"1.png: ", "not enough", "100.0 KiB"});
+  expectFailure({"build", in, "-o", out, "--size", "1000000x1000000"}, {"1.png: ", "not enough", "TiB"});
+}
+
+TEST_F(BadInputTest, AnUnwritableOutput) {
+  expectFailure({"build", in, "-o", scratch.path() / "absent/t.png"}, {"absent/t.png: ", "no folder"});
+  fs::create_directory(scratch / "folder.png");
+  expectFailure({"build", in, "-o", scratch / "folder.png"}, {"folder.png: ", "cannot be written"});
+  expectFailure({"build", in, "-o", out}, {"t.png: ", "File too large"}, 1, "ulimit -f 8;");
+}
+
+TEST_F(BadInputTest, AnOutputAmongTheInputs) {
+  expectFailure({"build", in, "-o", scratch / "in/1.png"}, {"1.png: ", "one of the inputs"});
+  expectFailure({"render", in + "/", "-o", scratch / "in/../in/new.png"}, {"new.png: ", "next run"});
+  EXPECT_EQ(run({"build", in, "-o", scratch / "in/new.png", "--exclude", "new.*"}).status, 0);
+}
+
+TEST_F(BadInputTest, ARangeThatWouldClip) {
+  writeRaw<float>(scratch / "t.r32", {-3.5, 0, 0, 700.25});
+  expectFailure({"build", scratch / "t.r32", "-o", out, "--out-range", "0,512"},
+                {"t.png: ", "clip", "--out-range -4,701"});
+}
+
+TEST_F(BadInputTest, NothingToDrawOrWrite) {
+  writeRaw<float>(scratch / "void.r32", {NAN, NAN, NAN, NAN});
+  expectFailure({"build", scratch / "void.r32", "-o", out}, {"every cell is a void"});
+  expectFailure({"render", scratch / "void.r32", "-o", out}, {"every cell is a void"});
+  expectFailure({"render", in, "-o", out, "--size", "1x9"}, {"2 x 2"});
+}
+
+TEST_F(BadInputTest, NoOpenGl) {
+  expectFailure({"render", in, "-o", out}, {"EGL"}, 1, "__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null");
+  expectFailure({in}, {"no window", "heightstack render"}, 1, "env -u DISPLAY -u WAYLAND_DISPLAY");
+}
+
+TEST_F(BadInputTest, AWrongCall) {
+  expectFailure({"biuld", in}, {"\"biuld\" is neither"}, 2);
+  expectFailure({"build", in}, {"--output"}, 2);
+  expectFailure({"build", in, "-o", out, "--frobnicate"}, {"--frobnicate"}, 2);
+  expectFailure({"build", in, "-o", scratch / "out/t.jpg"}, {"t.jpg: ", ".png"}, 2);
+  expectFailure({"probe", in, "--at", "200,0"}, {"199,199"}, 2);
+  const std::pair<std::string, std::string> wrong[] = {{"--range", "5"},     {"--range", "0,nan"}, {"--size", "0x4"},
+                                                       {"--size", "4x4x4"},  {"--layers", "-1"},   {"--layout", "tree"},
+                                                       {"--memory", "lots"}, {"--extent", "0"}};
+  for (const auto& [option, value] : wrong)
+    expectFailure({"build", in, "-o", out, option, value}, {option + " takes", value}, 2);
+}
+
+}  // namespace
+}  // namespace heightstack::test

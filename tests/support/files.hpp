@@ -1,0 +1,92 @@
+// Files for tests, written by other libraries than the ones under test.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/raster/reader.hpp"
+#include "app/stack/stack.hpp"
+
+namespace heightstack::test {
+
+namespace fs = std::filesystem;
+
+/// An empty folder that is removed with this.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  /// Creates the folders above the file.
+  fs::path operator/(const fs::path& name) const;
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+void writeText(const fs::path& path, std::string_view bytes);
+std::string readText(const fs::path& path);
+
+template <class Sample>
+void writeRaw(const fs::path& path, const std::vector<Sample>& samples) {
+  writeText(path, {reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample)});
+}
+
+template <class Sample>
+std::vector<Sample> readRaw(const fs::path& path) {
+  const std::string bytes = readText(path);
+  const auto* first = reinterpret_cast<const Sample*>(bytes.data());
+  return {first, first + bytes.size() / sizeof(Sample)};
+}
+
+/// Interleaved channels: grey, grey and alpha, RGB, or RGBA.
+struct Image {
+  Size size;
+  int depth = 16;
+  int channels = 1;
+  std::vector<std::uint16_t> samples;
+
+  /// Every channel of a pixel gets `sampleAt(column, row)`.
+  static Image of(Size size, int depth, const std::function<int(int, int)>& sampleAt, int channels = 1);
+  /// Hills with noise on them, which make every branch of the PNG filters count. Colour channels agree.
+  static Image rough(Size size, int depth, unsigned seed, int channels = 1);
+
+  std::vector<std::uint8_t> bytes() const { return {samples.begin(), samples.end()}; }
+  std::vector<float> channel(int index) const;
+};
+
+struct PngOptions {
+  bool interlaced = false;
+  int filter = -1;  ///< From 0 to 4, or else a different one for each row.
+};
+
+void writePngFile(const fs::path& path, const Image& image, PngOptions options = {});
+/// As stb_image decodes it.
+Image readPngFile(const fs::path& path);
+
+/// Each plane of a file, as the program reads it.
+std::vector<std::vector<float>> planesOf(RasterReader& reader);
+std::vector<std::vector<float>> planesOf(const fs::path& path, const ReadHints& hints = {});
+
+/// The message of what `action` throws, or nothing.
+std::string failureOf(const std::function<void()>& action);
+
+/// For tests of the real files in the folder that HEIGHTSTACK_TEST_DATA names. They are skipped without it.
+class RealFilesTest : public testing::Test {
+ protected:
+  void SetUp() override;
+
+  fs::path data;
+  Scratch scratch;
+};
+
+}  // namespace heightstack::test
