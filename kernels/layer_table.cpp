@@ -19,7 +19,7 @@ void markPlainRuns(std::vector<Layer>& layers) {
     Layer& layer = layers[i];
     if (isPlainSum(layer)) {
       const bool continues =
-          above && above->heights.type == layer.heights.type && above->heights.top == layer.heights.top;
+          above != nullptr && above->heights.type == layer.heights.type && above->heights.top == layer.heights.top;
       layer.plainRun = 1 + (continues ? above->plainRun : 0);
       layer.runHasVoidCodes = !std::isnan(layer.heights.voidCode) || (continues && above->runHasVoidCodes);
     }

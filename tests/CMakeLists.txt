@@ -3,11 +3,12 @@ find_package(PNG REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
+heightstack_library(test_support support/files.cpp support/processors.cpp support/program.cpp support/reference.cpp)
+target_link_libraries(heightstack_test_support PUBLIC
+  heightstack_io GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
+heightstack_use_highway(heightstack_test_support)
+
 add_executable(heightstack_tests
-  support/files.cpp
-  support/processors.cpp
-  support/program.cpp
-  support/reference.cpp
   unit/build_terrain_test.cpp
   unit/fill_voids_test.cpp
   unit/inputs_test.cpp
@@ -18,19 +19,17 @@ add_executable(heightstack_tests
   unit/terrain_test.cpp
   end_to_end/bad_input_test.cpp
   end_to_end/commands_test.cpp
-  end_to_end/real_files_test.cpp
-  window/x11.cpp
-  window/window_test.cpp)
+  end_to_end/real_files_test.cpp)
 heightstack_configure(heightstack_tests)
-target_link_libraries(heightstack_tests PRIVATE
-  heightstack_ui GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG X11::X11)
-heightstack_use_highway(heightstack_tests)
-add_dependencies(heightstack_tests heightstack)
+target_link_libraries(heightstack_tests PRIVATE heightstack_render heightstack_test_support)
+gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
-gtest_discover_tests(heightstack_tests TEST_FILTER "-*WindowTest*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
-# There is one mouse.
-gtest_discover_tests(heightstack_tests TEST_FILTER "*WindowTest*" NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
-  PROPERTIES TIMEOUT 300 RESOURCE_LOCK display)
+# A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
+add_executable(heightstack_window_tests window/window_test.cpp window/x11.cpp)
+heightstack_configure(heightstack_window_tests)
+target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
+gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+  PROPERTIES TIMEOUT 300 RESOURCE_LOCK mouse)
 
 if(HEIGHTSTACK_HAS_CUDA)
   add_executable(naive_kernel bench/naive_kernel.cu)

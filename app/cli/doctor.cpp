@@ -38,17 +38,15 @@ std::string tryInterop() {
   return "the kernel writes straight into OpenGL's buffers";
 }
 
-/// Interop is tried in each kind of context, since a hybrid laptop draws windows on another GPU.
+/// CUDA shares buffers with only one of GLX and EGL in a process. The window comes first, since a hybrid laptop draws
+/// it on another GPU.
 template <class Context>
-void examineContext(const std::string& key, const std::string& subject, std::vector<Finding>& findings) {
-  Finding interop{key + "_interop", "  interop", false, "there is no OpenGL context"};
-  findings.push_back(attempt(key, subject, [&] {
+Finding examine(const std::string& key, const std::string& subject, std::optional<Finding>& interop) {
+  return attempt(key, subject, [&] {
     const Context context;
-    interop = attempt(interop.key, interop.subject, tryInterop);
-    if (!interop.available) interop.detail += ", so vertices are copied";
+    if (!interop) interop = attempt("interop", "Interop", tryInterop);
     return gl::rendererName();
-  }));
-  findings.push_back(interop);
+  });
 }
 
 struct HiddenWindow {
@@ -60,8 +58,11 @@ struct HiddenWindow {
 void runDoctor(const Options& options) {
   std::vector<Finding> findings{{"cpu", "CPU", true, describe(cpuBackend())},
                                 attempt("cuda", "CUDA", [] { return describe(cudaBackend()); })};
-  examineContext<HeadlessContext>("headless_gl", "Headless GL", findings);
-  examineContext<HiddenWindow>("window_gl", "Window GL", findings);
+  std::optional<Finding> interop;
+  findings.push_back(examine<HiddenWindow>("window_gl", "Window GL", interop));
+  findings.push_back(examine<HeadlessContext>("headless_gl", "Headless GL", interop));
+  findings.push_back(interop.value_or(Finding{"interop", "Interop", false, "there is no OpenGL context"}));
+  if (interop && !interop->available) findings.back().detail += ", so vertices are copied";
   findings.push_back({"reads", "Reads", true, inputFormatNames()});
   findings.push_back({"writes", "Writes", true, outputExtensions()});
 

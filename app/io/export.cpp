@@ -41,9 +41,9 @@ Raster quantised(const Rows& heights, Range range) {
   tbb::parallel_for(0, heights.size.height, [&](int y) {
     const float* row = heights.row<float>(y);
     std::transform(row, row + heights.size.width, greys.rows().row<std::uint16_t>(y), [=](float height) {
-      // NOLINTNEXTLINE(bugprone-incorrect-roundings): never below -0.5, and lround does not vectorise
-      return static_cast<std::uint16_t>(
-          std::clamp(static_cast<int>((height - range.low) * stepsPerMetre + 0.5), 0, 65535));
+      // Rounds by truncating what is never negative, since lround does not vectorise.
+      const double steps = std::min(std::max((height - range.low) * stepsPerMetre + 0.5, 0.0), white);
+      return static_cast<std::uint16_t>(steps);
     });
   });
   return greys;

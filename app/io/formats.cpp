@@ -46,7 +46,7 @@ const InputFormat& inputFormatOf(InputFile& file) {
   if (file.size() == 0) file.fail("the file is empty");
   const std::string head = file.head(256);
   const auto* named = byExtension<InputFormat>(inputFormats, file.path());
-  const bool onlyNameTells = named && !named->recognises;
+  const bool onlyNameTells = named != nullptr && named->recognises == nullptr;
   for (const InputFormat& format : inputFormats) {
     if (format.recognises && (format.unmistakable || !onlyNameTells) && format.recognises(head)) return format;
   }

@@ -25,7 +25,8 @@ enum class RasterKind : std::uint8_t {
 };
 
 constexpr double whiteOf(SampleType type) {
-  return type == SampleType::f32 ? 1 : static_cast<double>((1U << (8 * bytesOf(type))) - 1);
+  if (type == SampleType::f32) return 1;
+  return type == SampleType::u8 ? 255 : 65535;
 }
 
 struct RasterHeader {

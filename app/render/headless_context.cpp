@@ -34,7 +34,7 @@ std::vector<EGLDeviceEXT> devicesBestFirst() {
   EGLint count = 0;
   if (query == nullptr || query(static_cast<EGLint>(devices.size()), devices.data(), &count) == EGL_FALSE) return {};
   devices.resize(count);
-  std::ranges::stable_sort(devices, {}, rankOf);
+  std::ranges::sort(devices, {}, rankOf);
   return devices;
 }
 

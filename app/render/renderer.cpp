@@ -79,7 +79,7 @@ void Renderer::draw(const VertexBuffer* vertices, const Shot& shot) {
   glClearDepth(0);
   glClear(GL_DEPTH_BUFFER_BIT);
   glBindVertexArray(noAttributes_.name());
-  if (!heights.empty()) drawTerrain(*vertices, strideFor(vertices->grid(), bounds, shot));
+  if (vertices) drawTerrain(*vertices, strideFor(vertices->grid(), bounds, shot));
   glUseProgram(sky_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 

@@ -86,16 +86,18 @@ Demand ResidentLayers::claimPlanes(const Stack& stack, Purpose purpose) {
 
 void ResidentLayers::allocate(const Stack& stack, const Resources& resources, const Demand& demand) {
   auto [backend, fallbackReason] = chooseBackend(resources, demand);
-  const std::size_t needed = demand.bytesOn(backend->device());
-  if (const std::size_t budget = budgetOn(*backend, resources); needed > budget) {
+  for (const Backend* holder : {backend, &cpuBackend()}) {
+    const std::size_t needed = demand.bytesOn(holder->device(), backend->device());
+    const std::size_t budget = budgetOn(*holder, resources);
+    if (needed <= budget) continue;
     const auto largest =
         std::ranges::max_element(feeds_, {}, [](const Feed& feed) { return feed.header().size.cells(); });
     throw OutOfMemory(
         fmt::format("{}: not enough {} memory: a grid of {} x {} with {} needs {}, and {} {}; try a smaller --size or "
                     "fewer --layers{}",
                     (largest == feeds_.end() ? stack.layers.front().file : largest->file()).string(),
-                    backend->device() == Device::cuda ? "device" : "host", plan_.grid.size.width,
-                    plan_.grid.size.height, counted(feeds_.size(), "file"), describeBytes(needed),
+                    holder->device() == Device::cuda ? "device" : "host", plan_.grid.size.width, plan_.grid.size.height,
+                    counted(feeds_.size(), "file"), describeBytes(needed),
                     budget == resources.memory ? "--memory allows" : "there is only", describeBytes(budget),
                     stack.layout == Layout::array ? ", or --layout table" : ""));
   }

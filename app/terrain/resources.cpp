@@ -18,9 +18,10 @@ bool gpuRepaysItsStart(const Demand& demand) {
 
 }  // namespace
 
-std::size_t Demand::bytesOn(Device device) const {
-  if (purpose != Purpose::heights) return layerBytes + cells * sizeof(float6);
-  return layerBytes + (device == Device::cpu ? cells * sizeof(float) : 0);
+std::size_t Demand::bytesOn(Device holder, Device runner) const {
+  if (purpose != Purpose::heights) return holder == runner ? layerBytes + cells * sizeof(float6) : 0;
+  // With room for 16-bit greys, or for filling voids.
+  return (holder == runner ? layerBytes : 0) + (holder == Device::cpu ? cells * (sizeof(float) + 2) : 0);
 }
 
 bool wantsCuda(const Resources& resources, const Demand& demand) {
@@ -32,10 +33,10 @@ BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
   if (!wantsCuda(resources, demand)) return {&cpuBackend()};
   try {
     Backend& gpu = cudaBackend();
-    if (resources.device || demand.bytesOn(Device::cuda) <= gpu.freeBytes()) return {&gpu};
-    return {&cpuBackend(),
-            fmt::format("the stack needs {}, and the {} has {} free", describeBytes(demand.bytesOn(Device::cuda)),
-                        gpu.description(), describeBytes(gpu.freeBytes()))};
+    const std::size_t needed = demand.bytesOn(Device::cuda, Device::cuda);
+    if (resources.device || needed <= gpu.freeBytes()) return {&gpu};
+    return {&cpuBackend(), fmt::format("the stack needs {}, and the {} has {} free", describeBytes(needed),
+                                       gpu.description(), describeBytes(gpu.freeBytes()))};
   } catch (const CudaUnavailable& reason) {
     if (resources.device)
       throw CudaUnavailable(fmt::format("CUDA cannot be used: {}; --device cpu works without it", reason.what()));

@@ -33,8 +33,8 @@ struct Demand {
   std::size_t layerBytes = 0;
   std::size_t enlargedLayers = 0;
 
-  /// What the back end must hold: the layers, and the result unless it is downloaded in bands.
-  std::size_t bytesOn(Device device) const;
+  /// What one device must hold while `runner` runs the job. Heights end up on the host, and vertices on the runner.
+  std::size_t bytesOn(Device holder, Device runner) const;
 };
 
 /// Whether choosing will start CUDA, which takes long enough to be worth overlapping.

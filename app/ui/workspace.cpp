@@ -25,16 +25,16 @@ void Workspace::open(std::vector<std::filesystem::path> paths) {
 
 void Workspace::cancelLoading() {
   progress_->cancel();
-  requested_.reset();
+  requested_.clear();
 }
 
 bool Workspace::isBusy() const {
-  if (requested_ || loading_.valid() || relaying_.valid()) return true;
+  if (!requested_.empty() || loading_.valid() || relaying_.valid()) return true;
   return terrain_ && (vertices_->isStale() || stack_ != terrain_->stack());
 }
 
 std::optional<float> Workspace::loadingProgress() const {
-  if (requested_) return 0;
+  if (!requested_.empty()) return 0;
   return loading_.valid() ? std::optional(progress_->fraction()) : std::nullopt;
 }
 
@@ -43,7 +43,7 @@ Workspace::Changes Workspace::advance() {
     if (isDone(relaying_)) finishRelaying();
     if (relaying_.valid()) return {};
     if (isDone(loading_)) finishLoading();
-    if (requested_ && !loading_.valid()) startRequested();
+    if (!requested_.empty() && !loading_.valid()) startRequested();
     if (terrain_ && stack_ != terrain_->stack()) followStack();
     if (!terrain_ || relaying_.valid() || !vertices_->isStale()) return {};
     vertices_->rebuild(*terrain_, std::chrono::milliseconds(25));
@@ -58,7 +58,7 @@ Workspace::Changes Workspace::advance() {
 }
 
 void Workspace::startRequested() {
-  inputs_.paths = *std::exchange(requested_, std::nullopt);
+  inputs_.paths = std::exchange(requested_, {});
   inputs_.stackDefaults.layerLimit.reset();
   if (terrain_) inputs_.stackDefaults.layout = stack_.layout;
   // A terrain that fills its memory would leave no room for another like it.

@@ -78,7 +78,7 @@ class Workspace {
   std::unique_ptr<VertexBuffer> vertices_;
   bool justOpened_ = false;
 
-  std::optional<std::vector<std::filesystem::path>> requested_;
+  std::vector<std::filesystem::path> requested_;  ///< To be opened once a cancelled load has stopped.
   std::unique_ptr<Progress> progress_;
   std::future<std::unique_ptr<Terrain>> loading_;
   std::future<void> relaying_;

@@ -8,7 +8,7 @@
 //   Block                    some `batches`, with `batch(n)` and its `heights(n)`, that take each layer together
 //   Fetched<Sample>          a batch's samples, on their way from memory: the i-th vector as [i], or `times` a scale
 //   Neighbours               for each lane, four floats of a strip from that lane's index on; [n] gives the n-th
-//   layersAtOnce             how many layers to load together, a power of two
+//   layersAtOnce<Sample>     how many layers to load together
 //   HEIGHTSTACK_CELL, HEIGHTSTACK_UNROLL, HEIGHTSTACK_ROLLED
 //
 // Every operation that reaches a height is exactly rounded, so all back ends give the same bits.

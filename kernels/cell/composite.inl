@@ -32,7 +32,7 @@ HEIGHTSTACK_CELL void addPlainLayers(Layout layout, const Layer* layers, Stride 
 }
 
 /// Adds layers in groups of as many as the back end likes to load at once, and the rest in smaller groups.
-template <class Sample, bool HasVoidCodes, int Count = layersAtOnce, class Layout>
+template <class Sample, bool HasVoidCodes, int Count = layersAtOnce<Sample>, class Layout>
 HEIGHTSTACK_CELL void addInGroups(Layout layout, const Layer* layers, int count, Stride stride, Block& block) {
   HEIGHTSTACK_ROLLED
   for (; count >= Count; layers += Count, count -= Count) {

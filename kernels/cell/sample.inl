@@ -11,10 +11,9 @@ HEIGHTSTACK_CELL Decoding decodingOf(const Plane& plane) {
 /// `sample * scale + offset`, or `otherwise` where the sample is a void.
 template <class Sample, bool HasVoidCode = true>
 HEIGHTSTACK_CELL Floats decode(const Fetched<Sample>& samples, int i, const Decoding& decoding, Floats otherwise) {
-  Floats value = samples.times(i, decoding.scale) + decoding.offset;
-  if constexpr (HasVoidCode) value = select(samples[i] == decoding.voidCode, otherwise, value);
-  if constexpr (std::is_floating_point_v<Sample>) value = select(isVoid(samples[i]), otherwise, value);
-  return value;
+  const Floats value = samples.times(i, decoding.scale) + decoding.offset;
+  const Floats coded = HasVoidCode ? select(samples[i] == decoding.voidCode, otherwise, value) : value;
+  return std::is_floating_point_v<Sample> ? select(isVoid(samples[i]), otherwise, coded) : coded;
 }
 
 template <class Sample, class Layout>

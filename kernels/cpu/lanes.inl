@@ -12,6 +12,7 @@ inline constexpr int lanes = static_cast<int>(hn::MaxLanes(FloatTag()));
 inline constexpr int maxBatchVectors = 1024 / lanes;
 
 /// Fewer spend their time on the heights, and more outrun the memory's open pages.
+template <class Sample>
 inline constexpr int layersAtOnce = 4;
 
 struct Batch {

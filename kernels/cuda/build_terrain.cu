@@ -13,20 +13,24 @@ namespace {
 
 /// Puts one batch of heights into the tile, with voids off the grid.
 template <class Layout>
-HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect needed, Batch batch, float* target) {
+HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect needed, Batch batch, float* heights) {
   const int first = needed.left - batch.column;
   const int end =
       batch.row >= needed.top && batch.row < needed.bottom && first < batchCells ? needed.right - batch.column : 0;
-  Block block{batch};
-  if (end > 0 && job.beneath.data) {
-    HEIGHTSTACK_UNROLL
-    for (int i = 0; i < batchCells; ++i) {
-      if (i >= first && i < end) block.values[i] = *job.beneath.at(batch.column + i, batch.row);
-    }
-  }
-  if (end > 0) composite(layout, job.layers, job.layerCount, block);
   HEIGHTSTACK_UNROLL
-  for (int i = 0; i < batchCells; ++i) target[i] = i < end ? block.values[i] : voidHeight;
+  for (int i = 0; i < batchCells; ++i) heights[i] = end > 0 ? 0 : voidHeight;
+  if (end <= 0) return;
+  if (job.beneath.data) {
+    const float* beneath = job.beneath.at(batch.column, batch.row);
+    BatchValues values;
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batchCells; ++i) values[i] = i >= first && i < end ? beneath[i] : 0;
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batchCells; ++i) heights[i] = values[i];
+  }
+  Block block{batch, heights};
+  composite(layout, job.layers, job.layerCount, block);
+  for (int i = end; i < batchCells; ++i) heights[i] = voidHeight;
 }
 
 /// Stores the vertices of lanes [first, end). Neighbours lie 24 bytes apart, so a warp passes them through shared
@@ -46,41 +50,36 @@ HEIGHTSTACK_CELL void storeVertices(const Vertex& vertex, float2* staged, float6
 }
 
 template <class Layout>
-__global__ void __launch_bounds__(maxBlockThreads)
+__global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce)
     buildTerrain(const __grid_constant__ TerrainJob job, const Layout layout, const __grid_constant__ Tiles tiles) {
-  extern __shared__ float4 shared[];
-  float* const tile = reinterpret_cast<float*>(shared);
+  __shared__ alignas(16) float tile[tileRows][tileColumns];
+  __shared__ float2 staged[tileRows][3 * warpLanes];
   const int lane = threadIdx.x;
+  const int warp = threadIdx.y;
   const int left = tiles.left + blockIdx.x * tiles.written.width;
   const int top = job.rect.top + (blockIdx.z * gridDim.y + blockIdx.y) * tiles.written.height;
 
   // Each thread composites one batch of the tile, halo included.
-  const int x = (threadIdx.y * warpLanes + lane) * batchCells;
-  const int y = threadIdx.z;
-  const Batch batch{left - tiles.halo.width + x, top - tiles.halo.height + y};
-  compositeBatch(job, layout, tiles.needed, batch, tile + y * tiles.pitch + x);
+  const Batch batch{left - tiles.halo.width + lane * batchCells, top - tiles.halo.height + warp};
+  compositeBatch(job, layout, tiles.needed, batch, &tile[warp][lane * batchCells]);
   __syncthreads();
 
   // Each warp then walks down a strip of it, a cell to a lane.
-  const int warp = threadIdx.z * blockDim.y + threadIdx.y;
   const int column = left + warp * warpLanes;
   const int firstLane = job.rect.left - column;
   const int endLane = min(left + tiles.written.width, job.rect.right) - column;
-  const int bottom = min(top + tiles.written.height, job.rect.bottom);
+  const int rows = min(tiles.written.height, job.rect.bottom - top);
   if (endLane <= 0) return;
-  const float* here =
-      tile + tiles.halo.height * tiles.pitch + tiles.halo.width + warp * warpLanes + min(lane, endLane - 1);
+  const float* here = &tile[tiles.halo.height][tiles.halo.width + warp * warpLanes + min(lane, endLane - 1)];
   if (job.heights.data && lane >= firstLane && lane < endLane) {
-    for (int row = top; row < bottom; ++row)
-      *job.heights.at(column + lane, row) = canonical(here[(row - top) * tiles.pitch]);
+    for (int y = 0; y < rows; ++y) *job.heights.at(column + lane, top + y) = canonical(here[y * tileColumns]);
   }
   if (!job.vertices.data) return;
-  float2* const staged = reinterpret_cast<float2*>(tile + tileRows * tiles.pitch) + warp * 3 * warpLanes;
   float6* target = job.vertices.at(column, top);
   HEIGHTSTACK_ROLLED
-  for (int row = top; row < bottom; ++row, here += tiles.pitch, target += job.vertices.pitch) {
-    const Vertex vertex = vertexAt(tiles.spacing, column + lane, row, here - tiles.pitch, here, here + tiles.pitch);
-    storeVertices(vertex, staged, target, firstLane, endLane);
+  for (int y = 0; y < rows; ++y, here += tileColumns, target += job.vertices.pitch) {
+    const Vertex vertex = vertexAt(tiles.spacing, column + lane, top + y, here - tileColumns, here, here + tileColumns);
+    storeVertices(vertex, staged[warp], target, firstLane, endLane);
   }
 }
 
@@ -88,12 +87,12 @@ __global__ void __launch_bounds__(maxBlockThreads)
 
 void launchBuildTerrain(const TerrainJob& job, cudaStream_t stream) {
   if (job.rect.empty()) return;
-  const Launch launch = launchFor(job);
+  const auto [tiles, blocks, idleSharedBytes] = launchFor(job);
+  const dim3 threads(warpLanes, tileRows);
   if (job.layout == Layout::table) {
-    buildTerrain<<<launch.blocks, launch.threads, launch.sharedBytes, stream>>>(job, TableLayout{}, launch.tiles);
+    buildTerrain<<<blocks, threads, idleSharedBytes, stream>>>(job, TableLayout{}, tiles);
   } else {
-    buildTerrain<<<launch.blocks, launch.threads, launch.sharedBytes, stream>>>(job, ArrayLayout{job.array},
-                                                                                launch.tiles);
+    buildTerrain<<<blocks, threads, idleSharedBytes, stream>>>(job, ArrayLayout{job.array}, tiles);
   }
   checkCuda(cudaGetLastError(), "start buildTerrain");
 }

@@ -10,6 +10,7 @@
 #include "kernels/buffer.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/status.hpp"
+#include "kernels/tiling.hpp"
 
 namespace heightstack {
 namespace {
@@ -30,7 +31,7 @@ class Staging {
  public:
   std::byte* reserve(std::size_t bytes) {
     if (bytes > bytes_) {
-      const std::size_t rounded = roundUp<std::size_t>(bytes, 1 << 20);
+      const auto rounded = roundUp<std::size_t>(bytes, 1 << 20);
       void* memory = nullptr;
       checkCuda(cudaMallocHost(&memory, rounded), "pin host memory");
       memory_.reset(static_cast<std::byte*>(memory));
@@ -111,7 +112,27 @@ class CudaBackend final : public Backend {
     idleStaging_.push_back(std::move(staging));
   }
 
-  void buildTerrain(const TerrainJob& job) override { gpu::launchBuildTerrain(job, cudaStreamPerThread); }
+  void buildTerrain(const TerrainJob& job) override {
+    // Under more layers than this, tiles drift too far apart to share their halos through the cache. Heights alone
+    // need no halo, and a second pass over them then costs less.
+    constexpr int mostLayersInOnePass = 64;
+    if (job.vertices.data == nullptr || job.layerCount <= mostLayersInOnePass || job.rect.empty()) {
+      gpu::launchBuildTerrain(job, cudaStreamPerThread);
+      return;
+    }
+    const Rect needed = neededFor(job, job.rect);
+    thread_local Buffer<float> heights;
+    if (heights.size() < needed.size().cells()) heights = Buffer<float>(*this, needed.size().cells());
+    TerrainJob first = job;
+    first.rect = needed;
+    first.heights = Field<float>::over(needed, heights.data());
+    first.vertices = {};
+    gpu::launchBuildTerrain(first, cudaStreamPerThread);
+    TerrainJob second = job;
+    second.layerCount = 0;
+    second.beneath = Field<const float>::over(needed, heights.data());
+    gpu::launchBuildTerrain(second, cudaStreamPerThread);
+  }
 
   HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) override {
     std::size_t scratchBytes = 0;

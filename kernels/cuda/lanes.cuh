@@ -1,4 +1,4 @@
-// What kernels/cell/cell.inl needs of the GPU, where a thread has one lane and a batch of a few cells in registers.
+// What kernels/cell/cell.inl needs of the GPU, where a thread has one lane and a batch of a few cells.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,9 @@ using Floats = float;
 inline constexpr int lanes = 1;
 inline constexpr int maxBatchVectors = batchCells;
 
-inline constexpr int layersAtOnce = 8;
+/// As many as fit the registers.
+template <class Sample>
+inline constexpr int layersAtOnce = sizeof(Sample) == 4 ? 5 : 8;
 
 struct Batch {
   static constexpr int vectors = maxBatchVectors;
@@ -26,10 +28,10 @@ struct Batch {
 struct Block {
   static constexpr int batches = 1;
   Batch only;
-  float values[maxBatchVectors];
+  float* values;  ///< In shared memory, which leaves the registers to loads in flight.
 
   HEIGHTSTACK_CELL const Batch& batch(int) const { return only; }
-  HEIGHTSTACK_CELL float* heights(int) { return values; }
+  HEIGHTSTACK_CELL float* heights(int) const { return values; }
 };
 
 HEIGHTSTACK_CELL float splat(float value) { return value; }

@@ -32,7 +32,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         build = ["heightstack", "build", str(args.folder), "-o", f"{scratch}/ours{args.extension}", "--quiet"]
-        commands = {f"heightstack, {n} threads": [*build, "--device", args.device, "--threads", str(n)] for n in args.threads}
+        commands = {
+            f"heightstack, {n} threads": [*build, "--device", args.device, "--threads", str(n)] for n in args.threads
+        }
         if args.gdal:
             inputs = [word for file in sorted(args.folder.iterdir()) for word in ("-i", str(file))]
             calc = "raster calc -q --overwrite --dialect builtin --calc sum --flatten --ot Float32"

@@ -131,7 +131,7 @@ TEST_F(CommandsTest, DoctorSaysWhatItFoundAndWhyNot) {
   const json report = json::parse(outcome.out);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(report["headless_gl"]["available"], true);
-  for (const char* missing : {"cuda", "headless_gl_interop", "window_gl"}) {
+  for (const char* missing : {"cuda", "interop", "window_gl"}) {
     EXPECT_EQ(report[missing]["available"], false) << missing;
     EXPECT_NE(report[missing]["detail"], "") << missing;
   }

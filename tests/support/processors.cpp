@@ -29,10 +29,12 @@ std::vector<Processor> everyProcessor() {
   return processors;
 }
 
-std::string processorName(const testing::TestParamInfo<Processor>& info) {
-  if (info.param.instructionSet != 0) return hwy::TargetName(info.param.instructionSet);
-  return std::string(nameOf(info.param.device)) + "_" + std::string(nameOf(info.param.layout));
+std::ostream& operator<<(std::ostream& out, const Processor& processor) {
+  if (processor.instructionSet != 0) return out << hwy::TargetName(processor.instructionSet);
+  return out << nameOf(processor.device) << "_" << nameOf(processor.layout);
 }
+
+std::string processorName(const testing::TestParamInfo<Processor>& info) { return testing::PrintToString(info.param); }
 
 void ProcessorTest::SetUp() {
   hwy::SetSupportedTargetsForTest(GetParam().instructionSet);

@@ -17,6 +17,8 @@ struct Processor {
   std::int64_t instructionSet = 0;  ///< One of Highway's targets, or 0 for the best.
 };
 
+std::ostream& operator<<(std::ostream& out, const Processor& processor);
+
 /// Both devices in both layouts.
 std::vector<Processor> everyDevice();
 /// The CPU in each instruction set that it has.

@@ -191,7 +191,7 @@ TEST_P(BuildTerrainTest, AppliesEveryBlendWithWeightsAndVoids) {
 
 TEST_P(BuildTerrainTest, WritesOnlyItsRectangle) {
   const Size size{600, 40};
-  const Layers layers = randomLayers(size, {u16, f32});
+  const Layers layers = randomLayers(size, std::vector(70, u16));
   const Resident resident(backend(), layout(), size, layers);
   const std::vector<float> whole = referenceHeights(size, layers);
   for (const Rect rect : {Rect{0, 0, 1, 1}, {599, 39, 600, 40}, {13, 5, 531, 26}, {16, 1, 256, 7}, {7, 7, 7, 20}}) {

@@ -89,7 +89,7 @@ TEST_P(RenderTest, ShowsNorthUpAPeakLitFromTheSunAndAVoidAsAHole) {
   const auto [darkest, brightest] = std::minmax_element(picture.pixel(0, 0), picture.pixel(0, 400));
   const auto pixel = static_cast<int>(brightest - picture.pixel(0, 0)) / Picture::channels;
   EXPECT_NEAR(pixel % 400, 100, 20);
-  EXPECT_NEAR(pixel / 400, 100, 20);
+  EXPECT_NEAR(pixel / 400.0, 100, 20);
   EXPECT_GT(colourAt(picture, shot, {1024 - 400, 3072, 150}).g,
             colourAt(picture, shot, {1024 + 400, 3072, 150}).g + 20);
   EXPECT_EQ(colourAt(picture, shot, {3200, 896, 0}), colourAt(sky, shot, {3200, 896, 0}));

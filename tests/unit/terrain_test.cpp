@@ -52,7 +52,7 @@ class TerrainTest : public ProcessorTest {
 
 TEST_P(TerrainTest, GivesTheSameBitsWholeAndInBands) {
   const Size size{2100, 1100};
-  Image fading = Image::of(size, 8, [](int x, int y) { return y < 600 ? 255 : x % 256; }, 2);
+  const Image fading = Image::of(size, 8, [](int x, int y) { return y < 600 ? 255 : x % 256; }, 2);
   const std::vector layers{addPng("1.png", Image::rough(size, 16, 1)), addPng("2.png", Image::rough(size, 8, 2)),
                            addPng("3.png", fading), addPng("4.png", Image::rough({300, 200}, 16, 4))};
   const std::vector<float> whole = heights(Purpose::editing);

@@ -53,7 +53,8 @@ class WindowTest : public ProcessorTest {
   }
 
   std::string xdotool(const std::string& words) {
-    EXPECT_EQ(std::system(fmt::format("xdotool {} >{}", words, (scratch / "said").string()).c_str()), 0) << words;
+    EXPECT_EQ(std::system(fmt::format("timeout 20 xdotool {} >{}", words, (scratch / "said").string()).c_str()), 0)
+        << words;
     if (window) settle();
     return readText(scratch / "said");
   }
@@ -170,10 +171,10 @@ TEST_P(WindowTest, DrawsFramesWithProgressWhileItLoads) {
 TEST_P(WindowTest, TheProgramOpensItsSampleAndQuits) {
   auto program = std::async(std::launch::async, [] {
     return run({"--device", std::string(nameOf(GetParam().device)), "--layout", std::string(nameOf(layout()))},
-               "timeout 60");
+               "timeout 20");
   });
-  ASSERT_EQ(std::system("timeout 60 xdotool search --sync --name 'sample - Heightstack' windowfocus --sync key ctrl+q"),
-            0);
+  xdotool("search --sync --name 'sample - Heightstack' windowfocus --sync");
+  while (program.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) xdotool("key ctrl+q");
   EXPECT_EQ(program.get().status, 0);
 }
 
