@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "kernels/geometry.hpp"
@@ -32,6 +33,8 @@ struct SampleMeaning {
   float scale = 1;
   float offset = 0;
   std::optional<float> voidCode;
+
+  bool operator==(const SampleMeaning&) const = default;
 };
 
 /// A view of rows of samples in host memory.
@@ -47,7 +50,15 @@ struct Rows {
   }
   std::size_t rowBytes() const { return static_cast<std::size_t>(size.width) * bytesOf(type); }
   Rows band(int first, int count) const { return {row(first), {size.width, count}, type, pitch}; }
+  Rows part(Rect rect) const { return {row(rect.top) + rect.left * bytesOf(type), rect.size(), type, pitch}; }
 };
+
+inline Rows rowOver(std::span<float> values) {
+  return {reinterpret_cast<std::byte*>(values.data()),
+          {static_cast<int>(values.size()), 1},
+          SampleType::f32,
+          values.size_bytes()};
+}
 
 /// Copies rows of equal size, keeping each sample's number. The target's type must be able to hold them.
 void copySamples(const Rows& source, const Rows& target);

@@ -3,7 +3,7 @@ find_package(PNG REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
-heightstack_library(test_support support/files.cpp support/processors.cpp support/program.cpp support/reference.cpp)
+heightstack_library(test_support support/files.cpp support/gdal_tools.cpp support/processors.cpp support/program.cpp support/reference.cpp)
 target_link_libraries(heightstack_test_support PUBLIC
   heightstack_io GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
 heightstack_use_highway(heightstack_test_support)
@@ -17,11 +17,17 @@ add_executable(heightstack_tests
   unit/readers_test.cpp
   unit/render_test.cpp
   unit/terrain_test.cpp
+  unit/text_rasters_test.cpp
+  unit/tiles_test.cpp
+  unit/warp_test.cpp
   end_to_end/bad_input_test.cpp
   end_to_end/commands_test.cpp
+  end_to_end/formats_test.cpp
+  end_to_end/georeference_test.cpp
+  end_to_end/network_test.cpp
   end_to_end/real_files_test.cpp)
 heightstack_configure(heightstack_tests)
-target_link_libraries(heightstack_tests PRIVATE heightstack_render heightstack_test_support)
+target_link_libraries(heightstack_tests PRIVATE heightstack_render heightstack_test_support OpenEXR::OpenEXR)
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.

@@ -21,7 +21,7 @@ void runBuild(const Options& options) {
   line.reset();
   noteAssumptions(options, terrain);
   settings.preferredRange = terrain.plan().layers.front().range;
-  const ExportReport report = exportHeights(heights, terrain.grid(), settings);
+  const ExportReport report = exportHeights(heights, terrain.grid(), terrain.plan().place, settings);
   for (const std::string& note : report.notes) printNote(options, "note: " + note);
 
   if (!options.json) {
@@ -31,7 +31,7 @@ void runBuild(const Options& options) {
                           report.heights.low, report.heights.high, greys));
     return;
   }
-  Json json = jsonOf(terrain.grid());
+  Json json = jsonOf(terrain.plan());
   json.update({{"min_height", report.heights.low},
                {"max_height", report.heights.high},
                {"voids", report.heights.voids},

@@ -45,8 +45,14 @@ class CommandOptions {
         [&layer](Text t) { layer.range = parseRange(t); });
     add("--extent", "METRES", "Length of the long side (4096)",
         [&stack](Text t) { stack.grid.extent = parsePositive(t); });
-    add("--size", "WxH", "The grid of the result (the largest layer's)",
-        [&stack](Text t) { stack.grid.size = parseSize(t); });
+    add("--size", "WxH", "The grid of the result", [&stack](Text t) { stack.grid.size = parseSize(t); });
+    add("--cell-size", "METRES|finest", "Of the result, on the ground",
+        [&stack](Text t) { stack.grid.cellSize = parseCellSize(t); });
+    add("--crs", "CRS", "Of the result, such as EPSG:32633 (the base's)", [&stack](Text t) { stack.grid.crs = t; });
+    add("--bounds", "X0,Y0,X1,Y1|union|intersection|LAYER", "The result's outer edges, in its CRS",
+        [&stack](Text t) { stack.grid.bounds = parseBounds(t); });
+    choice("--encoding", encodingNames, layer.hints.encoding, "Of heights that are packed into colours");
+    add("--variable", "NAME", "Of NetCDF files that hold several", [&layer](Text t) { layer.hints.variable = t; });
     add("--raw-size", "WxH", "The size of RAW files that are not square",
         [&layer](Text t) { layer.hints.rawSize = parseSize(t); });
     choice("--byte-order", byteOrderNames, layer.hints.byteOrder, "Of RAW files");

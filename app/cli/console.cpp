@@ -20,8 +20,19 @@ void printNote(const Options& options, const std::string& note) {
   if (!options.quiet) fmt::print(stderr, "{}\n", printable(note));
 }
 
-Json jsonOf(const Grid& grid) {
-  return {{"width", grid.size.width}, {"height", grid.size.height}, {"cell_size", {grid.cellWidth, grid.cellHeight}}};
+Json jsonOf(const std::optional<Georeference>& place) {
+  const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  const Crs crs = place ? place->crs : Crs{};
+  return {{"crs", orNull(crs.name)},
+          {"vertical_datum", orNull(crs.verticalDatum)},
+          {"transform", place ? Json(place->transform.terms) : Json()}};
+}
+
+Json jsonOf(const Plan& plan) {
+  const Grid& grid = plan.grid;
+  Json json{{"width", grid.size.width}, {"height", grid.size.height}, {"cell_size", {grid.cellWidth, grid.cellHeight}}};
+  json.update(jsonOf(plan.place));
+  return json;
 }
 
 ProgressLine::ProgressLine(const Options& options) {
@@ -48,6 +59,7 @@ void noteAssumptions(const Options& options, const Terrain& terrain) {
     if (end - first > 2) names += fmt::format(" to {} ({} layers)", stack.layers[end - 1].name, end - first);
     printNote(options, fmt::format("{}: {}", names, use));
   }
+  for (const std::string& note : terrain.notes()) printNote(options, "note: " + note);
 }
 
 }  // namespace heightstack

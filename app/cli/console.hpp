@@ -17,8 +17,10 @@ void printLine(const std::string& line);
 void printJson(const Json& json);
 void printNote(const Options& options, const std::string& note);
 
-/// `width`, `height` and `cell_size`.
-Json jsonOf(const Grid& grid);
+/// `crs`, `vertical_datum` and `transform`, which are null where they are not known.
+Json jsonOf(const std::optional<Georeference>& place);
+/// Those of the grid, after its `width`, `height` and `cell_size`.
+Json jsonOf(const Plan& plan);
 
 /// Shows a percentage on a terminal for as long as it lives.
 class ProgressLine {
@@ -32,7 +34,7 @@ class ProgressLine {
   std::jthread painter_;
 };
 
-/// Notes each layer's blend and range, in brief.
+/// Notes each layer's blend and range, in brief, and what may not be as it was meant.
 void noteAssumptions(const Options& options, const Terrain& terrain);
 
 }  // namespace heightstack

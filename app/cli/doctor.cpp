@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/gis/gis.hpp"
 #include "app/io/formats.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/interop.hpp"
@@ -63,7 +64,11 @@ void runDoctor(const Options& options) {
   findings.push_back(examine<HeadlessContext>("headless_gl", "Headless GL", interop));
   findings.push_back(interop.value_or(Finding{"interop", "Interop", false, "there is no OpenGL context"}));
   if (interop && !interop->available) findings.back().detail += ", so vertices are copied";
-  findings.push_back({"reads", "Reads", true, inputFormatNames()});
+  findings.push_back({"reads", "Reads", true, inputFormatNames(false)});
+  const std::string needingGdal = "GeoTIFF, " + inputFormatNames(true);
+  findings.push_back(attempt("gdal", "GDAL", [&] { return gis().version() + ", for " + needingGdal; }));
+  if (!findings.back().available)
+    findings.back().detail = "cannot read " + needingGdal + ", since " + findings.back().detail;
   findings.push_back({"writes", "Writes", true, outputExtensions()});
 
   Json json{{"version", HEIGHTSTACK_VERSION}};

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/gis/ground.hpp"
+#include "app/raster/units.hpp"
 #include "app/stack/names.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/terrain/inspect.hpp"
@@ -11,45 +13,69 @@
 namespace heightstack {
 namespace {
 
+std::optional<std::string> levelsNote(const LayerFindings& findings) {
+  if (findings.levels == 0) return std::nullopt;
+  return fmt::format("it is 16-bit, but holds only 8 bits of levels ({}), so its slopes are terraced", findings.levels);
+}
+
 Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t index) {
   const LayerSettings& settings = stack.layers[index];
   const LayerPlan& plan = inspection.plan.layers[index];
-  const HeightRange& heights = inspection.heights[index];
+  const RasterHeader& header = plan.header();
+  const HeightRange& heights = inspection.layers[index].heights;
   Json json{{"name", settings.name},
-            {"file", settings.file.string()},
-            {"format", plan.header.format},
-            {"width", plan.header.size.width},
-            {"height", plan.header.size.height},
-            {"sample_type", nameOf(plan.header.type)},
+            {"file", settings.source.path.string()},
+            {"tiles", plan.heights.tiles.size()},
+            {"format", header.format},
+            {"width", header.size.width},
+            {"height", header.size.height},
+            {"sample_type", nameOf(header.type)},
             {"kind", plan.range ? "image" : "measured"},
             {"range", plan.range ? Json{plan.range->low, plan.range->high} : Json()},
             {"min_height", heights.low},
             {"max_height", heights.high},
             {"voids", heights.voids},
             {"blend", nameOf(settings.blend)},
-            {"resampling", describeResampling(plan.header, inspection.plan.grid)},
-            {"used", stack.uses(index)}};
-  if (settings.mask) json["mask"] = settings.mask->string();
+            {"resampling", describeResampling(header, inspection.plan)},
+            {"used", stack.uses(index)},
+            {"notes", header.assumptions}};
+  json.update(jsonOf(header.georeference));
+  if (settings.mask) json["mask"] = settings.mask->path.string();
+  if (!header.unit.empty()) json["unit"] = header.unit;
+  if (const std::optional<std::string> note = levelsNote(inspection.layers[index])) json["notes"].push_back(*note);
   return json;
+}
+
+void printFact(std::string_view name, const std::string& value) { printLine(fmt::format("   {:<11}{}", name, value)); }
+
+void printPlace(const Georeference& place, Size size) {
+  const Point cell = groundCellSize(place, size);
+  Box box;
+  for (const double x : {0, size.width}) {
+    for (const double y : {0, size.height}) box.include(place.transform({x, y}));
+  }
+  printFact("CRS", place.crs.known() ? place.crs.name : "not stated");
+  printFact("datum", place.crs.verticalDatum.empty() ? "not stated" : place.crs.verticalDatum);
+  printFact("bounds", fmt::format("{:.10g},{:.10g},{:.10g},{:.10g}", box.low.x, box.low.y, box.high.x, box.high.y));
+  printFact("cells", fmt::format("{:.5g} x {:.5g} m", cell.x, cell.y));
 }
 
 void printLayer(const Stack& stack, const Inspection& inspection, std::size_t index) {
   const LayerSettings& settings = stack.layers[index];
   const LayerPlan& plan = inspection.plan.layers[index];
-  const HeightRange& heights = inspection.heights[index];
-  const auto fact = [](std::string_view name, const std::string& value) {
-    printLine(fmt::format("   {:<11}{}", name, value));
-  };
+  const RasterHeader& header = plan.header();
+  const HeightRange& heights = inspection.layers[index].heights;
   printLine(fmt::format("{}. {}{}", index + 1, settings.name, stack.uses(index) ? "" : " (not used)"));
-  fact("file", fmt::format("{} ({})", settings.file.string(), describeFile(plan.header)));
-  if (settings.mask && plan.mask)
-    fact("mask", fmt::format("{} ({})", settings.mask->string(), describeFile(*plan.mask)));
-  const char* origin = plan.header.range ? " (from its sidecar)" : " (assumed; --range sets it)";
-  fact("use", describeUse(stack, inspection.plan, index) + (plan.range && !settings.range ? origin : ""));
-  fact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m", heights.low, heights.high));
-  if (heights.voids > 0) fact("voids", std::to_string(heights.voids));
-  if (plan.header.size != inspection.plan.grid.size)
-    fact("resampling", describeResampling(plan.header, inspection.plan.grid));
+  printFact("file", fmt::format("{} ({})", settings.source.path.string(), describeSource(plan.heights)));
+  if (plan.mask) printFact("mask", fmt::format("{} ({})", plan.mask->path.string(), describeSource(*plan.mask)));
+  const char* origin = header.range ? " (from its sidecar)" : " (assumed; --range sets it)";
+  printFact("use", describeUse(stack, inspection.plan, index) + (plan.range && !settings.range ? origin : ""));
+  const std::string unit = metresIn(header.unit).value_or(1) == 1 ? "" : ", converted from " + header.unit;
+  printFact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m{}", heights.low, heights.high, unit));
+  printFact("voids", heights.voids > 0 ? std::to_string(heights.voids) : "none");
+  if (header.georeference) printPlace(*header.georeference, header.size);
+  printFact("resampling", describeResampling(header, inspection.plan));
+  if (const std::optional<std::string> note = levelsNote(inspection.layers[index])) printFact("note", *note);
 }
 
 }  // namespace
@@ -58,7 +84,8 @@ void runInfo(const Options& options) {
   const Stack stack = stackOf(options.inputs);
   const Inspection inspection = inspect(stack, ProgressLine(options).progress());
   if (options.json) {
-    Json json = jsonOf(inspection.plan.grid);
+    Json json = jsonOf(inspection.plan);
+    json["notes"] = inspection.notes;
     for (std::size_t i = 0; i < stack.layers.size(); ++i) json["layers"].push_back(jsonOfLayer(stack, inspection, i));
     printJson(json);
     return;
@@ -67,6 +94,8 @@ void runInfo(const Options& options) {
   const Grid& grid = inspection.plan.grid;
   printLine(fmt::format("\nResult: {}, {:g} x {:g} m", describeGrid(grid), grid.cellWidth * (grid.size.width - 1),
                         grid.cellHeight * (grid.size.height - 1)));
+  if (inspection.plan.place) printPlace(*inspection.plan.place, grid.size);
+  for (const std::string& note : inspection.notes) printLine("Note: " + note);
 }
 
 }  // namespace heightstack

@@ -44,7 +44,7 @@ void runRender(const Options& options) {
                           options.imageSize.height, gl::rendererName()));
     return;
   }
-  Json json = jsonOf(terrain.grid());
+  Json json = jsonOf(terrain.plan());
   json.update({{"image_size", {options.imageSize.width, options.imageSize.height}},
                {"device", nameOf(terrain.backend().device())},
                {"layout", nameOf(terrain.stack().layout)},

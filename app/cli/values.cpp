@@ -49,6 +49,24 @@ double parsePositive(std::string_view text) {
   return number;
 }
 
+double parseCellSize(std::string_view text) {
+  if (lowerCase(text) == "finest") return finestCellSize;
+  require(numberIn(text) > 0, "metres above zero, or finest");
+  return parsePositive(text);
+}
+
+GridBounds parseBounds(std::string_view text) {
+  if (std::ranges::count(text, ',') != 3) return std::string(text);
+  const std::size_t middle = text.find(',', text.find(',') + 1);
+  const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
+  const auto [x1, y1] = pairIn(text.substr(middle + 1), ",");
+  Box box;
+  box.include({x0, y0});
+  box.include({x1, y1});
+  require(!box.empty(), "X0,Y0,X1,Y1: two opposite corners");
+  return box;
+}
+
 Size parseSize(std::string_view text) {
   const auto [width, height] = pairIn(text, "xX");
   require(isWhole(width, 1, maxSide) && isWhole(height, 1, maxSide),

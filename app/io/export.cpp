@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/gis/gis.hpp"
 #include "app/io/formats.hpp"
+#include "app/io/formats/esri_ascii.hpp"
 #include "app/raster/fill_voids.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -57,6 +59,43 @@ std::optional<Range> rangeOfExisting(const std::filesystem::path& file) {
   }
 }
 
+/// A file beside the raster. With no text it is removed, since it would describe the file that is replaced.
+struct Beside {
+  std::filesystem::path path;
+  std::string text;
+};
+
+/// Every file of one name shares a `.prj`, so another's must not be changed.
+Beside projectionFor(const std::filesystem::path& file, const Crs& crs) {
+  Beside projection{projectionPathOf(file), crs.known() ? gisFor(file, "write a CRS").esriWktOf(crs) : ""};
+  if (!exists(projection.path) || InputFile(projection.path).head(1 << 20) == projection.text) return projection;
+  for (const char* extension : {".bil", ".flt", ".shp", ".txt", ".BIL", ".FLT", ".SHP"}) {
+    if (const std::filesystem::path other = std::filesystem::path(file).replace_extension(extension); exists(other)) {
+      throw FileError(file, "writing it would change " + projection.path.string() + ", which " + other.string() +
+                                " needs; choose another name");
+    }
+  }
+  return projection;
+}
+
+/// The first is the format's companion. GDAL would trust its own notes and overviews over the new file.
+std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
+                                const std::optional<Georeference>& place) {
+  std::vector<Beside> files{
+      {sidecarPathOf(file)}, {file.string() + ".aux.xml"}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
+  if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));
+  if (companion != Companion::sidecar) return files;
+  if (place) sidecar.transform = place->transform;
+  if (place && place->crs.known()) sidecar.crs = gisFor(file, "write a CRS").wktOf(place->crs);
+  files.front().text = textOf(sidecar);
+  return files;
+}
+
+Georeference placeAtOrigin(const Grid& grid) {
+  return {Affine::northUp({-grid.cellWidth / 2, (grid.size.height - 0.5) * grid.cellHeight}, grid.cellWidth,
+                          grid.cellHeight)};
+}
+
 }  // namespace
 
 void checkExport(const ExportSettings& settings) {
@@ -67,14 +106,15 @@ void checkExport(const ExportSettings& settings) {
   checkWritable(sidecarPathOf(settings.file));
 }
 
-ExportReport exportHeights(const Raster& heights, const Grid& grid, const ExportSettings& settings) {
+ExportReport exportHeights(const Raster& heights, const Grid& grid, const std::optional<Georeference>& place,
+                           const ExportSettings& settings) {
   const OutputFormat& format = outputFormatOf(settings.file);
   ExportReport report{.heights = cpuBackend().heightRange(heights.samples<float>().data(), grid.size.cells(), 1)};
   if (report.heights.empty()) throw FileError(settings.file, "there is nothing to write: every cell is a void");
   if (std::isinf(report.heights.low) || std::isinf(report.heights.high)) {
     throw FileError(settings.file, "the heights overflow 32-bit floats; check the layers' ranges");
   }
-  if (report.heights.voids > 0) {
+  if (report.heights.voids > 0 && !format.holdsVoids) {
     fillVoids(heights);
     report.notes.push_back(fmt::format("filled {} smoothly, since {} files have no voids",
                                        counted(report.heights.voids, "void cell"), settings.file.extension().string()));
@@ -93,15 +133,23 @@ ExportReport exportHeights(const Raster& heights, const Grid& grid, const Export
     report.range = range;
   }
 
+  const Sidecar sidecar{.size = grid.size, .range = report.range, .cellSize = {{grid.cellWidth, grid.cellHeight}}};
+  const std::vector<Beside> beside = filesBeside(settings.file, format.companion, sidecar, place);
   OutputFile file(settings.file);
-  format.open(file, grid.size)->write(report.range ? greys.rows() : heights.rows());
+  format.open(file, {grid.size, place.value_or(placeAtOrigin(grid)), report.heights})
+      ->write(report.range ? greys.rows() : heights.rows());
   file.close();
-  OutputFile sidecar(sidecarPathOf(settings.file));
-  sidecar.write(textOf({.size = grid.size, .range = report.range, .cellSize = {{grid.cellWidth, grid.cellHeight}}}));
-  sidecar.close();
+  std::optional<OutputFile> companion;
+  if (!beside.front().text.empty()) {
+    companion.emplace(beside.front().path).write(beside.front().text);
+    companion->close();
+    report.sidecar = beside.front().path;
+  }
   file.commit();
-  sidecar.commit();
-  report.sidecar = sidecar.path();
+  if (companion) companion->commit();
+  for (const Beside& other : beside) {
+    if (other.text.empty()) remove(other.path);
+  }
   return report;
 }
 

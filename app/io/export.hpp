@@ -1,4 +1,4 @@
-// Heights to a heightmap file and its sidecar.
+// Heights to a heightmap file, and the file beside it that states what its format cannot.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/raster.hpp"
 
@@ -28,6 +29,7 @@ struct ExportReport {
 void checkExport(const ExportSettings& settings);
 
 /// Fills the voids of `heights` where the format has none. On failure, earlier files stay as they were.
-ExportReport exportHeights(const Raster& heights, const Grid& grid, const ExportSettings& settings);
+ExportReport exportHeights(const Raster& heights, const Grid& grid, const std::optional<Georeference>& place,
+                           const ExportSettings& settings);
 
 }  // namespace heightstack

@@ -4,9 +4,15 @@
 
 #include <algorithm>
 
+#include "app/io/formats/bmp.hpp"
+#include "app/io/formats/esri_ascii.hpp"
+#include "app/io/formats/exr.hpp"
+#include "app/io/formats/gdal_formats.hpp"
+#include "app/io/formats/pgm.hpp"
 #include "app/io/formats/png.hpp"
 #include "app/io/formats/raw.hpp"
 #include "app/io/formats/stb_reader.hpp"
+#include "app/io/formats/tiff.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
 
@@ -19,12 +25,25 @@ constexpr InputFormat inputFormats[] = {
     {"BMP", ".bmp", isBmp, false, openBmp},
     {"TGA", ".tga", nullptr, false, openTga},
     {"RAW", ".raw .r16 .r32", nullptr, false, openRaw},
+    {"PGM", ".pgm", isPgm, false, openPgm},
+    {"EXR", ".exr", isExr, true, openExr},
+    {"TIFF", ".tif .tiff", isTiff, true, openTiff},
+    {"Esri ASCII", ".asc", isEsriAscii, true, openEsriAscii},
+    {"SRTM HGT", ".hgt .hgt.zip", nullptr, false, openWithGdal},
+    {"DTED", ".dt0 .dt1 .dt2", isDted, false, openWithGdal},
+    {"Esri BIL and FLT", ".bil .flt", nullptr, false, openWithGdal},
+    {"ERDAS Imagine", ".img", isErdas, true, openWithGdal},
+    {"Surfer", ".grd", isSurfer, false, openWithGdal},
+    {"NetCDF", ".nc .nc4", isNetCdf, false, openWithGdal},
+    {"VRT", ".vrt", isVrt, true, openWithGdal},
 };
 
 constexpr OutputFormat outputFormats[] = {
-    {".png", SampleType::u16, openPngWriter},
-    {".r16 .raw", SampleType::u16, openRawWriter},
-    {".r32", SampleType::f32, openRawWriter},
+    {".png", SampleType::u16, false, Companion::sidecar, openPngWriter},
+    {".r16 .raw", SampleType::u16, false, Companion::sidecar, openRawWriter},
+    {".r32", SampleType::f32, false, Companion::sidecar, openRawWriter},
+    {".tif .tiff", SampleType::f32, true, Companion::none, openTiffWriter},
+    {".asc", SampleType::f32, true, Companion::projection, openEsriAsciiWriter},
 };
 
 template <class Format>
@@ -44,7 +63,7 @@ const Format* byExtension(std::span<const Format> formats, const std::filesystem
 
 const InputFormat& inputFormatOf(InputFile& file) {
   if (file.size() == 0) file.fail("the file is empty");
-  const std::string head = file.head(256);
+  const std::string head = file.head(1024);
   const auto* named = byExtension<InputFormat>(inputFormats, file.path());
   const bool onlyNameTells = named != nullptr && named->recognises == nullptr;
   for (const InputFormat& format : inputFormats) {
@@ -52,7 +71,8 @@ const InputFormat& inputFormatOf(InputFile& file) {
   }
   if (onlyNameTells) return *named;
   if (named) file.fail(fmt::format("it is damaged, or is no {} file, nor any other heightmap", named->name));
-  file.fail("it is not a heightmap in any of these formats: " + inputFormatNames());
+  file.fail("it is not a heightmap in any of these formats: " + inputFormatNames(false) + ", " +
+            inputFormatNames(true));
 }
 
 const OutputFormat& outputFormatOf(const std::filesystem::path& path) {
@@ -64,9 +84,15 @@ bool hasHeightmapExtension(const std::filesystem::path& path) {
   return byExtension<InputFormat>(inputFormats, path) != nullptr;
 }
 
-std::string inputFormatNames() {
+std::string stemOf(const std::filesystem::path& path) {
+  return (lowerCase(path.extension().string()) == ".zip" ? path.stem() : path).stem().string();
+}
+
+std::string inputFormatNames(bool needingGdal) {
   std::string names;
-  for (const InputFormat& format : inputFormats) names.append(names.empty() ? "" : ", ").append(format.name);
+  for (const InputFormat& format : inputFormats) {
+    if ((format.open == openWithGdal) == needingGdal) names.append(names.empty() ? "" : ", ").append(format.name);
+  }
   return names;
 }
 
@@ -74,14 +100,6 @@ std::string outputExtensions() {
   std::string names;
   for (const OutputFormat& format : outputFormats) names.append(names.empty() ? "" : " ").append(format.extensions);
   return names;
-}
-
-Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int64_t height) {
-  if (std::min(width, height) < 1 || std::max(width, height) > maxSide) {
-    throw FileError(path,
-                    fmt::format("it claims to be {} x {}, and a side must be from 1 to {}", width, height, maxSide));
-  }
-  return {static_cast<int>(width), static_cast<int>(height)};
 }
 
 }  // namespace heightstack

@@ -47,10 +47,21 @@ class RasterWriter {
 
 using WriterPointer = std::unique_ptr<RasterWriter>;
 
+struct OutputHeader {
+  Size size;
+  Georeference place;  ///< North up. A grid that is nowhere on the Earth has its south-west sample at the origin.
+  HeightRange heights;
+};
+
+/// The file beside a raster that states what its format cannot.
+enum class Companion : std::uint8_t { none, sidecar, projection };
+
 struct OutputFormat {
   std::string_view extensions;
   SampleType type;  ///< u16 for greys over a range, and f32 for metres.
-  WriterPointer (*open)(OutputFile& file, Size size);
+  bool holdsVoids;
+  Companion companion;
+  WriterPointer (*open)(OutputFile& file, const OutputHeader& header);
 };
 
 /// By the file's contents where they tell, since extensions are often wrong. Throws FileError.
@@ -58,13 +69,12 @@ const InputFormat& inputFormatOf(InputFile& file);
 /// Throws UsageError.
 const OutputFormat& outputFormatOf(const std::filesystem::path& path);
 
+/// Its name without its extension, which may have two parts, as `.hgt.zip` has.
+std::string stemOf(const std::filesystem::path& path);
 bool hasHeightmapExtension(const std::filesystem::path& path);
-/// Such as "PNG, JPEG".
-std::string inputFormatNames();
+/// Such as "PNG, JPEG": those that need GDAL, or those that do not.
+std::string inputFormatNames(bool needingGdal);
 /// Such as ".png .r16".
 std::string outputExtensions();
-
-/// Throws FileError unless both sides lie from 1 to maxSide.
-Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
 
 }  // namespace heightstack

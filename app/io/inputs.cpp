@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "app/io/folders.hpp"
 #include "app/io/formats.hpp"
+#include "app/io/tile_names.hpp"
 #include "app/support/errors.hpp"
-#include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -15,85 +17,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view maskSuffix = "_mask";
-
-bool isExcluded(const fs::path& file, const Inputs& inputs) {
-  return std::ranges::any_of(inputs.excludes, [&](const std::string& glob) {
-    return matchesGlob(file.filename().string(), glob) || matchesGlob(file.string(), glob);
-  });
-}
-
-/// The name of the layer that a file masks, in lower case, if it is a mask.
-std::optional<std::string> maskedName(const fs::path& file) {
-  const std::string stem = lowerCase(file.stem().string());
-  if (!stem.ends_with(maskSuffix)) return std::nullopt;
-  return stem.substr(0, stem.size() - maskSuffix.size());
-}
-
-std::vector<fs::path> heightmapsIn(const fs::path& folder) {
-  std::error_code error;
-  const fs::directory_iterator entries(folder, error);
-  if (error) throw FileError(folder, error.message());
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : entries) {
-    // A broken link stays in, to be reported when it is read.
-    if (isHeightmapName(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path());
+/// Makes layers of the entries, and gives each mask to the layer of its name. Gives back the masks that have none.
+std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& inputs,
+                             std::vector<LayerSettings>& layers) {
+  std::multimap<std::string, std::size_t> byName;
+  for (const Entry& entry : entries) {
+    if (maskedName(entry.name)) continue;
+    byName.emplace(lowerCase(entry.name), layers.size());
+    LayerSettings& layer = layers.emplace_back(inputs.layerDefaults);
+    layer.name = entry.name;
+    layer.source = entry.source;
   }
-  // By stem first, so that "hills.png" lies under "hills 2.png".
-  std::ranges::sort(files, [](const fs::path& a, const fs::path& b) {
-    return a.stem() != b.stem() ? naturallyBefore(a.stem().string(), b.stem().string()) : a < b;
-  });
-  return files;
-}
-
-LayerSettings layerOf(const fs::path& file, const Inputs& inputs) {
-  LayerSettings layer = inputs.layerDefaults;
-  layer.name = file.stem().string();
-  layer.file = file;
-  return layer;
-}
-
-/// Gives each mask to the layer of its name. A layer that was excluded takes its mask with it.
-void attachMasks(const std::vector<fs::path>& files, const Inputs& inputs, std::span<LayerSettings> layers) {
-  std::map<std::string, std::vector<LayerSettings*>> named;
-  for (const fs::path& file : files) {
-    if (!maskedName(file)) named[lowerCase(file.stem().string())];
-  }
-  for (LayerSettings& layer : layers) named[lowerCase(layer.name)].push_back(&layer);
-  for (const fs::path& file : files) {
-    const std::optional<std::string> name = maskedName(file);
-    if (!name || isExcluded(file, inputs)) continue;
-    if (!named.contains(*name)) {
-      throw FileError(file,
-                      fmt::format("it is named as a mask, but no layer is named \"{}\"; rename it, or leave it out "
-                                  "with --exclude",
-                                  *name));
-    }
-    for (LayerSettings* layer : named[*name]) {
-      if (layer->mask)
-        throw FileError(file, "its layer already has the mask " + layer->mask->string() + "; remove one");
-      layer->mask = file;
+  std::vector<Entry> strays;
+  for (const Entry& entry : entries) {
+    const std::optional<std::string> name = maskedName(entry.name);
+    if (!name) continue;
+    if (!byName.contains(*name)) strays.push_back(entry);
+    for (auto [match, end] = byName.equal_range(*name); match != end; ++match) {
+      std::optional<RasterSource>& mask = layers[match->second].mask;
+      if (mask)
+        throw FileError(entry.source.path, "its layer already has the mask " + mask->path.string() + "; remove one");
+      mask = entry.source;
     }
   }
+  return strays;
+}
+
+[[noreturn]] void failAsStray(const Entry& mask) {
+  throw FileError(
+      mask.source.path,
+      fmt::format("it is named as a mask, but no layer is named \"{}\"; rename it, or leave it out with --exclude",
+                  maskedName(mask.name).value_or("")));
 }
 
 void addFolder(const fs::path& folder, const Inputs& inputs, std::vector<LayerSettings>& layers) {
-  const std::vector<fs::path> files = heightmapsIn(folder);
-  const std::size_t first = layers.size();
-  for (const fs::path& file : files) {
-    if (!maskedName(file) && !isExcluded(file, inputs)) layers.push_back(layerOf(file, inputs));
+  const std::size_t before = layers.size();
+  for (const Entry& stray : addLayers(entriesIn(folder, inputs), inputs, layers)) {
+    // A layer that was excluded takes its mask with it.
+    const auto isItsLayer = [&](const fs::path& file) {
+      return lowerCase(tileNameOf(file).value_or(TileName{stemOf(file)}).name) == maskedName(stray.name) &&
+             isExcluded(file, inputs);
+    };
+    if (std::ranges::none_of(heightmapsIn(folder), isItsLayer)) failAsStray(stray);
   }
-  attachMasks(files, inputs, std::span(layers).subspan(first));
-  if (layers.size() > first) return;
-  throw FileError(folder, files.empty() ? "the folder holds no heightmaps (" + inputFormatNames() + ")"
-                                        : "--exclude leaves no heightmaps in the folder");
+  if (layers.size() > before) return;
+  throw FileError(folder, heightmapsIn(folder).empty()
+                              ? "the folder holds no heightmaps; heightstack doctor lists the formats"
+                              : "--exclude leaves no heightmaps in the folder");
 }
 
-/// A mask named together with its layer, as `folder/*.png` names it, is its mask. Named alone, it is a layer.
-bool isMaskAmong(const fs::path& file, const std::vector<LayerSettings>& layers) {
-  const std::optional<std::string> name = maskedName(file);
-  return name &&
-         std::ranges::any_of(layers, [&](const LayerSettings& layer) { return lowerCase(layer.name) == *name; });
+/// Files that are named together, as `folder/*` names them, mean what they would in a folder.
+void addFiles(const std::vector<fs::path>& files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
+  std::vector<Entry> entries = entriesAmong(files, inputs.layerDefaults.hints);
+  // A mask by itself is there to be looked at.
+  if (entries.size() == 1 && maskedName(entries[0].name)) entries[0].name += " (alone)";
+  for (const Entry& stray : addLayers(entries, inputs, layers)) failAsStray(stray);
 }
 
 }  // namespace
@@ -104,18 +82,19 @@ bool isHeightmapName(const fs::path& file) {
 
 Stack stackOf(const Inputs& inputs) {
   Stack stack = inputs.stackDefaults;
+  std::vector<fs::path> files;
   for (const fs::path& path : inputs.paths) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error) throw FileError(path, error.message());
     if (is_directory(status)) {
+      addFiles(std::exchange(files, {}), inputs, stack.layers);
       addFolder(path, inputs, stack.layers);
-    } else if (isMaskAmong(path, stack.layers)) {
-      attachMasks({path}, inputs, stack.layers);
     } else {
-      stack.layers.push_back(layerOf(path, inputs));
+      files.push_back(path);
     }
   }
+  addFiles(files, inputs, stack.layers);
   if (!stack.layers.empty()) stack.layers.front().blend = Blend::add;
   for (LayerSettings& layer : stack.layers) {
     if (layer.blend == Blend::multiply) layer.range.reset();
@@ -125,15 +104,21 @@ Stack stackOf(const Inputs& inputs) {
 
 void refuseOutputAmongInputs(const fs::path& output, const Inputs& inputs, const Stack& stack) {
   std::error_code unequal;
+  std::vector<fs::path> folders = inputs.paths;
   for (const LayerSettings& layer : stack.layers) {
-    if (equivalent(output, layer.file, unequal) || (layer.mask && equivalent(output, *layer.mask, unequal))) {
-      throw FileError(output, "the output is one of the inputs; choose another name");
+    for (const RasterSource& source : {layer.source, layer.mask.value_or(layer.source)}) {
+      for (const fs::path& file : filesBehind(source)) {
+        if (equivalent(output, file, unequal))
+          throw FileError(output, "the output is one of the inputs; choose another name");
+      }
+      const bool isSubfolder = source.tiles.size() > 1 && std::ranges::count(inputs.paths, source.path) == 0;
+      if (isSubfolder) folders.push_back(source.path.parent_path());
     }
   }
   if (!isHeightmapName(output) || isExcluded(output, inputs)) return;
-  for (const fs::path& input : inputs.paths) {
-    if (equivalent(absolute(output).parent_path(), input, unequal)) {
-      throw FileError(output, "the output would be a layer of " + input.string() +
+  for (const fs::path& folder : folders) {
+    if (equivalent(absolute(output).parent_path(), folder, unequal)) {
+      throw FileError(output, "the output would be a layer of " + folder.string() +
                                   " on the next run; write it elsewhere, or name it in --exclude");
     }
   }

@@ -4,53 +4,82 @@
 #include <cmath>
 #include <utility>
 
+#include "app/gis/gis.hpp"
+#include "app/io/colour.hpp"
 #include "app/io/formats.hpp"
-#include "app/io/grey.hpp"
+#include "app/raster/markers.hpp"
+#include "app/support/errors.hpp"
 
 namespace heightstack {
 namespace {
 
-/// A picture that was resized after it was written still covers the same ground.
-std::array<double, 2> cellSizeFor(Size size, std::array<double, 2> cellSize, Size written) {
-  const auto stretch = [](int was, int is) { return std::max(was - 1, 1) / static_cast<double>(std::max(is - 1, 1)); };
-  return {cellSize[0] * stretch(written.width, size.width), cellSize[1] * stretch(written.height, size.height)};
+namespace fs = std::filesystem;
+
+Crs crsIn(const Sidecar& sidecar, const fs::path& path) {
+  try {
+    return sidecar.crs.empty() ? Crs{} : gisFor(path, "read a CRS").crsFrom(sidecar.crs);
+  } catch (const std::invalid_argument& reason) {
+    throw FileError(path, std::string("\"crs\": ") + reason.what());
+  }
 }
 
-/// Adds what the sidecar says to the header, and keeps infinities out of the heights.
-class InterpretedReader final : public RasterReader {
- public:
-  InterpretedReader(ReaderPointer source, const std::optional<Sidecar>& sidecar) : source_(std::move(source)) {
-    header_ = source_->header();
-    if (!sidecar) return;
-    if (header_.kind == RasterKind::floats) header_.kind = sidecar->range ? RasterKind::image : RasterKind::measured;
-    header_.range = sidecar->range;
-    if (sidecar->cellSize) {
-      header_.cellSize = cellSizeFor(header_.size, *sidecar->cellSize, sidecar->size.value_or(header_.size));
-    }
-  }
+void addSidecar(RasterHeader& header, const Sidecar& sidecar, const fs::path& path) {
+  if (header.kind == RasterKind::floats) header.kind = sidecar.range ? RasterKind::image : RasterKind::measured;
+  if (header.kind == RasterKind::image) header.range = sidecar.range;
+  if (header.georeference) return;
 
-  void read(int firstRow, Planes planes) override {
-    source_->read(firstRow, planes);
-    if (header_.type != SampleType::f32) return;
-    for (int y = 0; y < planes[0].size.height; ++y) {
-      auto* row = planes[0].row<float>(y);
-      for (int x = 0; x < header_.size.width; ++x) row[x] = std::abs(row[x]) > 1e30f ? voidHeight : row[x];
-    }
+  // A picture that was resized after it was written still covers the same ground.
+  const Size was = sidecar.size.value_or(header.size);
+  const Size is = header.size;
+  if (sidecar.cellSize) {
+    const auto stretch = [](int from, int to) {
+      return std::max(from - 1, 1) / static_cast<double>(std::max(to - 1, 1));
+    };
+    header.cellSize = {(*sidecar.cellSize)[0] * stretch(was.width, is.width),
+                       (*sidecar.cellSize)[1] * stretch(was.height, is.height)};
   }
+  if (sidecar.transform) {
+    Affine transform = *sidecar.transform;
+    for (const int term : {1, 4}) transform.terms[term] *= static_cast<double>(was.width) / is.width;
+    for (const int term : {2, 5}) transform.terms[term] *= static_cast<double>(was.height) / is.height;
+    header.georeference = {transform, crsIn(sidecar, sidecarPathOf(path))};
+  }
+}
 
- private:
-  ReaderPointer source_;
-};
+ReaderPointer openAsStored(const fs::path& path, const ReadHints& hints, const std::optional<Sidecar>& sidecar) {
+  InputFile file(path);
+  const InputFormat& format = inputFormatOf(file);
+  return format.open({std::move(file), hints, sidecar});
+}
 
 }  // namespace
 
-ReaderPointer openRaster(const std::filesystem::path& path, const ReadHints& hints) {
-  InputFile file(path);
-  const InputFormat& format = inputFormatOf(file);
+ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   const std::optional<Sidecar> sidecar = readSidecarOf(path);
-  ReaderPointer reader = format.open({std::move(file), hints, sidecar});
-  if (reader->header().hasColour) reader = asGrey(std::move(reader), path);
-  return std::make_unique<InterpretedReader>(std::move(reader), sidecar);
+  ReaderPointer reader = openAsStored(path, hints, sidecar);
+  if (reader->header().hasColour) {
+    // One --encoding serves a whole folder, in which grey pictures stay grey.
+    const bool encoded =
+        hints.encoding && reader->header().type == SampleType::u8 && !isGrey(*openAsStored(path, hints, sidecar));
+    reader = encoded ? decoded(std::move(reader), *hints.encoding) : asGrey(std::move(reader), path);
+  }
+  reader = withMarkersAsVoids(std::move(reader));
+
+  RasterHeader header = reader->header();
+  if (sidecar) addSidecar(header, *sidecar, path);
+  if (!header.georeference) return relabelled(std::move(reader), std::move(header));
+
+  Affine& transform = header.georeference->transform;
+  if (!std::isnormal(transform.determinant()) || !std::isfinite(transform.terms[0] + transform.terms[3])) {
+    throw FileError(path, "it is damaged: its georeferencing gives its cells no size or no place");
+  }
+  if (!transform.isRotated() && transform.terms[5] > 0) {
+    transform = transform.from({0, static_cast<double>(header.size.height)});
+    transform.terms[5] *= -1;
+    header.streams = false;
+    reader = flipped(std::move(reader));
+  }
+  return relabelled(std::move(reader), std::move(header));
 }
 
 }  // namespace heightstack

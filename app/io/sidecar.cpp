@@ -17,7 +17,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int version = 1;
 constexpr std::size_t maxBytes = 1 << 20;
-constexpr std::string_view knownKeys[] = {"version", "width", "height", "range", "cell_size", "byte_order"};
+constexpr std::string_view knownKeys[] = {"version",   "width",      "height",    "range",
+                                          "cell_size", "byte_order", "transform", "crs"};
 
 class SidecarParser {
  public:
@@ -46,6 +47,12 @@ class SidecarParser {
     if (json_.contains("range")) sidecar.range = range();
     if (json_.contains("cell_size")) sidecar.cellSize = cellSize();
     if (json_.contains("byte_order")) sidecar.byteOrder = byteOrder();
+    if (json_.contains("transform")) sidecar.transform = transform();
+    if (json_.contains("crs")) {
+      if (!json_["crs"].is_string() || !sidecar.transform)
+        expected("crs", R"(a string such as "EPSG:32633", beside a "transform")");
+      sidecar.crs = json_["crs"];
+    }
     return sidecar;
   }
 
@@ -81,6 +88,13 @@ class SidecarParser {
     return {value[0], value[1]};
   }
 
+  Affine transform() const {
+    const Json& value = json_["transform"];
+    if (!value.is_array() || value.size() != 6 || !std::all_of(value.begin(), value.end(), isMetres))
+      expected("transform", "GDAL's six numbers");
+    return {value.get<std::array<double, 6>>()};
+  }
+
   std::endian byteOrder() const {
     for (const auto& [name, order] : byteOrderNames) {
       if (json_["byte_order"] == std::string(name)) return order;
@@ -111,7 +125,9 @@ std::string textOf(const Sidecar& sidecar) {
   if (sidecar.range) json["range"] = {sidecar.range->low, sidecar.range->high};
   if (sidecar.cellSize) json["cell_size"] = *sidecar.cellSize;
   if (sidecar.byteOrder) json["byte_order"] = nameIn<std::endian>(byteOrderNames, *sidecar.byteOrder);
-  return json.dump(2) + "\n";
+  if (sidecar.transform) json["transform"] = sidecar.transform->terms;
+  if (!sidecar.crs.empty()) json["crs"] = sidecar.crs;
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace heightstack

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
-#include "kernels/geometry.hpp"
 
 namespace heightstack {
 
@@ -17,6 +17,8 @@ struct Sidecar {
   std::optional<Range> range;
   std::optional<std::array<double, 2>> cellSize;
   std::optional<std::endian> byteOrder;
+  std::optional<Affine> transform;
+  std::string crs;
 };
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);

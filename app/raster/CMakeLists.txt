@@ -1,2 +1,16 @@
-heightstack_library(raster fill_voids.cpp mask.cpp reader.cpp shrink.cpp survey.cpp)
-target_link_libraries(heightstack_raster PUBLIC heightstack_kernels heightstack_support TBB::tbb)
+heightstack_library(raster
+  block_reader.cpp
+  fill_voids.cpp
+  markers.cpp
+  mask.cpp
+  mosaic.cpp
+  reader.cpp
+  shrink.cpp
+  stored_samples.cpp
+  survey.cpp
+  units.cpp
+  warp.cpp
+  warp_lattice.cpp
+  warp_sampling.cpp)
+target_link_libraries(heightstack_raster PUBLIC heightstack_kernels heightstack_support)
+heightstack_use_highway(heightstack_raster)

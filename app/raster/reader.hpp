@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/raster.hpp"
 
@@ -17,6 +19,9 @@ namespace heightstack {
 
 /// No raster and no grid has a longer side.
 inline constexpr int maxSide = 1'000'000;
+
+/// Throws FileError unless both sides lie from 1 to maxSide.
+Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
 
 enum class RasterKind : std::uint8_t {
   image,     ///< Greys, which a range turns into metres.
@@ -31,24 +36,37 @@ constexpr double whiteOf(SampleType type) {
 
 struct RasterHeader {
   std::string format;  ///< For people, such as "PNG".
+  std::string depth;   ///< As the file stores it, such as "16-bit signed". Empty if `type` says it.
   Size size;
   SampleType type = SampleType::u8;
   bool hasColour = false;  ///< Red, green and blue planes in place of one of samples.
   bool hasAlpha = false;   ///< One more plane, after those.
   bool streams = true;     ///< Or else the reader holds the whole raster from its first read on.
+  int blockRows = 1;       ///< Reading is fastest in multiples of this.
 
   RasterKind kind = RasterKind::image;
-  double white = 1;  ///< The sample that is white in an image, and opaque in alpha.
+  double white = 1;       ///< The sample that is white in an image, and opaque in alpha.
+  SampleMeaning meaning;  ///< In metres, if it is measured. The void code holds for images too.
+  bool biased = false;    ///< Its samples are signed 16-bit numbers plus 32768.
+  std::string unit;       ///< Of the file's heights, where it names one.
 
+  std::optional<Georeference> georeference;
   std::optional<Range> range;                     ///< Of an image, where its sidecar gives one.
   std::optional<std::array<double, 2>> cellSize;  ///< Metres between columns and between rows, likewise.
+  std::vector<std::string> assumptions;           ///< What the file left open, and how it was settled.
 
   int planeCount() const { return (hasColour ? 3 : 1) + (hasAlpha ? 1 : 0); }
+  /// For a reader that gives this raster's samples as rowAsFloats does.
+  void holdFloats();
   bool operator==(const RasterHeader&) const = default;
 };
 
 /// The same rows of each plane of a raster, in the header's type and width.
 using Planes = std::span<const Rows>;
+
+std::vector<Rows> bandOf(Planes planes, int firstRow, int rowCount);
+std::vector<Rows> partOf(Planes planes, Rect rect);
+void copyPlanes(Planes source, Planes target);
 
 class RasterReader {
  public:
@@ -59,7 +77,7 @@ class RasterReader {
 
   const RasterHeader& header() const { return header_; }
 
-  /// Fills the planes with the rows from `firstRow` on. Each call starts where the last one ended.
+  /// Fills the planes with the rows from `firstRow` on. No call starts before the last one ended.
   /// Throws FileError where the file is damaged.
   virtual void read(int firstRow, Planes planes) = 0;
 
@@ -76,6 +94,8 @@ class PlaneBuffer {
   PlaneBuffer(const RasterHeader& header, int rowCount);
 
   std::vector<Rows> band(int firstRow, int rowCount) const;
+  /// Its first rows, for which it grows if it must. What they hold is then lost.
+  std::vector<Rows> roomFor(const RasterHeader& header, int rowCount);
 
  private:
   std::vector<Raster> planes_;
@@ -90,7 +110,13 @@ void forEachBand(RasterReader& reader, const std::function<void(int firstRow, Pl
 /// Reads the whole raster now, and serves it from memory.
 ReaderPointer preloaded(RasterReader& reader);
 
-/// A row's samples as floats, with NaN at its voids. The planes have no colour.
+/// The same samples under another header.
+ReaderPointer relabelled(ReaderPointer source, RasterHeader header);
+
+/// The rows in reverse order. The whole source is read at the first call.
+ReaderPointer flipped(ReaderPointer source);
+
+/// A row's samples as floats, without their bias, and with NaN at its voids. The planes have no colour.
 void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* target);
 
 }  // namespace heightstack

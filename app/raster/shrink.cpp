@@ -31,7 +31,8 @@ class ShrunkReader final : public RasterReader {
   ShrunkReader(ReaderPointer source, Size size) : source_(std::move(source)), from_(source_->header()) {
     header_ = from_;
     header_.size = size;
-    header_.type = SampleType::f32;
+    header_.blockRows = 1;
+    header_.holdFloats();
     buffer_ = PlaneBuffer(from_, bandRowsOf(from_));
     values_.resize(from_.size.width);
     alpha_.resize(from_.size.width);
@@ -56,10 +57,7 @@ class ShrunkReader final : public RasterReader {
       bandEnd_ = row + band_[0].size.height;
     }
     rowAsFloats(from_, band_, row - bandStart_, values_.data());
-    if (from_.hasAlpha) {
-      const Rows alpha{reinterpret_cast<std::byte*>(alpha_.data()), {from_.size.width, 1}};
-      copySamples(band_[1].band(row - bandStart_, 1), alpha);
-    }
+    if (from_.hasAlpha) copySamples(band_[1].band(row - bandStart_, 1), rowOver(alpha_));
     for (std::size_t x = 0; x < values_.size(); ++x) {
       if (std::isnan(values_[x])) continue;
       valueSums_[x] += share * values_[x];

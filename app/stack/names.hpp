@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "app/stack/stack.hpp"
 #include "kernels/backend.hpp"
-#include "kernels/job.hpp"
 
 namespace heightstack {
 
@@ -19,6 +19,8 @@ struct Named {
 inline constexpr Named<Layout> layoutNames[] = {{"table", Layout::table}, {"array", Layout::array}};
 inline constexpr Named<Device> deviceNames[] = {{"cpu", Device::cpu}, {"cuda", Device::cuda}};
 inline constexpr Named<std::endian> byteOrderNames[] = {{"little", std::endian::little}, {"big", std::endian::big}};
+inline constexpr Named<Encoding> encodingNames[] = {{"terrain-rgb", Encoding::terrainRgb},
+                                                    {"terrarium", Encoding::terrarium}};
 inline constexpr Named<Blend> blendNames[] = {
     {"add", Blend::add},           {"subtract", Blend::subtract}, {"difference", Blend::difference},
     {"multiply", Blend::multiply}, {"replace", Blend::replace},   {"min", Blend::min},

@@ -5,26 +5,43 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "kernels/job.hpp"
 
 namespace heightstack {
 
+/// Ways to pack a height into red, green and blue.
+enum class Encoding : std::uint8_t { terrainRgb, terrarium };
+
 /// What a file cannot say about itself.
 struct ReadHints {
   std::optional<Size> rawSize;
   std::optional<std::endian> byteOrder;
+  std::optional<Encoding> encoding;
+  std::string variable;  ///< Of a NetCDF file that has several.
 
   bool operator==(const ReadHints&) const = default;
 };
 
+/// A file, or a set of tiles.
+struct RasterSource {
+  std::filesystem::path path;                ///< The file, or the first tile.
+  std::vector<std::filesystem::path> tiles;  ///< All of them, or none for a single file.
+
+  std::span<const std::filesystem::path> files() const { return tiles.empty() ? std::span(&path, 1) : tiles; }
+  bool operator==(const RasterSource&) const = default;
+};
+
 struct LayerSettings {
   std::string name;
-  std::filesystem::path file;
-  std::optional<std::filesystem::path> mask;
+  RasterSource source;
+  std::optional<RasterSource> mask;
   ReadHints hints;
   std::optional<Range> range;
   Blend blend = Blend::add;
@@ -33,10 +50,19 @@ struct LayerSettings {
   bool operator==(const LayerSettings&) const = default;
 };
 
+/// As a cell size: that of the finest layer.
+inline constexpr double finestCellSize = 0;
+
+/// Outer edges in the grid's CRS, or "union", "intersection" or a layer's name.
+using GridBounds = std::variant<Box, std::string>;
+
 /// What is left unset follows from the layers.
 struct GridSettings {
   std::optional<Size> size;
-  std::optional<double> extent;  ///< Metres along the long side, from the first sample to the last.
+  std::optional<double> extent;    ///< Metres along the long side, from the first sample to the last.
+  std::optional<double> cellSize;  ///< Ground metres.
+  std::optional<std::string> crs;
+  std::optional<GridBounds> bounds;
 
   bool operator==(const GridSettings&) const = default;
 };

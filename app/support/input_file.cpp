@@ -1,5 +1,7 @@
 #include "app/support/input_file.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -32,6 +34,18 @@ std::size_t InputFile::readSome(std::span<std::byte> target) {
   const std::size_t count = std::fread(target.data(), 1, target.size(), file_.get());
   if (std::ferror(file_.get()) != 0) fail(lastSystemError());
   return count;
+}
+
+std::size_t InputFile::readAt(std::uint64_t position, std::span<std::byte> target) const {
+  std::size_t done = 0;
+  while (done < target.size() && position + done < size_) {
+    const ssize_t count =
+        pread(fileno(file_.get()), &target[done], target.size() - done, static_cast<off_t>(position + done));
+    if (count < 0) fail(lastSystemError());
+    if (count == 0) break;
+    done += count;
+  }
+  return done;
 }
 
 void InputFile::read(std::span<std::byte> target) {

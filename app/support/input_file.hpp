@@ -24,6 +24,8 @@ class InputFile {
   void read(std::span<std::byte> target);
   /// Gives the number of bytes read, which falls short only at the end of the file.
   std::size_t readSome(std::span<std::byte> target);
+  /// Likewise, but from any thread, and leaving position() alone.
+  std::size_t readAt(std::uint64_t position, std::span<std::byte> target) const;
   /// Up to `count` bytes from the start of the file, which is left rewound.
   std::string head(std::size_t count);
 

@@ -54,6 +54,11 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) < bytes.size()) fail(lastSystemError());
 }
 
+void OutputFile::writeAt(std::uint64_t position, std::span<const std::byte> bytes) {
+  if (std::fseek(file_.get(), static_cast<long>(position), SEEK_SET) != 0) fail(lastSystemError());
+  write(bytes);
+}
+
 void OutputFile::close() {
   if (file_ && std::fclose(file_.release()) != 0) fail(lastSystemError());
 }

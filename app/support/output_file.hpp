@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string_view>
@@ -22,6 +23,7 @@ class OutputFile {
   const std::filesystem::path& path() const { return path_; }
 
   void write(std::span<const std::byte> bytes);
+  void writeAt(std::uint64_t position, std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
   /// Reports a full disk now, so that of several files none is committed before all are whole.

@@ -1,5 +1,6 @@
 #include "app/support/system.hpp"
 
+#include <dlfcn.h>
 #include <fnmatch.h>
 #include <unistd.h>
 
@@ -10,14 +11,26 @@
 
 namespace heightstack {
 
-std::filesystem::path sampleFolder() {
+namespace {
+
+/// A build tree has such files beside the program, and an installation beside bin/.
+std::filesystem::path bundled(const std::filesystem::path& relative) {
   const std::filesystem::path programFolder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::filesystem::path sample = "share/heightstack/sample";
-  // A build tree has it beside the program, and an installation beside bin/.
   for (const std::filesystem::path& root : {programFolder, programFolder.parent_path()}) {
-    if (is_directory(root / sample)) return root / sample;
+    if (exists(root / relative)) return root / relative;
   }
-  throw FileError(programFolder / sample, "the bundled sample is missing; name a folder of heightmaps instead");
+  throw FileError(programFolder / relative, "this part of the program is missing");
+}
+
+}  // namespace
+
+std::filesystem::path sampleFolder() { return bundled("share/heightstack/sample"); }
+
+void* functionInModule(const std::string& module, const char* function) {
+  void* handle = dlopen(bundled("lib/heightstack/" + module).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* address = handle ? dlsym(handle, function) : nullptr;
+  if (address == nullptr) throw std::runtime_error(dlerror());
+  return address;
 }
 
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
@@ -27,6 +40,8 @@ bool matchesGlob(const std::string& name, const std::string& glob) {
 }
 
 bool isWritable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+bool isReadable(const std::filesystem::path& path) { return access(path.c_str(), R_OK) == 0; }
 
 std::string lastSystemError() { return std::generic_category().message(errno); }
 

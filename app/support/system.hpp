@@ -10,6 +10,9 @@ namespace heightstack {
 /// The folder of the bundled sample, found beside the running program.
 std::filesystem::path sampleFolder();
 
+/// Loads one of the program's modules, for good. Throws std::runtime_error.
+void* functionInModule(const std::string& module, const char* function);
+
 bool isTerminal(std::FILE* stream);
 
 /// Shell-style matching of a file's name against `*`, `?` and `[...]`, whatever the letter case.
@@ -17,6 +20,7 @@ bool matchesGlob(const std::string& name, const std::string& glob);
 
 /// If not, lastSystemError() says why.
 bool isWritable(const std::filesystem::path& path);
+bool isReadable(const std::filesystem::path& path);
 
 /// Why this thread's last system call failed, such as "Permission denied".
 std::string lastSystemError();

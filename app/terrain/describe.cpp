@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/gis/reproject.hpp"
 #include "app/stack/names.hpp"
 
 namespace heightstack {
@@ -13,10 +14,14 @@ std::string describeGrid(const Grid& grid) {
                      width == height ? width : width + " x " + height);
 }
 
-std::string describeFile(const RasterHeader& header) {
-  return fmt::format("{}, {} x {}, {}-bit{}{}", header.format, header.size.width, header.size.height,
-                     8 * bytesOf(header.type), header.type == SampleType::f32 ? " float" : "",
-                     header.hasAlpha ? " with alpha" : "");
+std::string describeSource(const SourcePlan& source) {
+  const RasterHeader& file = source.tiles.front().header;
+  const std::string depth =
+      fmt::format("{}-bit{}", 8 * bytesOf(file.type), file.type == SampleType::f32 ? " float" : "");
+  return fmt::format("{}{}, {} x {}, {}{}",
+                     source.tiles.size() > 1 ? fmt::format("{} tiles of ", source.tiles.size()) : "", file.format,
+                     source.header.size.width, source.header.size.height, file.depth.empty() ? depth : file.depth,
+                     file.hasAlpha ? " with alpha" : "");
 }
 
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer) {
@@ -28,7 +33,13 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
                      settings.mask ? ", masked" : "");
 }
 
-std::string describeResampling(const RasterHeader& header, const Grid& grid) {
+std::string describeResampling(const RasterHeader& header, const Plan& plan) {
+  if (plan.place && header.georeference) {
+    if (alignedPlace(*plan.place, *header.georeference, header.size)) return "none";
+    const Point span = spanOf(header, plan);
+    return std::max(span.x, span.y) > shrinkingFrom ? "warped, averaged" : "warped, cubic";
+  }
+  const Grid& grid = plan.grid;
   const bool shrunk = header.size.width > grid.size.width || header.size.height > grid.size.height;
   const bool enlarged = header.size.width < grid.size.width || header.size.height < grid.size.height;
   if (shrunk) return enlarged ? "shrunk and enlarged" : "shrunk";

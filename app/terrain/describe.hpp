@@ -11,12 +11,12 @@ namespace heightstack {
 std::string describeGrid(const Grid& grid);
 
 /// Such as "PNG, 512 x 512, 16-bit".
-std::string describeFile(const RasterHeader& header);
+std::string describeSource(const SourcePlan& source);
 
 /// A layer's blend and range, such as "add, 0 to 512 m".
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer);
 
-/// "none", "enlarged", "shrunk", or "shrunk and enlarged".
-std::string describeResampling(const RasterHeader& header, const Grid& grid);
+/// Such as "none", "enlarged" and "warped, averaged".
+std::string describeResampling(const RasterHeader& header, const Plan& plan);
 
 }  // namespace heightstack

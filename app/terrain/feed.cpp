@@ -3,20 +3,26 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/io/open_raster.hpp"
+#include "app/gis/reproject.hpp"
 #include "app/raster/mask.hpp"
 #include "app/raster/shrink.hpp"
 
 namespace heightstack {
 
-Feed::Feed(const Stack& stack, std::size_t layer, bool isMask, RasterHeader header, Size grid)
-    : layer_(layer),
-      isMask_(isMask),
-      file_(isMask ? stack.layers[layer].mask.value_or("") : stack.layers[layer].file),
-      hints_(stack.layers[layer].hints),
-      header_(std::move(header)) {
-  shape_.size = {std::min(header_.size.width, grid.width), std::min(header_.size.height, grid.height)};
-  shape_.type = shape_.size == header_.size ? header_.type : SampleType::f32;
+Feed::Feed(const Plan& plan, std::size_t layer, bool isMask, bool wantsSurvey) : layer_(layer), isMask_(isMask) {
+  const std::optional<SourcePlan>& mask = plan.layers[layer].mask;
+  source_ = isMask && mask ? &*mask : &plan.layers[layer].heights;
+  header_ = source_->header;
+  const Size grid = plan.grid.size;
+  if (plan.place && header_.georeference) {
+    place_ = plan.place;
+    header_ = reprojectedHeader(header_, *plan.place, grid);
+  }
+  if (!isMask && (wantsSurvey || header_.kind == RasterKind::floats || header_.hasAlpha))
+    sighting_ = {{}, header_.size};
+  const Size held{std::min(header_.size.width, grid.width), std::min(header_.size.height, grid.height)};
+  if (held != std::exchange(header_.size, held)) header_.holdFloats();
+  shape_ = {held, header_.type};
 }
 
 bool Feed::canBand(Size grid) const {
@@ -29,14 +35,11 @@ void Feed::claimPlanes(std::vector<PlaneShape>& shapes) {
 }
 
 ReaderPointer Feed::open() {
-  ReaderPointer reader = openRaster(file_, hints_);
-  if (reader->header() != header_) throw FileError(file_, "it changed while it was being read");
-  if (isMask_) {
-    reader = asMask(std::move(reader));
-  } else if (header_.kind == RasterKind::floats || header_.hasAlpha) {
-    reader = surveyed(std::move(reader), survey_);
-  }
-  return shape_.size == header_.size ? std::move(reader) : shrunk(std::move(reader), shape_.size);
+  ReaderPointer reader = openSource(*source_);
+  if (isMask_) reader = asMask(std::move(reader));
+  if (place_) reader = reprojected(std::move(reader), *place_, shape_.size);
+  if (sighting_) reader = surveyed(std::move(reader), sighting_->survey = {});
+  return reader->header().size == shape_.size ? std::move(reader) : shrunk(std::move(reader), shape_.size);
 }
 
 void Feed::readAhead() { reader_ = preloaded(*open()); }

@@ -1,30 +1,32 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
+#include <optional>
 #include <vector>
 
-#include "app/raster/survey.hpp"
-#include "app/stack/stack.hpp"
 #include "app/support/progress.hpp"
+#include "app/terrain/notes.hpp"
+#include "app/terrain/plan.hpp"
 #include "kernels/plane_store.hpp"
 
 namespace heightstack {
 
-/// One file on its way into a store, where it takes a plane for its samples and the next for any alpha.
+/// One raster on its way into a store, where it takes a plane for its samples and the next for any alpha.
 class Feed {
  public:
-  /// The file is the mask of the stack's layer, or else its heights.
-  Feed(const Stack& stack, std::size_t layer, bool isMask, RasterHeader header, Size grid);
+  /// Of a layer's mask, or else of its heights. The plan must outlive the feed.
+  Feed(const Plan& plan, std::size_t layer, bool isMask, bool wantsSurvey);
 
   std::size_t layer() const { return layer_; }
   bool isMask() const { return isMask_; }
-  const std::filesystem::path& file() const { return file_; }
+  const SourcePlan& source() const { return *source_; }
+  /// As it reaches the store.
   const RasterHeader& header() const { return header_; }
   const PlaneShape& shape() const { return shape_; }
   std::size_t plane() const { return plane_; }
-  /// Of the rows read so far, where it matters to the layer's meaning.
-  const Survey& survey() const { return survey_; }
+  /// Of the rows read so far, if one was wanted or the layer's meaning depends on it.
+  const std::optional<Sighting>& sighting() const { return sighting_; }
+  Survey survey() const { return sighting_ ? sighting_->survey : Survey{}; }
 
   /// Whether the grid can be built from a band of its rows before the rest have been seen.
   bool canBand(Size grid) const;
@@ -42,12 +44,12 @@ class Feed {
 
   std::size_t layer_;
   bool isMask_;
-  std::filesystem::path file_;
-  ReadHints hints_;
+  const SourcePlan* source_;
+  std::optional<Georeference> place_;  ///< Of the grid, for a raster that is reprojected onto it.
   RasterHeader header_;
   PlaneShape shape_;
   std::size_t plane_ = 0;
-  Survey survey_;
+  std::optional<Sighting> sighting_;
   ReaderPointer reader_;
   int nextRow_ = 0;
 };

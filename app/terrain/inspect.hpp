@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "app/support/progress.hpp"
@@ -7,9 +8,15 @@
 
 namespace heightstack {
 
+struct LayerFindings {
+  HeightRange heights;     ///< Of the layer by itself, in metres.
+  std::size_t levels = 0;  ///< How many greys it has, if it is a 16-bit image that holds no more than 8 bits would.
+};
+
 struct Inspection {
-  Plan plan;                         ///< With every range settled.
-  std::vector<HeightRange> heights;  ///< Of each layer by itself, in metres.
+  Plan plan;  ///< With every range settled.
+  std::vector<LayerFindings> layers;
+  std::vector<std::string> notes;
 };
 
 /// Reads every file through, and keeps none of it. Throws FileError.

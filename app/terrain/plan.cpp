@@ -1,40 +1,68 @@
 #include "app/terrain/plan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "app/io/open_raster.hpp"
-#include "app/terrain/each_layer.hpp"
+#include "app/gis/reproject.hpp"
+#include "app/stack/names.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/in_order.hpp"
+#include "app/terrain/grid.hpp"
 
 namespace heightstack {
 namespace {
 
 constexpr Range defaultRange{0, 512};
-constexpr double defaultExtent = 4096;
 
-double intervals(int side) { return std::max(side - 1, 1); }
+Box boxOf(Size size) { return {{0, 0}, {static_cast<double>(size.width), static_cast<double>(size.height)}}; }
 
-/// Square cells, or the ground that the lowest layer with a sidecar covers.
-Grid gridOf(const GridSettings& settings, const std::vector<LayerPlan>& layers) {
-  const auto largest =
-      std::ranges::max_element(layers, {}, [](const LayerPlan& layer) { return layer.header.size.cells(); });
-  const auto measured =
-      std::ranges::find_if(layers, [](const LayerPlan& layer) { return layer.header.cellSize.has_value(); });
-  const RasterHeader& shape = (measured != layers.end() ? measured : largest)->header;
-  const auto [cellWidth, cellHeight] = shape.cellSize.value_or(std::array{1.0, 1.0});
+/// The part of a raster, in its cells, that another covers.
+Box overlapOn(const Georeference& place, Size size, const Georeference& other, Size otherSize) {
+  return footprintOn(place, size, other, otherSize).intersection(boxOf(size));
+}
 
-  Grid grid{settings.size.value_or(largest->header.size), cellWidth, cellHeight};
-  if (shape.cellSize) {
-    grid.cellWidth *= intervals(shape.size.width) / intervals(grid.size.width);
-    grid.cellHeight *= intervals(shape.size.height) / intervals(grid.size.height);
+void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
+  const std::optional<Georeference>& a = layer.header.georeference;
+  const std::optional<Georeference>& b = base.header.georeference;
+  // Both ways, since most of a large raster may have no place in a small one's projection.
+  if (!a || !b || !overlapOn(*b, base.header.size, *a, layer.header.size).empty() ||
+      !overlapOn(*a, layer.header.size, *b, base.header.size).empty())
+    return;
+  const auto statesCrs = [](const SourcePlan& source) {
+    return source.tiles[0].header.georeference.value_or(Georeference{}).crs.known();
+  };
+  throw FileError(
+      layer.path,
+      fmt::format("it lies wholly outside the base, {}{}; --bounds union --blend replace takes in both",
+                  base.path.string(), statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
+}
+
+void checkDatums(const Stack& stack, Plan& plan) {
+  std::string beneath;
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    const std::string datum = plan.layers[i].header().georeference.value_or(Georeference{}).crs.verticalDatum;
+    const Blend blend = stack.layers[i].blend;
+    if (!stack.uses(i) || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
+    if (!datum.empty() && !beneath.empty() && datum != beneath) {
+      throw FileError(plan.layers[i].heights.path,
+                      fmt::format("its heights are above {}, and those beneath it above {}, so {} would mix the two; "
+                                  "convert one first, as gdalwarp -t_srs can",
+                                  datum, beneath, nameOf(blend)));
+    }
+    if (beneath.empty()) beneath = datum;
+    // A change in height is above no datum.
+    if (blend == Blend::difference && plan.place) plan.place->crs.verticalDatum = plan.place->crs.verticalWkt = "";
   }
-  if (settings.extent || !shape.cellSize) {
-    const double length =
-        std::max(grid.cellWidth * intervals(grid.size.width), grid.cellHeight * intervals(grid.size.height));
-    const double stretch = settings.extent.value_or(defaultExtent) / length;
-    grid.cellWidth *= stretch;
-    grid.cellHeight *= stretch;
-  }
-  return grid;
+}
+
+LayerPlan planLayer(const LayerSettings& settings) {
+  LayerPlan layer{planSource(settings.source, settings.hints)};
+  if (!settings.mask) return layer;
+  RasterHeader& mask = layer.mask.emplace(planSource(*settings.mask, settings.hints)).header;
+  // A mask that was painted over its layer lies where the layer does.
+  if (!mask.georeference && mask.size == layer.header().size) mask.georeference = layer.header().georeference;
+  return layer;
 }
 
 }  // namespace
@@ -42,32 +70,55 @@ Grid gridOf(const GridSettings& settings, const std::vector<LayerPlan>& layers) 
 Plan planOf(const Stack& stack) {
   if (stack.layers.empty()) throw UsageError("a stack needs at least one layer");
   Plan plan{.layers = std::vector<LayerPlan>(stack.layers.size())};
-  forEachLayer(stack.layers.size(), [&](std::size_t i) {
-    const LayerSettings& layer = stack.layers[i];
-    plan.layers[i].header = openRaster(layer.file, layer.hints)->header();
-    if (layer.mask) plan.layers[i].mask = openRaster(*layer.mask, layer.hints)->header();
-  });
-  plan.grid = gridOf(stack.grid, plan.layers);
+  forEachInOrder(stack.layers.size(), [&](std::size_t i) { plan.layers[i] = planLayer(stack.layers[i]); });
+  chooseGrid(stack, plan);
+  for (std::size_t i = 1; i < stack.layers.size() && !stack.grid.bounds; ++i) {
+    if (stack.uses(i)) checkOverlaps(plan.layers[i].heights, plan.layers[0].heights);
+  }
+  checkDatums(stack, plan);
   return plan;
 }
 
 void settleRange(Plan& plan, const Stack& stack, std::size_t layer, const Survey& survey) {
   const LayerSettings& settings = stack.layers[layer];
   LayerPlan& settled = plan.layers[layer];
-  if (survey.kindOf(settled.header) != RasterKind::image) return;
+  if (survey.kindOf(settled.header()) != RasterKind::image) return;
 
   Range fallback = defaultRange;
   if (settings.blend == Blend::multiply) fallback = {0, 1};
   if (settings.blend == Blend::replace || settings.blend == Blend::min || settings.blend == Blend::max) {
     fallback = plan.layers.front().range.value_or(defaultRange);
   }
-  settled.range = settings.range.value_or(settled.header.range.value_or(fallback));
+  settled.range = settings.range.value_or(settled.header().range.value_or(fallback));
 }
 
-SampleMeaning meaningOf(const LayerPlan& layer) {
-  if (!layer.range) return {};
-  return {static_cast<float>((layer.range->high - layer.range->low) / layer.header.white),
-          static_cast<float>(layer.range->low)};
+SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header) {
+  if (!layer.range) return header.meaning;
+  return {static_cast<float>((layer.range->high - layer.range->low) / header.white),
+          static_cast<float>(layer.range->low), header.meaning.voidCode};
+}
+
+HeightRange heightsOf(const LayerPlan& layer, const Survey& survey) {
+  if (survey.samples.empty()) return survey.samples;
+  RasterHeader surveyed = layer.header();
+  surveyed.holdFloats();
+  const SampleMeaning meaning = meaningOf(layer, surveyed);
+  const float first = survey.samples.low * meaning.scale + meaning.offset;
+  const float last = survey.samples.high * meaning.scale + meaning.offset;
+  return {std::min(first, last), std::max(first, last), survey.samples.voids};
+}
+
+Point spanOf(const RasterHeader& source, const Plan& plan) {
+  const Size grid = plan.grid.size;
+  if (!source.georeference || !plan.place)
+    return {1.0 * source.size.width / grid.width, 1.0 * source.size.height / grid.height};
+  Box shared = overlapOn(*plan.place, grid, *source.georeference, source.size);
+  if (shared.empty()) shared = boxOf(grid);
+  const Point middle{(shared.low.x + shared.high.x) / 2, (shared.low.y + shared.high.y) / 2};
+  std::array points{middle, Point{middle.x + 0.01, middle.y}, Point{middle.x, middle.y + 0.01}};
+  cellMapping(*plan.place, *source.georeference, source.size)(points);
+  return {100 * std::hypot(points[1].x - points[0].x, points[2].x - points[0].x),
+          100 * std::hypot(points[1].y - points[0].y, points[2].y - points[0].y)};
 }
 
 }  // namespace heightstack

@@ -6,8 +6,8 @@
 #include <future>
 #include <utility>
 
+#include "app/support/in_order.hpp"
 #include "app/support/text.hpp"
-#include "app/terrain/each_layer.hpp"
 
 namespace heightstack {
 namespace {
@@ -21,6 +21,16 @@ PlaneUse fractionsOf(const Feed& feed, std::size_t plane) {
   return {plane, {.scale = static_cast<float>(1 / feed.header().white)}};
 }
 
+/// A georeferenced mask of bytes is a picture like any other, but floats and signed numbers count as they are.
+PlaneUse maskOf(const Feed& feed) {
+  const RasterHeader& file = feed.source().header;
+  const bool isUnsigned =
+      file.kind == RasterKind::image || file.white == whiteOf(SampleType::u8) || file.white == whiteOf(SampleType::u16);
+  PlaneUse mask = isUnsigned ? fractionsOf(feed, feed.plane()) : PlaneUse{feed.plane(), feed.header().meaning};
+  mask.meaning.voidCode = feed.header().meaning.voidCode;
+  return mask;
+}
+
 /// Alpha that has been opaque so far is left out, so that its layer is a plain sum.
 std::optional<PlaneUse> coverageOf(const Feed& feed) {
   return feed.survey().opaque ? std::nullopt : std::optional(fractionsOf(feed, feed.plane() + 1));
@@ -32,8 +42,8 @@ ResidentLayers::ResidentLayers(const Stack& stack, const Resources& resources, P
     : plan_(planOf(stack)), bandRows_(plan_.grid.size.height), recipes_(stack.layers.size()) {
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (purpose != Purpose::editing && !stack.uses(i)) continue;
-    feeds_.emplace_back(stack, i, false, plan_.layers[i].header, plan_.grid.size);
-    if (const auto& mask = plan_.layers[i].mask) feeds_.emplace_back(stack, i, true, *mask, plan_.grid.size);
+    feeds_.emplace_back(plan_, i, false, deservesSurvey(stack, plan_, i));
+    if (plan_.layers[i].mask) feeds_.emplace_back(plan_, i, true, false);
   }
   for (const Feed& feed : feeds_) progress.expect(feed.shape().size.cells());
 
@@ -49,7 +59,7 @@ ResidentLayers::ResidentLayers(const Stack& stack, const Resources& resources, P
   const std::shared_future<void> allocated =
       std::async(startsCuda ? std::launch::async : std::launch::deferred, [&] { allocate(stack, resources, demand); });
   if (!startsCuda || isReady(allocated, std::chrono::milliseconds(5))) allocated.get();
-  forEachLayer(feeds_.size(), [&](std::size_t i) {
+  forEachInOrder(feeds_.size(), [&](std::size_t i) {
     constexpr std::size_t mostCellsToHold = 32 << 20;
     if (!isReady(allocated, {}) && feeds_[i].shape().size.cells() <= mostCellsToHold) feeds_[i].readAhead();
     allocated.get();
@@ -95,7 +105,7 @@ void ResidentLayers::allocate(const Stack& stack, const Resources& resources, co
     throw OutOfMemory(
         fmt::format("{}: not enough {} memory: a grid of {} x {} with {} needs {}, and {} {}; try a smaller --size or "
                     "fewer --layers{}",
-                    (largest == feeds_.end() ? stack.layers.front().file : largest->file()).string(),
+                    (largest == feeds_.end() ? stack.layers.front().source.path : largest->source().path).string(),
                     holder->device() == Device::cuda ? "device" : "host", plan_.grid.size.width, plan_.grid.size.height,
                     counted(feeds_.size(), "file"), describeBytes(needed),
                     budget == resources.memory ? "--memory allows" : "there is only", describeBytes(budget),
@@ -109,18 +119,26 @@ void ResidentLayers::addToRecipe(const Stack& stack, const Feed& feed) {
   std::optional<LayerRecipe>& slot = recipes_[feed.layer()];
   LayerRecipe& recipe = slot ? *slot : slot.emplace();
   if (feed.isMask()) {
-    recipe.mask = fractionsOf(feed, feed.plane());
+    recipe.mask = maskOf(feed);
     return;
   }
   settleRange(plan_, stack, feed.layer(), feed.survey());
-  recipe.heights = {feed.plane(), meaningOf(plan_.layers[feed.layer()])};
+  recipe.heights = {feed.plane(), meaningOf(plan_.layers[feed.layer()], feed.header())};
   recipe.blend = stack.layers[feed.layer()].blend;
   recipe.coverage = coverageOf(feed);
 }
 
+std::vector<std::string> ResidentLayers::notes(const Stack& stack) const {
+  std::vector<std::optional<Sighting>> sightings(stack.layers.size());
+  for (const Feed& feed : feeds_) {
+    if (!feed.isMask()) sightings[feed.layer()] = feed.sighting();
+  }
+  return notesOn(stack, plan_, sightings);
+}
+
 bool ResidentLayers::moveTo(int top, Progress& progress) {
   if (top == std::exchange(top_, top) || banded_.empty()) return false;
-  forEachLayer(banded_.size(), [&](std::size_t i) { banded_[i]->write(*store_, top, progress); });
+  forEachInOrder(banded_.size(), [&](std::size_t i) { banded_[i]->write(*store_, top, progress); });
   for (const Feed* feed : banded_) {
     std::optional<LayerRecipe>& recipe = recipes_[feed->layer()];
     if (recipe && !feed->isMask()) recipe->coverage = coverageOf(*feed);

@@ -20,6 +20,10 @@ class ResidentLayers {
   /// Chooses a back end, and reads the first band of the layers in parallel. For most purposes that is all of them.
   ResidentLayers(const Stack& stack, const Resources& resources, Purpose purpose, Progress& progress);
 
+  ResidentLayers(const ResidentLayers&) = delete;
+  ResidentLayers& operator=(const ResidentLayers&) = delete;
+  ~ResidentLayers() = default;
+
   int bandRows() const { return bandRows_; }
   /// Makes the band from `top` on resident: the one that is, the next, or the first. Says whether anything changed.
   bool moveTo(int top, Progress& progress);
@@ -28,6 +32,8 @@ class ResidentLayers {
   PlaneStore& store() const { return *store_; }
   /// One for each layer of the stack, unset if it was not read.
   const std::vector<std::optional<LayerRecipe>>& recipes() const { return recipes_; }
+  /// Complete once every band has been read.
+  std::vector<std::string> notes(const Stack& stack) const;
   const std::string& fallbackReason() const { return fallbackReason_; }
 
  private:

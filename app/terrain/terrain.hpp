@@ -45,6 +45,9 @@ class Terrain {
   /// Why `auto` wanted the GPU and did not take it, or nothing.
   const std::string& fallbackReason() const { return layers_->fallbackReason(); }
 
+  /// What may not be as the user meant. With Purpose::heights, ask after building.
+  std::vector<std::string> notes() const { return layers_->notes(stack_); }
+
   /// The bytes of samples that one build of the whole grid reads.
   std::size_t bytesRead() const { return table_.sampleBytes(); }
   /// The bytes that the layers occupy in their layout.

@@ -68,7 +68,7 @@ void showLayer(Stack& stack, const Plan& plan, std::size_t index, WidgetPlaces& 
   text(layer.name);
   ImGui::PopStyleColor();
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}\n{}\n{}", layer.file.string(), describeFile(plan.layers[index].header),
+    tooltip(fmt::format("{}\n{}\n{}", layer.source.path.string(), describeSource(plan.layers[index].heights),
                         describeUse(stack, plan, index)));
   }
   ImGui::PopID();
@@ -119,6 +119,8 @@ PanelRequests showPanel(Workspace& workspace, WidgetPlaces& places) {
     showLoading(workspace, places);
     showLayout(workspace, places);
     showSpeed(workspace.facts(), *vertices);
+    if (!workspace.facts().notes.empty()) heading("Notes");
+    for (const std::string& note : workspace.facts().notes) wrappedText(note);
     showLayers(workspace, places);
   } else {
     showLoading(workspace, places);

@@ -86,7 +86,8 @@ void Workspace::finishLoading() {
   }
   stack_ = terrain_->stack();
   const Backend& backend = terrain_->backend();
-  facts_ = {inputs_.paths, terrain_->plan(), backend.description(), backend.device(), terrain_->fallbackReason()};
+  facts_ = {inputs_.paths,    terrain_->plan(),           backend.description(),
+            backend.device(), terrain_->fallbackReason(), terrain_->notes()};
   justOpened_ = true;
   noteUpdate();
 }

@@ -47,6 +47,7 @@ class Workspace {
     std::string processor;
     Device device = Device::cpu;
     std::string fallbackReason;
+    std::vector<std::string> notes;
     Layout layout = Layout::table;
     std::size_t bytesRead = 0;
     std::size_t bytesResident = 0;

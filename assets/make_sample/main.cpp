@@ -94,7 +94,7 @@ void writeLayer(const std::filesystem::path& file, const Surface& layer, double 
   const Raster heights(grid.size, SampleType::f32);
   std::ranges::copy(layer.values, heights.samples<float>().begin());
   const double low = std::floor(std::ranges::min(layer.values));
-  exportHeights(heights, grid, {.file = file, .range = Range{low, low + 65535 * step}});
+  exportHeights(heights, grid, std::nullopt, {.file = file, .range = Range{low, low + 65535 * step}});
 }
 
 void writeSample(const std::filesystem::path& folder) {

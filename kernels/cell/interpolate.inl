@@ -1,5 +1,5 @@
 // Enlarging: a cubic that is smooth across samples, never overshoots them, and never blends a void in.
-// Included by cell.inl.
+// Included by cell.inl, and by the warp.
 
 /// The slope at a sample, from the steps on either side. Fritsch and Carlson's limit keeps the curve monotone.
 HEIGHTSTACK_CELL Floats limitedSlope(Floats before, Floats after) {

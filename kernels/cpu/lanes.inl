@@ -1,14 +1,8 @@
 // What kernels/cell/cell.inl needs of the CPU, where a batch is a piece of a row that stays in the L1 cache.
 // Included once for each instruction set, inside its namespace.
 
-namespace hn = hwy::HWY_NAMESPACE;
+#include "kernels/cpu/floats.inl"
 
-using FloatTag = hn::CappedTag<float, 16>;
-using IntTag = hn::RebindToSigned<FloatTag>;
-using Floats = hn::Vec<FloatTag>;
-using Mask = hn::Mask<FloatTag>;
-
-inline constexpr int lanes = static_cast<int>(hn::MaxLanes(FloatTag()));
 inline constexpr int maxBatchVectors = 1024 / lanes;
 
 /// Fewer spend their time on the heights, and more outrun the memory's open pages.
@@ -33,25 +27,6 @@ struct Block {
   const Batch& batch(int n) const { return pieces[n].batch; }
   Floats* heights(int n) const { return pieces[n].heights; }
 };
-
-HWY_INLINE Floats splat(float value) { return hn::Set(FloatTag(), value); }
-HWY_INLINE Floats countFrom(int first) { return splat(static_cast<float>(first)) + hn::Iota(FloatTag(), 0); }
-HWY_INLINE Floats select(Mask condition, Floats yes, Floats no) { return hn::IfThenElse(condition, yes, no); }
-HWY_INLINE Mask isVoid(Floats value) { return hn::IsNaN(value); }
-HWY_INLINE Floats minimum(Floats a, Floats b) { return hn::Min(a, b); }
-HWY_INLINE Floats maximum(Floats a, Floats b) { return hn::Max(a, b); }
-HWY_INLINE Floats inverseSquareRoot(Floats value) { return splat(1) / hn::Sqrt(value); }
-HWY_INLINE void store(Floats values, float* target) { hn::StoreU(values, FloatTag(), target); }
-
-template <class Sample>
-HWY_INLINE Floats loadSamples(const Sample* first) {
-  const auto samples = hn::LoadU(hn::Rebind<Sample, FloatTag>(), first);
-  if constexpr (std::is_floating_point_v<Sample>) {
-    return samples;
-  } else {
-    return hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), samples));
-  }
-}
 
 template <class Sample>
 class Fetched {

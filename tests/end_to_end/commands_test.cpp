@@ -112,6 +112,17 @@ TEST_F(CommandsTest, InfoTellsHowEachFileWasUnderstood) {
   EXPECT_THAT(run({"info", in}).out, AllOf(HasSubstr("PNG, 65 x 65, 8-bit"), HasSubstr("add, 0 to 512 m (assumed")));
 }
 
+TEST_F(CommandsTest, InfoPointsOutSixteenBitsThatHoldOnlyEight) {
+  writePngFile(scratch / "widened.png", Image::of({9, 9}, 16, [](int x, int y) { return 257 * (x + 9 * y); }));
+  EXPECT_THAT(run({"info", scratch / "widened.png"}).out, HasSubstr("only 8 bits of levels (81)"));
+  EXPECT_THAT(run({"info", in}).out, testing::Not(HasSubstr("only 8 bits")));
+}
+
+TEST_F(CommandsTest, CellSizeResamplesAnImageOverTheSameGround) {
+  const json info = runForJson({"info", in, "--extent", "1000", "--cell-size", "2"});
+  EXPECT_EQ(json({info["width"], info["cell_size"]}), json({501, {2, 2}}));
+}
+
 TEST_F(CommandsTest, ProbeGivesTheHeightAfterEachLayer) {
   const json layers = runForJson({"probe", in, "--at", "3,2"})["layers"];
   ASSERT_EQ(layers.size(), 2);

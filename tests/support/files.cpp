@@ -132,10 +132,4 @@ std::string failureOf(const std::function<void()>& action) {
   }
 }
 
-void RealFilesTest::SetUp() {
-  const char* folder = std::getenv("HEIGHTSTACK_TEST_DATA");
-  if (folder == nullptr) GTEST_SKIP() << "HEIGHTSTACK_TEST_DATA names no folder of real files";
-  data = folder;
-}
-
 }  // namespace heightstack::test

@@ -80,13 +80,4 @@ std::vector<std::vector<float>> planesOf(const fs::path& path, const ReadHints& 
 /// The message of what `action` throws, or nothing.
 std::string failureOf(const std::function<void()>& action);
 
-/// For tests of the real files in the folder that HEIGHTSTACK_TEST_DATA names. They are skipped without it.
-class RealFilesTest : public testing::Test {
- protected:
-  void SetUp() override;
-
-  fs::path data;
-  Scratch scratch;
-};
-
 }  // namespace heightstack::test

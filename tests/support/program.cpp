@@ -20,13 +20,17 @@ std::string shellWord(const std::string& word) {
 
 fs::path programPath() { return fs::read_symlink("/proc/self/exe").parent_path() / "heightstack"; }
 
-Outcome run(const std::vector<std::string>& arguments, const std::string& before) {
+Outcome runShell(const std::string& command) {
   const Scratch scratch;
+  const int status =
+      std::system(("{ " + command + "; } >" + shellWord(scratch / "out") + " 2>" + shellWord(scratch / "err")).c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readText(scratch / "out"), readText(scratch / "err")};
+}
+
+Outcome run(const std::vector<std::string>& arguments, const std::string& before) {
   std::string command = before + shellWord(programPath());
   for (const std::string& argument : arguments) command += shellWord(argument);
-  const int status =
-      std::system((command + " >" + shellWord(scratch / "out") + " 2>" + shellWord(scratch / "err")).c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readText(scratch / "out"), readText(scratch / "err")};
+  return runShell(command);
 }
 
 nlohmann::json runForJson(std::vector<std::string> arguments) {

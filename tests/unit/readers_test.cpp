@@ -1,3 +1,8 @@
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfOutputFile.h>
+#include <ImfRgbaFile.h>
+#include <ImfTiledRgbaFile.h>
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 
@@ -63,6 +68,72 @@ TEST_F(ReadersTest, TellsGreyFromColourAtFourPercent) {
   EXPECT_THAT(planesOf(scratch / "t.png")[0], ElementsAre(100, 0));
   writePngFile(scratch / "t.png", {{2, 1}, 8, 3, {0, 0, 0, 100, 111, 105}});
   EXPECT_THAT(failureOf([&] { planesOf(scratch / "t.png"); }), AllOf(HasSubstr("in colour"), HasSubstr("--exclude")));
+}
+
+TEST_F(ReadersTest, DecodesThePublishedColoursOfEncodedHeights) {
+  writePngFile(scratch / "t.png", {{3, 1}, 8, 3, {1, 134, 160, 137, 219, 68, 0, 0, 0}});
+  EXPECT_THAT(planesOf(scratch / "t.png", {.encoding = Encoding::terrainRgb})[0], ElementsAre(0, 893456.4f, -10000));
+  EXPECT_TRUE(sameHeights(planesOf(scratch / "t.png", {.encoding = Encoding::terrarium})[0],
+                          std::vector{-32377.375f, 2523.265625f, voidHeight}));
+  writePngFile(scratch / "t.png", {{1, 1}, 8, 3, {9, 9, 9}});
+  EXPECT_THAT(planesOf(scratch / "t.png", {.encoding = Encoding::terrarium})[0], ElementsAre(9));
+}
+
+TEST_F(ReadersTest, ReadsRunLengthBmp) {
+  const auto write = [&](char bits, std::initializer_list<std::uint8_t> runs) {
+    std::vector<std::uint8_t> bytes(54);
+    for (const auto& [at, value] : {std::pair{0, 66},
+                                    {1, 77},
+                                    {10, 70},
+                                    {14, 40},
+                                    {18, 5},
+                                    {22, 2},
+                                    {26, 1},
+                                    {28, bits},
+                                    {30, bits == 8 ? 1 : 2}})
+      bytes[at] = value;
+    for (const int grey : {0, 10, 20, 30}) bytes.insert(bytes.end(), 4, grey);
+    bytes.insert(bytes.end(), runs);
+    writeRaw(scratch / "t.bmp", bytes);
+    return planesOf(scratch / "t.bmp")[0];
+  };
+  EXPECT_THAT(write(8, {2, 3, 0, 3, 1, 2, 1, 0, 0, 0, 0, 2, 3, 0, 2, 2, 0, 1}),
+              ElementsAre(0, 0, 0, 20, 20, 30, 30, 10, 20, 10));
+  EXPECT_THAT(write(4, {5, 0x12, 0, 0, 0, 5, 0x32, 0x10, 0x30, 0, 0, 1}),
+              ElementsAre(30, 20, 10, 0, 30, 10, 20, 10, 20, 10));
+  EXPECT_THAT(failureOf([&] { write(8, {5, 1, 0, 0, 2, 1}); }), HasSubstr("truncated"));
+}
+
+TEST_F(ReadersTest, ReadsExrInTilesOfHalves) {
+  const Image image = Image::rough({150, 601}, 8, 1);
+  std::vector<Imf::Rgba> pixels;
+  pixels.reserve(image.samples.size());
+  for (const float grey : image.channel(0)) pixels.emplace_back(grey, grey, grey, 0.5f);
+  const fs::path path = scratch / "t.exr";
+  {
+    Imf::TiledRgbaOutputFile file(path.c_str(), 150, 601, 64, 48, Imf::ONE_LEVEL);
+    file.setFrameBuffer(pixels.data(), 1, 150);
+    file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
+  }
+  EXPECT_TRUE(planesOf(path) == (std::vector{image.channel(0), std::vector(pixels.size(), 0.5f)}));
+  fs::resize_file(path, fs::file_size(path) / 2);
+  EXPECT_THAT(failureOf([&] { planesOf(path); }), AllOf(HasSubstr("t.exr: "), HasSubstr("truncated")));
+}
+
+TEST_F(ReadersTest, ReadsExrOfOneFloatChannelAwayFromTheOrigin) {
+  std::vector heights{-1.5f, 1234.5678f, 3.0f, 4.0f};
+  const Imath::Box2i window({-5, 7}, {-4, 8});
+  Imf::Header header(window, window);
+  header.lineOrder() = Imf::DECREASING_Y;
+  header.channels().insert("terrain", Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer frame;
+  frame.insert("terrain", Imf::Slice::Make(Imf::FLOAT, heights.data(), window));
+  {
+    Imf::OutputFile file((scratch / "t.exr").c_str(), header);
+    file.setFrameBuffer(frame);
+    file.writePixels(2);
+  }
+  EXPECT_EQ(planesOf(scratch / "t.exr")[0], heights);
 }
 
 TEST_F(ReadersTest, GoesByContentsWhereTheExtensionIsWrong) {

@@ -9,6 +9,6 @@ bool isPng(std::string_view head);
 ReaderPointer openPng(Source source);
 
 /// Writes 16-bit greys.
-WriterPointer openPngWriter(OutputFile& file, Size size);
+WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header);
 
 }  // namespace heightstack

@@ -124,7 +124,7 @@ class PngReader final : public RasterReader {
   void stream(int firstRow, Planes planes) {
     const int endRow = firstRow + planes[0].size.height;
     for (int row = firstRow; row < endRow;) {
-      if (row == decodedEnd_) decodeMore();
+      while (row >= decodedEnd_) decodeMore();
       const int count = std::min(endRow, decodedEnd_) - row;
       for (std::size_t i = 0; i < planes.size(); ++i) {
         channels_[i].copyRows(row - decodedStart_, planes[i].band(row - firstRow, count));

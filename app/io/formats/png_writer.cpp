@@ -126,8 +126,8 @@ class PngWriter final : public RasterWriter {
 
 }  // namespace
 
-WriterPointer openPngWriter(OutputFile& file, Size size) {
-  return std::make_unique<PngWriter>(file, size, SampleType::u16, 1);
+WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header) {
+  return std::make_unique<PngWriter>(file, header.size, SampleType::u16, 1);
 }
 
 void writePng(const Picture& picture, OutputFile& file) {

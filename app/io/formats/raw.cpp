@@ -21,48 +21,45 @@ std::vector<SampleType> typesFor(const std::filesystem::path& path, bool sizeIsK
   return {SampleType::u16, SampleType::u8};
 }
 
-class RawReader final : public RasterReader {
+RasterHeader headerOf(const InputFile& file, std::optional<Size> given) {
+  const std::vector<SampleType> types = typesFor(file.path(), given.has_value());
+  for (const SampleType type : types) {
+    const std::int64_t side = std::llround(std::sqrt(static_cast<double>(file.size()) / bytesOf(type)));
+    const Size size = given ? *given : checkedSize(file.path(), side, side);
+    if (size.cells() * bytesOf(type) != file.size()) continue;
+    const RasterKind kind = type == SampleType::f32 ? RasterKind::floats : RasterKind::image;
+    return {.format = "RAW", .size = size, .type = type, .kind = kind, .white = whiteOf(type)};
+  }
+  const std::size_t bytes = bytesOf(types[0]);
+  if (given) {
+    file.fail(
+        fmt::format("it has {} bytes, but {} x {} samples of {} bits take {}; it is truncated, or the size in "
+                    "--raw-size or its sidecar is wrong",
+                    file.size(), given->width, given->height, 8 * bytes, given->cells() * bytes));
+  }
+  file.fail(fmt::format("its {} bytes are no square of {}-bit samples; it is truncated, or needs --raw-size WxH",
+                        file.size(), 8 * bytes));
+}
+
+class BareReader final : public RasterReader {
  public:
-  explicit RawReader(Source source) : file_(std::move(source.file)) {
-    const Sidecar sidecar = source.sidecar.value_or(Sidecar{});
-    byteOrder_ = source.hints.byteOrder.value_or(sidecar.byteOrder.value_or(std::endian::little));
-    header_.format = "RAW";
-    findShape(source.hints.rawSize ? source.hints.rawSize : sidecar.size);
-    header_.kind = header_.type == SampleType::f32 ? RasterKind::floats : RasterKind::image;
-    header_.white = whiteOf(header_.type);
+  BareReader(InputFile file, RasterHeader header, std::uint64_t start, std::endian order)
+      : file_(std::move(file)), start_(start), order_(order) {
+    header_ = std::move(header);
   }
 
-  void read(int /*firstRow*/, Planes planes) override {
+  void read(int firstRow, Planes planes) override {
     const Rows& rows = planes[0];
+    file_.seek(start_ + firstRow * rows.rowBytes());
     const int run = rows.pitch == rows.rowBytes() ? rows.size.height : 1;
     for (int row = 0; row < rows.size.height; row += run) file_.read({rows.row(row), run * rows.rowBytes()});
-    if (byteOrder_ != std::endian::native) swapBytes(rows);
+    if (order_ != std::endian::native) swapBytes(rows);
   }
 
  private:
-  void findShape(std::optional<Size> given) {
-    const std::vector<SampleType> types = typesFor(file_.path(), given.has_value());
-    for (const SampleType type : types) {
-      const std::int64_t side = std::llround(std::sqrt(static_cast<double>(file_.size()) / bytesOf(type)));
-      const Size size = given ? *given : checkedSize(file_.path(), side, side);
-      if (size.cells() * bytesOf(type) != file_.size()) continue;
-      header_.size = size;
-      header_.type = type;
-      return;
-    }
-    const std::size_t bytes = bytesOf(types[0]);
-    if (given) {
-      file_.fail(
-          fmt::format("it has {} bytes, but {} x {} samples of {} bits take {}; it is truncated, or the size in "
-                      "--raw-size or its sidecar is wrong",
-                      file_.size(), given->width, given->height, 8 * bytes, given->cells() * bytes));
-    }
-    file_.fail(fmt::format("its {} bytes are no square of {}-bit samples; it is truncated, or needs --raw-size WxH",
-                           file_.size(), 8 * bytes));
-  }
-
   InputFile file_;
-  std::endian byteOrder_;
+  std::uint64_t start_;
+  std::endian order_;
 };
 
 class RawWriter final : public RasterWriter {
@@ -80,8 +77,20 @@ class RawWriter final : public RasterWriter {
 
 }  // namespace
 
-ReaderPointer openRaw(Source source) { return std::make_unique<RawReader>(std::move(source)); }
+ReaderPointer openBareSamples(InputFile file, RasterHeader header, std::uint64_t start, std::endian order) {
+  return std::make_unique<BareReader>(std::move(file), std::move(header), start, order);
+}
 
-WriterPointer openRawWriter(OutputFile& file, Size /*size*/) { return std::make_unique<RawWriter>(file); }
+ReaderPointer openRaw(Source source) {
+  const Sidecar sidecar = source.sidecar.value_or(Sidecar{});
+  const std::optional<Size> size = source.hints.rawSize ? source.hints.rawSize : sidecar.size;
+  const std::optional<std::endian> order = source.hints.byteOrder ? source.hints.byteOrder : sidecar.byteOrder;
+  RasterHeader header = headerOf(source.file, size);
+  return openBareSamples(std::move(source.file), std::move(header), 0, order.value_or(std::endian::little));
+}
+
+WriterPointer openRawWriter(OutputFile& file, const OutputHeader& /*header*/) {
+  return std::make_unique<RawWriter>(file);
+}
 
 }  // namespace heightstack

@@ -6,6 +6,9 @@
 namespace heightstack {
 
 ReaderPointer openRaw(Source source);
-WriterPointer openRawWriter(OutputFile& file, Size size);
+/// Reads the raster that `header` describes from byte `start` on.
+ReaderPointer openBareSamples(InputFile file, RasterHeader header, std::uint64_t start, std::endian order);
+
+WriterPointer openRawWriter(OutputFile& file, const OutputHeader& header);
 
 }  // namespace heightstack

@@ -3,19 +3,18 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
 #include <mutex>
 
-#include "app/support/errors.hpp"
-
 namespace heightstack {
 
-/// Runs `work(i)` for each i below `count` on all cores, from the bottom up. Of several failures it throws the
-/// lowest layer's, so that the same files always give the same message.
+/// Runs `work(i)` for each i below `count` on all cores, lowest first. Of several failures it throws the lowest one's,
+/// so that the same files always give the same message.
 template <class Work>
-void forEachLayer(std::size_t count, const Work& work) {
+void forEachInOrder(std::size_t count, const Work& work) {
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::size_t failed = count;
@@ -24,7 +23,8 @@ void forEachLayer(std::size_t count, const Work& work) {
   tbb::parallel_for(std::size_t{0}, workers, [&](std::size_t /*worker*/) {
     for (std::size_t i = next++; i < count; i = next++) {
       try {
-        // A thread that waits inside one layer must not take up another, and leave the first unfinished meanwhile.
+        // A thread that waits inside one piece of work must not take up another, and leave the first unfinished
+        // meanwhile.
         tbb::this_task_arena::isolate([&] { work(i); });
       } catch (...) {
         next = count;

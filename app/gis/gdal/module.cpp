@@ -1,0 +1,38 @@
+#include <gdal.h>
+
+#include "app/gis/gdal/crs.hpp"
+#include "app/gis/gdal/dataset.hpp"
+#include "app/gis/gdal/geo_keys.hpp"
+#include "app/gis/gdal/raster_reader.hpp"
+#include "app/gis/gdal/start.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+class GdalGis final : public Gis {
+ public:
+  GdalGis() { gdal::start(); }
+
+  std::string version() const override { return GDALVersionInfo("RELEASE_NAME"); }
+  GisRaster open(const fs::path& path, const std::string& variable) const override {
+    return gdal::openRaster(path, variable);
+  }
+  std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
+  Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }
+  Crs geographicOf(const Crs& crs) const override { return gdal::geographicOf(crs); }
+  bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }
+  Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }
+  std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT2_2019"); }
+  std::string esriWktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT1_ESRI"); }
+  GeoKeys geoKeysOf(const Crs& crs) const override { return gdal::geoKeysOf(crs); }
+};
+
+}  // namespace
+}  // namespace heightstack
+
+const heightstack::Gis* heightstackGis() {
+  static const heightstack::GdalGis gis;
+  return &gis;
+}

@@ -1,0 +1,72 @@
+// What the program asks of GDAL and PROJ, which live in a module that is loaded on first use.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "app/raster/reader.hpp"
+#include "app/raster/stored_samples.hpp"
+#include "app/raster/warp.hpp"
+
+namespace heightstack {
+
+class GisUnavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct GisRaster {
+  ReaderPointer reader;
+  Storage storage;
+  bool hasMask = false;  ///< Voids are marked beside the samples, where only `reader` sees them.
+};
+
+/// The three TIFF tags that state a CRS.
+struct GeoKeys {
+  std::vector<std::uint16_t> directory;
+  std::vector<double> doubles;
+  std::string text;
+};
+
+/// Any thread may call any function. None of them reaches the network.
+class Gis {
+ public:
+  Gis() = default;
+  Gis(const Gis&) = delete;
+  Gis& operator=(const Gis&) = delete;
+  virtual ~Gis() = default;
+
+  virtual std::string version() const = 0;
+
+  /// `variable` chooses among those of a NetCDF file, and may be empty. Throws FileError.
+  virtual GisRaster open(const std::filesystem::path& path, const std::string& variable) const = 0;
+  /// The files that a VRT draws on. Throws FileError.
+  virtual std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& vrt) const = 0;
+
+  /// From an authority's code, WKT, a PROJ string or the text of a `.prj`. Throws std::invalid_argument.
+  virtual Crs crsFrom(const std::string& text) const = 0;
+  /// The longitude and latitude that a CRS is based on.
+  virtual Crs geographicOf(const Crs& crs) const = 0;
+  virtual bool areSame(const Crs& a, const Crs& b) const = 0;
+  /// Horizontal only, with east first. Throws std::runtime_error if PROJ knows no way.
+  virtual Mapping transformation(const Crs& from, const Crs& to) const = 0;
+
+  /// These three include the vertical system.
+  virtual std::string wktOf(const Crs& crs) const = 0;
+  virtual std::string esriWktOf(const Crs& crs) const = 0;
+  virtual GeoKeys geoKeysOf(const Crs& crs) const = 0;
+};
+
+/// Throws GisUnavailable with the reason.
+const Gis& gis();
+
+/// Throws FileError that says what cannot be done, such as "read NetCDF", and why.
+const Gis& gisFor(const std::filesystem::path& file, const std::string& action);
+
+}  // namespace heightstack
+
+/// The module's one export.
+extern "C" __attribute__((visibility("default"))) const heightstack::Gis* heightstackGis();

@@ -1,0 +1,152 @@
+#include "app/io/folders.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "app/gis/gis.hpp"
+#include "app/io/formats.hpp"
+#include "app/io/tile_names.hpp"
+#include "app/io/tile_places.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/in_order.hpp"
+#include "app/support/system.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// By name without the extension first, so that "hills.png" lies under "hills 2.png".
+bool isBefore(const Entry& a, const Entry& b) {
+  return a.name != b.name ? naturallyBefore(a.name, b.name) : a.source.path < b.source.path;
+}
+
+std::string folderNameOf(const fs::path& file) {
+  return absolute(file).lexically_normal().parent_path().filename().string();
+}
+
+std::vector<fs::path> listing(const fs::path& folder, bool folders) {
+  std::error_code error;
+  const fs::directory_iterator entries(folder, error);
+  if (error) throw FileError(folder, error.message());
+  std::vector<fs::path> paths;
+  for (const fs::directory_entry& entry : entries) {
+    // A broken link counts as a file, to be reported when it is read.
+    if (entry.is_directory(error) == folders && !entry.path().filename().string().starts_with('.'))
+      paths.push_back(entry.path());
+  }
+  return paths;
+}
+
+std::vector<fs::path> drawnOnBy(const fs::path& file) {
+  return lowerCase(file.extension().string()) == ".vrt" ? gisFor(file, "read VRT").sourcesOf(file)
+                                                        : std::vector<fs::path>();
+}
+
+bool drawsOn(const fs::path& file, const fs::path& folder) {
+  return std::ranges::any_of(drawnOnBy(file), [&](const fs::path& source) {
+    std::error_code unequal;
+    return isHeightmapName(source) && equivalent(source.parent_path(), folder, unequal);
+  });
+}
+
+std::vector<fs::path> wantedIn(const fs::path& folder, const Inputs& inputs) {
+  std::vector<fs::path> files = heightmapsIn(folder);
+  std::erase_if(files, [&](const fs::path& file) { return isExcluded(file, inputs) || drawsOn(file, folder); });
+  return files;
+}
+
+/// A file that cannot be read counts for nothing here: a damaged tile stays in its set, to be reported with it.
+bool isGeoreferencedSet(const std::vector<fs::path>& files, const ReadHints& hints) {
+  std::vector<Tile> tiles;
+  // Most folders are no set, and their first two files show it.
+  for (const std::span part : {std::span(files).first(2), std::span(files).subspan(2)}) {
+    std::vector<std::vector<Tile>> readable(part.size());
+    forEachInOrder(part.size(), [&](std::size_t i) {
+      try {
+        readable[i] = tilesOf(part.subspan(i, 1), hints);
+      } catch (const FileError&) {
+        readable[i] = {};
+      }
+    });
+    for (const std::vector<Tile>& tile : readable) std::ranges::copy(tile, std::back_inserter(tiles));
+    if (!areGeoreferencedTiles(tiles)) return false;
+  }
+  return !tiles.empty();
+}
+
+}  // namespace
+
+bool isExcluded(const fs::path& file, const Inputs& inputs) {
+  return std::ranges::any_of(inputs.excludes, [&](const std::string& glob) {
+    return matchesGlob(file.filename().string(), glob) || matchesGlob(file.string(), glob);
+  });
+}
+
+std::optional<std::string> maskedName(const std::string& name) {
+  constexpr std::string_view suffix = "_mask";
+  const std::string lower = lowerCase(name);
+  return lower.ends_with(suffix) ? std::optional(lower.substr(0, lower.size() - suffix.size())) : std::nullopt;
+}
+
+std::vector<fs::path> heightmapsIn(const fs::path& folder) {
+  std::vector<Entry> entries;
+  for (const fs::path& file : listing(folder, false)) {
+    if (isHeightmapName(file)) entries.push_back({stemOf(file), {file}});
+  }
+  std::ranges::sort(entries, isBefore);
+  std::vector<fs::path> files(entries.size());
+  std::ranges::transform(entries, files.begin(), [](const Entry& entry) { return entry.source.path; });
+  return files;
+}
+
+std::vector<fs::path> filesBehind(const RasterSource& source) {
+  std::vector<fs::path> files(source.files().begin(), source.files().end());
+  for (const fs::path& file : source.files()) std::ranges::copy(drawnOnBy(file), std::back_inserter(files));
+  return files;
+}
+
+std::vector<Entry> entriesAmong(const std::vector<fs::path>& files, const ReadHints& hints) {
+  std::vector<Entry> entries;
+  std::map<std::string, std::size_t> sets;
+  for (const fs::path& file : files) {
+    const std::optional<TileName> tile = tileNameOf(file);
+    if (!tile) {
+      entries.push_back({stemOf(file), {file}});
+      continue;
+    }
+    const auto [set, isNew] =
+        sets.emplace((file.parent_path() / lowerCase(tile->name + file.extension().string())).string(), entries.size());
+    if (isNew) entries.push_back({tile->name.empty() ? folderNameOf(file) : tile->name, {file}});
+    entries[set->second].source.tiles.push_back(file);
+  }
+
+  const auto isLayer = [](const Entry& entry) { return !maskedName(entry.name); };
+  std::vector<fs::path> layerFiles;
+  for (const Entry& entry : entries) {
+    if (isLayer(entry)) std::ranges::copy(entry.source.files(), std::back_inserter(layerFiles));
+  }
+  if (std::ranges::count_if(entries, isLayer) > 1 && isGeoreferencedSet(layerFiles, hints)) {
+    std::erase_if(entries, isLayer);
+    entries.insert(entries.begin(), {folderNameOf(layerFiles[0]), {layerFiles[0], layerFiles}});
+  }
+  return entries;
+}
+
+std::vector<Entry> entriesIn(const fs::path& folder, const Inputs& inputs) {
+  const ReadHints& hints = inputs.layerDefaults.hints;
+  std::vector<Entry> entries = entriesAmong(wantedIn(folder, inputs), hints);
+  for (const fs::path& subfolder : listing(folder, true)) {
+    if (isExcluded(subfolder, inputs) || !isReadable(subfolder)) continue;
+    const std::vector<Entry> inner = entriesAmong(wantedIn(subfolder, inputs), hints);
+    if (inner.size() != 1 || inner[0].source.tiles.size() < 2) continue;
+    // A VRT over the tiles would count them twice.
+    std::erase_if(entries, [&](const Entry& entry) { return drawsOn(entry.source.path, subfolder); });
+    entries.push_back({subfolder.filename().string(), inner[0].source});
+  }
+  std::ranges::sort(entries, isBefore);
+  return entries;
+}
+
+}  // namespace heightstack

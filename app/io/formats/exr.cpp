@@ -1,0 +1,135 @@
+#include "app/io/formats/exr.hpp"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputFile.h>
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <utility>
+
+#include "app/raster/block_reader.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/pool.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+/// One thread's view of the file. OpenEXR's own threads would ignore --threads, and compete with the other layers'.
+class Decoder : private Imf::IStream {
+ public:
+  explicit Decoder(const InputFile& file) : Imf::IStream(file.path().c_str()), file_(&file), image_(*this, 0) {}
+
+  Imf::InputFile& image() { return image_; }
+
+ private:
+  bool read(char* bytes, int count) override {
+    if (file_->readAt(position_, std::as_writable_bytes(std::span(bytes, count))) < static_cast<std::size_t>(count))
+      file_->failAsTruncated();
+    position_ += count;
+    return position_ < file_->size();
+  }
+  std::uint64_t tellg() override { return position_; }
+  void seekg(std::uint64_t position) override { position_ = position; }
+
+  const InputFile* file_;
+  std::uint64_t position_ = 0;
+  Imf::InputFile image_;
+};
+
+class ExrReader final : public BlockReader {
+ public:
+  explicit ExrReader(InputFile file)
+      : file_(std::move(file)), decoders_([this] { return std::make_unique<Decoder>(file_); }) {
+    withImage([&](const Imf::InputFile& image) { describe(image.header()); });
+  }
+
+ private:
+  template <class Use>
+  void withImage(const Use& use) {
+    try {
+      decoders_.lend([&](Decoder& decoder) { use(decoder.image()); });
+    } catch (const FileError&) {
+      throw;
+    } catch (const std::exception& failure) {
+      file_.fail(fmt::format("it is damaged or truncated (OpenEXR: {})", failure.what()));
+    }
+  }
+
+  void describe(const Imf::Header& exr) {
+    window_ = exr.dataWindow();
+    header_.format = "EXR";
+    header_.size = checkedSize(file_.path(), std::int64_t{window_.max.x} - window_.min.x + 1,
+                               std::int64_t{window_.max.y} - window_.min.y + 1);
+    header_.type = SampleType::f32;
+    header_.kind = RasterKind::floats;
+    chooseChannels(exr.channels());
+    constexpr const char* depths[] = {"32-bit", "16-bit float", "32-bit float"};
+    header_.depth = depths[exr.channels()[channels_[0]].type];
+
+    // Only DWAB packs more than 32 scan lines together.
+    pieceRows_ = exr.compression() == Imf::DWAB_COMPRESSION ? 256 : 32;
+    if (exr.hasTileDescription())
+      pieceRows_ = static_cast<int>(std::clamp<unsigned>(exr.tileDescription().ySize, 1, header_.size.height));
+    header_.blockRows = roundUp(256, pieceRows_);
+  }
+
+  /// By the last part of their names, since renderers put a layer's name before it.
+  void chooseChannels(const Imf::ChannelList& list) {
+    std::vector<std::string> names;
+    for (auto channel = list.begin(); channel != list.end(); ++channel) names.emplace_back(channel.name());
+    const auto find = [&](const std::string& wanted) -> std::string {
+      const auto isWanted = [&](const std::string& name) { return lowerCase(name) == wanted; };
+      const auto endsSo = [&](const std::string& name) { return lowerCase(name).ends_with("." + wanted); };
+      if (const auto exact = std::ranges::find_if(names, isWanted); exact != names.end()) return *exact;
+      return std::ranges::count_if(names, endsSo) == 1 ? *std::ranges::find_if(names, endsSo) : "";
+    };
+    const std::string alpha = names.size() > 1 ? find("a") : "";
+    std::erase(names, alpha);
+    channels_ = {find("r"), find("g"), find("b")};
+    header_.hasColour = std::ranges::count(channels_, "") == 0;
+    if (!header_.hasColour) {
+      channels_ = {find("y"), find("height"), find("r"), find("z"), names.size() == 1 ? names[0] : ""};
+      std::erase(channels_, "");
+      if (channels_.empty())
+        file_.fail(fmt::format("none of its channels ({}) is Y, R, Z or height; save the heights alone",
+                               fmt::join(names, ", ")));
+      channels_.resize(1);
+    }
+    header_.hasAlpha = !alpha.empty();
+    if (header_.hasAlpha) channels_.push_back(alpha);
+  }
+
+  void readBlocks(int firstRow, Planes planes) override {
+    Imf::FrameBuffer frame;
+    const Imath::V2i origin(window_.min.x, window_.min.y + firstRow);
+    const Size size = planes[0].size;
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+      frame.insert(channels_[i], Imf::Slice::Make(Imf::FLOAT, planes[i].data, origin, size.width, size.height,
+                                                  sizeof(float), planes[i].pitch));
+    }
+    tbb::parallel_for(0, size.height, pieceRows_, [&](int top) {
+      withImage([&](Imf::InputFile& image) {
+        image.setFrameBuffer(frame);
+        image.readPixels(origin.y + top, origin.y + std::min(top + pieceRows_, size.height) - 1);
+      });
+    });
+  }
+
+  InputFile file_;
+  Pool<std::unique_ptr<Decoder>> decoders_;
+  Imath::Box2i window_;
+  std::vector<std::string> channels_;
+  int pieceRows_ = 0;
+};
+
+}  // namespace
+
+bool isExr(std::string_view head) { return head.starts_with("\x76\x2f\x31\x01"); }
+
+ReaderPointer openExr(Source source) { return std::make_unique<ExrReader>(std::move(source.file)); }
+
+}  // namespace heightstack

@@ -1,0 +1,11 @@
+// OpenEXR: half, float or integer channels, in scan lines or tiles.
+#pragma once
+
+#include "app/io/formats.hpp"
+
+namespace heightstack {
+
+bool isExr(std::string_view head);
+ReaderPointer openExr(Source source);
+
+}  // namespace heightstack

@@ -1,0 +1,25 @@
+#include "app/io/formats/gdal_formats.hpp"
+
+#include "app/gis/gis.hpp"
+#include "app/io/formats/netcdf_length.hpp"
+#include "app/support/text.hpp"
+
+namespace heightstack {
+
+ReaderPointer openWithGdal(Source source) {
+  const std::filesystem::path path = source.file.path();
+  const std::string extension = lowerCase(path.extension().string());
+  const auto has = [&](const char* other) { return exists(std::filesystem::path(path).replace_extension(other)); };
+  if ((extension == ".bil" || extension == ".flt") && !has(".hdr") && !has(".HDR") &&
+      !exists(std::filesystem::path(path) += ".hdr")) {
+    source.file.fail("the .hdr file that states its size is missing");
+  }
+  const std::string name = lowerCase(path.filename().string());
+  if (extension == ".hgt" && (name.find_first_of("ns") != 0 || name.find_first_of("ew") != 3)) {
+    source.file.fail("only its name can state its place, and must start like N44W072");
+  }
+  checkNetCdfLength(source.file);
+  return gisFor(path, "read " + std::string(inputFormatOf(source.file).name)).open(path, source.hints.variable).reader;
+}
+
+}  // namespace heightstack

@@ -1,0 +1,73 @@
+#include "app/io/formats/pgm.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/io/formats/raw.hpp"
+#include "app/io/formats/words.hpp"
+
+namespace heightstack {
+namespace {
+
+std::int64_t wholeNumber(Words& words, double least, double most) {
+  const auto number = words.numberIn<double>(words.next());
+  if (!(number >= least && number <= most) || number != std::floor(number)) {
+    words.fail(fmt::format("{} is not a whole number from {} to {}", number, least, most));
+  }
+  return static_cast<std::int64_t>(number);
+}
+
+/// `words` have passed the signature.
+RasterHeader readHeader(const InputFile& file, Words& words) {
+  const std::int64_t width = wholeNumber(words, 0, 1e18);
+  RasterHeader header{.format = "PGM", .size = checkedSize(file.path(), width, wholeNumber(words, 0, 1e18))};
+  header.white = static_cast<double>(wholeNumber(words, 1, 65535));
+  header.type = header.white < 256 ? SampleType::u8 : SampleType::u16;
+  if (header.size.cells() > file.size()) file.failAsTruncated();
+  return header;
+}
+
+class TextPgmReader final : public RasterReader {
+ public:
+  explicit TextPgmReader(InputFile file) : file_(std::move(file)), words_(file_) {
+    words_.next();
+    header_ = readHeader(file_, words_);
+  }
+
+  void read(int firstRow, Planes planes) override {
+    std::vector<float> row(header_.size.width);
+    for (; nextRow_ < firstRow + planes[0].size.height; ++nextRow_) {
+      for (float& sample : row) sample = static_cast<float>(wholeNumber(words_, 0, header_.white));
+      if (nextRow_ >= firstRow) copySamples(rowOver(row), planes[0].band(nextRow_ - firstRow, 1));
+    }
+  }
+
+ private:
+  InputFile file_;
+  Words words_;
+  int nextRow_ = 0;
+};
+
+}  // namespace
+
+bool isPgm(std::string_view head) {
+  if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
+  return (head.starts_with("P2") || head.starts_with("P5")) && head.find_first_of(" \t\r\n#") == 2;
+}
+
+ReaderPointer openPgm(Source source) {
+  InputFile& file = source.file;
+  Words words(file);
+  if (words.next() == "P2") return std::make_unique<TextPgmReader>(std::move(file));
+
+  RasterHeader header = readHeader(file, words);
+  // One white-space character ends the header, but some writers on Windows make it two.
+  std::uint64_t start = words.position() + 1;
+  const std::uint64_t bytes = header.size.cells() * bytesOf(header.type);
+  if (file.size() == start + 1 + bytes && file.head(start + 1).ends_with("\r\n")) ++start;
+  if (file.size() < start + bytes) file.failAsTruncated();
+  return openBareSamples(std::move(file), std::move(header), start, std::endian::big);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,251 @@
+// Strips and tiles are decoded here, on all cores. GDAL says what they mean wherever a file has more to say than TIFF
+// can, and decodes the rare layouts.
+#include <isa-l/igzip_lib.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/gis/gis.hpp"
+#include "app/io/formats/tiff.hpp"
+#include "app/io/formats/tiff_handle.hpp"
+#include "app/io/formats/tiff_predictors.hpp"
+#include "app/raster/block_reader.hpp"
+#include "app/support/pool.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How a file's samples are cut into strips or tiles.
+struct Blocks {
+  explicit Blocks(const TiffHandle& tiff)
+      : tiled(TIFFIsTiled(tiff.get()) != 0),
+        samplesPerPixel(tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
+        separate(tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
+        photometric(tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC)),
+        width(tiff.field<std::uint32_t>(tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH)),
+        height(tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+                     : std::min(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP),
+                                tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH))) {
+    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    inflates = (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) && stride() == 1 &&
+               TIFFIsByteSwapped(tiff.get()) == 0;
+    if (inflates) predictor = tiff.field<std::uint16_t>(TIFFTAG_PREDICTOR);
+    decodable =
+        TIFFIsCODECConfigured(compression) != 0 && photometric <= PHOTOMETRIC_RGB && std::max(width, height) <= maxSide;
+  }
+
+  std::size_t stride() const { return separate ? 1 : samplesPerPixel; }
+
+  bool tiled;
+  int samplesPerPixel;
+  bool separate;
+  int photometric;
+  std::uint32_t width;
+  std::uint32_t height;
+  bool inflates = false;  ///< Through ISA-L, with the predictor undone here, in a third of libtiff's time.
+  int predictor = PREDICTOR_NONE;
+  bool decodable = false;
+};
+
+std::optional<StoredType> storedTypeOf(const TiffHandle& tiff) {
+  constexpr std::tuple<int, int, StoredType> types[] = {
+      {SAMPLEFORMAT_UINT, 8, StoredType::u8},     {SAMPLEFORMAT_INT, 8, StoredType::i8},
+      {SAMPLEFORMAT_UINT, 16, StoredType::u16},   {SAMPLEFORMAT_INT, 16, StoredType::i16},
+      {SAMPLEFORMAT_UINT, 32, StoredType::u32},   {SAMPLEFORMAT_INT, 32, StoredType::i32},
+      {SAMPLEFORMAT_IEEEFP, 32, StoredType::f32}, {SAMPLEFORMAT_IEEEFP, 64, StoredType::f64}};
+  for (const auto& [format, bits, type] : types) {
+    if (tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == format &&
+        tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) == bits)
+      return type;
+  }
+  return std::nullopt;
+}
+
+bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
+  // GeoTIFF's scale, tie points and matrix, and GDAL's metadata and nodata.
+  const auto hasTag = [&](std::uint32_t tag) { return tiff.hasTag(tag); };
+  if (std::ranges::any_of(std::array{33550U, 33922U, 34264U, 42112U, 42113U}, hasTag) ||
+      exists(fs::path(path) += ".aux.xml"))
+    return true;
+  return std::ranges::any_of(std::array{".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}, [&](const char* extension) {
+    return exists(fs::path(path).replace_extension(extension));
+  });
+}
+
+RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const fs::path& path) {
+  std::uint16_t extraCount = 0;
+  const std::uint16_t* extras = nullptr;
+  TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extraCount, &extras);
+  return {
+      .format = "TIFF",
+      .size = checkedSize(path, tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                          tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
+      .hasColour = blocks.photometric == PHOTOMETRIC_RGB && blocks.samplesPerPixel >= 3,
+      .hasAlpha = extraCount > 0 && blocks.samplesPerPixel > 1 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED};
+}
+
+/// One thread's handle and buffers.
+struct Decoder {
+  explicit Decoder(const InputFile& file) : tiff(file) {}
+
+  static std::byte* room(Buffer<std::byte>& buffer, std::size_t bytes) {
+    if (buffer.size() < bytes) buffer = Buffer<std::byte>(cpuBackend(), bytes + bytes / 8);
+    return buffer.data();
+  }
+
+  TiffHandle tiff;
+  Buffer<std::byte> packed, unpacked, row;
+  std::unique_ptr<inflate_state> state;
+};
+
+class TiffReader final : public BlockReader {
+ public:
+  TiffReader(InputFile file, RasterHeader header, const Storage& storage, const Blocks& blocks)
+      : file_(std::move(file)),
+        storage_(storage),
+        blocks_(blocks),
+        decoders_([this] { return std::make_unique<Decoder>(file_); }) {
+    header_ = std::move(header);
+    header_.blockRows = std::min(static_cast<int>(blocks.height), header_.size.height);
+    constexpr std::size_t largestBlock = std::size_t{4} << 30;
+    if (blockPitch() * header_.blockRows > largestBlock)
+      file_.fail("its strips or tiles are over 4 GiB; save it in tiles");
+  }
+
+ private:
+  std::size_t blockPitch() const { return blocks_.width * blocks_.stride() * bytesOf(storage_.type); }
+
+  void readBlocks(int firstRow, Planes planes) override {
+    const Size size = planes[0].size;
+    const int columns = static_cast<int>(blocks_.width);
+    const int across = divideUp(size.width, columns);
+    tbb::parallel_for(0, across * divideUp(size.height, header_.blockRows), [&](int i) {
+      const int left = i % across * columns;
+      const int top = i / across * header_.blockRows;
+      const std::vector<Rows> target = partOf(
+          planes, {left, top, std::min(left + columns, size.width), std::min(top + header_.blockRows, size.height)});
+      decoders_.lend([&](Decoder& decoder) { readBlock(decoder, left, firstRow + top, target); });
+    });
+  }
+
+  void readBlock(Decoder& decoder, int left, int top, Planes target) const {
+    const std::size_t sampleBytes = bytesOf(storage_.type);
+    std::byte* block = nullptr;
+    for (std::size_t plane = 0; plane < target.size(); ++plane) {
+      const auto channel = static_cast<std::uint16_t>(
+          header_.hasAlpha && plane + 1 == target.size() ? blocks_.samplesPerPixel - 1 : plane);
+      if (plane == 0 || blocks_.separate)
+        block = decode(decoder, left, top, blocks_.separate ? channel : 0, target[0].size.height);
+      for (int y = 0; y < target[0].size.height; ++y) {
+        const Rows row = target[plane].band(y, 1);
+        if (block == nullptr) {
+          fillAbsent(row);
+          continue;
+        }
+        storage_.convert(
+            unpredicted(decoder, block + y * blockPitch()) + (blocks_.separate ? 0 : channel * sampleBytes),
+            blocks_.stride(), row);
+        if (plane == 0 && blocks_.photometric == PHOTOMETRIC_MINISWHITE && header_.kind == RasterKind::image)
+          invert(row);
+      }
+    }
+  }
+
+  /// Null for a block that a sparse file leaves out.
+  std::byte* decode(Decoder& decoder, int left, int top, std::uint16_t channel, int rows) const {
+    TIFF* tiff = decoder.tiff.get();
+    const std::uint32_t index =
+        blocks_.tiled ? TIFFComputeTile(tiff, left, top, 0, channel) : TIFFComputeStrip(tiff, top, channel);
+    int damaged = 0;
+    const std::uint64_t packedBytes = TIFFGetStrileByteCountWithErr(tiff, index, &damaged);
+    decoder.tiff.check(damaged == 0);
+    if (packedBytes == 0) return nullptr;
+    if (packedBytes > file_.size()) file_.failAsTruncated();
+    const std::size_t needed = rows * blockPitch();
+    if (blocks_.inflates) return inflate(decoder, TIFFGetStrileOffset(tiff, index), packedBytes, needed);
+    std::byte* block = Decoder::room(decoder.unpacked, needed);
+    const auto bytes = static_cast<tmsize_t>(needed);
+    decoder.tiff.check((blocks_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block, bytes) ==
+                       bytes);
+    return block;
+  }
+
+  std::byte* inflate(Decoder& decoder, std::uint64_t offset, std::size_t packedBytes, std::size_t needed) const {
+    std::byte* packed = Decoder::room(decoder.packed, packedBytes);
+    if (file_.readAt(offset, {packed, packedBytes}) < packedBytes) file_.failAsTruncated();
+    const std::size_t whole = blocks_.height * blockPitch();
+    std::byte* block = Decoder::room(decoder.unpacked, whole);
+    if (!decoder.state) decoder.state = std::make_unique<inflate_state>();
+    inflate_state& state = *decoder.state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = reinterpret_cast<std::uint8_t*>(packed);
+    state.avail_in = packedBytes;
+    state.next_out = reinterpret_cast<std::uint8_t*>(block);
+    state.avail_out = whole;
+    if (isal_inflate_stateless(&state) != ISAL_DECOMP_OK || state.total_out < needed)
+      file_.fail("it is damaged: its pixels do not decompress");
+    return block;
+  }
+
+  const std::byte* unpredicted(Decoder& decoder, std::byte* row) const {
+    if (blocks_.predictor == PREDICTOR_HORIZONTAL) undoDifferences(row, blocks_.width, bytesOf(storage_.type));
+    if (blocks_.predictor != PREDICTOR_FLOATINGPOINT) return row;
+    std::byte* floats = Decoder::room(decoder.row, blockPitch());
+    undoFloatDifferences(row, blocks_.width, bytesOf(storage_.type), floats);
+    return floats;
+  }
+
+  /// As GDAL reads it: nodata if there is such a value, and zero otherwise.
+  void fillAbsent(const Rows& row) const {
+    const float nodata = header_.type == SampleType::f32 ? voidHeight : header_.meaning.voidCode.value_or(0);
+    const float value = storage_.nodata ? nodata : int16Bias * static_cast<float>(header_.biased);
+    withSampleType(row.type, [&]<class Sample>(Sample) {
+      std::fill_n(row.row<Sample>(0), row.size.width, static_cast<Sample>(value));
+    });
+  }
+
+  void invert(const Rows& row) const {
+    withSampleType(row.type, [&]<class Sample>(Sample) {
+      for (Sample& sample : std::span(row.row<Sample>(0), row.size.width))
+        sample = static_cast<Sample>(header_.white - sample);
+    });
+  }
+
+  InputFile file_;
+  Storage storage_;
+  Blocks blocks_;
+  Pool<std::unique_ptr<Decoder>> decoders_;
+};
+
+}  // namespace
+
+bool isTiff(std::string_view head) {
+  using namespace std::string_view_literals;
+  return std::ranges::any_of(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+                             [&](std::string_view signature) { return head.starts_with(signature); });
+}
+
+ReaderPointer openTiff(Source source) {
+  const fs::path path = source.file.path();
+  auto tiff = std::make_unique<TiffHandle>(source.file);
+  const Blocks blocks(*tiff);
+  const std::optional<StoredType> type = blocks.decodable ? storedTypeOf(*tiff) : std::nullopt;
+  RasterHeader header = plainHeaderOf(*tiff, blocks, path);
+  Storage storage{type.value_or(StoredType::u8)};
+  if (type && !hasMoreToSay(*tiff, path)) {
+    storage.describeIn(header);
+  } else {
+    GisRaster raster = gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open(path, "");
+    if (!type || raster.hasMask || raster.reader->header().size != header.size) return std::move(raster.reader);
+    header = raster.reader->header();
+    storage = {storage.type, raster.storage.nodata, raster.storage.scale, raster.storage.offset};
+  }
+  tiff.reset();
+  return std::make_unique<TiffReader>(std::move(source.file), std::move(header), storage, blocks);
+}
+
+}  // namespace heightstack

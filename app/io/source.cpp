@@ -1,0 +1,132 @@
+#include "app/io/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/gis/reproject.hpp"
+#include "app/io/open_raster.hpp"
+#include "app/io/tile_names.hpp"
+#include "app/raster/mosaic.hpp"
+#include "app/support/errors.hpp"
+
+namespace heightstack {
+namespace {
+
+/// The metres of a float that rowAsFloats gives are `sample * scale + offset`.
+struct Scale {
+  double scale;
+  double offset;
+
+  bool operator==(const Scale&) const = default;
+};
+
+Scale scaleOf(RasterHeader header, const RasterHeader& set) {
+  header.holdFloats();
+  if (header.kind == RasterKind::measured) return {header.meaning.scale, header.meaning.offset};
+  const Range range = header.range.value_or(set.range.value_or(Range{}));
+  return {(range.high - range.low) / header.white, range.low};
+}
+
+bool isAlike(const RasterHeader& tile, const RasterHeader& set) {
+  return scaleOf(tile, set) == scaleOf(set, set) && (!tile.hasAlpha || tile.white == set.white);
+}
+
+Georeference latticeOf(const Tile& tile, const Georeference& set) {
+  return {set.transform.from({static_cast<double>(tile.place.left), static_cast<double>(tile.place.top)}), set.crs};
+}
+
+void checkBelongs(const Tile& tile, const Tile& first) {
+  if (tile.header.kind != first.header.kind) {
+    throw FileError(tile.file, "of this tile and " + first.file.string() + ", one holds heights and the other greys");
+  }
+  const auto datumOf = [](const Tile& some) {
+    return some.header.georeference.value_or(Georeference{}).crs.verticalDatum;
+  };
+  if (!datumOf(tile).empty() && !datumOf(first).empty() && datumOf(tile) != datumOf(first)) {
+    throw FileError(tile.file, fmt::format("its heights are above {}, and those of the other tiles above {}",
+                                           datumOf(tile), datumOf(first)));
+  }
+}
+
+RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
+  const Tile& first = tiles.front();
+  RasterHeader header = first.header;
+  bool staysNarrow = true;
+  std::size_t cells = 0;
+  for (const Tile& tile : tiles) {
+    checkBelongs(tile, first);
+    header.size = {std::max(header.size.width, tile.place.right), std::max(header.size.height, tile.place.bottom)};
+    header.hasAlpha = header.hasAlpha || tile.header.hasAlpha;
+    staysNarrow = staysNarrow && isAlike(tile.header, first.header) && tile.header.type == header.type &&
+                  tile.header.meaning == header.meaning;
+    cells += tile.header.size.cells();
+  }
+  if (georeferenced && header.georeference) {
+    header.georeference->transform =
+        header.georeference->transform.from({-1.0 * first.place.left, -1.0 * first.place.top});
+    for (const Tile& tile : tiles) {
+      const Georeference place = tile.header.georeference.value_or(Georeference{});
+      if (!header.georeference->crs.known()) header.georeference->crs = place.crs;
+      staysNarrow = staysNarrow && alignedPlace(*header.georeference, place, tile.header.size).has_value();
+    }
+  } else {
+    header.georeference.reset();
+  }
+  const auto inRow = [&](const Tile& tile) { return tile.place.top == first.place.top; };
+  const auto inColumn = [&](const Tile& tile) { return tile.place.left == first.place.left; };
+  const std::size_t across = std::ranges::count_if(tiles, inRow);
+  const bool isFull =
+      !georeferenced && across * std::ranges::count_if(tiles, inColumn) == tiles.size() && cells >= header.size.cells();
+  if (!staysNarrow || !(isFull || header.meaning.voidCode)) header.holdFloats();
+  header.streams = header.streams && across <= 4;
+  header.blockRows = 256;
+  return header;
+}
+
+ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
+  ReaderPointer reader = openRaster(tile.file, hints);
+  if (reader->header() != tile.header) throw FileError(tile.file, "it changed while it was being read");
+  return reader;
+}
+
+}  // namespace
+
+SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
+  SourcePlan plan{source.path, {}, tilesOf(source.files(), hints), hints};
+  if (plan.tiles.size() == 1) {
+    plan.header = plan.tiles.front().header;
+    return plan;
+  }
+  const bool georeferenced = areGeoreferencedTiles(plan.tiles);
+  if (georeferenced) {
+    placeByGeoreference(plan.tiles);
+  } else {
+    placeByName(plan.tiles, hints);
+  }
+  plan.header = headerOfSet(plan.tiles, georeferenced);
+  if (georeferenced) plan.lattice = plan.header.georeference;
+  return plan;
+}
+
+ReaderPointer openSource(const SourcePlan& source) {
+  if (source.tiles.size() == 1) return relabelled(openTile(source.tiles.front(), source.hints), source.header);
+  std::vector<MosaicPiece> pieces;
+  pieces.reserve(source.tiles.size());
+  for (const Tile& tile : source.tiles) {
+    pieces.push_back({tile.place, [&source, &tile] {
+                        ReaderPointer reader = openTile(tile, source.hints);
+                        if (source.lattice)
+                          reader = reprojected(std::move(reader), latticeOf(tile, *source.lattice), tile.place.size());
+                        if (isAlike(tile.header, source.header)) return reader;
+                        const Scale from = scaleOf(tile.header, source.header);
+                        const Scale to = scaleOf(source.header, source.header);
+                        return rescaled(std::move(reader), from.scale / to.scale, (from.offset - to.offset) / to.scale,
+                                        source.header.white);
+                      }});
+  }
+  return mosaicOf(source.header, std::move(pieces));
+}
+
+}  // namespace heightstack

@@ -1,0 +1,24 @@
+// A file, or a set of tiles, as one raster.
+#pragma once
+
+#include <vector>
+
+#include "app/io/tile_places.hpp"
+
+namespace heightstack {
+
+struct SourcePlan {
+  std::filesystem::path path;  ///< To name it by.
+  RasterHeader header;         ///< Of the whole. Its georeference may be replaced before it is opened.
+  std::vector<Tile> tiles;     ///< A single file is one.
+  ReadHints hints;
+  std::optional<Georeference> lattice;  ///< On which georeferenced tiles were placed.
+};
+
+/// Reads headers, and of tiles placed by name, their borders. Throws FileError.
+SourcePlan planSource(const RasterSource& source, const ReadHints& hints);
+
+/// The plan must outlive the reader.
+ReaderPointer openSource(const SourcePlan& source);
+
+}  // namespace heightstack

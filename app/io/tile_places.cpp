@@ -1,0 +1,160 @@
+#include "app/io/tile_places.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/gis/reproject.hpp"
+#include "app/io/open_raster.hpp"
+#include "app/io/tile_names.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/in_order.hpp"
+
+namespace heightstack {
+namespace {
+
+Georeference placeOf(const Tile& tile) { return tile.header.georeference.value_or(Georeference{}); }
+
+/// In the cells of the first tile.
+Box boxOf(const Tile& tile, const Tile& first) {
+  Box box;
+  const Point size{static_cast<double>(tile.header.size.width), static_cast<double>(tile.header.size.height)};
+  for (const Point corner : {Point{0, 0}, size})
+    box.include(placeOf(first).transform.cellAt(placeOf(tile).transform(corner)));
+  return box;
+}
+
+bool sharesCellsWith(const Tile& tile, const Tile& first) {
+  const Georeference a = placeOf(tile);
+  const Georeference b = placeOf(first);
+  const auto isNear = [](double x, double y) { return std::abs(x / y - 1) < 1e-4; };
+  return a.transform.isNorthUp() && isNear(a.transform.cellWidth(), b.transform.cellWidth()) &&
+         isNear(a.transform.cellHeight(), b.transform.cellHeight()) && areSame(a.crs, b.crs);
+}
+
+/// A tile's outermost samples, as bits so that voids compare equal.
+struct Borders {
+  std::vector<std::uint32_t> north, south, west, east;
+};
+
+Borders bordersOf(const Tile& tile, const ReadHints& hints) {
+  Borders borders;
+  std::vector<float> row(tile.header.size.width);
+  const auto bits = [](float value) { return std::isnan(value) ? ~0U : std::bit_cast<std::uint32_t>(value); };
+  forEachBand(*openRaster(tile.file, hints), [&](int firstRow, Planes planes) {
+    for (int y = 0; y < planes[0].size.height; ++y) {
+      rowAsFloats(tile.header, planes, y, row.data());
+      borders.west.push_back(bits(row.front()));
+      borders.east.push_back(bits(row.back()));
+      if (firstRow + y == 0) std::ranges::transform(row, std::back_inserter(borders.north), bits);
+    }
+  });
+  std::ranges::transform(row, std::back_inserter(borders.south), bits);
+  return borders;
+}
+
+using TilesByIndex = std::map<std::pair<int, int>, std::size_t>;
+
+bool sharesBorders(const std::vector<Tile>& tiles, const TilesByIndex& byIndex, const ReadHints& hints) {
+  std::vector<Borders> borders(tiles.size());
+  forEachInOrder(tiles.size(), [&](std::size_t i) { borders[i] = bordersOf(tiles[i], hints); });
+  return std::ranges::all_of(byIndex, [&](const auto& entry) {
+    const auto [x, y] = entry.first;
+    const auto east = byIndex.find({x + 1, y});
+    const auto south = byIndex.find({x, y + 1});
+    return (east == byIndex.end() || borders[entry.second].east == borders[east->second].west) &&
+           (south == byIndex.end() || borders[entry.second].south == borders[south->second].north);
+  });
+}
+
+/// The columns, or the rows, of a set of named tiles.
+class Axis {
+ public:
+  explicit Axis(char letter) : letter_(letter) {}
+
+  void add(int index, int side, const Tile& tile) {
+    if (sides_.emplace(index, side).first->second == side) return;
+    throw FileError(tile.file, fmt::format("its size differs from that of the other tiles of {}{}", letter_, index));
+  }
+
+  std::map<int, int> starts(int shared, const Tile& any) const {
+    std::map<int, int> starts;
+    std::int64_t start = 0;
+    for (const auto& [index, side] : sides_) {
+      if (!starts.empty() && !starts.contains(index - 1))
+        throw FileError(any.file, fmt::format("its set has no tile of {}{}", letter_, index - 1));
+      starts[index] = checkedSize(any.file, start + side, 1).width - side;
+      start += side - shared;
+    }
+    return starts;
+  }
+
+ private:
+  char letter_;
+  std::map<int, int> sides_;
+};
+
+}  // namespace
+
+std::vector<Tile> tilesOf(std::span<const std::filesystem::path> files, const ReadHints& hints) {
+  std::vector<Tile> tiles(files.size());
+  forEachInOrder(files.size(), [&](std::size_t i) {
+    tiles[i] = {files[i], openRaster(files[i], hints)->header()};
+    tiles[i].place = Rect::of(tiles[i].header.size);
+  });
+  return tiles;
+}
+
+bool areGeoreferencedTiles(std::span<const Tile> tiles) {
+  std::vector<Box> boxes;
+  for (const Tile& tile : tiles) {
+    if (!tile.header.georeference || !sharesCellsWith(tile, tiles[0])) return false;
+    boxes.push_back(boxOf(tile, tiles[0]));
+  }
+  std::ranges::sort(boxes, {}, [](const Box& box) { return box.low.x; });
+  for (auto a = boxes.begin(); a != boxes.end(); ++a) {
+    for (auto b = a + 1; b != boxes.end() && b->low.x < a->high.x; ++b) {
+      if (a->intersection(*b).area() > 0.10001 * std::min(a->area(), b->area())) return false;
+    }
+  }
+  return true;
+}
+
+void placeByGeoreference(std::vector<Tile>& tiles) {
+  Box all;
+  for (const Tile& tile : tiles) {
+    for (const Point corner : {boxOf(tile, tiles[0]).low, boxOf(tile, tiles[0]).high}) all.include(corner);
+  }
+  checkedSize(tiles[0].file, std::llround(all.width()), std::llround(all.height()));
+  for (Tile& tile : tiles) {
+    const Box box = boxOf(tile, tiles[0]);
+    const auto cell = [](double at, double origin) { return static_cast<int>(std::round(at) - std::round(origin)); };
+    tile.place = {cell(box.low.x, all.low.x), cell(box.low.y, all.low.y), cell(box.high.x, all.low.x),
+                  cell(box.high.y, all.low.y)};
+  }
+}
+
+void placeByName(std::vector<Tile>& tiles, const ReadHints& hints) {
+  TilesByIndex byIndex;
+  Axis columns('x');
+  Axis rows('y');
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const TileName name = tileNameOf(tiles[i].file).value_or(TileName{});
+    if (const auto [other, isNew] = byIndex.emplace(std::pair(name.x, name.y), i); !isNew) {
+      throw FileError(tiles[i].file, "it is the same tile as " + tiles[other->second].file.string() + "; remove one");
+    }
+    columns.add(name.x, tiles[i].header.size.width, tiles[i]);
+    rows.add(name.y, tiles[i].header.size.height, tiles[i]);
+  }
+  const int shared = sharesBorders(tiles, byIndex, hints) ? 1 : 0;
+  const std::map<int, int> lefts = columns.starts(shared, tiles[0]);
+  const std::map<int, int> tops = rows.starts(shared, tiles[0]);
+  for (const auto& [index, i] : byIndex) {
+    const int left = lefts.at(index.first);
+    const int top = tops.at(index.second);
+    tiles[i].place = {left, top, left + tiles[i].header.size.width, top + tiles[i].header.size.height};
+  }
+}
+
+}  // namespace heightstack

@@ -1,0 +1,92 @@
+// Where a raster lies on the Earth, as plain values.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "kernels/geometry.hpp"
+
+namespace heightstack {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+/// Empty until it includes a point. NaNs are passed over.
+struct Box {
+  Point low{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+  Point high{-low.x, -low.y};
+
+  void include(Point point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  Box intersection(const Box& other) const {
+    return {{std::max(low.x, other.low.x), std::max(low.y, other.low.y)},
+            {std::min(high.x, other.high.x), std::min(high.y, other.high.y)}};
+  }
+  double width() const { return high.x - low.x; }
+  double height() const { return high.y - low.y; }
+  bool empty() const { return !(width() > 0 && height() > 0); }
+  double area() const { return empty() ? 0 : width() * height(); }
+  bool operator==(const Box&) const = default;
+};
+
+/// A coordinate reference system. With no WKT it is unknown, and taken to be that of the other layers.
+struct Crs {
+  std::string wkt;  ///< Of its horizontal part.
+  std::string name;
+  bool geographic = false;
+  double unit = 1;  ///< Metres, or radians, in one unit of its coordinates.
+  double semiMajorAxis = 6378137;
+  double flattening = 1 / 298.257223563;
+
+  std::string verticalDatum;
+  std::string verticalWkt;  ///< Only of a vertical system in metres, as results are.
+  double verticalUnit = 0;  ///< Metres in one unit of height, where it says.
+
+  bool known() const { return !wkt.empty(); }
+  bool operator==(const Crs&) const = default;
+};
+
+/// From columns and rows to coordinates, in GDAL's order. Cell (0, 0) spans from 0 to 1, with its sample at the middle.
+struct Affine {
+  std::array<double, 6> terms{0, 1, 0, 0, 0, 1};
+
+  static Affine northUp(Point corner, double cellWidth, double cellHeight) {
+    return {{corner.x, cellWidth, 0, corner.y, 0, -cellHeight}};
+  }
+
+  Point operator()(Point cell) const {
+    return {terms[0] + cell.x * terms[1] + cell.y * terms[2], terms[3] + cell.x * terms[4] + cell.y * terms[5]};
+  }
+  Point cellAt(Point place) const {
+    const Point from{place.x - terms[0], place.y - terms[3]};
+    return {(from.x * terms[5] - from.y * terms[2]) / determinant(),
+            (from.y * terms[1] - from.x * terms[4]) / determinant()};
+  }
+  /// The same lattice, counted from another cell.
+  Affine from(Point cell) const { return {{(*this)(cell).x, terms[1], terms[2], (*this)(cell).y, terms[4], terms[5]}}; }
+
+  double determinant() const { return terms[1] * terms[5] - terms[2] * terms[4]; }
+  double cellWidth() const { return std::hypot(terms[1], terms[4]); }
+  double cellHeight() const { return std::hypot(terms[2], terms[5]); }
+  bool isRotated() const { return terms[2] != 0 || terms[4] != 0; }
+  bool isNorthUp() const { return !isRotated() && terms[1] > 0 && terms[5] < 0; }
+  bool operator==(const Affine&) const = default;
+};
+
+struct Georeference {
+  Affine transform;
+  Crs crs;
+
+  bool operator==(const Georeference&) const = default;
+};
+
+}  // namespace heightstack

@@ -1,0 +1,112 @@
+#include "app/raster/markers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/raster/stored_samples.hpp"
+
+namespace heightstack {
+namespace {
+
+constexpr float shallowestMarker = -9999;
+constexpr float largestHeight = 1e30f;
+
+bool isMarker(float value) { return value == -9999 || value == -32767 || value == -32768 || value == -99999; }
+
+/// Whether the markers [first, end) of a row are ground: most of the heights beside and above them are within 5%.
+bool isGround(std::span<const float> row, std::span<const float> above, int first, int end) {
+  int heights = 0;
+  int deep = 0;
+  const auto weigh = [&](float value) {
+    if (std::isnan(value) || isMarker(value)) return;
+    ++heights;
+    deep += std::abs(value - row[first]) <= -0.05f * row[first] ? 1 : 0;
+  };
+  if (first > 0) weigh(row[first - 1]);
+  if (std::cmp_less(end, row.size())) weigh(row[end]);
+  std::ranges::for_each(above.subspan(first, end - first), weigh);
+  // One deep neighbour does not make ground of a wide margin.
+  return deep > (end - first > 8 ? 1 : 0) && 2 * deep >= heights;
+}
+
+class MarkerReader final : public RasterReader {
+ public:
+  explicit MarkerReader(ReaderPointer source) : source_(std::move(source)) {
+    header_ = source_->header();
+    above_.assign(header_.size.width, voidHeight);
+    values_ = above_;
+  }
+
+  void read(int firstRow, Planes planes) override {
+    // What a marker is depends on the row above it, and must not depend on where reading starts.
+    if (firstRow > nextRow_) {
+      const PlaneBuffer skipped(header_, 1);
+      source_->read(firstRow - 1, skipped.band(0, 1));
+      take(skipped.band(0, 1)[0], 0, above_);
+    }
+    source_->read(firstRow, planes);
+    const Rows& rows = planes[0];
+    for (int y = 0; y < rows.size.height; ++y) {
+      if (!isSuspect(rows, y)) continue;
+      if (y > 0) take(rows, y - 1, above_);
+      clean(rows, y);
+    }
+    take(rows, rows.size.height - 1, above_);
+    nextRow_ = firstRow + rows.size.height;
+  }
+
+ private:
+  bool isSuspect(const Rows& rows, int y) const {
+    int suspects = 0;
+    if (header_.biased) {
+      constexpr auto marker = static_cast<std::uint16_t>(shallowestMarker + int16Bias);
+      for (const std::uint16_t sample : std::span(rows.row<std::uint16_t>(y), rows.size.width)) {
+        suspects |= static_cast<int>(sample == 1) | static_cast<int>(sample == marker);
+      }
+    } else {
+      for (const float value : std::span(rows.row<float>(y), rows.size.width)) {
+        suspects |= static_cast<int>(value <= shallowestMarker) | static_cast<int>(value > largestHeight);
+      }
+    }
+    return suspects != 0;
+  }
+
+  void take(const Rows& rows, int y, std::vector<float>& values) const {
+    if (header_.biased) {
+      std::transform(rows.row<std::uint16_t>(y), rows.row<std::uint16_t>(y) + values.size(), values.begin(),
+                     [](float sample) { return sample - int16Bias; });
+    } else {
+      std::transform(rows.row<float>(y), rows.row<float>(y) + values.size(), values.begin(),
+                     [](float value) { return std::abs(value) > largestHeight ? voidHeight : value; });
+    }
+  }
+
+  void clean(const Rows& rows, int y) {
+    take(rows, y, values_);
+    if (!header_.biased) std::ranges::copy(values_, rows.row<float>(y));
+    for (int first = 0, end = 1; first < rows.size.width; first = end++) {
+      if (!isMarker(values_[first])) continue;
+      while (end < rows.size.width && values_[end] == values_[first]) ++end;
+      if (isGround(values_, above_, first, end)) continue;
+      if (header_.biased) {
+        std::fill_n(rows.row<std::uint16_t>(y) + first, end - first, 0);
+      } else {
+        std::fill_n(rows.row<float>(y) + first, end - first, voidHeight);
+      }
+    }
+  }
+
+  ReaderPointer source_;
+  std::vector<float> above_, values_;  ///< As the file stores them.
+  int nextRow_ = 0;
+};
+
+}  // namespace
+
+ReaderPointer withMarkersAsVoids(ReaderPointer source) {
+  if (source->header().type != SampleType::f32 && !source->header().biased) return source;
+  return std::make_unique<MarkerReader>(std::move(source));
+}
+
+}  // namespace heightstack

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/raster/reader.hpp"
+
+namespace heightstack {
+
+/// Makes voids of magnitudes past 1e30, and of -32768, -32767, -9999 and -99999 unless the ground around lies that
+/// deep.
+ReaderPointer withMarkersAsVoids(ReaderPointer source);
+
+}  // namespace heightstack

@@ -1,0 +1,33 @@
+// From the number types that files store to the three that layers have.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "app/raster/reader.hpp"
+
+namespace heightstack {
+
+enum class StoredType : std::uint8_t { u8, i8, u16, i16, u32, i32, f32, f64 };
+
+/// What a signed 16-bit sample gains to become unsigned. The lowest, -32768, is then the void code 0.
+inline constexpr float int16Bias = 32768;
+
+std::size_t bytesOf(StoredType type);
+
+/// What a file says of its numbers.
+struct Storage {
+  StoredType type = StoredType::u8;
+  std::optional<double> nodata;  ///< As stored, before the scale and offset.
+  double scale = 1;              ///< To metres.
+  double offset = 0;
+
+  /// Sets the header's type, depth, white, meaning and kind. Its georeference and planes must be set already.
+  void describeIn(RasterHeader& header) const;
+
+  /// Converts one row of `target` from samples that lie `stride` samples apart.
+  void convert(const std::byte* stored, std::size_t stride, const Rows& target) const;
+};
+
+}  // namespace heightstack

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "app/raster/reader.hpp"
+
+namespace heightstack {
+
+/// For a unit of length as files spell it, such as "ft" or "US survey foot".
+std::optional<double> metresIn(std::string_view unit);
+
+/// The metres in one unit of a file's heights: by the name that it gives, or else by its vertical CRS.
+/// The header is told the unit, and what had to be assumed.
+double settleUnit(RasterHeader& header, std::string_view named);
+
+}  // namespace heightstack
