@@ -28,5 +28,5 @@ heightstack_library(io
   formats/words.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
 heightstack_use_highway(heightstack_io)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "app/gis/reproject.hpp"
@@ -87,7 +88,11 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
 
 ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
   ReaderPointer reader = openRaster(tile.file, hints);
-  if (reader->header() != tile.header) throw FileError(tile.file, "it changed while it was being read");
+  // Not by the CRS, whose text PROJ words differently from one call to the next.
+  const auto essence = [](const RasterHeader& header) {
+    return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning, header.georeference.value_or(Georeference{}).transform);
+  };
+  if (essence(reader->header()) != essence(tile.header)) throw FileError(tile.file, "it changed while it was being read");
   return reader;
 }
 

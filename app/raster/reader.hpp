@@ -58,7 +58,6 @@ struct RasterHeader {
   int planeCount() const { return (hasColour ? 3 : 1) + (hasAlpha ? 1 : 0); }
   /// For a reader that gives this raster's samples as rowAsFloats does.
   void holdFloats();
-  bool operator==(const RasterHeader&) const = default;
 };
 
 /// The same rows of each plane of a raster, in the header's type and width.

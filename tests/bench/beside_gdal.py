@@ -6,17 +6,16 @@ Needs `heightstack` on the PATH. Without --gdal it times Heightstack alone, at e
 import argparse
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from timing import seconds_of
 
-def seconds_of(command: list[str], pause: float) -> float:
+
+def seconds_after(pause: float, command: list[str]) -> float:
     time.sleep(pause)
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"GDAL_NUM_THREADS": "ALL_CPUS"})
-    return time.perf_counter() - start
+    return seconds_of(command)
 
 
 def main() -> None:
@@ -39,7 +38,7 @@ def main() -> None:
             inputs = [word for file in sorted(args.folder.iterdir()) for word in ("-i", str(file))]
             calc = "raster calc -q --overwrite --dialect builtin --calc sum --flatten --ot Float32"
             commands["gdal raster calc"] = [args.gdal, *calc.split(), *inputs, "-o", f"{scratch}/theirs.tif"]
-        rounds = [[seconds_of(command, args.pause) for command in commands.values()] for _ in range(args.runs)]
+        rounds = [[seconds_after(args.pause, command) for command in commands.values()] for _ in range(args.runs)]
 
     for name, times in zip(commands, zip(*rounds, strict=True), strict=True):
         print(f"{name:28} {statistics.median(times):7.3f} s  ({min(times):.3f} to {max(times):.3f})")

@@ -1,6 +1,6 @@
 // Strips and tiles are decoded here, on all cores. GDAL says what they mean wherever a file has more to say than TIFF
 // can, and decodes the rare layouts.
-#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -45,7 +45,7 @@ struct Blocks {
   int photometric;
   std::uint32_t width;
   std::uint32_t height;
-  bool inflates = false;  ///< Through ISA-L, with the predictor undone here, in a third of libtiff's time.
+  bool inflates = false;  ///< With the predictor undone here, where libtiff would take longer over it than inflating.
   int predictor = PREDICTOR_NONE;
   bool decodable = false;
 };
@@ -98,7 +98,7 @@ struct Decoder {
 
   TiffHandle tiff;
   Buffer<std::byte> packed, unpacked, row;
-  std::unique_ptr<inflate_state> state;
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
 };
 
 class TiffReader final : public BlockReader {
@@ -178,16 +178,10 @@ class TiffReader final : public BlockReader {
     if (file_.readAt(offset, {packed, packedBytes}) < packedBytes) file_.failAsTruncated();
     const std::size_t whole = blocks_.height * blockPitch();
     std::byte* block = Decoder::room(decoder.unpacked, whole);
-    if (!decoder.state) decoder.state = std::make_unique<inflate_state>();
-    inflate_state& state = *decoder.state;
-    isal_inflate_init(&state);
-    state.crc_flag = ISAL_ZLIB;
-    state.next_in = reinterpret_cast<std::uint8_t*>(packed);
-    state.avail_in = packedBytes;
-    state.next_out = reinterpret_cast<std::uint8_t*>(block);
-    state.avail_out = whole;
-    if (isal_inflate_stateless(&state) != ISAL_DECOMP_OK || state.total_out < needed)
+    std::size_t inflated = 0;
+    if (libdeflate_zlib_decompress(decoder.inflater.get(), packed, packedBytes, block, whole, &inflated) != LIBDEFLATE_SUCCESS || inflated < needed) {
       file_.fail("it is damaged: its pixels do not decompress");
+    }
     return block;
   }
 
