@@ -17,11 +17,12 @@ void runBuild(const Options& options) {
 
   std::optional<ProgressLine> line(options);
   Terrain terrain(std::move(stack), options.resources, Purpose::heights, line->progress());
-  const Raster heights = terrain.buildHeights(line->progress());
+  settings.preferredRange = terrain.plan().layers.front().range;
+  Exporter exporter(settings, terrain.grid(), terrain.plan().place);
+  terrain.buildHeights(exporter, line->progress());
   line.reset();
   noteAssumptions(options, terrain);
-  settings.preferredRange = terrain.plan().layers.front().range;
-  const ExportReport report = exportHeights(heights, terrain.grid(), terrain.plan().place, settings);
+  const ExportReport report = exporter.finish();
   for (const std::string& note : report.notes) printNote(options, "note: " + note);
 
   if (!options.json) {

@@ -1,5 +1,6 @@
 heightstack_library(io
   colour.cpp
+  companions.cpp
   export.cpp
   folders.cpp
   formats.cpp
@@ -21,6 +22,8 @@ heightstack_library(io
   formats/png_writer.cpp
   formats/raw.cpp
   formats/stb_reader.cpp
+  formats/surfer.cpp
+  formats/text_grid.cpp
   formats/tiff_handle.cpp
   formats/tiff_predictors.cpp
   formats/tiff_reader.cpp

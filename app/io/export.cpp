@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "app/gis/gis.hpp"
-#include "app/io/formats.hpp"
-#include "app/io/formats/esri_ascii.hpp"
+#include "app/io/companions.hpp"
 #include "app/raster/fill_voids.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -59,38 +58,6 @@ std::optional<Range> rangeOfExisting(const std::filesystem::path& file) {
   }
 }
 
-/// A file beside the raster. With no text it is removed, since it would describe the file that is replaced.
-struct Beside {
-  std::filesystem::path path;
-  std::string text;
-};
-
-/// Every file of one name shares a `.prj`, so another's must not be changed.
-Beside projectionFor(const std::filesystem::path& file, const Crs& crs) {
-  Beside projection{projectionPathOf(file), crs.known() ? gisFor(file, "write a CRS").esriWktOf(crs) : ""};
-  if (!exists(projection.path) || InputFile(projection.path).head(1 << 20) == projection.text) return projection;
-  for (const char* extension : {".bil", ".flt", ".shp", ".txt", ".BIL", ".FLT", ".SHP"}) {
-    if (const std::filesystem::path other = std::filesystem::path(file).replace_extension(extension); exists(other)) {
-      throw FileError(file, "writing it would change " + projection.path.string() + ", which " + other.string() +
-                                " needs; choose another name");
-    }
-  }
-  return projection;
-}
-
-/// The first is the format's companion. GDAL would trust its own notes and overviews over the new file.
-std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
-                                const std::optional<Georeference>& place) {
-  std::vector<Beside> files{
-      {sidecarPathOf(file)}, {file.string() + ".aux.xml"}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
-  if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));
-  if (companion != Companion::sidecar) return files;
-  if (place) sidecar.transform = place->transform;
-  if (place && place->crs.known()) sidecar.crs = gisFor(file, "write a CRS").wktOf(place->crs);
-  files.front().text = textOf(sidecar);
-  return files;
-}
-
 Georeference placeAtOrigin(const Grid& grid) {
   return {Affine::northUp({-grid.cellWidth / 2, (grid.size.height - 0.5) * grid.cellHeight}, grid.cellWidth,
                           grid.cellHeight)};
@@ -106,51 +73,75 @@ void checkExport(const ExportSettings& settings) {
   checkWritable(sidecarPathOf(settings.file));
 }
 
-ExportReport exportHeights(const Raster& heights, const Grid& grid, const std::optional<Georeference>& place,
-                           const ExportSettings& settings) {
-  const OutputFormat& format = outputFormatOf(settings.file);
-  ExportReport report{.heights = cpuBackend().heightRange(heights.samples<float>().data(), grid.size.cells(), 1)};
-  if (report.heights.empty()) throw FileError(settings.file, "there is nothing to write: every cell is a void");
-  if (std::isinf(report.heights.low) || std::isinf(report.heights.high)) {
-    throw FileError(settings.file, "the heights overflow 32-bit floats; check the layers' ranges");
+Exporter::Exporter(ExportSettings settings, const Grid& grid, std::optional<Georeference> place)
+    : settings_(std::move(settings)), format_(&outputFormatOf(settings_.file)), grid_(grid), place_(std::move(place)) {
+  if (format_->takesBands) {
+    startWriting();
+  } else {
+    heights_ = Raster(grid.size, SampleType::f32);
   }
-  if (report.heights.voids > 0 && !format.holdsVoids) {
-    fillVoids(heights);
-    report.notes.push_back(fmt::format("filled {} smoothly, since {} files have no voids",
-                                       counted(report.heights.voids, "void cell"), settings.file.extension().string()));
-  }
+}
 
-  Raster greys;
-  if (format.type == SampleType::u16) {
-    const Range range = rangeFor(report.heights, settings);
-    if (const std::optional<Range> old = rangeOfExisting(settings.file); old && *old != range) {
-      report.notes.push_back(
-          fmt::format("the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; "
-                      "--out-range pins it",
-                      range.low, range.high, old->low, old->high));
+Exporter::~Exporter() noexcept {
+  try {
+    writing_.wait();
+  } catch (
+      ...) {  // NOLINT(bugprone-empty-catch): only another failure leaves a band unfinished, and that one is reported
+  }
+}
+
+void Exporter::startWriting() {
+  file_ = std::make_unique<OutputFile>(settings_.file);
+  writer_ = format_->open(*file_, {grid_.size, place_.value_or(placeAtOrigin(grid_)), report_.heights});
+}
+
+Rows Exporter::roomFor(int firstRow, int rowCount) {
+  if (!format_->takesBands) return heights_.rows().band(firstRow, rowCount);
+  if (heights_.size().height < rowCount) heights_ = Raster({grid_.size.width, rowCount}, SampleType::f32);
+  return heights_.rows().band(0, rowCount);
+}
+
+void Exporter::take(const Rows& heights) {
+  report_.heights =
+      report_.heights.joinedWith(cpuBackend().heightRange(heights.row<float>(0), heights.size.cells(), 1));
+  if (!format_->takesBands) return;
+  writing_.wait();
+  std::swap(heights_, written_);
+  writing_.run([this, heights] { writer_->write(heights); });
+}
+
+void Exporter::writeWhole() {
+  if (report_.heights.voids > 0 && !format_->holdsVoids) {
+    fillVoids(heights_);
+    report_.notes.push_back(fmt::format("filled {} smoothly, since {} files have no voids",
+                                        counted(report_.heights.voids, "void cell"),
+                                        settings_.file.extension().string()));
+  }
+  if (format_->type == SampleType::u16) {
+    const Range range = rangeFor(report_.heights, settings_);
+    if (const std::optional<Range> old = rangeOfExisting(settings_.file); old && *old != range) {
+      report_.notes.push_back(fmt::format(
+          "the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; --out-range pins it",
+          range.low, range.high, old->low, old->high));
     }
-    greys = quantised(heights.rows(), range);
-    report.range = range;
+    heights_ = quantised(heights_.rows(), range);
+    report_.range = range;
   }
+  startWriting();
+  writer_->write(heights_.rows());
+}
 
-  const Sidecar sidecar{.size = grid.size, .range = report.range, .cellSize = {{grid.cellWidth, grid.cellHeight}}};
-  const std::vector<Beside> beside = filesBeside(settings.file, format.companion, sidecar, place);
-  OutputFile file(settings.file);
-  format.open(file, {grid.size, place.value_or(placeAtOrigin(grid)), report.heights})
-      ->write(report.range ? greys.rows() : heights.rows());
-  file.close();
-  std::optional<OutputFile> companion;
-  if (!beside.front().text.empty()) {
-    companion.emplace(beside.front().path).write(beside.front().text);
-    companion->close();
-    report.sidecar = beside.front().path;
+ExportReport Exporter::finish() {
+  writing_.wait();
+  if (report_.heights.empty()) throw FileError(settings_.file, "there is nothing to write: every cell is a void");
+  if (std::isinf(report_.heights.low) || std::isinf(report_.heights.high)) {
+    throw FileError(settings_.file, "the heights overflow 32-bit floats; check the layers' ranges");
   }
-  file.commit();
-  if (companion) companion->commit();
-  for (const Beside& other : beside) {
-    if (other.text.empty()) remove(other.path);
-  }
-  return report;
+  if (!format_->takesBands) writeWhole();
+  writer_.reset();
+  const Sidecar sidecar{.size = grid_.size, .range = report_.range, .cellSize = {{grid_.cellWidth, grid_.cellHeight}}};
+  report_.sidecar = commitWithCompanion(*file_, format_->companion, sidecar, place_);
+  return report_;
 }
 
 }  // namespace heightstack

@@ -12,6 +12,7 @@
 #include "app/io/formats/png.hpp"
 #include "app/io/formats/raw.hpp"
 #include "app/io/formats/stb_reader.hpp"
+#include "app/io/formats/surfer.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -29,21 +30,22 @@ constexpr InputFormat inputFormats[] = {
     {"EXR", ".exr", isExr, true, openExr},
     {"TIFF", ".tif .tiff", isTiff, true, openTiff},
     {"Esri ASCII", ".asc", isEsriAscii, true, openEsriAscii},
+    {"Surfer", ".grd", isSurferText, false, openSurferText},
     {"SRTM HGT", ".hgt .hgt.zip", nullptr, false, openWithGdal},
     {"DTED", ".dt0 .dt1 .dt2", isDted, false, openWithGdal},
     {"Esri BIL and FLT", ".bil .flt", nullptr, false, openWithGdal},
     {"ERDAS Imagine", ".img", isErdas, true, openWithGdal},
-    {"Surfer", ".grd", isSurfer, false, openWithGdal},
+    {"binary Surfer", ".grd", isBinarySurfer, false, openWithGdal},
     {"NetCDF", ".nc .nc4", isNetCdf, false, openWithGdal},
     {"VRT", ".vrt", isVrt, true, openWithGdal},
 };
 
 constexpr OutputFormat outputFormats[] = {
-    {".png", SampleType::u16, false, Companion::sidecar, openPngWriter},
-    {".r16 .raw", SampleType::u16, false, Companion::sidecar, openRawWriter},
-    {".r32", SampleType::f32, false, Companion::sidecar, openRawWriter},
-    {".tif .tiff", SampleType::f32, true, Companion::none, openTiffWriter},
-    {".asc", SampleType::f32, true, Companion::projection, openEsriAsciiWriter},
+    {".png", SampleType::u16, false, false, Companion::sidecar, openPngWriter},
+    {".r16 .raw", SampleType::u16, false, false, Companion::sidecar, openRawWriter},
+    {".r32", SampleType::f32, false, false, Companion::sidecar, openRawWriter},
+    {".tif .tiff", SampleType::f32, true, true, Companion::none, openTiffWriter},
+    {".asc", SampleType::f32, true, false, Companion::projection, openEsriAsciiWriter},
 };
 
 template <class Format>

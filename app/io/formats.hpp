@@ -60,6 +60,7 @@ struct OutputFormat {
   std::string_view extensions;
   SampleType type;  ///< u16 for greys over a range, and f32 for metres.
   bool holdsVoids;
+  bool takesBands;  ///< It needs to know nothing of the heights before it starts.
   Companion companion;
   WriterPointer (*open)(OutputFile& file, const OutputHeader& header);
 };

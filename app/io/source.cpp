@@ -90,9 +90,11 @@ ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
   ReaderPointer reader = openRaster(tile.file, hints);
   // Not by the CRS, whose text PROJ words differently from one call to the next.
   const auto essence = [](const RasterHeader& header) {
-    return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning, header.georeference.value_or(Georeference{}).transform);
+    return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning,
+                      header.georeference.value_or(Georeference{}).transform);
   };
-  if (essence(reader->header()) != essence(tile.header)) throw FileError(tile.file, "it changed while it was being read");
+  if (essence(reader->header()) != essence(tile.header))
+    throw FileError(tile.file, "it changed while it was being read");
   return reader;
 }
 

@@ -9,22 +9,6 @@
 #include "app/stack/names.hpp"
 
 namespace heightstack {
-namespace {
-
-/// Builds whole rows a few at a time, so that the result takes next to no device memory.
-void downloadHeights(Backend& backend, TerrainJob job, const Rows& heights) {
-  const Rect rect = job.rect;
-  const int rows = std::min(32 * rowsPerBand(heights.rowBytes()), rect.size().height);
-  const Buffer<float> buffer(backend, Size{rect.right, rows}.cells());
-  for (int top = rect.top; top < rect.bottom; top += rows) {
-    job.rect = {0, top, rect.right, std::min(top + rows, rect.bottom)};
-    job.heights = Field<float>::over(job.rect, buffer.data());
-    backend.buildTerrain(job);
-    backend.copy(std::as_bytes(buffer.span().first(job.rect.size().cells())), heights.row(top));
-  }
-}
-
-}  // namespace
 
 Terrain::Terrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress)
     : stack_(std::move(stack)),
@@ -94,17 +78,22 @@ void Terrain::forEachBand(Progress& progress, const std::function<void(TerrainJo
   }
 }
 
-Raster Terrain::buildHeights(Progress& progress) {
-  Raster heights(grid().size, SampleType::f32);
+void Terrain::buildHeights(HeightSink& sink, Progress& progress) {
+  // A few rows at a time, so that the result takes next to no device memory.
+  const int width = grid().size.width;
+  const int rows = std::min(16 * rowsPerBand(width * sizeof(float)), layers_->bandRows());
+  const bool onHost = backend().device() == Device::cpu;
+  const Buffer<float> built(backend(), onHost ? 0 : Size{width, rows}.cells());
   forEachBand(progress, [&](TerrainJob job) {
-    if (backend().device() == Device::cuda) {
-      downloadHeights(backend(), job, heights.rows());
-      return;
+    for (const int bottom = job.rect.bottom; job.rect.top < bottom; job.rect.top += rows) {
+      job.rect.bottom = std::min(job.rect.top + rows, bottom);
+      const Rows heights = sink.roomFor(job.rect.top, job.rect.size().height);
+      job.heights = Field<float>::over(job.rect, onHost ? heights.row<float>(0) : built.data());
+      backend().buildTerrain(job);
+      if (!onHost) backend().copy(std::as_bytes(built.span().first(heights.size.cells())), heights.data);
+      sink.take(heights);
     }
-    job.heights = Field<float>::over(Rect::of(grid().size), heights.samples<float>().data());
-    backend().buildTerrain(job);
   });
-  return heights;
 }
 
 std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/raster/raster.hpp"
+#include "app/raster/height_sink.hpp"
 #include "app/stack/stack.hpp"
 #include "app/support/progress.hpp"
 #include "app/terrain/plan.hpp"
@@ -31,9 +31,9 @@ class Terrain {
 
   /// Writes the vertices of `rect` into the back end's memory. On CUDA it returns before they are done.
   void buildVertices(Rect rect, Field<float6> vertices) const;
-  /// The heights of the whole grid, in host memory. With no layer in use they are zero.
+  /// The heights of the whole grid. With no layer in use they are zero.
   /// With Purpose::heights this and heightsAt do most of the reading, and may throw as the constructor does.
-  Raster buildHeights(Progress& progress);
+  void buildHeights(HeightSink& sink, Progress& progress);
   /// The height of one cell after each layer in use.
   std::vector<float> heightsAt(int column, int row, Progress& progress);
 

@@ -94,7 +94,11 @@ void writeLayer(const std::filesystem::path& file, const Surface& layer, double 
   const Raster heights(grid.size, SampleType::f32);
   std::ranges::copy(layer.values, heights.samples<float>().begin());
   const double low = std::floor(std::ranges::min(layer.values));
-  exportHeights(heights, grid, std::nullopt, {.file = file, .range = Range{low, low + 65535 * step}});
+  Exporter exporter({.file = file, .range = Range{low, low + 65535 * step}}, grid, std::nullopt);
+  const Rows room = exporter.roomFor(0, grid.size.height);
+  copySamples(heights.rows(), room);
+  exporter.take(room);
+  exporter.finish();
 }
 
 void writeSample(const std::filesystem::path& folder) {

@@ -13,9 +13,9 @@ from pathlib import Path
 from timing import seconds_of
 
 
-def seconds_after(pause: float, command: list[str]) -> float:
+def seconds_after(pause: float, command: list[str], outputs: Path) -> float:
     time.sleep(pause)
-    return seconds_of(command)
+    return seconds_of(command, outputs)
 
 
 def main() -> None:
@@ -38,7 +38,10 @@ def main() -> None:
             inputs = [word for file in sorted(args.folder.iterdir()) for word in ("-i", str(file))]
             calc = "raster calc -q --overwrite --dialect builtin --calc sum --flatten --ot Float32"
             commands["gdal raster calc"] = [args.gdal, *calc.split(), *inputs, "-o", f"{scratch}/theirs.tif"]
-        rounds = [[seconds_after(args.pause, command) for command in commands.values()] for _ in range(args.runs)]
+        rounds = [
+            [seconds_after(args.pause, command, Path(scratch)) for command in commands.values()]
+            for _ in range(args.runs)
+        ]
 
     for name, times in zip(commands, zip(*rounds, strict=True), strict=True):
         print(f"{name:28} {statistics.median(times):7.3f} s  ({min(times):.3f} to {max(times):.3f})")

@@ -13,7 +13,9 @@ from timing import seconds_of
 
 GREYS = "-scale -ot UInt16 --config GDAL_PAM_ENABLED NO"
 BYTES = "-scale -ot Byte --config GDAL_PAM_ENABLED NO"
-DEGREE = "-ot Int16 -a_srs EPSG:4326 -outsize 3601 3601 -a_ullr 9.99986111111 46.00013888889 11.00013888889 44.99986111111"
+DEGREE = (
+    "-ot Int16 -a_srs EPSG:4326 -outsize 3601 3601 -a_ullr 9.99986111111 46.00013888889 11.00013888889 44.99986111111"
+)
 FORMATS = {
     "plain.tif": "",
     "deflate.tif": "-co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES",
@@ -41,8 +43,8 @@ WARPS = {
 }
 
 
-def print_row(name: str, commands: list[str], runs: int) -> None:
-    rounds = [[seconds_of(command.split()) for command in commands] for _ in range(runs)]
+def print_row(name: str, commands: list[str], runs: int, outputs: str) -> None:
+    rounds = [[seconds_of(command.split(), Path(outputs)) for command in commands] for _ in range(runs)]
     print(f"| {name} |", " | ".join(f"{statistics.median(times):.3f}" for times in zip(*rounds, strict=True)), "|")
 
 
@@ -53,8 +55,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as scratch:
-        build = f"heightstack build --quiet -o {scratch}/ours.tif"
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as out:
+        build = f"heightstack build --quiet -o {out}/ours.tif"
         print("| file | Heightstack, s | gdal_translate, s |\n| --- | --- | --- |")
         for name, options in FORMATS.items():
             file = f"{scratch}/{name}"
@@ -62,12 +64,12 @@ def main() -> None:
             # A peer that was built without the format gives way to the system's.
             known = subprocess.run([args.peer / "gdalinfo", file], check=False, capture_output=True).returncode == 0
             translate = f"{args.peer / 'gdal_translate' if known else 'gdal_translate'} -q -ot Float32"
-            print_row(name, [f"{build} {file}", f"{translate} {file} {scratch}/theirs.tif"], args.runs)
+            print_row(name, [f"{build} {file}", f"{translate} {file} {out}/theirs.tif"], args.runs, out)
 
         print("\n| warp | Heightstack, s | gdalwarp, nearest, s | gdalwarp, cubic, s |\n| --- | --- | --- | --- |")
         for name, (ours, theirs) in WARPS.items():
-            warp = f"{args.peer}/gdalwarp -q -overwrite -multi -wo NUM_THREADS=ALL_CPUS {theirs} {args.source} {scratch}/theirs.tif"
-            print_row(name, [f"{build} {args.source} {ours}", warp, warp + " -r cubic"], args.runs)
+            warp = f"{args.peer}/gdalwarp -q -overwrite -multi -wo NUM_THREADS=ALL_CPUS {theirs} {args.source} {out}/theirs.tif"
+            print_row(name, [f"{build} {args.source} {ours}", warp, warp + " -r cubic"], args.runs, out)
 
 
 if __name__ == "__main__":

@@ -116,6 +116,15 @@ TEST_F(FormatsTest, ReadsDtedHgtAndVrt) {
   EXPECT_THAT(heightstack("info other/t.vrt").err, HasSubstr("missing"));
 }
 
+TEST_F(FormatsTest, ReadsThePicturesThatGdalWrites) {
+  shell("gdal_translate -q -ot Byte -a_nodata none source.tif bytes.tif");
+  for (const std::string name : {"t.bmp", "t.pgm"}) {
+    shell("gdal_translate -q bytes.tif " + name);
+    EXPECT_TRUE(sameHeights(build(name + " --range 0,255"), heightsByGdal("bytes.tif"))) << name;
+    expectTruncationIsNoticed(name);
+  }
+}
+
 TEST_F(FormatsTest, ChoosesAmongNetCdfVariables) {
   shell("gdal_translate -q -of netCDF -b 1 -b 1 -scale_2 0 1 0 2 source.tif two.nc");
   const double highest = report("info two.nc")["layers"][0]["max_height"];
@@ -183,10 +192,10 @@ TEST_F(FormatsTest, PlainTiffsAreImagesUnlessTheyAreSigned) {
 TEST(WithoutGdalTest, NamesWhatItCannotRead) {
   const Scratch scratch;
   fs::copy_file(programPath(), scratch / "alone/bin/heightstack");
-  writeText(scratch / "t.grd", "DSAA\n2 2\n0 1\n0 1\n0 1\n1 2 3 4\n");
-  const Outcome outcome = runShell(fmt::format("cd {} && alone/bin/heightstack info t.grd", scratch.path().string()));
+  writeText(scratch / "t.img", "EHFA_HEADER_TAG");
+  const Outcome outcome = runShell(fmt::format("cd {} && alone/bin/heightstack info t.img", scratch.path().string()));
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("t.grd: cannot read Surfer"), HasSubstr("GDAL")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("t.img: cannot read ERDAS Imagine"), HasSubstr("GDAL")));
 }
 
 }  // namespace

@@ -15,6 +15,23 @@ using testing::ElementsAre;
 using testing::FloatNear;
 using testing::HasSubstr;
 
+struct Collector final : HeightSink {
+  explicit Collector(Size size) : width(size.width) {}
+
+  Rows roomFor(int firstRow, int rowCount) override {
+    EXPECT_EQ(heights.size(), (Size{width, firstRow}.cells()));
+    band = Raster({width, rowCount}, SampleType::f32);
+    return band.rows();
+  }
+  void take(const Rows& rows) override {
+    heights.insert(heights.end(), rows.row<float>(0), rows.row<float>(rows.size.height));
+  }
+
+  int width;
+  Raster band;
+  std::vector<float> heights;
+};
+
 class TerrainTest : public ProcessorTest {
  protected:
   Terrain load(Purpose purpose = Purpose::editing) {
@@ -24,8 +41,9 @@ class TerrainTest : public ProcessorTest {
   }
 
   std::vector<float> heightsOf(Terrain& terrain) {
-    const Raster heights = terrain.buildHeights(progress);
-    return {heights.samples<float>().begin(), heights.samples<float>().end()};
+    Collector collector(terrain.grid().size);
+    terrain.buildHeights(collector, progress);
+    return collector.heights;
   }
 
   std::vector<float> heights(Purpose purpose = Purpose::editing) {

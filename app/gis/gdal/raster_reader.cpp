@@ -70,6 +70,8 @@ class GdalReader final : public BlockReader {
 
     int blockColumns = 0;
     band.GetBlockSize(&blockColumns, &header_.blockRows);
+    // A VRT's own blocks would cut those of its sources, and each part would decode them again.
+    if (driver == "VRT") header_.blockRows = 512;
     header_.blockRows = std::clamp(header_.blockRows, 1, header_.size.height);
     // The others read whole rows, or hold a lock while they read.
     const bool parallel = driver == "GTiff" || driver == "HFA" || driver == "VRT";

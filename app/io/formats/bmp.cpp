@@ -1,4 +1,4 @@
-// Run-length BMP, which stb_image refuses. It reads every other kind.
+// BMP with a palette of 256, which stb_image would triple in size, or in runs, which it refuses. It reads the rest.
 #include "app/io/formats/bmp.hpp"
 
 #include <algorithm>
@@ -67,43 +67,69 @@ class RunDecoder {
   int y_ = 0;
 };
 
-class RunLengthReader final : public RasterReader {
+class PaletteReader final : public RasterReader {
  public:
-  RunLengthReader(InputFile file, std::string_view head)
-      : file_(std::move(file)), pixelsAt_(fieldOf(head, 10)), bits_(fieldOf(head, 30) == 1 ? 8 : 4) {
+  PaletteReader(InputFile file, std::string_view head)
+      : file_(std::move(file)), pixelsAt_(fieldOf(head, 10)), compression_(fieldOf(head, 30)) {
     const Size size = checkedSize(file_.path(), static_cast<std::int32_t>(fieldOf(head, 18)),
                                   static_cast<std::int32_t>(fieldOf(head, 22)));
-    header_ = {.format = "BMP", .size = size, .hasColour = true, .streams = false, .white = whiteOf(SampleType::u8)};
     const std::size_t paletteAt = fileHeaderBytes + fieldOf(head, 14);
     // Two bytes make a run of 255 at most.
     if (pixelsAt_ <= paletteAt || size.cells() / 255 > file_.size())
       file_.fail("it is damaged: its header does not fit its contents");
     file_.seek(paletteAt);
     file_.read(std::as_writable_bytes(std::span(palette_)).first(std::min(pixelsAt_ - paletteAt, sizeof(palette_))));
+    const bool hasColour = std::ranges::any_of(
+        palette_, [](const auto& colour) { return colour[0] != colour[1] || colour[1] != colour[2]; });
+    header_ = {.format = "BMP",
+               .size = size,
+               .hasColour = hasColour,
+               .streams = compression_ == 0,
+               .white = whiteOf(SampleType::u8)};
   }
 
   void read(int firstRow, Planes planes) override {
-    if (indices_.size() != header_.size) {
-      indices_ = Raster(header_.size, SampleType::u8);
-      std::ranges::fill(indices_.samples<std::uint8_t>(), 0);
-      RunDecoder(file_, pixelsAt_, bits_, indices_.rows()).decode();
-    }
-    for (int y = 0; y < planes[0].size.height; ++y) {
-      const auto* indices = indices_.rows().row<std::uint8_t>(header_.size.height - 1 - firstRow - y);
-      for (int channel = 0; channel < 3; ++channel) {
-        std::transform(indices, indices + header_.size.width, planes[channel].row<std::uint8_t>(y),
-                       [&](std::uint8_t index) { return palette_[index][2 - channel]; });
+    const int count = planes[0].size.height;
+    const Rows indices = southFirst(header_.size.height - firstRow - count, count);
+    for (int y = 0; y < count; ++y) {
+      const auto* row = indices.row<std::uint8_t>(count - 1 - y);
+      for (std::size_t channel = 0; channel < planes.size(); ++channel) {
+        std::transform(
+            row, row + header_.size.width, planes[channel].row<std::uint8_t>(y),
+            [colours = palette_.data(), channel](std::uint8_t index) { return colours[index][2 - channel]; });
       }
     }
   }
 
  private:
+  Rows southFirst(int first, int count) {
+    if (compression_ == 0) {
+      indices_ = Raster({roundUp(header_.size.width, 4), count}, SampleType::u8);
+      file_.seek(pixelsAt_ + Size{indices_.size().width, first}.cells());
+      file_.read(indices_.samples<std::byte>());
+      return indices_.rows();
+    }
+    if (indices_.size() != header_.size) {
+      indices_ = Raster(header_.size, SampleType::u8);
+      std::ranges::fill(indices_.samples<std::uint8_t>(), 0);
+      RunDecoder(file_, pixelsAt_, compression_ == 1 ? 8 : 4, indices_.rows()).decode();
+    }
+    return indices_.rows().band(first, count);
+  }
+
   InputFile file_;
   std::size_t pixelsAt_;
-  int bits_;
+  std::uint32_t compression_;
   std::array<std::array<std::uint8_t, 4>, 256> palette_{};  ///< Blue first.
   Raster indices_;
 };
+
+bool isForPaletteReader(std::string_view head) {
+  if (head.size() < fileHeaderBytes + infoHeaderBytes || fieldOf(head, 14) < infoHeaderBytes) return false;
+  const bool isPlainAndSouthFirst =
+      fieldOf(head, 30) == 0 && head[28] == 8 && static_cast<std::int32_t>(fieldOf(head, 22)) > 0;
+  return isPlainAndSouthFirst || fieldOf(head, 30) == 1 || fieldOf(head, 30) == 2;
+}
 
 }  // namespace
 
@@ -111,9 +137,7 @@ bool isBmp(std::string_view head) { return head.starts_with("BM"); }
 
 ReaderPointer openBmp(Source source) {
   const std::string head = source.file.head(fileHeaderBytes + infoHeaderBytes);
-  const bool hasInfo = head.size() == fileHeaderBytes + infoHeaderBytes && fieldOf(head, 14) >= infoHeaderBytes;
-  if (hasInfo && (fieldOf(head, 30) == 1 || fieldOf(head, 30) == 2))
-    return std::make_unique<RunLengthReader>(std::move(source.file), head);
+  if (isForPaletteReader(head)) return std::make_unique<PaletteReader>(std::move(source.file), head);
   RasterHeader header = headerFromStb(source.file, "BMP");
   return openWithStb(std::move(source.file), std::move(header));
 }

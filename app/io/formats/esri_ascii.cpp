@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "app/gis/gis.hpp"
-#include "app/io/formats/words.hpp"
+#include "app/io/formats/text_grid.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -33,34 +33,17 @@ Crs crsBeside(const fs::path& grid) {
   }
 }
 
-class EsriAsciiReader final : public RasterReader {
+class EsriAsciiReader final : public TextGridReader {
  public:
-  explicit EsriAsciiReader(InputFile file) : file_(std::move(file)), words_(file_) {
+  explicit EsriAsciiReader(InputFile file) : TextGridReader(std::move(file)) {
     readFields();
-    header_ = {.format = "Esri ASCII",
-               .depth = "text",
-               .size = checkedSize(file_.path(), side("ncols"), side("nrows")),
-               .type = SampleType::f32,
-               .kind = RasterKind::measured};
-    if (header_.size.cells() > file_.size()) file_.failAsTruncated();
+    describe("Esri ASCII", field("ncols"), field("nrows"));
     const double width = field(fields_.contains("dx") ? "dx" : "cellsize");
     const double height = field(fields_.contains("dy") ? "dy" : "cellsize");
     if (width <= 0 || height <= 0) file_.fail("its cellsize must be above zero");
     const Point corner{edge("xll", width), edge("yll", height) + height * header_.size.height};
     header_.georeference = {Affine::northUp(corner, width, height), crsBeside(file_.path())};
     header_.meaning.scale = static_cast<float>(settleUnit(header_, ""));
-  }
-
-  void read(int firstRow, Planes planes) override {
-    for (; nextRow_ < firstRow + planes[0].size.height; ++nextRow_) {
-      for (float& sample : std::span(planes[0].row<float>(std::max(nextRow_ - firstRow, 0)), header_.size.width)) {
-        const std::string_view word = words_.next();
-        if (word.empty()) failToCount("fewer");
-        sample = words_.numberIn<float>(word);
-        if (sample == nodata_) sample = voidHeight;
-      }
-    }
-    if (nextRow_ == header_.size.height && !words_.next().empty()) failToCount("more");
   }
 
  private:
@@ -80,26 +63,11 @@ class EsriAsciiReader final : public RasterReader {
     return fields_.at(key);
   }
 
-  std::int64_t side(const std::string& key) const {
-    if (field(key) != std::floor(field(key))) file_.fail("its " + key + " is not a whole number");
-    return static_cast<std::int64_t>(field(key));
-  }
-
   double edge(const std::string& axis, double cell) const {
     return fields_.contains(axis + "center") ? field(axis + "center") - cell / 2 : field(axis + "corner");
   }
 
-  [[noreturn]] void failToCount(std::string_view how) const {
-    file_.fail(
-        fmt::format("it has {} values than the {} x {} of its header; it is truncated, or ncols or nrows is wrong", how,
-                    header_.size.width, header_.size.height));
-  }
-
-  InputFile file_;
-  Words words_;
   std::map<std::string, double> fields_;
-  float nodata_ = voidHeight;
-  int nextRow_ = 0;
 };
 
 class EsriAsciiWriter final : public RasterWriter {

@@ -98,7 +98,8 @@ struct Decoder {
 
   TiffHandle tiff;
   Buffer<std::byte> packed, unpacked, row;
-  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater{libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater{libdeflate_alloc_decompressor(),
+                                                                                        libdeflate_free_decompressor};
 };
 
 class TiffReader final : public BlockReader {
@@ -179,7 +180,9 @@ class TiffReader final : public BlockReader {
     const std::size_t whole = blocks_.height * blockPitch();
     std::byte* block = Decoder::room(decoder.unpacked, whole);
     std::size_t inflated = 0;
-    if (libdeflate_zlib_decompress(decoder.inflater.get(), packed, packedBytes, block, whole, &inflated) != LIBDEFLATE_SUCCESS || inflated < needed) {
+    if (libdeflate_zlib_decompress(decoder.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
+            LIBDEFLATE_SUCCESS ||
+        inflated < needed) {
       file_.fail("it is damaged: its pixels do not decompress");
     }
     return block;

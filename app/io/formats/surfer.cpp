@@ -1,0 +1,41 @@
+#include "app/io/formats/surfer.hpp"
+
+#include <utility>
+
+#include "app/gis/gis.hpp"
+#include "app/io/formats/text_grid.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Rows run from south to north, and the header gives the places of the outermost samples. Blanks are past 1e38.
+class SurferTextReader final : public TextGridReader {
+ public:
+  explicit SurferTextReader(InputFile file) : TextGridReader(std::move(file)) {
+    words_.next();
+    std::array<double, 8> fields{};
+    for (double& field : fields) field = words_.numberIn<double>(words_.next());
+    const auto [columns, rows, west, east, south, north, lowest, highest] = fields;
+    describe("Surfer", columns, rows);
+    const Point cell{(east - west) / (columns - 1), (north - south) / (rows - 1)};
+    header_.georeference = Georeference{{{west - cell.x / 2, cell.x, 0, south - cell.y / 2, 0, cell.y}}};
+
+    if (!exists(std::filesystem::path(file_.path()) += ".aux.xml")) return;
+    const GisRaster noted = gisFor(file_.path(), "read its .aux.xml").open(file_.path(), "");
+    header_.georeference->crs = noted.reader->header().georeference.value_or(Georeference{}).crs;
+    header_.meaning = noted.reader->header().meaning;
+    header_.unit = noted.reader->header().unit;
+  }
+};
+
+}  // namespace
+
+bool isSurferText(std::string_view head) {
+  return head.starts_with("DSAA") || head.starts_with(
+                                         "\xef\xbb\xbf"
+                                         "DSAA");
+}
+
+ReaderPointer openSurferText(Source source) { return std::make_unique<SurferTextReader>(std::move(source.file)); }
+
+}  // namespace heightstack
