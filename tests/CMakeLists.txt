@@ -6,6 +6,7 @@ include(GoogleTest)
 heightstack_library(test_support support/files.cpp support/gdal_tools.cpp support/processors.cpp support/program.cpp support/reference.cpp)
 target_link_libraries(heightstack_test_support PUBLIC
   heightstack_io GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
+set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 heightstack_use_highway(heightstack_test_support)
 
 add_executable(heightstack_tests

@@ -1,6 +1,6 @@
 heightstack_library(gis gis.cpp ground.cpp reproject.cpp)
 target_link_libraries(heightstack_gis PUBLIC heightstack_raster)
-target_compile_definitions(heightstack_gis PUBLIC HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
+target_compile_definitions(heightstack_gis PRIVATE HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 
 # GDAL links a hundred libraries, which take longer to load than most jobs take. It is loaded when a file needs it.
 if(GDAL_FOUND)

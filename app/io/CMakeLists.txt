@@ -14,6 +14,7 @@ heightstack_library(io
   formats/esri_ascii.cpp
   formats/exr.cpp
   formats/gdal_formats.cpp
+  formats/hgt.cpp
   formats/netcdf_length.cpp
   formats/pgm.cpp
   formats/png_chunks.cpp

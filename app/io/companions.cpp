@@ -37,7 +37,8 @@ std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion com
   if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));
   if (companion != Companion::sidecar) return files;
   if (place) sidecar.transform = place->transform;
-  if (place && place->crs.known()) sidecar.crs = gisFor(file, "write a CRS").wktOf(place->crs);
+  if (place) sidecar.crs = place->crs.wkt;
+  if (place && !place->crs.verticalWkt.empty()) sidecar.crs = gisFor(file, "write a CRS").wktOf(place->crs);
   files.front().text = textOf(sidecar);
   return files;
 }

@@ -8,6 +8,7 @@
 #include "app/io/formats/esri_ascii.hpp"
 #include "app/io/formats/exr.hpp"
 #include "app/io/formats/gdal_formats.hpp"
+#include "app/io/formats/hgt.hpp"
 #include "app/io/formats/pgm.hpp"
 #include "app/io/formats/png.hpp"
 #include "app/io/formats/raw.hpp"
@@ -31,7 +32,8 @@ constexpr InputFormat inputFormats[] = {
     {"TIFF", ".tif .tiff", isTiff, true, openTiff},
     {"Esri ASCII", ".asc", isEsriAscii, true, openEsriAscii},
     {"Surfer", ".grd", isSurferText, false, openSurferText},
-    {"SRTM HGT", ".hgt .hgt.zip", nullptr, false, openWithGdal},
+    {"SRTM HGT", ".hgt", nullptr, false, openHgt},
+    {"zipped SRTM HGT", ".hgt.zip", nullptr, false, openWithGdal},
     {"DTED", ".dt0 .dt1 .dt2", isDted, false, openWithGdal},
     {"Esri BIL and FLT", ".bil .flt", nullptr, false, openWithGdal},
     {"ERDAS Imagine", ".img", isErdas, true, openWithGdal},

@@ -57,14 +57,12 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as out:
         build = f"heightstack build --quiet -o {out}/ours.tif"
-        print("| file | Heightstack, s | gdal_translate, s |\n| --- | --- | --- |")
+        print("| file | Heightstack, s | system's gdal_translate, s | peer's, s |\n| --- | --- | --- | --- |")
         for name, options in FORMATS.items():
             file = f"{scratch}/{name}"
             subprocess.run(f"gdal_translate -q {options} {args.source} {file}".split(), check=True, capture_output=True)
-            # A peer that was built without the format gives way to the system's.
-            known = subprocess.run([args.peer / "gdalinfo", file], check=False, capture_output=True).returncode == 0
-            translate = f"{args.peer / 'gdal_translate' if known else 'gdal_translate'} -q -ot Float32"
-            print_row(name, [f"{build} {file}", f"{translate} {file} {out}/theirs.tif"], args.runs, out)
+            translate = f"gdal_translate -q -ot Float32 {file} {out}/theirs.tif"
+            print_row(name, [f"{build} {file}", translate, f"{args.peer}/{translate}"], args.runs, out)
 
         print("\n| warp | Heightstack, s | gdalwarp, nearest, s | gdalwarp, cubic, s |\n| --- | --- | --- | --- |")
         for name, (ours, theirs) in WARPS.items():

@@ -107,7 +107,9 @@ TEST_F(FormatsTest, ReadsDtedHgtAndVrt) {
   writeRaw(scratch / "s01w002.HGT", srtm);
   const std::vector<float> heights = build("s01w002.HGT");
   EXPECT_TRUE(sameHeights(std::span(heights).first(2), std::vector<float>{0x1234, voidHeight}));
-  EXPECT_NEAR(infoByGdal("out.tif")["geoTransform"][0].get<double>(), -2 - 0.5 / 1200, 1e-9);
+  EXPECT_EQ(infoByGdal("out.tif")["cornerCoordinates"], infoByGdal("s01w002.HGT")["cornerCoordinates"]);
+  EXPECT_THAT(shell("gdalsrsinfo -o epsg out.tif"), HasSubstr("EPSG:4326"));
+  EXPECT_EQ(report("info out.tif s01w002.HGT")["layers"][1]["resampling"], "none");
   shell("mv s01w002.HGT renamed.hgt; mkdir other && gdalbuildvrt -q other/t.vrt source.tif");
   EXPECT_THAT(heightstack("info renamed.hgt").err, HasSubstr("N44W072"));
   expectAsGdalReadsIt("other/t.vrt");

@@ -34,8 +34,7 @@ std::optional<Georeference> georeferenceOf(GDALDataset& dataset) {
   // NetCDF states degrees by the units of its axes.
   for (const char* key : {"lon#units", "longitude#units", "x#units"}) {
     const char* unit = dataset.GetMetadataItem(key);
-    if (!place.crs.known() && unit != nullptr && std::string_view(unit).starts_with("degree"))
-      place.crs = crsFrom("EPSG:4326");
+    if (!place.crs.known() && unit != nullptr && std::string_view(unit).starts_with("degree")) place.crs = wgs84();
   }
   const char* unit = dataset.GetMetadataItem("x#units");
   if (!place.crs.known() && unit != nullptr) place.crs.unit = metresIn(unit).value_or(1);

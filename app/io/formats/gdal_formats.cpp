@@ -14,10 +14,6 @@ ReaderPointer openWithGdal(Source source) {
       !exists(std::filesystem::path(path) += ".hdr")) {
     source.file.fail("the .hdr file that states its size is missing");
   }
-  const std::string name = lowerCase(path.filename().string());
-  if (extension == ".hgt" && (name.find_first_of("ns") != 0 || name.find_first_of("ew") != 3)) {
-    source.file.fail("only its name can state its place, and must start like N44W072");
-  }
   checkNetCdfLength(source.file);
   return gisFor(path, "read " + std::string(inputFormatOf(source.file).name)).open(path, source.hints.variable).reader;
 }

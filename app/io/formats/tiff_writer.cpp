@@ -76,7 +76,9 @@ class TiffWriter final : public RasterWriter {
     set(nodata, "nan");
     set(metadata, R"(<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>)");
     if (!place.crs.known()) return;
-    const GeoKeys keys = gisFor(path, "write a CRS").geoKeysOf(place.crs);
+    // Version 1.1.0 with three keys: the model is geographic, a pixel is an area, and the system is EPSG:4326.
+    const GeoKeys degrees{{1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326}};
+    const GeoKeys keys = place.crs == wgs84() ? degrees : gisFor(path, "write a CRS").geoKeysOf(place.crs);
     setList(keyDirectory, keys.directory);
     setList(keyDoubles, keys.doubles);
     if (!keys.text.empty()) set(keyText, keys.text.c_str());
