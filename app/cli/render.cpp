@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/io/companions.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
 #include "app/stack/names.hpp"
@@ -36,7 +37,7 @@ void runRender(const Options& options) {
   renderer.draw(&vertices, Shot::framing(vertices, options.view, options.imageSize));
   OutputFile file(output);
   writePng(renderer.download(), file);
-  file.commit();
+  commitWithCompanion(file, Companion::none, {}, std::nullopt);
 
   const bool interop = vertices.route() == VertexBuffer::Route::interop;
   if (!options.json) {

@@ -47,9 +47,33 @@ Box footprintOn(const Georeference& grid, Size gridSize, const Georeference& ras
       points.push_back({1.0 * x * rasterSize.width / steps, 1.0 * y * rasterSize.height / steps});
   }
   cellMapping(raster, grid, gridSize)(points);
+  const Point middle = points[points.size() / 2];
+  // On a grid of longitudes, a raster across their seam stays in one piece.
+  const double turn = grid.crs.geographic && !grid.transform.isRotated() && std::isfinite(middle.x)
+                          ? fullTurnOf(grid.crs) / grid.transform.cellWidth()
+                          : 0;
   Box box;
-  for (const Point point : points) box.include(point);
-  return box;
+  for (const Point point : points)
+    box.include({turn > 0 ? middle.x + std::remainder(point.x - middle.x, turn) : point.x, point.y});
+  if (turn == 0) return box;
+
+  const double centre = gridSize.width / 2.0;
+  const double quarter = fullTurnOf(grid.crs) / 4;
+  std::array poles{Point{centre, grid.transform.cellAt({0, quarter}).y},
+                   Point{centre, grid.transform.cellAt({0, -quarter}).y}};
+  std::array onRaster = poles;
+  if (!raster.crs.geographic) cellMapping(grid, raster, rasterSize)(onRaster);
+  bool circles =
+      raster.crs.geographic && rasterSize.width * raster.transform.cellWidth() > 0.99 * fullTurnOf(raster.crs);
+  for (std::size_t i = 0; i < poles.size() && !raster.crs.geographic; ++i) {
+    if (!(onRaster[i].x > 0 && onRaster[i].y > 0 && onRaster[i].x < rasterSize.width &&
+          onRaster[i].y < rasterSize.height))
+      continue;
+    box.include(poles[i]);
+    circles = true;
+  }
+  const double reach = std::max(turn / 2, gridSize.width > turn ? centre : 0);
+  return circles ? Box{{centre - reach, box.low.y}, {centre + reach, box.high.y}} : box;
 }
 
 std::optional<Rect> alignedPlace(const Georeference& grid, const Georeference& raster, Size rasterSize) {

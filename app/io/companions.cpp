@@ -1,11 +1,13 @@
 #include "app/io/companions.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "app/gis/gis.hpp"
 #include "app/io/formats/esri_ascii.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/text.hpp"
 
 namespace heightstack {
 namespace {
@@ -16,24 +18,44 @@ struct Beside {
   std::string text;
 };
 
-/// Every file of one name shares a `.prj`, so another's must not be changed.
+/// Another file of the same stem, to which a `.prj` or a world file of that stem may belong.
+std::optional<std::filesystem::path> namesakeOf(const std::filesystem::path& file) {
+  constexpr std::string_view needNone[] = {".prj", ".hdr", ".wld", ".pgw",  ".tfw", ".json",
+                                           ".r16", ".r32", ".tif", ".tiff", ".png"};
+  for (const std::filesystem::path& other : std::filesystem::directory_iterator(absolute(file).parent_path())) {
+    const bool isNamesake = other.stem() == file.stem() && other.filename() != file.filename() && !is_directory(other);
+    if (isNamesake && std::ranges::count(needNone, lowerCase(other.extension().string())) == 0) return other;
+  }
+  return std::nullopt;
+}
+
 Beside projectionFor(const std::filesystem::path& file, const Crs& crs) {
   Beside projection{projectionPathOf(file), crs.known() ? gisFor(file, "write a CRS").esriWktOf(crs) : ""};
   if (!exists(projection.path) || InputFile(projection.path).head(1 << 20) == projection.text) return projection;
-  for (const char* extension : {".bil", ".flt", ".shp", ".txt", ".BIL", ".FLT", ".SHP"}) {
-    if (const std::filesystem::path other = std::filesystem::path(file).replace_extension(extension); exists(other)) {
-      throw FileError(file, "writing it would change " + projection.path.string() + ", which " + other.string() +
-                                " needs; choose another name");
-    }
+  if (const std::optional<std::filesystem::path> other = namesakeOf(file)) {
+    throw FileError(file, "writing it would change " + projection.path.string() + ", which " + other->string() +
+                              " may need; choose another name");
   }
   return projection;
 }
 
-/// The first is the format's companion. GDAL would trust its own notes and overviews over the new file.
+bool hasOwnSidecar(const std::filesystem::path& file) {
+  try {
+    return readSidecarOf(file).has_value();
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
+/// The first is the format's companion, if it has one. GDAL would trust its old notes and overviews over the new file.
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
                                 const std::optional<Georeference>& place) {
-  std::vector<Beside> files{
-      {sidecarPathOf(file)}, {file.string() + ".aux.xml"}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
+  std::vector<Beside> files{{file.string() + ".aux.xml"}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
+  if (lowerCase(file.extension().string()) == ".png" && exists(file) && !namesakeOf(file)) {
+    for (const char* extension : {".pgw", ".wld"})
+      files.push_back({std::filesystem::path(file).replace_extension(extension)});
+  }
+  if (companion == Companion::sidecar || hasOwnSidecar(file)) files.insert(files.begin(), {sidecarPathOf(file)});
   if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));
   if (companion != Companion::sidecar) return files;
   if (place) sidecar.transform = place->transform;

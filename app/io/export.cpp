@@ -51,11 +51,7 @@ Raster quantised(const Rows& heights, Range range) {
 }
 
 std::optional<Range> rangeOfExisting(const std::filesystem::path& file) {
-  try {
-    return exists(file) ? readSidecarOf(file).value_or(Sidecar{}).range : std::nullopt;
-  } catch (const FileError&) {
-    return std::nullopt;  // A damaged sidecar is about to be replaced.
-  }
+  return exists(file) ? readSidecarOf(file).value_or(Sidecar{}).range : std::nullopt;
 }
 
 Georeference placeAtOrigin(const Grid& grid) {
@@ -70,7 +66,14 @@ void checkExport(const ExportSettings& settings) {
     throw UsageError(settings.file.string() + " holds metres as they are, and takes no --out-range");
   }
   checkWritable(settings.file);
+  if (outputFormatOf(settings.file).companion != Companion::sidecar) return;
   checkWritable(sidecarPathOf(settings.file));
+  try {
+    readSidecarOf(settings.file);
+  } catch (const FileError& reason) {
+    throw FileError(settings.file,
+                    fmt::format("its sidecar would replace a file that is none; move that away ({})", reason.what()));
+  }
 }
 
 Exporter::Exporter(ExportSettings settings, const Grid& grid, std::optional<Georeference> place)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "app/gis/gis.hpp"
 #include "app/io/formats.hpp"
@@ -76,6 +77,21 @@ bool isGeoreferencedSet(const std::vector<fs::path>& files, const ReadHints& hin
   return !tiles.empty();
 }
 
+/// Georeferenced tiles are named after their folder.
+std::vector<Entry> ownEntriesOf(const fs::path& folder, const Inputs& inputs) {
+  std::vector<Entry> entries = entriesAmong(wantedIn(folder, inputs));
+  const auto isLayer = [](const Entry& entry) { return !maskedName(entry.name); };
+  std::vector<fs::path> files;
+  for (const Entry& entry : entries) {
+    if (isLayer(entry)) std::ranges::copy(entry.source.files(), std::back_inserter(files));
+  }
+  if (std::ranges::count_if(entries, isLayer) > 1 && isGeoreferencedSet(files, inputs.layerDefaults.hints)) {
+    std::erase_if(entries, isLayer);
+    entries.push_back({folderNameOf(files[0]), {files[0], files}});
+  }
+  return entries;
+}
+
 }  // namespace
 
 bool isExcluded(const fs::path& file, const Inputs& inputs) {
@@ -103,11 +119,16 @@ std::vector<fs::path> heightmapsIn(const fs::path& folder) {
 
 std::vector<fs::path> filesBehind(const RasterSource& source) {
   std::vector<fs::path> files(source.files().begin(), source.files().end());
-  for (const fs::path& file : source.files()) std::ranges::copy(drawnOnBy(file), std::back_inserter(files));
+  std::set<fs::path> seen;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    std::error_code missing;
+    if (seen.insert(canonical(files[i], missing)).second && !missing)
+      std::ranges::copy(drawnOnBy(files[i]), std::back_inserter(files));
+  }
   return files;
 }
 
-std::vector<Entry> entriesAmong(const std::vector<fs::path>& files, const ReadHints& hints) {
+std::vector<Entry> entriesAmong(const std::vector<fs::path>& files) {
   std::vector<Entry> entries;
   std::map<std::string, std::size_t> sets;
   for (const fs::path& file : files) {
@@ -122,24 +143,16 @@ std::vector<Entry> entriesAmong(const std::vector<fs::path>& files, const ReadHi
     entries[set->second].source.tiles.push_back(file);
   }
 
-  const auto isLayer = [](const Entry& entry) { return !maskedName(entry.name); };
-  std::vector<fs::path> layerFiles;
-  for (const Entry& entry : entries) {
-    if (isLayer(entry)) std::ranges::copy(entry.source.files(), std::back_inserter(layerFiles));
-  }
-  if (std::ranges::count_if(entries, isLayer) > 1 && isGeoreferencedSet(layerFiles, hints)) {
-    std::erase_if(entries, isLayer);
-    entries.insert(entries.begin(), {folderNameOf(layerFiles[0]), {layerFiles[0], layerFiles}});
-  }
   return entries;
 }
 
-std::vector<Entry> entriesIn(const fs::path& folder, const Inputs& inputs) {
-  const ReadHints& hints = inputs.layerDefaults.hints;
-  std::vector<Entry> entries = entriesAmong(wantedIn(folder, inputs), hints);
+std::vector<Entry> entriesIn(const fs::path& folder, const Inputs& inputs, std::vector<std::string>& remarks) {
+  std::vector<Entry> entries = ownEntriesOf(folder, inputs);
   for (const fs::path& subfolder : listing(folder, true)) {
     if (isExcluded(subfolder, inputs) || !isReadable(subfolder)) continue;
-    const std::vector<Entry> inner = entriesAmong(wantedIn(subfolder, inputs), hints);
+    const std::vector<Entry> inner = ownEntriesOf(subfolder, inputs);
+    if (inner.size() > 1)
+      remarks.push_back(subfolder.string() + ": it is passed over, since its heightmaps are not one set of tiles");
     if (inner.size() != 1 || inner[0].source.tiles.size() < 2) continue;
     // A VRT over the tiles would count them twice.
     std::erase_if(entries, [&](const Entry& entry) { return drawsOn(entry.source.path, subfolder); });

@@ -23,13 +23,14 @@ std::optional<std::string> maskedName(const std::string& name);
 /// Excluded ones too, in natural order.
 std::vector<std::filesystem::path> heightmapsIn(const std::filesystem::path& folder);
 
-/// Its own files, and those that its VRTs draw on.
+/// Its own files, and those that its VRTs draw on, however deep.
 std::vector<std::filesystem::path> filesBehind(const RasterSource& source);
 
-/// Joins the tiles among some files, and otherwise keeps their order. Georeferenced tiles are named after their folder.
-std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files, const ReadHints& hints);
+/// Joins the files that are named as tiles, and otherwise keeps their order.
+std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files);
 
-/// With the tile sets of its subfolders, in natural order.
-std::vector<Entry> entriesIn(const std::filesystem::path& folder, const Inputs& inputs);
+/// With its sets of georeferenced tiles and those of its subfolders, in natural order. It remarks on other subfolders.
+std::vector<Entry> entriesIn(const std::filesystem::path& folder, const Inputs& inputs,
+                             std::vector<std::string>& remarks);
 
 }  // namespace heightstack

@@ -50,9 +50,10 @@ std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& in
                   maskedName(mask.name).value_or("")));
 }
 
-void addFolder(const fs::path& folder, const Inputs& inputs, std::vector<LayerSettings>& layers) {
+void addFolder(const fs::path& folder, const Inputs& inputs, Stack& stack) {
+  std::vector<LayerSettings>& layers = stack.layers;
   const std::size_t before = layers.size();
-  for (const Entry& stray : addLayers(entriesIn(folder, inputs), inputs, layers)) {
+  for (const Entry& stray : addLayers(entriesIn(folder, inputs, stack.remarks), inputs, layers)) {
     // A layer that was excluded takes its mask with it.
     const auto isItsLayer = [&](const fs::path& file) {
       return lowerCase(tileNameOf(file).value_or(TileName{stemOf(file)}).name) == maskedName(stray.name) &&
@@ -66,9 +67,16 @@ void addFolder(const fs::path& folder, const Inputs& inputs, std::vector<LayerSe
                               : "--exclude leaves no heightmaps in the folder");
 }
 
-/// Files that are named together, as `folder/*` names them, mean what they would in a folder.
-void addFiles(const std::vector<fs::path>& files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
-  std::vector<Entry> entries = entriesAmong(files, inputs.layerDefaults.hints);
+bool isSidecar(const fs::path& file) {
+  constexpr std::string_view extensions[] = {".xml",  ".ovr",  ".msk",    ".prj", ".hdr", ".stx",
+                                             ".json", ".meta", ".import", ".tfw", ".pgw", ".wld"};
+  return std::ranges::count(extensions, lowerCase(file.extension().string())) > 0;
+}
+
+/// Among files that are named together, as `folder/*` names them, sidecars, masks and named tiles are known as such.
+void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
+  if (!std::ranges::all_of(files, isSidecar)) std::erase_if(files, isSidecar);
+  std::vector<Entry> entries = entriesAmong(files);
   // A mask by itself is there to be looked at.
   if (entries.size() == 1 && maskedName(entries[0].name)) entries[0].name += " (alone)";
   for (const Entry& stray : addLayers(entries, inputs, layers)) failAsStray(stray);
@@ -89,7 +97,7 @@ Stack stackOf(const Inputs& inputs) {
     if (error) throw FileError(path, error.message());
     if (is_directory(status)) {
       addFiles(std::exchange(files, {}), inputs, stack.layers);
-      addFolder(path, inputs, stack.layers);
+      addFolder(path, inputs, stack);
     } else {
       files.push_back(path);
     }

@@ -52,10 +52,29 @@ ReaderPointer openAsStored(const fs::path& path, const ReadHints& hints, const s
   return format.open({std::move(file), hints, sidecar});
 }
 
+/// A file that states its own place needs none, and JSON beside such a file is often another program's.
+std::optional<Sidecar> sidecarFor(const fs::path& path, const ReadHints& hints) {
+  try {
+    return readSidecarOf(path);
+  } catch (const FileError&) {
+    InputFile file(path);
+    if (inputFormatOf(file).name == "RAW" || !openAsStored(path, hints, std::nullopt)->header().georeference) throw;
+    return std::nullopt;
+  }
+}
+
+bool hasWorldFile(const fs::path& path) {
+  return std::ranges::any_of(
+             std::array{".pgw", ".jgw", ".bpw", ".wld"},
+             [&](const char* extension) { return exists(fs::path(path).replace_extension(extension)); }) ||
+         (exists(fs::path(path) += ".aux.xml") &&
+          InputFile(fs::path(path) += ".aux.xml").head(1 << 16).find("<GeoTransform>") != std::string::npos);
+}
+
 }  // namespace
 
 ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
-  const std::optional<Sidecar> sidecar = readSidecarOf(path);
+  const std::optional<Sidecar> sidecar = sidecarFor(path, hints);
   ReaderPointer reader = openAsStored(path, hints, sidecar);
   if (reader->header().hasColour) {
     // One --encoding serves a whole folder, in which grey pictures stay grey.
@@ -67,6 +86,10 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
 
   RasterHeader header = reader->header();
   if (sidecar) addSidecar(header, *sidecar, path);
+  if (!header.georeference && hasWorldFile(path)) {
+    header.assumptions.emplace_back(
+        "it is read as an image, without the georeferencing beside it; gdal_translate makes a GeoTIFF of both");
+  }
   if (!header.georeference) return relabelled(std::move(reader), std::move(header));
 
   Affine& transform = header.georeference->transform;

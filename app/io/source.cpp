@@ -106,7 +106,18 @@ SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
     plan.header = plan.tiles.front().header;
     return plan;
   }
-  const bool georeferenced = areGeoreferencedTiles(plan.tiles);
+  // Tiles that were saved without a place on the Earth all claim the same one.
+  const bool georeferenced =
+      shareCells(plan.tiles) && plan.tiles[0].header.georeference.value_or(Georeference{}).transform !=
+                                    plan.tiles[1].header.georeference.value_or(Georeference{}).transform;
+  const auto hasCrs = [](const Tile& tile) {
+    return tile.header.georeference && tile.header.georeference->crs.known();
+  };
+  if (!georeferenced && std::ranges::any_of(plan.tiles, hasCrs)) {
+    throw FileError(source.path,
+                    "the tiles of its set differ in CRS or cell size, or lie in one place; rename those that are "
+                    "layers of their own");
+  }
   if (georeferenced) {
     placeByGeoreference(plan.tiles);
   } else {

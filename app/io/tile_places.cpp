@@ -106,12 +106,15 @@ std::vector<Tile> tilesOf(std::span<const std::filesystem::path> files, const Re
   return tiles;
 }
 
+bool shareCells(std::span<const Tile> tiles) {
+  return std::ranges::all_of(
+      tiles, [&](const Tile& tile) { return tile.header.georeference && sharesCellsWith(tile, tiles[0]); });
+}
+
 bool areGeoreferencedTiles(std::span<const Tile> tiles) {
+  if (!shareCells(tiles)) return false;
   std::vector<Box> boxes;
-  for (const Tile& tile : tiles) {
-    if (!tile.header.georeference || !sharesCellsWith(tile, tiles[0])) return false;
-    boxes.push_back(boxOf(tile, tiles[0]));
-  }
+  for (const Tile& tile : tiles) boxes.push_back(boxOf(tile, tiles[0]));
   std::ranges::sort(boxes, {}, [](const Box& box) { return box.low.x; });
   for (auto a = boxes.begin(); a != boxes.end(); ++a) {
     for (auto b = a + 1; b != boxes.end() && b->low.x < a->high.x; ++b) {

@@ -18,7 +18,9 @@ struct Tile {
 /// Reads the files' headers, in parallel.
 std::vector<Tile> tilesOf(std::span<const std::filesystem::path> files, const ReadHints& hints);
 
-/// Whether all are georeferenced, with one CRS and cell size, and no two overlap by over a tenth of the smaller.
+/// Whether all are georeferenced, with one CRS and cell size.
+bool shareCells(std::span<const Tile> tiles);
+/// And no two overlap by more than a tenth of the smaller.
 bool areGeoreferencedTiles(std::span<const Tile> tiles);
 
 /// These set each tile's place, from (0, 0) at the set's north-west. Borders that tiles share count once.

@@ -51,6 +51,7 @@ struct Crs {
   std::string verticalDatum;
   std::string verticalWkt;  ///< Only of a vertical system in metres, as results are.
   double verticalUnit = 0;  ///< Metres in one unit of height, where it says.
+  bool countsDepth = false;
 
   bool known() const { return !wkt.empty(); }
   bool operator==(const Crs&) const = default;

@@ -48,6 +48,7 @@ std::optional<double> metresIn(std::string_view unit) {
 
 double settleUnit(RasterHeader& header, std::string_view named) {
   const Crs crs = header.georeference.value_or(Georeference{}).crs;
+  if (crs.countsDepth) header.assumptions.emplace_back("its values are depths, and are taken as they are, not negated");
   if (const std::optional<double> metres = metresIn(named)) {
     header.unit = named;
     return *metres;
@@ -58,7 +59,7 @@ double settleUnit(RasterHeader& header, std::string_view named) {
   }
   if (!named.empty()) {
     header.assumptions.push_back(fmt::format("its heights are taken as metres, since \"{}\" is no length", named));
-  } else if (!crs.geographic && crs.unit != 1) {
+  } else if (!crs.geographic && crs.unit < 1) {
     header.assumptions.emplace_back(
         "its heights are taken as metres, though its coordinates are not; gdal_edit.py -units ft states feet");
   }

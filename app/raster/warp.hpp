@@ -15,7 +15,8 @@ using Mapping = std::function<void(std::span<Point>)>;
 inline constexpr double shrinkingFrom = 1.25;
 
 /// Resamples a raster onto `size` cells, as floats in the source's own numbers. Interpolation is the monotone cubic
-/// that enlarges layers. A void is never blended in, and a cell that is mostly void, or off the source, is a void.
+/// that enlarges layers. A void is never blended in, and a cell is a void if most of it is, or its middle is off the
+/// source.
 ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping);
 
 }  // namespace heightstack

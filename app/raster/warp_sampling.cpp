@@ -69,6 +69,10 @@ class Extent {
         cells_(std::min(static_cast<int>(std::ceil(span)) + 1, side)) {}
 
   int cells() const { return cells_; }
+  /// Of the part that lies on the source, or infinite if the middle does not.
+  HWY_INLINE Floats length(Floats middle) const {
+    return select(middle == clamped(middle, -0.5f, side_ - 0.5f), end_ - start_, splat(HeightRange::infinity));
+  }
   HWY_INLINE Floats cell(int n) const { return minimum(first_ + splat(static_cast<float>(n)), splat(side_)); }
   HWY_INLINE Floats shareOf(Floats cell) const {
     return maximum(minimum(end_, cell + splat(1)) - maximum(start_, cell), splat(0));
@@ -100,7 +104,8 @@ void averageAt(const Rows& source, const Places& places, Point span, float* valu
         weight = select(isVoid(value), weight, weight + share);
       }
     }
-    store(select(weight < splat(0.499f * width * height), splat(voidHeight), first + sum / weight), values + i);
+    const Floats area = across.length(loadSamples(places.x + i)) * down.length(loadSamples(places.y + i));
+    store(select(weight < splat(0.499f) * area, splat(voidHeight), first + sum / weight), values + i);
   }
 }
 

@@ -72,6 +72,7 @@ struct Stack {
   GridSettings grid;
   Layout layout = Layout::table;
   std::optional<std::size_t> layerLimit;  ///< Only this many layers, from the bottom, take part.
+  std::vector<std::string> remarks;       ///< On what its folders held that is not in it.
 
   bool uses(std::size_t layer) const { return layers[layer].visible && layer < layerLimit.value_or(layers.size()); }
   bool operator==(const Stack&) const = default;

@@ -28,9 +28,10 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
   const LayerSettings& settings = stack.layers[layer];
   const std::optional<Range>& range = plan.layers[layer].range;
   const char* unit = settings.blend == Blend::multiply ? "" : " m";
-  return fmt::format("{}, {}{}", layer == 0 ? "base" : nameOf(settings.blend),
+  const std::size_t tiles = plan.layers[layer].heights.tiles.size();
+  return fmt::format("{}, {}{}{}", layer == 0 ? "base" : nameOf(settings.blend),
                      range ? fmt::format("{:g} to {:g}{}", range->low, range->high, unit) : "measured",
-                     settings.mask ? ", masked" : "");
+                     tiles > 1 ? fmt::format(", {} tiles", tiles) : "", settings.mask ? ", masked" : "");
 }
 
 std::string describeResampling(const RasterHeader& header, const Plan& plan) {

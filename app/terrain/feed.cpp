@@ -18,16 +18,14 @@ Feed::Feed(const Plan& plan, std::size_t layer, bool isMask, bool wantsSurvey) :
     place_ = plan.place;
     header_ = reprojectedHeader(header_, *plan.place, grid);
   }
-  if (!isMask && (wantsSurvey || header_.kind == RasterKind::floats || header_.hasAlpha))
-    sighting_ = {{}, header_.size};
+  needsWhole_ = isMask ? header_.kind == RasterKind::measured : header_.kind == RasterKind::floats;
+  if (needsWhole_ || (!isMask && (wantsSurvey || header_.hasAlpha))) sighting_ = {{}, header_.size};
   const Size held{std::min(header_.size.width, grid.width), std::min(header_.size.height, grid.height)};
   if (held != std::exchange(header_.size, held)) header_.holdFloats();
   shape_ = {held, header_.type};
 }
 
-bool Feed::canBand(Size grid) const {
-  return header_.streams && shape_.size == grid && (isMask_ || header_.kind != RasterKind::floats);
-}
+bool Feed::canBand(Size grid) const { return header_.streams && shape_.size == grid && !needsWhole_; }
 
 void Feed::claimPlanes(std::vector<PlaneShape>& shapes) {
   plane_ = shapes.size();

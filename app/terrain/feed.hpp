@@ -44,6 +44,7 @@ class Feed {
 
   std::size_t layer_;
   bool isMask_;
+  bool needsWhole_;  ///< What its samples mean is known only when all have been seen.
   const SourcePlan* source_;
   std::optional<Georeference> place_;  ///< Of the grid, for a raster that is reprojected onto it.
   RasterHeader header_;

@@ -20,7 +20,8 @@ double intervals(int side) { return std::max(side - 1, 1); }
 Size sizeOf(double width, double height) {
   if (!(std::max(width, height) <= maxSide)) {
     throw UsageError(
-        fmt::format("the grid would be {:.0f} x {:.0f}, and a side can be {} at most; see --cell-size and --bounds",
+        fmt::format("the grid would be {:.0f} x {:.0f}, and a side can be {} at most; see --bounds, and --cell-size, "
+                    "which is in metres",
                     width, height, maxSide));
   }
   return {std::max(static_cast<int>(std::lround(width)), 1), std::max(static_cast<int>(std::lround(height)), 1)};
@@ -103,15 +104,24 @@ double meanCellOf(const RasterHeader& raster) {
 }
 
 /// The base's own grid, or one of square cells of the same area around it.
-Frame frameOf(const RasterHeader& base, const Georeference& place, const std::optional<Crs>& asked) {
+Frame frameOf(const RasterHeader& base, const Georeference& place, const std::optional<Crs>& asked, const Box* bounds) {
+  if (asked && !asked->verticalDatum.empty() && !place.crs.verticalDatum.empty() &&
+      asked->verticalDatum != place.crs.verticalDatum) {
+    throw UsageError(
+        fmt::format("the base's heights are above {}, and are never shifted; give --crs without a vertical datum",
+                    place.crs.verticalDatum));
+  }
   Crs crs = asked && !areSame(*asked, place.crs) ? *asked : place.crs;
   if (place.transform.isNorthUp() && crs == place.crs) return {place, base.size};
   // No height is shifted, so the datum stays the base's.
   crs.verticalDatum = place.crs.verticalDatum;
   crs.verticalWkt = place.crs.verticalWkt;
   const Frame plane{{Affine::northUp({0, 0}, 1, 1), crs}, {}};
-  const Box box = plane.coordinatesOf(plane.footprintOf(base));
-  if (box.empty()) throw UsageError("the base has no place in " + crs.name + "; choose another --crs");
+  const Box box = bounds ? *bounds : plane.coordinatesOf(plane.footprintOf(base));
+  constexpr double wellRoundTheEarth = 2e8;
+  if (box.empty() || std::max(box.width(), box.height()) * crs.unit > wellRoundTheEarth) {
+    throw UsageError("not all of the base has a place in " + crs.name + "; give --bounds, or choose another --crs");
+  }
   return plane.over(box, plane.over(box, base.size).cellOf(meanCellOf(base)));
 }
 
@@ -207,6 +217,10 @@ void shareCrs(Plan& plan, const std::optional<Crs>& asked) {
   shared.verticalWkt.clear();
   const auto share = [&](RasterHeader& header) {
     if (!header.georeference || header.georeference->crs.known()) return;
+    if (shared.geographic && std::abs(header.georeference->transform({0, 0}).y) * shared.unit > 2) {
+      throw UsageError("a layer that states no CRS cannot be in " + shared.name +
+                       ", since its coordinates are no latitudes; give it its own");
+    }
     header.georeference->crs = shared;
     header.assumptions.push_back("it states no CRS, and is taken to be in " + shared.name);
   };
@@ -230,7 +244,10 @@ void chooseGrid(const Stack& stack, Plan& plan) {
   if (!place.crs.known() && looksLikeDegrees(place.transform, base.size)) {
     base.assumptions.emplace_back("it states no CRS, and its coordinates are taken as degrees; --crs sets one");
   }
-  const Frame frame = FrameChooser(stack, plan, frameOf(base, place, asked)).choose();
+  const Frame frame =
+      FrameChooser(stack, plan,
+                   frameOf(base, place, asked, stack.grid.bounds ? std::get_if<Box>(&*stack.grid.bounds) : nullptr))
+          .choose();
   const Point cell = groundCellSize(frame.place, frame.size);
   plan.grid = {frame.size, cell.x, cell.y};
   plan.place = frame.place;

@@ -33,6 +33,13 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan,
     }
   }
 
+  if (!layer.header().georeference && plan.place && grid.bounds)
+    notes.emplace_back("it has no georeferencing, so it spans --bounds, and is not cropped by them");
+  if (index == 1 && plan.layers[0].heights.tiles.size() + layer.heights.tiles.size() == 2 &&
+      areGeoreferencedTiles(std::array{plan.layers[0].heights.tiles[0], layer.heights.tiles[0]}) && !grid.bounds) {
+    notes.emplace_back("it only borders on the base; to join them as tiles of one layer, name their folder");
+  }
+
   const std::optional<Sighting>& seen = sightings[index];
   const std::optional<Sighting>& base = sightings[0];
   if (index == 0 || !seen) return notes;
@@ -76,6 +83,7 @@ std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
     note = fmt::format("{}{}: {}", stack.layers[layers[0]].name,
                        layers.size() > 1 ? " and " + counted(layers.size() - 1, "other") : "", note);
   }
+  notes.insert(notes.end(), stack.remarks.begin(), stack.remarks.end());
   return notes;
 }
 

@@ -22,20 +22,33 @@ Box overlapOn(const Georeference& place, Size size, const Georeference& other, S
   return footprintOn(place, size, other, otherSize).intersection(boxOf(size));
 }
 
+/// Both ways, since most of a large raster may have no place in a small one's projection.
+bool overlap(const Georeference& a, Size aSize, const Georeference& b, Size bSize) {
+  return !overlapOn(a, aSize, b, bSize).empty() || !overlapOn(b, bSize, a, aSize).empty();
+}
+
+void checkHoldsGround(const Plan& plan) {
+  const Georeference grid = plan.place.value_or(Georeference{});
+  const auto isOnGrid = [&](const LayerPlan& layer) {
+    const RasterHeader& header = layer.header();
+    return header.georeference && overlap(grid, plan.grid.size, *header.georeference, header.size);
+  };
+  if (std::ranges::any_of(plan.layers, isOnGrid)) return;
+  throw UsageError(fmt::format("no layer lies within --bounds, which are in {}; info shows where each lies",
+                               grid.crs.known() ? grid.crs.name : "the base's coordinates"));
+}
+
 void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
   const std::optional<Georeference>& a = layer.header.georeference;
   const std::optional<Georeference>& b = base.header.georeference;
-  // Both ways, since most of a large raster may have no place in a small one's projection.
-  if (!a || !b || !overlapOn(*b, base.header.size, *a, layer.header.size).empty() ||
-      !overlapOn(*a, layer.header.size, *b, base.header.size).empty())
-    return;
+  if (!a || !b || overlap(*a, layer.header.size, *b, base.header.size)) return;
   const auto statesCrs = [](const SourcePlan& source) {
     return source.tiles[0].header.georeference.value_or(Georeference{}).crs.known();
   };
-  throw FileError(
-      layer.path,
-      fmt::format("it lies wholly outside the base, {}{}; --bounds union --blend replace takes in both",
-                  base.path.string(), statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
+  throw FileError(layer.path, fmt::format("it lies wholly outside the base, {}{}; --bounds union --blend replace takes "
+                                          "in both, and tiles are joined if their folder is named",
+                                          base.path.string(),
+                                          statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
 }
 
 void checkDatums(const Stack& stack, Plan& plan) {
@@ -75,6 +88,7 @@ Plan planOf(const Stack& stack) {
   for (std::size_t i = 1; i < stack.layers.size() && !stack.grid.bounds; ++i) {
     if (stack.uses(i)) checkOverlaps(plan.layers[i].heights, plan.layers[0].heights);
   }
+  if (stack.grid.bounds) checkHoldsGround(plan);
   checkDatums(stack, plan);
   return plan;
 }
@@ -114,7 +128,8 @@ Point spanOf(const RasterHeader& source, const Plan& plan) {
     return {1.0 * source.size.width / grid.width, 1.0 * source.size.height / grid.height};
   Box shared = overlapOn(*plan.place, grid, *source.georeference, source.size);
   if (shared.empty()) shared = boxOf(grid);
-  const Point middle{(shared.low.x + shared.high.x) / 2, (shared.low.y + shared.high.y) / 2};
+  // Off the very middle, where a pole or the seam of the longitudes often lies.
+  const Point middle{shared.low.x + 0.37 * shared.width(), shared.low.y + 0.41 * shared.height()};
   std::array points{middle, Point{middle.x + 0.01, middle.y}, Point{middle.x, middle.y + 0.01}};
   cellMapping(*plan.place, *source.georeference, source.size)(points);
   return {100 * std::hypot(points[1].x - points[0].x, points[2].x - points[0].x),

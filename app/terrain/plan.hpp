@@ -37,7 +37,7 @@ SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 /// A survey of a settled layer, in metres.
 HeightRange heightsOf(const LayerPlan& layer, const Survey& survey);
 
-/// Source cells across one of the grid's, along each of the source's axes, at the middle of the ground they share.
+/// Source cells across one of the grid's, along each of the source's axes, near the middle of the ground they share.
 Point spanOf(const RasterHeader& source, const Plan& plan);
 
 }  // namespace heightstack

@@ -21,12 +21,13 @@ PlaneUse fractionsOf(const Feed& feed, std::size_t plane) {
   return {plane, {.scale = static_cast<float>(1 / feed.header().white)}};
 }
 
-/// A georeferenced mask of bytes is a picture like any other, but floats and signed numbers count as they are.
+/// A georeferenced mask counts as it is, unless it holds greys: unsigned numbers that go past 1.
 PlaneUse maskOf(const Feed& feed) {
   const RasterHeader& file = feed.source().header;
-  const bool isUnsigned =
-      file.kind == RasterKind::image || file.white == whiteOf(SampleType::u8) || file.white == whiteOf(SampleType::u16);
-  PlaneUse mask = isUnsigned ? fractionsOf(feed, feed.plane()) : PlaneUse{feed.plane(), feed.header().meaning};
+  const bool isUnsigned = file.white == whiteOf(SampleType::u8) || file.white == whiteOf(SampleType::u16);
+  const bool holdsGreys =
+      file.kind == RasterKind::image || (isUnsigned && file.meaning.scale == 1 && feed.survey().samples.high > 1);
+  PlaneUse mask = holdsGreys ? fractionsOf(feed, feed.plane()) : PlaneUse{feed.plane(), feed.header().meaning};
   mask.meaning.voidCode = feed.header().meaning.voidCode;
   return mask;
 }

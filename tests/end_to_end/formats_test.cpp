@@ -80,6 +80,7 @@ TEST_F(FormatsTest, ReadsTheFormatsOfGdalAndNoticesWhenTheyAreCutShort) {
   const std::pair<std::string, std::string> formats[] = {{"t.asc", "-of AAIGrid"},
                                                          {"t.BIL", "-of EHdr -ot Int16"},
                                                          {"t.flt", "-of EHdr"},
+                                                         {"envi.img", "-of ENVI"},
                                                          {"t.img", "-of HFA"},
                                                          {"text.grd", "-of GSAG"},
                                                          {"six.grd", "-of GSBG"},
@@ -114,6 +115,8 @@ TEST_F(FormatsTest, ReadsDtedHgtAndVrt) {
   EXPECT_THAT(heightstack("info renamed.hgt").err, HasSubstr("N44W072"));
   expectAsGdalReadsIt("other/t.vrt");
   EXPECT_THAT(heightstack("build other -o source.tif").err, HasSubstr("one of the inputs"));
+  shell("gdal_translate -q -of VRT other/t.vrt outer.vrt && gdalbuildvrt -q outermost.vrt outer.vrt");
+  EXPECT_THAT(heightstack("build outermost.vrt -o source.tif").err, HasSubstr("one of the inputs"));
   shell("rm source.tif");
   EXPECT_THAT(heightstack("info other/t.vrt").err, HasSubstr("missing"));
 }
@@ -132,6 +135,45 @@ TEST_F(FormatsTest, ChoosesAmongNetCdfVariables) {
   const double highest = report("info two.nc")["layers"][0]["max_height"];
   EXPECT_EQ(report("info two.nc --variable Band2")["layers"][0]["max_height"], 2 * highest);
   EXPECT_THAT(heightstack("info two.nc --variable bed").err, HasSubstr("Band1, Band2; choose one with --variable"));
+}
+
+TEST_F(FormatsTest, PlacesNetCdfByItsAxesWhateverTheirNamesAndOrder) {
+  const auto write = [&](const char* slow, const char* slowValues, const char* fast, const char* fastValues) {
+    const auto array = [](const char* name, const char* dimensions, const char* values) {
+      return fmt::format(R"(<Array name="{}"><DataType>Float64</DataType>{}<InlineValues>{}</InlineValues></Array>)",
+                         name, dimensions, values);
+    };
+    const auto dimension = [](const char* name, int size) {
+      return fmt::format(R"(<Dimension name="{0}" size="{1}" indexingVariable="{0}"/>)", name, size);
+    };
+    const auto reference = [](const char* name) { return fmt::format(R"(<DimensionRef ref="{}"/>)", name); };
+    writeText(scratch / "axes.vrt", R"(<VRTDataset><Group name="/">)" + dimension(slow, 2) + dimension(fast, 3) +
+                                        array(slow, reference(slow).c_str(), slowValues) +
+                                        array(fast, reference(fast).c_str(), fastValues) +
+                                        array("z", (reference(slow) + reference(fast)).c_str(), "11 12 13 14 15 16") +
+                                        "</Group></VRTDataset>");
+    shell("rm -f t.nc && gdalmdimtranslate -q axes.vrt t.nc");
+  };
+  write("northing", "115 105", "easting", "5 15 25");
+  EXPECT_THAT(build("t.nc"), ElementsAre(11, 12, 13, 14, 15, 16));
+  EXPECT_EQ(infoByGdal("out.tif")["geoTransform"], json({0, 10, 0, 120, 0, -10}));
+  write("y", "105 115", "x", "5 15 25");
+  EXPECT_THAT(build("t.nc"), ElementsAre(14, 15, 16, 11, 12, 13));
+  write("x", "5 15", "y", "105 115 125");
+  EXPECT_THAT(build("t.nc"), ElementsAre(13, 16, 12, 15, 11, 14));
+  write("y", "105 115", "x", "5 15 45");
+  EXPECT_THAT(heightstack("info t.nc").err, HasSubstr("not evenly spaced"));
+}
+
+TEST_F(FormatsTest, LeavesOtherFilesCompanionsAlone) {
+  shell("gdal_translate -q -of AAIGrid source.tif k.grd && echo '{\"licence\": 1}' | tee t.tif.json >t.png.json");
+  const std::string projection = readText(scratch / "k.prj");
+  EXPECT_THAT(heightstack("build k.grd --crs EPSG:4326 -o k.asc").err, HasSubstr("k.prj"));
+  EXPECT_EQ(readText(scratch / "k.prj"), projection);
+  EXPECT_THAT(heightstack("build source.tif -o t.png").err, HasSubstr("move that away"));
+  report("build source.tif -o t.tif");
+  EXPECT_EQ(report("info t.tif*")["layers"].size(), 1);
+  EXPECT_TRUE(exists(scratch / "t.tif.json"));
 }
 
 TEST_F(FormatsTest, GoesByContentsAndPassesOverWhatIsNoLayer) {

@@ -149,6 +149,29 @@ TEST_F(GeoreferenceTest, MeetsLongitudesAcrossTheirSeam) {
   EXPECT_TRUE(sameHeights(build("centred.tif eastward.tif --blend difference"), std::vector(360 * 180, 0.0f), 1e-3));
 }
 
+TEST_F(GeoreferenceTest, ChoosesGridsAtThePolesAndTheAntimeridian) {
+  const auto level = [](Point /*place*/) { return 7; };
+  writeGrid("globe.tif", {{360, 180}, {-180, 90}, 1, "EPSG:4326"}, level);
+  writeGrid("pole.tif", {{100, 100}, {-50000, 50000}, 1000, "EPSG:3031"}, level);
+  writeGrid("fiji.tif", {{120, 100}, {760000, 8150000}, 1000, "EPSG:32760"}, level);
+  EXPECT_THAT(build("globe.tif --crs EPSG:3413 --bounds -2e6,-2e6,2e6,2e6 --size 200x200"), Each(7));
+  EXPECT_NEAR(report("info globe.tif --crs EPSG:3031 --bounds -3e6,-3e6,3e6,3e6")["width"].get<double>(), 55, 2);
+  EXPECT_THAT(heightstack("info globe.tif --crs EPSG:3031").err, HasSubstr("give --bounds"));
+  EXPECT_EQ(report("info pole.tif --crs EPSG:4326")["transform"][0], -180);
+  EXPECT_NEAR(report("info fiji.tif --crs EPSG:4326")["width"].get<double>(), 122, 3);
+  EXPECT_EQ(report("info globe.tif fiji.tif --bounds fiji")["width"], 1);
+  EXPECT_THAT(heightstack("info base.tif --bounds 15,45,16,46").err, HasSubstr("no layer lies within"));
+}
+
+TEST_F(GeoreferenceTest, TakesAMaskOfOnesAsItDoesOneOfGreys) {
+  writeGrid("in/1.tif", {{2, 1}, origin}, [](Point /*place*/) { return 100; });
+  writeGrid("in/2.tif", {{2, 1}, origin}, [](Point /*place*/) { return 10; });
+  for (const int full : {1, 255}) {
+    writeGrid("in/2_mask.tif", {{2, 1}, origin}, [=](Point p) { return p.x > origin.x + 10 ? full : 0; }, "-ot Byte");
+    EXPECT_THAT(build("in"), testing::ElementsAre(100, 110)) << full;
+  }
+}
+
 TEST_F(GeoreferenceTest, DifferenceLeavesNoElevationWhereASurveyHasAVoid) {
   writeGrid("later.tif", {{150, 100}, {origin.x + 203, origin.y - 1}, 7},
             [](Point p) { return std::hypot(p.x - 500600, p.y - 3999600) < 150 ? -32767 : slope(p) - 3; });
@@ -183,19 +206,25 @@ TEST_F(GeoreferenceTest, NeverShiftsOrMixesVerticalDatums) {
   EXPECT_EQ(heightstack("info egm96.tif egm2008.tif").status, 0);
 }
 
-TEST_F(GeoreferenceTest, GeoreferencedTilesAreOneLayerInAFolderASubfolderOrAList) {
+TEST_F(GeoreferenceTest, GeoreferencedTilesAreOneLayerInAFolderOrASubfolder) {
   shell(
       "mkdir -p in/1_dem && gdal_translate -q -srcwin 0 0 51 80 base.tif in/1_dem/w.tif && gdal_translate -q -of HFA "
       "-srcwin 50 0 50 41 base.tif in/1_dem/ne.img && "
       "gdal_translate -q -srcwin 50 40 50 40 -scale 0 1 -5 -3 -a_scale 0.5 -a_offset 2.5 base.tif in/1_dem/se.tif && "
       "mkdir in/old && cp base.tif in/old");
-  for (const char* input : {"in", "in/1_dem", "in/1_dem/*.tif in/1_dem/*.img"}) {
+  for (const char* input : {"in", "in/1_dem"}) {
     EXPECT_EQ(report(std::string("info ") + input)["layers"][0]["name"], "1_dem") << input;
     EXPECT_TRUE(sameHeights(build(input), heightsByGdal("base.tif"), 1e-4)) << input;
   }
   EXPECT_THAT(heightstack("build in -o in/1_dem/out.tif").err, HasSubstr("next run"));
-  shell("gdal_translate -q -srcwin 44 0 56 80 base.tif overlapping.tif");
-  EXPECT_EQ(report("info in/1_dem/w.tif overlapping.tif")["layers"].size(), 2);
+  EXPECT_THAT(heightstack("build in/1_dem/w.tif in/1_dem/se.tif -o out.tif").err, HasSubstr("name their folder"));
+  shell(
+      "mkdir in/two && cp in/1_dem/w.tif in/two && gdal_translate -q -srcwin 44 0 56 80 base.tif "
+      "in/two/overlapping.tif");
+  EXPECT_EQ(report("info in/two")["layers"].size(), 2);
+  EXPECT_THAT(heightstack("build in -o out.tif").err, HasSubstr("two: it is passed over"));
+  shell("mv in/two/w.tif in/two/t_x0_y0.tif && mv in/two/overlapping.tif in/two/t_x1_y0.tif");
+  EXPECT_TRUE(sameHeights(build("in/two"), heightsByGdal("base.tif")));
   fs::resize_file(scratch / "in/1_dem/ne.img", 20);
   shell("cp base.tif in/0.tif");
   EXPECT_THAT(heightstack("info in").err, HasSubstr("ne.img: "));

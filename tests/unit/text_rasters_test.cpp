@@ -41,6 +41,7 @@ TEST_F(TextRastersTest, ReadsEsriAsciiAsPeopleSaveIt) {
         "1,0\r\n\r\n1,5\t-1\r\n-20\t+4",
         "\nnrows 2\rncols 2\rdx 2.5\rdy 2.5\rxllcorner 100\ryllcorner 50\r 1.50 -9999 -20\r4\r\x1a",
         "ncols 2 nrows 2 xllcorner 100 yllcorner 50 cellsize 2.5 nodata_value nan 1.5 NaN -20 4",
+        "ncols 2 nrows 2 xllcorner 100 yllcorner 50 cellsize 2.5 nodata_value null 1.5 1.#QNAN -20 4",
         "ncols 2 nrows 2 xllcorner 100 yllcorner 50 cellsize 2.5 1.5 -1.7976931348623157e308 -20 4"}) {
     SCOPED_TRACE(text);
     EXPECT_TRUE(sameHeights(read("t.asc", text), std::vector{1.5f, voidHeight, -20.0f, 4.0f}));

@@ -29,6 +29,9 @@ void describeHeights(const OGRSpatialReference& reference, Crs& crs) {
   crs.verticalUnit = reference.GetTargetLinearUnits("VERT_CS");
   crs.verticalDatum = textOf(reference.GetAttrValue("VERT_DATUM"));
   if (crs.verticalDatum.starts_with("unknown") || crs.verticalDatum.starts_with("Unknown")) crs.verticalDatum.clear();
+  OGRAxisOrientation direction = OAO_Up;
+  reference.GetAxis(nullptr, 2, &direction);
+  crs.countsDepth = direction == OAO_Down;
   const OGR_SRSNode* node = reference.GetAttrNode("VERT_CS");
   if (crs.verticalDatum.empty() || node == nullptr) return;
 

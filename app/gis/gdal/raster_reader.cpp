@@ -8,9 +8,11 @@
 
 #include "app/gis/gdal/crs.hpp"
 #include "app/gis/gdal/dataset.hpp"
+#include "app/gis/gdal/netcdf_axes.hpp"
 #include "app/raster/block_reader.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/input_file.hpp"
 #include "app/support/pool.hpp"
 
 namespace heightstack::gdal {
@@ -31,13 +33,6 @@ std::optional<Georeference> georeferenceOf(GDALDataset& dataset) {
   if (dataset.GetGeoTransform(place.transform.terms.data()) != CE_None || place.transform == Affine{})
     return std::nullopt;
   if (const OGRSpatialReference* reference = dataset.GetSpatialRef()) place.crs = crsOf(*reference);
-  // NetCDF states degrees by the units of its axes.
-  for (const char* key : {"lon#units", "longitude#units", "x#units"}) {
-    const char* unit = dataset.GetMetadataItem(key);
-    if (!place.crs.known() && unit != nullptr && std::string_view(unit).starts_with("degree")) place.crs = wgs84();
-  }
-  const char* unit = dataset.GetMetadataItem("x#units");
-  if (!place.crs.known() && unit != nullptr) place.crs.unit = metresIn(unit).value_or(1);
   return place;
 }
 
@@ -58,6 +53,8 @@ class GdalReader final : public BlockReader {
     header_.format = named == std::end(formatNames) ? driver : named->second;
     header_.size = checkedSize(path_, dataset.GetRasterXSize(), dataset.GetRasterYSize());
     header_.georeference = georeferenceOf(dataset);
+    if (driver == "netCDF") placeByAxes(path_, dataset, header_);
+    if (driver == "ENVI") checkLength(dataset);
     if (!header_.georeference && (dataset.GetGCPCount() > 0 || dataset.GetMetadata("GEOLOCATION") != nullptr)) {
       header_.assumptions.emplace_back(
           "it is placed only by control points, which are not used; gdalwarp makes a grid of it");
@@ -75,6 +72,15 @@ class GdalReader final : public BlockReader {
     // The others read whole rows, or hold a lock while they read.
     const bool parallel = driver == "GTiff" || driver == "HFA" || driver == "VRT";
     pieceColumns_ = parallel ? roundUp(1024, std::max(blockColumns, 1)) : header_.size.width;
+  }
+
+  /// GDAL takes a short ENVI file as a sparse one, and makes up zeros.
+  void checkLength(GDALDataset& dataset) const {
+    const char* offset = dataset.GetMetadataItem("header_offset", "ENVI");
+    const std::size_t cellBytes =
+        dataset.GetRasterCount() * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
+    const InputFile file(path_);
+    if (file.size() < header_.size.cells() * cellBytes + (offset ? CPLAtoGIntBig(offset) : 0)) file.failAsTruncated();
   }
 
   void chooseBands(GDALDataset& dataset) {

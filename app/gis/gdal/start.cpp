@@ -13,8 +13,8 @@
 namespace heightstack::gdal {
 namespace {
 
-constexpr std::string_view drivers[] = {"AAIGrid", "DTED", "EHdr", "ENVI", "GS7BG",  "GSAG",    "GSBG",
-                                        "GTiff",   "HFA",  "MEM",  "PNG",  "netCDF", "SRTMHGT", "VRT"};
+constexpr std::string_view drivers[] = {"AAIGrid", "DTED", "EHdr", "ENVI",   "GS7BG",   "GSAG",    "GSBG", "GTiff",
+                                        "HFA",     "MEM",  "PNG",  "netCDF", "SRTMHGT", "USGSDEM", "VRT"};
 constexpr std::string_view localFileSystems[] = {"/vsigzip/", "/vsimem/", "/vsisubfile/", "/vsizip/"};
 
 void keepOnlyHeightmapDrivers() {

@@ -30,7 +30,7 @@ RasterHeader readHeader(const InputFile& file, Words& words) {
 
 class TextPgmReader final : public RasterReader {
  public:
-  explicit TextPgmReader(InputFile file) : file_(std::move(file)), words_(file_) {
+  explicit TextPgmReader(InputFile file) : file_(std::move(file)), words_(file_, true) {
     words_.next();
     header_ = readHeader(file_, words_);
   }
@@ -58,7 +58,7 @@ bool isPgm(std::string_view head) {
 
 ReaderPointer openPgm(Source source) {
   InputFile& file = source.file;
-  Words words(file);
+  Words words(file, true);
   if (words.next() == "P2") return std::make_unique<TextPgmReader>(std::move(file));
 
   RasterHeader header = readHeader(file, words);

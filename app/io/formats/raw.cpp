@@ -28,7 +28,11 @@ RasterHeader headerOf(const InputFile& file, std::optional<Size> given) {
     const Size size = given ? *given : checkedSize(file.path(), side, side);
     if (size.cells() * bytesOf(type) != file.size()) continue;
     const RasterKind kind = type == SampleType::f32 ? RasterKind::floats : RasterKind::image;
-    return {.format = "RAW", .size = size, .type = type, .kind = kind, .white = whiteOf(type)};
+    RasterHeader header{.format = "RAW", .size = size, .type = type, .kind = kind, .white = whiteOf(type)};
+    if (!given && type == SampleType::u8)
+      header.assumptions.push_back(
+          fmt::format("it is taken as {0} x {0} samples of 8 bits; --raw-size says otherwise", side));
+    return header;
   }
   const std::size_t bytes = bytesOf(types[0]);
   if (given) {

@@ -30,8 +30,8 @@ void TextGridReader::read(int firstRow, Planes planes) {
 }
 
 void TextGridReader::failToCount(std::string_view how) const {
-  file_.fail(fmt::format("it has {} values than the {} x {} of its header; it is truncated, or its header is wrong",
-                         how, header_.size.width, header_.size.height));
+  file_.fail(fmt::format("it has {} values than the {} x {} of its header; {}its header is wrong", how,
+                         header_.size.width, header_.size.height, how == "fewer" ? "it is truncated, or " : ""));
 }
 
 }  // namespace heightstack

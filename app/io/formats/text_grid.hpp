@@ -11,7 +11,7 @@ class TextGridReader : public RasterReader {
   void read(int firstRow, Planes planes) final;
 
  protected:
-  explicit TextGridReader(InputFile file) : file_(std::move(file)), words_(file_) {}
+  explicit TextGridReader(InputFile file) : file_(std::move(file)), words_(file_, false) {}
 
   /// Sets the header to one of heights.
   void describe(const char* format, double width, double height);

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
+
+#include "app/support/text.hpp"
 
 namespace heightstack {
 namespace {
@@ -24,7 +27,7 @@ bool parse(std::string_view word, Number& number) {
 
 }  // namespace
 
-Words::Words(InputFile& file) : file_(&file) {
+Words::Words(InputFile& file, bool comments) : file_(&file), comments_(comments) {
   constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
   if (file.head(byteOrderMark.size()) == byteOrderMark) file.seek(consumed_ = byteOrderMark.size());
 }
@@ -44,13 +47,13 @@ bool Words::refill(std::size_t keepFrom) {
 std::string_view Words::next() {
   for (bool inComment = false; at_ < text_.size() || refill(at_); ++at_) {
     const char letter = text_[at_];
-    inComment = letter == '#' || (inComment && letter != '\n' && letter != '\r');
+    inComment = (comments_ && letter == '#') || (inComment && letter != '\n' && letter != '\r');
     if (!inComment && !isSpace(letter)) break;
   }
   wordStart_ = at_;
   do {
     at_ = std::find_if(text_.begin() + static_cast<std::ptrdiff_t>(at_), text_.end(),
-                       [](char letter) { return isSpace(letter) || letter == '#'; }) -
+                       [this](char letter) { return isSpace(letter) || (letter == '#' && comments_); }) -
           text_.begin();
     if (at_ - wordStart_ > longestWord) fail("it is not text that a raster can be read from");
   } while (at_ == text_.size() && refill(wordStart_));
@@ -64,6 +67,10 @@ Number Words::numberIn(std::string_view word) const {
   if (parse(word, number)) return number;
   std::string plain(word.substr(word[0] == '+' ? 1 : 0));
   std::ranges::replace(plain, ',', '.');
+  // As GRASS, R and Microsoft's C library write them.
+  if (lowerCase(plain) == "null" || plain == "*" || plain == "NA" || plain.starts_with("1.#") ||
+      plain.starts_with("-1.#"))
+    return NAN;
   if (!parse(plain, number))
     fail(fmt::format("\"{}\" is not a number; values go between spaces, with no thousands separators", word));
   return number;

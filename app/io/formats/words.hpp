@@ -8,10 +8,11 @@
 
 namespace heightstack {
 
-/// The words of a text raster, between white space of any kind. From `#` to the end of a line is a comment.
+/// The words of a text raster, between white space of any kind.
 class Words {
  public:
-  explicit Words(InputFile& file);
+  /// With `comments`, from `#` to the end of a line is one.
+  Words(InputFile& file, bool comments);
 
   /// Empty at the end of the file. It holds until the next call.
   std::string_view next();
@@ -20,7 +21,7 @@ class Words {
   /// Where in the file the last word ended.
   std::uint64_t position() const { return consumed_ + at_; }
 
-  /// A decimal comma does as well as a point. Throws FileError with the word's line.
+  /// A decimal comma does as well as a point, and words such as "null" are NaN. Throws FileError with the word's line.
   template <class Number>
   Number numberIn(std::string_view word) const;
 
@@ -30,6 +31,7 @@ class Words {
   bool refill(std::size_t keepFrom);
 
   InputFile* file_;
+  bool comments_;
   std::string text_;
   std::size_t at_ = 0;
   std::size_t wordStart_ = 0;
