@@ -17,12 +17,33 @@ namespace {
 Georeference placeOf(const Tile& tile) { return tile.header.georeference.value_or(Georeference{}); }
 
 /// In the cells of the first tile.
-Box boxOf(const Tile& tile, const Tile& first) {
-  Box box;
-  const Point size{static_cast<double>(tile.header.size.width), static_cast<double>(tile.header.size.height)};
-  for (const Point corner : {Point{0, 0}, size})
-    box.include(placeOf(first).transform.cellAt(placeOf(tile).transform(corner)));
-  return box;
+std::vector<Box> boxesOf(std::span<const Tile> tiles) {
+  std::vector<Box> boxes(tiles.size());
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const Point size{static_cast<double>(tiles[i].header.size.width), static_cast<double>(tiles[i].header.size.height)};
+    for (const Point corner : {Point{0, 0}, size})
+      boxes[i].include(placeOf(tiles[0]).transform.cellAt(placeOf(tiles[i]).transform(corner)));
+  }
+  return boxes;
+}
+
+Box unionOf(const std::vector<Box>& boxes) {
+  Box all;
+  for (const Box& box : boxes) {
+    for (const Point corner : {box.low, box.high}) all.include(corner);
+  }
+  return all;
+}
+
+/// Moves tiles by a full `turn` of longitude, where that more than halves the width of the set.
+void joinAcrossAntimeridian(std::vector<Box>& boxes, double turn) {
+  std::vector<Box> joined = boxes;
+  for (Box& box : joined) {
+    const double shift = turn * std::round(box.low.x / turn);
+    box.low.x -= shift;
+    box.high.x -= shift;
+  }
+  if (2 * unionOf(joined).width() < unionOf(boxes).width()) boxes = joined;
 }
 
 bool sharesCellsWith(const Tile& tile, const Tile& first) {
@@ -113,8 +134,7 @@ bool shareCells(std::span<const Tile> tiles) {
 
 bool areGeoreferencedTiles(std::span<const Tile> tiles) {
   if (!shareCells(tiles)) return false;
-  std::vector<Box> boxes;
-  for (const Tile& tile : tiles) boxes.push_back(boxOf(tile, tiles[0]));
+  std::vector<Box> boxes = boxesOf(tiles);
   std::ranges::sort(boxes, {}, [](const Box& box) { return box.low.x; });
   for (auto a = boxes.begin(); a != boxes.end(); ++a) {
     for (auto b = a + 1; b != boxes.end() && b->low.x < a->high.x; ++b) {
@@ -125,16 +145,17 @@ bool areGeoreferencedTiles(std::span<const Tile> tiles) {
 }
 
 void placeByGeoreference(std::vector<Tile>& tiles) {
-  Box all;
-  for (const Tile& tile : tiles) {
-    for (const Point corner : {boxOf(tile, tiles[0]).low, boxOf(tile, tiles[0]).high}) all.include(corner);
-  }
+  std::vector<Box> boxes = boxesOf(tiles);
+  const Georeference first = placeOf(tiles[0]);
+  if (first.crs.geographic)
+    joinAcrossAntimeridian(boxes, 2 * std::numbers::pi / first.crs.unit / first.transform.cellWidth());
+  const Box all = unionOf(boxes);
   checkedSize(tiles[0].file, std::llround(all.width()), std::llround(all.height()));
-  for (Tile& tile : tiles) {
-    const Box box = boxOf(tile, tiles[0]);
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const Box& box = boxes[i];
     const auto cell = [](double at, double origin) { return static_cast<int>(std::round(at) - std::round(origin)); };
-    tile.place = {cell(box.low.x, all.low.x), cell(box.low.y, all.low.y), cell(box.high.x, all.low.x),
-                  cell(box.high.y, all.low.y)};
+    tiles[i].place = {cell(box.low.x, all.low.x), cell(box.low.y, all.low.y), cell(box.high.x, all.low.x),
+                      cell(box.high.y, all.low.y)};
   }
 }
 

@@ -26,6 +26,8 @@ bool isGround(std::span<const float> row, std::span<const float> above, int firs
   if (first > 0) weigh(row[first - 1]);
   if (std::cmp_less(end, row.size())) weigh(row[end]);
   std::ranges::for_each(above.subspan(first, end - first), weigh);
+  // With nothing else to go by, it is what the same marker above it turned out to be.
+  if (heights == 0) return above[first] == row[first];
   // One deep neighbour does not make ground of a wide margin.
   return deep > (end - first > 8 ? 1 : 0) && 2 * deep >= heights;
 }
@@ -43,6 +45,8 @@ class MarkerReader final : public RasterReader {
     if (firstRow > nextRow_) {
       const PlaneBuffer skipped(header_, 1);
       source_->read(firstRow - 1, skipped.band(0, 1));
+      std::ranges::fill(above_, voidHeight);
+      clean(skipped.band(0, 1)[0], 0);
       take(skipped.band(0, 1)[0], 0, above_);
     }
     source_->read(firstRow, planes);

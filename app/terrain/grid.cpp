@@ -113,6 +113,13 @@ Frame frameOf(const RasterHeader& base, const Georeference& place, const std::op
   }
   Crs crs = asked && !areSame(*asked, place.crs) ? *asked : place.crs;
   if (place.transform.isNorthUp() && crs == place.crs) return {place, base.size};
+  // A file that is only mirrored or transposed keeps its own cells.
+  const std::array<double, 6>& terms = place.transform.terms;
+  if (crs == place.crs && (!place.transform.isRotated() || (terms[1] == 0 && terms[5] == 0))) {
+    const Frame stored{place, base.size};
+    return stored.over(stored.bounds(),
+                       place.transform.isRotated() ? Size{base.size.height, base.size.width} : base.size);
+  }
   // No height is shifted, so the datum stays the base's.
   crs.verticalDatum = place.crs.verticalDatum;
   crs.verticalWkt = place.crs.verticalWkt;
@@ -215,18 +222,19 @@ void shareCrs(Plan& plan, const std::optional<Crs>& asked) {
   Crs shared = asked && lowest != plan.layers.begin() ? *asked : crsOf(*lowest);
   shared.verticalDatum.clear();
   shared.verticalWkt.clear();
-  const auto share = [&](RasterHeader& header) {
+  const auto share = [&](SourcePlan& source) {
+    RasterHeader& header = source.header;
     if (!header.georeference || header.georeference->crs.known()) return;
     if (shared.geographic && std::abs(header.georeference->transform({0, 0}).y) * shared.unit > 2) {
-      throw UsageError("a layer that states no CRS cannot be in " + shared.name +
-                       ", since its coordinates are no latitudes; give it its own");
+      throw FileError(source.path, "it states no CRS, and its coordinates are not the degrees of " + shared.name +
+                                       "; give it one, as gdal_edit.py -a_srs can");
     }
     header.georeference->crs = shared;
     header.assumptions.push_back("it states no CRS, and is taken to be in " + shared.name);
   };
   for (LayerPlan& layer : plan.layers) {
-    share(layer.heights.header);
-    if (layer.mask) share(layer.mask->header);
+    share(layer.heights);
+    if (layer.mask) share(*layer.mask);
   }
 }
 

@@ -66,7 +66,7 @@ def main() -> None:
 
         print("\n| warp | Heightstack, s | gdalwarp, nearest, s | gdalwarp, cubic, s |\n| --- | --- | --- | --- |")
         for name, (ours, theirs) in WARPS.items():
-            warp = f"{args.peer}/gdalwarp -q -overwrite -multi -wo NUM_THREADS=ALL_CPUS {theirs} {args.source} {out}/theirs.tif"
+            warp = f"{args.peer}/gdalwarp -q -multi -wo NUM_THREADS=ALL_CPUS {theirs} {args.source} {out}/theirs.tif"
             print_row(name, [f"{build} {args.source} {ours}", warp, warp + " -r cubic"], args.runs, out)
 
 

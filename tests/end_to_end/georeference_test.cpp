@@ -160,6 +160,9 @@ TEST_F(GeoreferenceTest, ChoosesGridsAtThePolesAndTheAntimeridian) {
   EXPECT_EQ(report("info pole.tif --crs EPSG:4326")["transform"][0], -180);
   EXPECT_NEAR(report("info fiji.tif --crs EPSG:4326")["width"].get<double>(), 122, 3);
   EXPECT_EQ(report("info globe.tif fiji.tif --bounds fiji")["width"], 1);
+  writeGrid("seam/east.tif", {{2, 1}, {179, -16}, 0.5, "EPSG:4326"}, [](Point p) { return p.x; });
+  writeGrid("seam/west.tif", {{2, 1}, {-180, -16}, 0.5, "EPSG:4326"}, [](Point p) { return p.x; });
+  EXPECT_THAT(build("seam"), testing::ElementsAre(179.25, 179.75, -179.75, -179.25));
   EXPECT_THAT(heightstack("info base.tif --bounds 15,45,16,46").err, HasSubstr("no layer lies within"));
 }
 

@@ -70,6 +70,11 @@ TEST_F(TextRastersTest, ReadsWordsAcrossItsBuffer) {
   EXPECT_TRUE(sameHeights(read("t.asc", text), expected));
 }
 
+TEST_F(TextRastersTest, CarriesWhatAMarkerIsDownALevelFloor) {
+  EXPECT_THAT(read("t.asc", "ncols 1 nrows 3 xllcorner 0 yllcorner 0 cellsize 1 -9998 -9999 -9999"),
+              ElementsAre(-9998, -9999, -9999));
+}
+
 TEST_F(TextRastersTest, TakesMarkersAsVoidsUnlessTheGroundIsThatDeep) {
   const auto grid = [&](const std::string& values) {
     return read("t.asc", "ncols 3 nrows 2 xllcorner 0 yllcorner 0 cellsize 1 " + values);
