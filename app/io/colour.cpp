@@ -26,7 +26,8 @@ bool isGreyRow(const RasterHeader& header, Planes colour, int row) {
     const Sample spread = std::max(std::max(red[x], green[x]), blue[x]) - std::min(std::min(red[x], green[x]), blue[x]);
     // Floats in metres have no full scale but their own size.
     const bool beyond =
-        spread > (std::is_integral_v<Sample> ? allowed : std::max<Sample>(allowed, 0.04f * std::abs(red[x])));
+        spread > (std::is_integral_v<Sample> ? allowed
+                                             : std::max<Sample>(allowed, 0.04f * std::abs(static_cast<float>(red[x]))));
     // Paint programs leave any colour under transparent pixels.
     coloured |= static_cast<int>(beyond) & (static_cast<int>(opaque) | static_cast<int>(alpha[x] != 0));
   }

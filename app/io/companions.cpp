@@ -50,7 +50,7 @@ bool hasOwnSidecar(const std::filesystem::path& file) {
 /// The first is the format's companion, if it has one. GDAL would trust its old notes and overviews over the new file.
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
                                 const std::optional<Georeference>& place) {
-  std::vector<Beside> files{{file.string() + ".aux.xml"}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
+  std::vector<Beside> files{{gdalNotesOf(file)}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
   if (lowerCase(file.extension().string()) == ".png" && exists(file) && !namesakeOf(file)) {
     for (const char* extension : {".pgw", ".wld"})
       files.push_back({std::filesystem::path(file).replace_extension(extension)});

@@ -67,8 +67,8 @@ bool hasWorldFile(const fs::path& path) {
   return std::ranges::any_of(
              std::array{".pgw", ".jgw", ".bpw", ".wld"},
              [&](const char* extension) { return exists(fs::path(path).replace_extension(extension)); }) ||
-         (exists(fs::path(path) += ".aux.xml") &&
-          InputFile(fs::path(path) += ".aux.xml").head(1 << 16).find("<GeoTransform>") != std::string::npos);
+         (exists(gdalNotesOf(path)) &&
+          InputFile(gdalNotesOf(path)).head(1 << 16).find("<GeoTransform>") != std::string::npos);
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ class SidecarParser {
 
   Affine transform() const {
     const Json& value = json_["transform"];
-    if (!value.is_array() || value.size() != 6 || !std::all_of(value.begin(), value.end(), isMetres))
+    if (!value.is_array() || value.size() != 6 || !std::ranges::all_of(value, isMetres))
       expected("transform", "GDAL's six numbers");
     return {value.get<std::array<double, 6>>()};
   }

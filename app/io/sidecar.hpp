@@ -23,6 +23,9 @@ struct Sidecar {
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
 
+/// Where GDAL keeps what a format cannot state.
+inline std::filesystem::path gdalNotesOf(const std::filesystem::path& raster) { return raster.string() + ".aux.xml"; }
+
 /// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);
 

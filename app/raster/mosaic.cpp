@@ -54,6 +54,13 @@ class MosaicReader final : public RasterReader {
     void release() { *this = {MosaicPiece{place}}; }
   };
 
+  /// Where no piece has given a value yet. A piece without alpha is opaque.
+  void takeAlpha(Planes part, const float* values, float* alpha, std::vector<float>& scratch) const {
+    std::ranges::fill(scratch, header_.white);
+    if (part.size() > 1) copySamples(part[1], rowOver(scratch));
+    for (std::size_t x = 0; x < scratch.size(); ++x) alpha[x] = std::isnan(values[x]) ? scratch[x] : alpha[x];
+  }
+
   void merge(const std::vector<Piece*>& pieces, int row, Planes target, std::vector<float>& scratch) const {
     const int width = header_.size.width;
     const float none = header_.meaning.voidCode.value_or(0);
@@ -68,14 +75,10 @@ class MosaicReader final : public RasterReader {
       const std::vector<Rows> part = partOf(
           piece->band, {left - place.left, row - piece->bandTop, left - place.left + count, row - piece->bandTop + 1});
       scratch.resize(count);
-      if (header_.hasAlpha) {
-        std::ranges::fill(scratch, header_.white);
-        if (part.size() > 1) copySamples(part[1], rowOver(scratch));
-        for (int x = 0; x < count; ++x) alpha[left + x] = std::isnan(values[left + x]) ? scratch[x] : alpha[left + x];
-      }
+      if (header_.hasAlpha) takeAlpha(part, &values[left], &alpha[left], scratch);
       rowAsFloats(piece->reader->header(), part, 0, scratch.data());
-      std::transform(scratch.begin(), scratch.end(), &values[left], &values[left],
-                     [](float given, float held) { return std::isnan(held) ? given : held; });
+      std::ranges::transform(scratch, std::span(values).subspan(left), &values[left],
+                             [](float given, float held) { return std::isnan(held) ? given : held; });
     }
     if (header_.type != SampleType::f32) {
       std::ranges::transform(values, values.begin(),

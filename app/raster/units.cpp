@@ -36,14 +36,15 @@ std::string symbolOf(double metres) {
 }  // namespace
 
 std::optional<double> metresIn(std::string_view unit) {
-  std::string letters = lowerCase(unit);
-  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
-  for (const Unit& known : units) {
-    if (known.spellings.find(" " + letters + " ") != std::string_view::npos) return known.metres;
+  // Words come off its end, for such as "feet above NAVD88".
+  for (std::size_t end = unit.size(); end != std::string_view::npos && end > 0; end = unit.rfind(' ', end - 1)) {
+    std::string letters = lowerCase(unit.substr(0, end));
+    std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+    for (const Unit& known : units) {
+      if (known.spellings.find(fmt::format(" {} ", letters)) != std::string_view::npos) return known.metres;
+    }
   }
-  // Such as "feet above NAVD88".
-  const std::size_t space = unit.find_last_of(' ');
-  return space == std::string_view::npos ? std::nullopt : metresIn(unit.substr(0, space));
+  return std::nullopt;
 }
 
 double settleUnit(RasterHeader& header, std::string_view named) {

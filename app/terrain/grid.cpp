@@ -146,8 +146,9 @@ class FrameChooser {
       throw UsageError("--extent is for terrain without georeferencing; see --bounds and --cell-size");
     if (settings.size && settings.cellSize) throw UsageError("give --size or --cell-size, not both");
     if (!settings.bounds && !settings.size && !settings.cellSize) return base_;
-    const Box box = settings.bounds ? std::visit([this](const auto& bounds) { return boxOf(bounds); }, *settings.bounds)
-                                    : base_.bounds();
+    const Box box = settings.bounds
+                        ? std::visit([this](const auto& bounds) { return this->boxOf(bounds); }, *settings.bounds)
+                        : base_.bounds();
     if (box.empty()) throw UsageError("--bounds leaves no ground: the layers have none in common");
     if (settings.size) return base_.over(box, *settings.size);
     if (settings.cellSize) return base_.over(box, cellFor(base_.over(box, Size{1000, 1000}), *settings.cellSize));
@@ -205,9 +206,8 @@ class FrameChooser {
 std::optional<Crs> askedCrs(const GridSettings& settings) {
   if (!settings.crs) return std::nullopt;
   try {
-    if (const Crs crs = gis().crsFrom(*settings.crs); crs.known()) return crs;
+    if (Crs crs = gis().crsFrom(*settings.crs); crs.known()) return crs;
   } catch (const std::invalid_argument&) {
-    // The same advice serves.
     throw UsageError(
         fmt::format("--crs takes a code such as EPSG:32633, a PROJ string or WKT, not \"{}\"", *settings.crs));
   }

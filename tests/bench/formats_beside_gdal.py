@@ -62,7 +62,10 @@ def main() -> None:
             file = f"{scratch}/{name}"
             subprocess.run(f"gdal_translate -q {options} {args.source} {file}".split(), check=True, capture_output=True)
             translate = f"gdal_translate -q -ot Float32 {file} {out}/theirs.tif"
-            print_row(name, [f"{build} {file}", translate, f"{args.peer}/{translate}"], args.runs, out)
+            # The peer may have been built without the format.
+            known = subprocess.run([args.peer / "gdalinfo", file], check=False, capture_output=True).returncode == 0
+            peers = [translate, f"{args.peer}/{translate}"] if known else [translate]
+            print_row(name, [f"{build} {file}", *peers], args.runs, out)
 
         print("\n| warp | Heightstack, s | gdalwarp, nearest, s | gdalwarp, cubic, s |\n| --- | --- | --- | --- |")
         for name, (ours, theirs) in WARPS.items():

@@ -67,7 +67,8 @@ TEST_F(GeoreferenceTest, PutsSouthUpAndTurnedFilesTheRightWayUp) {
   writeGrid(
       "turned.tif", {{100, 80}, {0, 0}, 1}, [&](Point cell) { return slope(turned({cell.x, -cell.y})); },
       "-co PROFILE=BASELINE");
-  shell("rm turned.tif.aux.xml; printf '8\\n6\\n6\\n-8\\n500007\\n3999999\\n' > turned.tfw");
+  fs::remove(scratch / "turned.tif.aux.xml");
+  writeText(scratch / "turned.tfw", "8\n6\n6\n-8\n500007\n3999999\n");
   EXPECT_GT(countOnSlope(build("turned.tif"), 1e-3), 6000);
 }
 
@@ -86,7 +87,7 @@ TEST_F(GeoreferenceTest, ConvertsScalesOffsetsAndUnits) {
       "gdal_translate -q -a_scale 0.5 -a_offset -20 raw.tif scaled.tif && gdal_translate -q -a_srs EPSG:2229+6360 "
       "raw.tif survey_feet.tif");
   EXPECT_TRUE(sameHeights(build("scaled.tif"), std::vector{voidHeight, -20.0f, 480.0f}));
-  EXPECT_TRUE(sameHeights(withUnit("ft"), std::vector{voidHeight, 0.0f, 304.8f}, 5e-5));
+  EXPECT_TRUE(sameHeights(withUnit("feet above the sea"), std::vector{voidHeight, 0.0f, 304.8f}, 5e-5));
   EXPECT_TRUE(sameHeights(withUnit("kilometers"), std::vector{voidHeight, 0.0f, 1e6f}));
   EXPECT_TRUE(sameHeights(build("survey_feet.tif"), std::vector{voidHeight, 0.0f, 304.8006f}, 5e-5));
   shell("mv out.tif metres.tif");

@@ -20,7 +20,8 @@ class Listener {
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t length = sizeof(address);
-    if (bind(socket_, generic, length) != 0 || listen(socket_, 16) != 0 || getsockname(socket_, generic, &length) != 0)
+    if (socket_ < 0 || bind(socket_, generic, length) != 0 || listen(socket_, 16) != 0 ||
+        getsockname(socket_, generic, &length) != 0)
       throw std::runtime_error("cannot listen");
     port_ = ntohs(address.sin_port);
     thread_ = std::jthread([this](const std::stop_token& stop) {

@@ -24,7 +24,7 @@ class RealFilesTest : public GdalTest {
 class RealGisFilesTest : public RealFilesTest {
  protected:
   void SetUp() override {
-    GdalTest::SetUp();
+    skipWithoutGdal();
     RealFilesTest::SetUp();
   }
 };

@@ -7,7 +7,7 @@
 
 namespace heightstack::test {
 
-void GdalTest::SetUp() {
+void GdalTest::skipWithoutGdal() {
   if (HEIGHTSTACK_HAS_GDAL == 0) GTEST_SKIP() << "built without GDAL";
 }
 

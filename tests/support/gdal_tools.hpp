@@ -19,7 +19,8 @@ struct GridFile {
 /// Skipped in a build without GDAL. Files are named relative to the test's own folder.
 class GdalTest : public testing::Test {
  protected:
-  void SetUp() override;
+  void SetUp() override { skipWithoutGdal(); }
+  static void skipWithoutGdal();
 
   /// Runs a line of shell there, and throws unless it succeeds.
   std::string shell(const std::string& command) const;

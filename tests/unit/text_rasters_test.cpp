@@ -35,10 +35,11 @@ TEST_F(TextRastersTest, ReadsPgmOfAnyMaxval) {
 }
 
 TEST_F(TextRastersTest, ReadsEsriAsciiAsPeopleSaveIt) {
+  const char* fromEurope =
+      "\xef\xbb\xbfNCOLS\t2\r\nNROWS\t2\r\nXLLCENTER\t101,25\r\nYLLCENTER\t51,25\r\nCELLSIZE\t2,5\r\n"
+      "NODATA_VALUE\t-1,0\r\n\r\n1,5\t-1\r\n-20\t+4";
   for (const char* text :
-       {"ncols 2\nnrows 2\nxllcorner 100\nyllcorner 50\ncellsize 2.5\nNODATA_value -1\n1.5 -1\n-2e1 4\n",
-        "\xef\xbb\xbfNCOLS\t2\r\nNROWS\t2\r\nXLLCENTER\t101,25\r\nYLLCENTER\t51,25\r\nCELLSIZE\t2,5\r\nNODATA_VALUE\t-"
-        "1,0\r\n\r\n1,5\t-1\r\n-20\t+4",
+       {"ncols 2\nnrows 2\nxllcorner 100\nyllcorner 50\ncellsize 2.5\nNODATA_value -1\n1.5 -1\n-2e1 4\n", fromEurope,
         "\nnrows 2\rncols 2\rdx 2.5\rdy 2.5\rxllcorner 100\ryllcorner 50\r 1.50 -9999 -20\r4\r\x1a",
         "ncols 2 nrows 2 xllcorner 100 yllcorner 50 cellsize 2.5 nodata_value nan 1.5 NaN -20 4",
         "ncols 2 nrows 2 xllcorner 100 yllcorner 50 cellsize 2.5 nodata_value null 1.5 1.#QNAN -20 4",

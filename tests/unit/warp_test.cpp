@@ -36,7 +36,7 @@ TEST_P(WarpTest, EnlargesAsTheKernelsReferenceDoes) {
 }
 
 TEST_P(WarpTest, ShrinkingKeepsTheVolume) {
-  ReferencePlane source = ReferencePlane::random({1000, 2500}, SampleType::f32, 1);
+  const ReferencePlane source = ReferencePlane::random({1000, 2500}, SampleType::f32, 1);
   const std::vector<float> small =
       warp(source, {300, 130}, [](Point p) { return Point{p.x * 1000 / 300, p.y * 2500 / 130}; });
   const auto mean = [](const std::vector<float>& values) {

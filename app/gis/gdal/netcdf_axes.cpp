@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -31,8 +33,8 @@ std::optional<Axis> axisOf(const GDALDimension& dimension, const std::filesystem
     return std::nullopt;
   for (double& place : places) place = place * variable->GetScale() + variable->GetOffset();
 
-  const Axis axis{places.front(), places.back(), (places.back() - places.front()) / static_cast<double>(count - 1),
-                  lowerCase(dimension.GetName()), lowerCase(variable->GetUnit())};
+  Axis axis{places.front(), places.back(), (places.back() - places.front()) / static_cast<double>(count - 1),
+            lowerCase(dimension.GetName()), lowerCase(variable->GetUnit())};
   // Axes are often stored as 32-bit floats.
   const double tolerance = 0.1 * std::abs(axis.step) + 2e-7 * std::max(std::abs(axis.first), std::abs(axis.last));
   for (std::size_t i = 0; i < count; ++i) {
@@ -68,7 +70,7 @@ void placeByAxes(const std::filesystem::path& path, GDALDataset& dataset, Raster
   }
   Georeference& place = *header.georeference;
   std::array<double, 6>& terms = place.transform.terms;
-  if (across->isNorthing() && !down->isNorthing()) std::rotate(terms.begin(), terms.begin() + 3, terms.end());
+  if (across->isNorthing() && !down->isNorthing()) std::ranges::rotate(terms, terms.begin() + 3);
   if (!place.crs.known())
     place.crs = across->unit.starts_with("degree") ? wgs84() : Crs{.unit = metresIn(across->unit).value_or(1)};
 }

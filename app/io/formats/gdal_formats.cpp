@@ -12,7 +12,7 @@ ReaderPointer openWithGdal(Source source) {
   const auto has = [&](const char* other) { return exists(std::filesystem::path(path).replace_extension(other)); };
   const bool isBare =
       extension == ".bil" || extension == ".flt" || (extension == ".img" && !isErdas(source.file.head(16)));
-  if (isBare && !has(".hdr") && !has(".HDR") && !exists(std::filesystem::path(path) += ".hdr")) {
+  if (isBare && !has(".hdr") && !has(".HDR") && !std::filesystem::exists(path.string() + ".hdr")) {
     source.file.fail("it is damaged, or the .hdr file that states its size is missing");
   }
   checkNetCdfLength(source.file);

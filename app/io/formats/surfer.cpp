@@ -20,7 +20,7 @@ class SurferTextReader final : public TextGridReader {
     const Point cell{(east - west) / (columns - 1), (north - south) / (rows - 1)};
     header_.georeference = Georeference{{{west - cell.x / 2, cell.x, 0, south - cell.y / 2, 0, cell.y}}};
 
-    if (!exists(std::filesystem::path(file_.path()) += ".aux.xml")) return;
+    if (!exists(gdalNotesOf(file_.path()))) return;
     const GisRaster noted = gisFor(file_.path(), "read its .aux.xml").open(file_.path(), "");
     header_.georeference->crs = noted.reader->header().georeference.value_or(Georeference{}).crs;
     header_.meaning = noted.reader->header().meaning;

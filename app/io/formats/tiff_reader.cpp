@@ -67,8 +67,7 @@ std::optional<StoredType> storedTypeOf(const TiffHandle& tiff) {
 bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
   // GeoTIFF's scale, tie points and matrix, and GDAL's metadata and nodata.
   const auto hasTag = [&](std::uint32_t tag) { return tiff.hasTag(tag); };
-  if (std::ranges::any_of(std::array{33550U, 33922U, 34264U, 42112U, 42113U}, hasTag) ||
-      exists(fs::path(path) += ".aux.xml"))
+  if (std::ranges::any_of(std::array{33550U, 33922U, 34264U, 42112U, 42113U}, hasTag) || exists(gdalNotesOf(path)))
     return true;
   return std::ranges::any_of(std::array{".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}, [&](const char* extension) {
     return exists(fs::path(path).replace_extension(extension));
