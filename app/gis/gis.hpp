@@ -18,10 +18,16 @@ class GisUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct GisPiece {
+  std::filesystem::path file;
+  Rect place;
+};
+
 struct GisRaster {
   ReaderPointer reader;
   Storage storage;
-  bool hasMask = false;  ///< Voids are marked beside the samples, where only `reader` sees them.
+  bool hasMask = false;          ///< Voids are marked beside the samples, where only `reader` sees them.
+  std::vector<GisPiece> pieces;  ///< Of a VRT that only lays whole files side by side, the topmost last.
 };
 
 /// The three TIFF tags that state a CRS.

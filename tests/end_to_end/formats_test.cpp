@@ -121,6 +121,23 @@ TEST_F(FormatsTest, ReadsDtedHgtAndVrt) {
   EXPECT_THAT(heightstack("info other/t.vrt").err, HasSubstr("missing"));
 }
 
+TEST_F(FormatsTest, ReadsVrtsOfEveryKindAsGdalDoes) {
+  shell(
+      "gdal_translate -q -ot Int16 -srcwin 0 0 200 200 source.tif a.tif && gdal_translate -q -ot Int16 -scale 0 1 5 6 "
+      "-srcwin 100 90 201 187 source.tif b.tif");
+  for (const char* make :
+       {"gdalbuildvrt -q t.vrt a.tif b.tif", "gdalbuildvrt -q -srcnodata 60 t.vrt a.tif b.tif",
+        "gdalbuildvrt -q -tr 20 20 t.vrt b.tif a.tif",
+        "gdalbuildvrt -q -te 500300 3998000 502000 3999500 t.vrt b.tif a.tif",
+        "gdal_translate -q -scale 0 1 0 2 source.tif t.vrt", "gdal_translate -q -a_nodata 60 -ot Byte source.tif t.vrt",
+        "gdalwarp -q -t_srs EPSG:32634 source.tif t.vrt"}) {
+    shell(std::string("rm -f t.vrt && ") + make);
+    std::vector<float> expected = heightsByGdal("t.vrt");
+    std::ranges::replace(expected, -9999, voidHeight);
+    EXPECT_TRUE(sameHeights(build("t.vrt"), expected)) << make;
+  }
+}
+
 TEST_F(FormatsTest, ReadsThePicturesThatGdalWrites) {
   shell("gdal_translate -q -ot Byte -a_nodata none source.tif bytes.tif");
   for (const std::string name : {"t.bmp", "t.pgm"}) {

@@ -9,6 +9,7 @@
 #include "app/gis/gdal/crs.hpp"
 #include "app/gis/gdal/dataset.hpp"
 #include "app/gis/gdal/netcdf_axes.hpp"
+#include "app/gis/gdal/vrt_pieces.hpp"
 #include "app/raster/block_reader.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
@@ -45,6 +46,7 @@ class GdalReader final : public BlockReader {
 
   const Storage& storage() const { return storage_; }
   bool hasMask() const { return hasMask_; }
+  const std::vector<GisPiece>& pieces() const { return pieces_; }
 
  private:
   void describe(GDALDataset& dataset) {
@@ -54,6 +56,7 @@ class GdalReader final : public BlockReader {
     header_.size = checkedSize(path_, dataset.GetRasterXSize(), dataset.GetRasterYSize());
     header_.georeference = georeferenceOf(dataset);
     if (driver == "netCDF") placeByAxes(path_, dataset, header_);
+    if (driver == "VRT") pieces_ = plainPiecesOf(dataset, path_);
     if (driver == "ENVI") checkLength(dataset);
     if (!header_.georeference && (dataset.GetGCPCount() > 0 || dataset.GetMetadata("GEOLOCATION") != nullptr)) {
       header_.assumptions.emplace_back(
@@ -158,6 +161,7 @@ class GdalReader final : public BlockReader {
   fs::path path_;
   Pool<GDALDatasetUniquePtr> datasets_;
   std::vector<int> bands_;
+  std::vector<GisPiece> pieces_;
   Storage storage_;
   GDALDataType transferType_ = GDT_Unknown;
   bool hasMask_ = false;
@@ -168,7 +172,7 @@ class GdalReader final : public BlockReader {
 
 GisRaster openRaster(const fs::path& path, const std::string& variable) {
   auto reader = std::make_unique<GdalReader>(path, variable);
-  GisRaster raster{.storage = reader->storage(), .hasMask = reader->hasMask()};
+  GisRaster raster{.storage = reader->storage(), .hasMask = reader->hasMask(), .pieces = reader->pieces()};
   raster.reader = std::move(reader);
   return raster;
 }

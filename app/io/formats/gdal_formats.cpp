@@ -1,10 +1,40 @@
 #include "app/io/formats/gdal_formats.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "app/gis/gis.hpp"
 #include "app/io/formats/netcdf_length.hpp"
+#include "app/io/formats/tiff.hpp"
+#include "app/raster/mosaic.hpp"
+#include "app/support/errors.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
+namespace {
+
+/// A VRT that is a plain mosaic of TIFF files is decoded here, twice as fast as through GDAL. Null for anything else.
+ReaderPointer openAsMosaic(const GisRaster& raster) {
+  RasterHeader header = raster.reader->header();
+  if (raster.pieces.empty() || raster.hasMask || header.kind != RasterKind::measured) return nullptr;
+  std::vector<MosaicPiece> pieces;
+  for (const GisPiece& piece : raster.pieces) {
+    RasterHeader part = header;
+    part.size = piece.place.size();
+    if (!openTiffAs(piece.file, part, raster.storage)) return nullptr;
+    pieces.push_back({piece.place, [file = piece.file, part, storage = raster.storage] {
+                        ReaderPointer reader = openTiffAs(file, part, storage);
+                        if (!reader) throw FileError(file, "it changed while it was being read");
+                        return reader;
+                      }});
+  }
+  std::ranges::reverse(pieces);
+  header.streams = pieces.size() <= 4;
+  header.blockRows = 256;
+  return mosaicOf(std::move(header), std::move(pieces));
+}
+
+}  // namespace
 
 ReaderPointer openWithGdal(Source source) {
   const std::filesystem::path path = source.file.path();
@@ -16,7 +46,10 @@ ReaderPointer openWithGdal(Source source) {
     source.file.fail("it is damaged, or the .hdr file that states its size is missing");
   }
   checkNetCdfLength(source.file);
-  return gisFor(path, "read " + std::string(inputFormatOf(source.file).name)).open(path, source.hints.variable).reader;
+  GisRaster raster =
+      gisFor(path, "read " + std::string(inputFormatOf(source.file).name)).open(path, source.hints.variable);
+  if (ReaderPointer mosaic = openAsMosaic(raster)) return mosaic;
+  return std::move(raster.reader);
 }
 
 }  // namespace heightstack

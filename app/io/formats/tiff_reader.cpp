@@ -225,6 +225,19 @@ bool isTiff(std::string_view head) {
                              [&](std::string_view signature) { return head.starts_with(signature); });
 }
 
+ReaderPointer openTiffAs(const fs::path& path, RasterHeader header, const Storage& storage) {
+  if (std::error_code absent; !is_regular_file(path, absent)) return nullptr;
+  InputFile file(path);
+  if (!isTiff(file.head(4))) return nullptr;
+  auto tiff = std::make_unique<TiffHandle>(file);
+  const Blocks blocks(*tiff);
+  if (!blocks.decodable || storedTypeOf(*tiff) != storage.type ||
+      plainHeaderOf(*tiff, blocks, path).size != header.size)
+    return nullptr;
+  tiff.reset();
+  return std::make_unique<TiffReader>(std::move(file), std::move(header), storage, blocks);
+}
+
 ReaderPointer openTiff(Source source) {
   const fs::path path = source.file.path();
   auto tiff = std::make_unique<TiffHandle>(source.file);
