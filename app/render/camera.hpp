@@ -19,6 +19,13 @@ struct Bounds {
   double distanceTo(glm::dvec3 point) const;
 };
 
+struct Ray {
+  glm::dvec3 origin{0};
+  glm::dvec3 direction{0, 0, -1};  ///< Of length one.
+
+  glm::dvec3 at(double distance) const { return origin + distance * direction; }
+};
+
 glm::dvec3 unitVector(Direction direction);
 
 /// Looks at a target from a direction, in perspective.

@@ -35,8 +35,8 @@ int strideFor(const Grid& grid, const Bounds& bounds, const Shot& shot) {
   return stride;
 }
 
-void copyPixels(GLuint from, GLuint to, Size size, int left) {
-  glBlitNamedFramebuffer(from, to, 0, 0, size.width, size.height, left, 0, left + size.width, size.height,
+void copyPixels(GLuint from, GLuint to, Size size, int left, int bottom) {
+  glBlitNamedFramebuffer(from, to, 0, 0, size.width, size.height, left, bottom, left + size.width, bottom + size.height,
                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
@@ -83,7 +83,7 @@ void Renderer::draw(const VertexBuffer* vertices, const Shot& shot) {
   glUseProgram(sky_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 
-  copyPixels(multisampled_.name(), resolved_.name(), shot.size, 0);
+  copyPixels(multisampled_.name(), resolved_.name(), shot.size, 0, 0);
   glDisable(GL_DEPTH_TEST);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -105,7 +105,7 @@ void Renderer::drawTerrain(const VertexBuffer& vertices, int stride) const {
   glDisable(GL_CLIP_DISTANCE0);
 }
 
-void Renderer::present(int left) const { copyPixels(resolved_.name(), 0, resolved_.size(), left); }
+void Renderer::present(int left, int bottom) const { copyPixels(resolved_.name(), 0, resolved_.size(), left, bottom); }
 
 Picture Renderer::download() const {
   Picture picture(resolved_.size());

@@ -32,8 +32,8 @@ class Renderer {
   /// Draws into the renderer's own picture. With no vertices, that is only sky.
   void draw(const VertexBuffer* vertices, const Shot& shot);
 
-  /// Copies the last picture into the window, with its left edge at `left`.
-  void present(int left) const;
+  /// Copies the last picture into the window, with its lower left corner so far from the window's.
+  void present(int left, int bottom) const;
   Picture download() const;
 
  private:

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,18 +25,19 @@ class VertexBuffer {
   struct Chunk {
     Rect rect;
     HeightRange heights;
-    double kernelSeconds = 0;
     bool built = false;
   };
 
   /// Takes the preferred route where it can be had. Throws OutOfMemory.
   explicit VertexBuffer(const Terrain& terrain, Route preferred = Route::interop);
 
-  /// Call this when the terrain has changed. Chunks keep their old vertices until they are rebuilt.
-  void invalidate() { stale_ = chunks_.size(); }
-  bool isStale() const { return stale_ > 0; }
+  /// Call one of these when the terrain has changed. Vertices keep their old values until they are rebuilt.
+  void invalidate() { invalidate(Rect::of(grid_.size)); }
+  /// The rectangle must include the cells whose normals changed. It may reach past the grid.
+  void invalidate(Rect cells);
+  bool isStale() const { return !stale_.empty(); }
 
-  /// Rebuilds stale chunks. A window passes a time limit, so that a slow build spreads over frames.
+  /// Rebuilds stale vertices. A window passes a time limit, so that a slow build spreads over frames.
   void rebuild(const Terrain& terrain, std::chrono::milliseconds limit = std::chrono::hours(1));
 
   const Grid& grid() const { return grid_; }
@@ -43,16 +45,24 @@ class VertexBuffer {
   GLuint bufferOf(std::size_t chunk) const { return buffers_[chunk].name(); }
   HeightRange heights() const;
 
-  /// Of buildTerrain alone, in the last build.
-  double kernelSeconds() const;
+  /// Of buildTerrain alone, for the whole grid at the pace of the last build.
+  double kernelSeconds() const { return kernelSeconds_; }
 
   Route route() const { return shared_ ? Route::interop : Route::copy; }
   /// Why the vertices are copied.
   const std::string& copyReason() const { return copyReason_; }
 
  private:
+  /// Stale cells of one chunk.
+  struct Piece {
+    std::size_t chunk = 0;
+    Rect rect;
+  };
+
+  void enqueue(Piece piece);
   void rebuildShared(const Terrain& terrain);
-  void rebuildByCopy(const Terrain& terrain, std::size_t index);
+  void rebuildByCopy(const Terrain& terrain, Piece piece);
+  void noteKernelTime(double seconds, std::size_t cells);
 
   Grid grid_;
   std::vector<Chunk> chunks_;
@@ -60,8 +70,10 @@ class VertexBuffer {
   std::unique_ptr<SharedBuffers> shared_;
   std::string copyReason_;
   Buffer<float6> staging_;
-  std::size_t stale_ = 0;
-  std::size_t next_ = 0;
+  std::deque<Piece> stale_;
+  double spentSeconds_ = 0;  ///< Since it was last whole, as is the next.
+  std::size_t builtCells_ = 0;
+  double kernelSeconds_ = 0;
 };
 
 }  // namespace heightstack

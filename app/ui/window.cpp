@@ -2,21 +2,12 @@
 
 #include <imgui.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "app/ui/panel.hpp"
 
 namespace heightstack {
 namespace {
-
-/// How long after the camera's last move the terrain is drawn in full again.
-constexpr double settlingSeconds = 0.25;
-
-std::size_t mostCellsToDraw(bool moving) {
-  if (gl::isSoftware()) return moving ? 70'000 : 1'100'000;
-  return moving ? 5'000'000 : 70'000'000;
-}
 
 std::string titleFor(const std::vector<std::filesystem::path>& paths) {
   const std::filesystem::path first = absolute(paths.front()).lexically_normal();
@@ -27,9 +18,7 @@ std::string titleFor(const std::vector<std::filesystem::path>& paths) {
 }  // namespace
 
 Window::Window(Inputs inputs, Resources resources, ViewSettings view)
-    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources)), view_(view) {
-  shot_.camera = OrbitCamera::framing(Bounds::of({}, {}, 1), view.camera, {1, 1});
-}
+    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources)), viewport_(view) {}
 
 Window::~Window() { workspace_.reset(); }
 
@@ -38,8 +27,7 @@ void Window::run() {
   int framesOwed = 0;
   while (!platform_.isClosing()) {
     frame();
-    const bool active =
-        workspace_->isBusy() || ImGui::GetIO().WantTextInput || shot_.mostCells == mostCellsToDraw(true);
+    const bool active = workspace_->isBusy() || ImGui::GetIO().WantTextInput || viewport_.wantsFrames();
     if (active) framesOwed = 2;
     if (Platform::waitForEvents(framesOwed-- > 0 ? 1.0 / 60 : 3600)) framesOwed = 2;
   }
@@ -55,14 +43,12 @@ void Window::frame() {
   if (auto dropped = platform_.takeDroppedPaths(); !dropped.empty()) workspace_->open(std::move(dropped));
 
   const int left = static_cast<int>(panelWidth() * ImGui::GetIO().DisplayFramebufferScale.x);
-  shot_.size = {std::max(platform_.size().width - left, 1), std::max(platform_.size().height, 1)};
+  viewport_.setArea({left, 0, platform_.size().width, platform_.size().height});
   takeInput();
   const Workspace::Changes changes = workspace_->advance();
   if (changes.opened) platform_.setTitle(titleFor(workspace_->facts().paths));
   if (changes.opened || requests.frameAll) frameAll();
-  if (changes.vertices && ImGui::IsAnyItemActive()) lastMoveTime_ = ImGui::GetTime();
   drawTerrain(changes.vertices);
-  renderer_.present(left);
   platform_.endFrame();
 }
 
@@ -71,23 +57,8 @@ void Window::takeInput() {
   if (!io.WantTextInput) {
     if (platform_.wasTyped('o', true)) browse();
     if (platform_.wasTyped('q', true)) platform_.close();
-    if (platform_.wasTyped('f', false)) frameAll();
   }
-  if (io.WantCaptureMouse) return;
-  const OrbitCamera before = shot_.camera;
-  const glm::dvec2 drag =
-      glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) / static_cast<double>(std::max(io.DisplaySize.y, 1.0f));
-  const auto drags = [](ImGuiMouseButton button) {
-    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-  };
-  if (drags(ImGuiMouseButton_Right) || drags(ImGuiMouseButton_Middle) ||
-      (drags(ImGuiMouseButton_Left) && io.KeyShift)) {
-    shot_.camera.pan(drag);
-  } else if (drags(ImGuiMouseButton_Left)) {
-    shot_.camera.orbit(drag);
-  }
-  shot_.camera.zoom(io.MouseWheel);
-  if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
+  viewport_.takeInput(platform_, false);
 }
 
 void Window::browse() {
@@ -96,18 +67,12 @@ void Window::browse() {
 }
 
 void Window::frameAll() {
-  if (const VertexBuffer* vertices = workspace_->vertices()) {
-    view_.camera = shot_.camera.direction();
-    shot_ = Shot::framing(*vertices, view_, shot_.size);
-  }
+  if (const VertexBuffer* vertices = workspace_->vertices()) viewport_.frameAll(*vertices);
 }
 
 void Window::drawTerrain(bool verticesChanged) {
-  shot_.mostCells = mostCellsToDraw(ImGui::GetTime() - lastMoveTime_ < settlingSeconds);
-  if (!verticesChanged && drawn_ == shot_) return;
-  drawn_ = shot_;
   try {
-    renderer_.draw(workspace_->vertices(), shot_);
+    viewport_.draw(workspace_->vertices(), verticesChanged, ImGui::IsAnyItemActive());
   } catch (const std::exception& failure) {
     workspace_->setError(failure.what());
   }

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "app/render/renderer.hpp"
 #include "app/ui/folder_browser.hpp"
 #include "app/ui/platform.hpp"
+#include "app/ui/viewport.hpp"
 #include "app/ui/workspace.hpp"
 
 namespace heightstack {
@@ -25,7 +24,7 @@ class Window {
   void frame();
 
   Workspace& workspace() { return *workspace_; }
-  const Shot& shot() const { return shot_; }
+  const Shot& shot() const { return viewport_.shot(); }
   const WidgetPlaces& places() const { return places_; }
 
  private:
@@ -37,13 +36,9 @@ class Window {
   // The workspace starts first, so that files decode while the window opens, and is reset first, for its GL buffers.
   std::unique_ptr<Workspace> workspace_;
   Platform platform_;
-  Renderer renderer_;
+  Viewport viewport_;
   FolderBrowser browser_;
   WidgetPlaces places_;
-  ViewSettings view_;
-  Shot shot_;
-  std::optional<Shot> drawn_;
-  double lastMoveTime_ = -1;
 };
 
 }  // namespace heightstack

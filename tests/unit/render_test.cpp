@@ -71,6 +71,36 @@ TEST_P(RenderTest, FillsEveryChunkByEitherRoute) {
   }
 }
 
+TEST_P(RenderTest, RebuildsOnlyWhatWasInvalidated) {
+  const Size size{2100, 300};
+  const Terrain after = terrainOf(size, [](int, int) { return 70; });
+  heights.clear();
+  const Terrain before = terrainOf(size, [](int, int) { return 20; });
+  const Rect edited{2000, 10, 2060, 290};
+  for (const VertexBuffer::Route route : {VertexBuffer::Route::interop, VertexBuffer::Route::copy}) {
+    VertexBuffer buffer(before, route);
+    buffer.rebuild(before);
+    buffer.invalidate(edited);
+    buffer.rebuild(after);
+    EXPECT_EQ(buffer.heights().high, 70);
+    for (std::size_t i = 0; i < buffer.chunks().size(); ++i) {
+      const Rect rect = buffer.chunks()[i].rect;
+      std::vector<float6> vertices(rect.size().cells());
+      glGetNamedBufferSubData(buffer.bufferOf(i), 0, static_cast<GLsizeiptr>(vertices.size() * sizeof(float6)),
+                              vertices.data());
+      for (int y = rect.top; y < rect.bottom; ++y) {
+        for (int x = rect.left; x < rect.right; ++x) {
+          const bool inside = x >= edited.left && x < edited.right && y >= edited.top && y < edited.bottom;
+          ASSERT_EQ(Field<float6>::over(rect, vertices.data()).at(x, y)->pos.z, inside ? 70 : 20) << x << ", " << y;
+        }
+      }
+    }
+    buffer.invalidate(edited);
+    buffer.rebuild(before);
+    EXPECT_EQ(buffer.heights().high, 20) << "the range shrinks again";
+  }
+}
+
 TEST_P(RenderTest, ShowsNorthUpAPeakLitFromTheSunAndAVoidAsAHole) {
   const Terrain terrain = terrainOf({129, 129}, [](int x, int y) {
     if (x > 90 && x < 110 && y > 90 && y < 110) return voidHeight;
