@@ -1,22 +1,53 @@
-// Each instance is a strip of triangles between two rows of a chunk of float6 vertices.
+// Each instance is a patch, with one more ring of vertices around it: a skirt that hides cracks between levels.
 
-layout(std430, binding = 0) readonly buffer Vertices { vec2 halves[]; };
-layout(location = 0) uniform ivec2 chunkSize;
-layout(location = 1) uniform int stride;
+const int patchQuads = 32;
 
-out vec3 position;
-out vec3 normal;
-out float gl_ClipDistance[1];
+struct Patch {
+  ivec2 first;
+  int stride;
+  float morph;
+};
+
+layout(std430, binding = 1) readonly buffer Patches { Patch patches[]; };
+layout(location = 1) uniform int firstPatch;
+
+out vec2 quad;
+out float drop;
+out float gl_ClipDistance[2];
+
+float coarserHeight(ivec2 cell, int stride) {
+  ivec2 first = cell & -stride;
+  ivec2 last = withinChunk(first + stride);
+  vec2 share = shareOfQuad(cell, first, last);
+  ivec2 corner = share.x > share.y ? ivec2(last.x, first.y) : ivec2(first.x, last.y);
+  return heightInQuad(vertexHeight(first), vertexHeight(corner), vertexHeight(last), share);
+}
 
 void main() {
-  ivec2 cell = min(ivec2(gl_VertexID >> 1, gl_InstanceID + (gl_VertexID & 1)) * stride, chunkSize - 1);
-  int first = 3 * (cell.y * chunkSize.x + cell.x);
-  vec2 middle = halves[first + 1];
-  bool isVoid = isnan(middle.x);
+  Patch own = patches[firstPatch + gl_InstanceID];
+  ivec2 ring = ivec2(gl_VertexID % (patchQuads + 3), gl_VertexID / (patchQuads + 3)) - 1;
+  ivec2 inner = clamp(ring, 0, patchQuads);
+  ivec2 cell = withinChunk(own.first + inner * own.stride);
+  float height = vertexHeight(cell);
+  float coarser = coarserHeight(cell, 2 * own.stride);
+  if (!isnan(coarser)) height += (1.0 - own.morph) * (coarser - height);
 
-  position = vec3(halves[first], isVoid ? lowest : middle.x);
-  normal = vec3(middle.y, halves[first + 2]);
-  gl_Position = worldToClip * vec4(position.xy, position.z * exaggeration, 1.0);
-  // Clips away every triangle that touches a void.
-  gl_ClipDistance[0] = isVoid ? -1e6 : 1.0;
+  vec3 offset = anchorOffset + vec3(cell - anchorCell, height - eyePlace.z) / placePerMetre;
+  if (ring != inner) offset.z -= skirtPixels * pixelSpan(length(offset));
+  vec4 position = vec4(offset, 1.0);
+  gl_ClipDistance[0] = offset.z - (floorHeight - eyePlace.z) / placePerMetre.z;
+  gl_ClipDistance[1] = -pastCut(vec2(cell));
+  quad = vec2(inner);
+  drop = 0.0;
+
+  // A void, or a vertex off the grid, lies infinitely far down. A triangle with one such corner is then the wall
+  // under its other two, which the floor clips, and a triangle with more has no area.
+  ivec2 beyond = cell + ring - inner;
+  if (isnan(height) || beyond != clamp(beyond, ivec2(0), lastCell)) {
+    position = vec4(0.0, 0.0, -diagonal, 0.0);
+    gl_ClipDistance[0] = -diagonal;
+    gl_ClipDistance[1] = 0.0;
+    drop = 1.0;
+  }
+  gl_Position = offsetToClip * position;
 }

@@ -17,6 +17,8 @@ add_executable(heightstack_tests
   unit/png_test.cpp
   unit/readers_test.cpp
   unit/render_test.cpp
+  unit/camera_test.cpp
+  unit/picture_test.cpp
   unit/terrain_test.cpp
   unit/text_rasters_test.cpp
   unit/tiles_test.cpp
@@ -37,6 +39,10 @@ heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 300 RESOURCE_LOCK mouse)
+
+add_executable(frame_times bench/frame_times.cpp)
+heightstack_configure(frame_times)
+target_link_libraries(frame_times PRIVATE heightstack_render)
 
 if(HEIGHTSTACK_HAS_CUDA)
   add_executable(naive_kernel bench/naive_kernel.cu)

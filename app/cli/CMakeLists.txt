@@ -9,7 +9,8 @@ add_executable(heightstack
   probe.cpp
   render.cpp
   values.cpp
-  view.cpp)
+  view.cpp
+  view_options.cpp)
 heightstack_configure(heightstack)
 target_compile_definitions(heightstack PRIVATE HEIGHTSTACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(heightstack PRIVATE heightstack_ui CLI11::CLI11 nlohmann_json::nlohmann_json)

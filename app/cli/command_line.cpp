@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "app/cli/values.hpp"
+#include "app/cli/view_options.hpp"
 #include "app/io/formats.hpp"
 
 namespace heightstack {
@@ -81,17 +82,19 @@ class CommandOptions {
   }
 
   CommandOptions& view() {
-    ViewSettings& view = options_->view;
-    add("--camera", "AZIMUTH,ELEVATION|top", "Where the camera stands",
-        [&view](Text t) { view.camera = parseDirection(t); });
-    add("--sun", "AZIMUTH,ELEVATION", "Where the sun stands", [&view](Text t) { view.sun = parseDirection(t); });
-    add("--exaggeration", "X", "Stretches heights in the picture",
-        [&view](Text t) { view.exaggeration = parsePositive(t); });
+    for (const ViewOption& option : optionsFor(options_->view)) {
+      if (option.form.empty()) {
+        app_->add_flag_callback(option.name, [set = option.set] { set(""); }, option.help);
+      } else {
+        add(option.name, option.form, option.help, option.set);
+      }
+    }
     return *this;
   }
 
   CommandOptions& imageSize() {
     add("--image-size", "WxH", "In pixels (1920x1080)", [o = options_](Text t) { o->imageSize = parseSize(t); });
+    add("--frames", "N", "A turntable: OUT_0000.png and on", [o = options_](Text t) { o->frames = parseCount(t, 1); });
     return *this;
   }
 

@@ -23,6 +23,7 @@ struct Options {
   std::optional<Range> outRange;
   ViewSettings view;
   Size imageSize{1920, 1080};
+  std::optional<int> frames;
   std::array<int, 2> cell{};  ///< Column and row.
 };
 

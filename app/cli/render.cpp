@@ -12,19 +12,77 @@
 
 namespace heightstack {
 
+namespace {
+
+/// OUT itself, or for a turntable OUT_0000.png and on.
+std::filesystem::path framePath(const Options& options, int frame) {
+  if (!options.frames) return options.output;
+  return std::filesystem::path(options.output)
+      .replace_filename(
+          fmt::format("{}_{:04}{}", options.output.stem().string(), frame, options.output.extension().string()));
+}
+
+void checkPictureFits(Size size) {
+  const std::size_t bytes = size.cells() * Picture::channels;
+  if (bytes <= cpuBackend().freeBytes()) return;
+  throw OutOfMemory(
+      fmt::format("not enough memory for a picture of {} x {}, which takes {}; choose a smaller --image-size",
+                  size.width, size.height, describeBytes(bytes)));
+}
+
+Shot shotOfFrame(const Subject& subject, const Options& options, int frame) {
+  Shot shot = Shot::framing(subject, options.view, options.imageSize);
+  if (!options.frames) return shot;
+  Direction direction = options.view.camera;
+  direction.azimuth += 360.0 * frame / *options.frames;
+  shot.camera = OrbitCamera::circling(subject.bounds(shot.look.exaggeration), direction, shot.size, shot.stage());
+  return shot;
+}
+
+void reportPictures(const Options& options, const Terrain& terrain, const VertexBuffer& vertices) {
+  const int frames = options.frames.value_or(1);
+  const auto [width, height] = options.imageSize;
+  if (!options.json) {
+    const std::string last = frames > 1 ? " to " + framePath(options, frames - 1).string() : "";
+    printLine(fmt::format("{}{}: {} x {} pixels, drawn by {}", framePath(options, 0).string(), last, width, height,
+                          gl::rendererName()));
+    return;
+  }
+  Json json = jsonOf(terrain.plan());
+  json.update({{"image_size", {width, height}},
+               {"device", nameOf(terrain.backend().device())},
+               {"layout", nameOf(terrain.stack().layout)},
+               {"renderer", gl::rendererName()},
+               {"interop", vertices.route() == VertexBuffer::Route::interop}});
+  for (int frame = 0; frame < frames; ++frame) json["outputs"].push_back(framePath(options, frame).string());
+  printJson(json);
+}
+
+}  // namespace
+
 void runRender(const Options& options) {
   const std::filesystem::path& output = options.output;
   if (lowerCase(output.extension().string()) != ".png")
     throw UsageError(output.string() + ": render writes .png files");
-  checkWritable(output);
+  checkPictureFits(options.imageSize);
+  checkWritable(framePath(options, 0));
   Stack stack = stackOf(options.inputs);
-  refuseOutputAmongInputs(output, options.inputs, stack);
+  const int frames = options.frames.value_or(1);
+  for (int frame = 0; frame < frames; ++frame) {
+    const std::filesystem::path path = framePath(options, frame);
+    refuseOutputAmongInputs(path, options.inputs, stack);
+    if (std::error_code error; equivalent(path, options.view.drape, error)) {
+      throw FileError(path, "it is the draped picture; choose another name");
+    }
+  }
 
   std::future<Terrain> loading = std::async(std::launch::async, [&] {
     return Terrain(std::move(stack), options.resources, Purpose::picture, ProgressLine(options).progress());
   });
   const HeadlessContext context;
   Renderer renderer;
+  std::optional<Drape> drape;
+  if (!options.view.drape.empty()) drape.emplace(DrapeImage::read(options.view.drape));
   const Terrain terrain = loading.get();
   noteAssumptions(options, terrain);
 
@@ -34,25 +92,14 @@ void runRender(const Options& options) {
     throw FileError(output, "there is nothing to draw: a surface needs 2 x 2 cells; --size enlarges the grid");
   }
   if (vertices.heights().empty()) throw FileError(output, "there is nothing to draw: every cell is a void");
-  renderer.draw(&vertices, Shot::framing(vertices, options.view, options.imageSize));
-  OutputFile file(output);
-  writePng(renderer.download(), file);
-  commitWithCompanion(file, Companion::none, {}, std::nullopt);
-
-  const bool interop = vertices.route() == VertexBuffer::Route::interop;
-  if (!options.json) {
-    printLine(fmt::format("{}: {} x {} pixels, drawn by {}", output.string(), options.imageSize.width,
-                          options.imageSize.height, gl::rendererName()));
-    return;
+  const Subject subject{.vertices = &vertices, .drape = drape ? &*drape : nullptr};
+  for (int frame = 0; frame < frames; ++frame) {
+    const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
+    OutputFile file(framePath(options, frame));
+    writePng(picture, file);
+    commitWithCompanion(file, Companion::none, {}, std::nullopt);
   }
-  Json json = jsonOf(terrain.plan());
-  json.update({{"image_size", {options.imageSize.width, options.imageSize.height}},
-               {"device", nameOf(terrain.backend().device())},
-               {"layout", nameOf(terrain.stack().layout)},
-               {"renderer", gl::rendererName()},
-               {"interop", interop},
-               {"outputs", Json::array({output.string()})}});
-  printJson(json);
+  reportPictures(options, terrain, vertices);
 }
 
 }  // namespace heightstack

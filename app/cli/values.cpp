@@ -49,6 +49,19 @@ double parsePositive(std::string_view text) {
   return number;
 }
 
+double parseHeight(std::string_view text) {
+  require(std::abs(numberIn(text)) <= maxMetres, "a height in metres");
+  return numberIn(text);
+}
+
+Section parseSection(std::string_view text) {
+  const std::size_t middle = std::min(text.find(',', text.find(',') + 1), text.size());
+  const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
+  const auto [x1, y1] = pairIn(text.substr(std::min(middle + 1, text.size())), ",");
+  require(std::hypot(x1 - x0, y1 - y0) > 0, "X0,Y0,X1,Y1: two different points, in metres from the south-west sample");
+  return {{x0, y0}, {x1, y1}};
+}
+
 double parseCellSize(std::string_view text) {
   if (lowerCase(text) == "finest") return finestCellSize;
   require(numberIn(text) > 0, "metres above zero, or finest");
@@ -81,7 +94,7 @@ Range parseRange(std::string_view text) {
 }
 
 Direction parseDirection(std::string_view text) {
-  if (lowerCase(text) == "top") return {180, 90};
+  if (lowerCase(text) == "top") return fromTheTop;
   const auto [azimuth, elevation] = pairIn(text, ",");
   require(std::isfinite(azimuth) && elevation >= 0 && elevation <= 90,
           "AZIMUTH,ELEVATION in degrees, such as 315,45, with an elevation from 0 to 90");

@@ -1,5 +1,20 @@
-heightstack_library(render camera.cpp gl.cpp headless_context.cpp renderer.cpp vertex_buffer.cpp)
-target_link_libraries(heightstack_render PUBLIC heightstack_terrain glad glm::glm PRIVATE OpenGL::EGL)
+heightstack_library(render
+  annotations.cpp
+  camera.cpp
+  canvas.cpp
+  card.cpp
+  drape.cpp
+  gl.cpp
+  headless_context.cpp
+  patches.cpp
+  pyramid.cpp
+  ramps.cpp
+  relief.cpp
+  renderer.cpp
+  scene.cpp
+  shot.cpp
+  vertex_buffer.cpp)
+target_link_libraries(heightstack_render PUBLIC heightstack_terrain glad glm::glm PRIVATE OpenGL::EGL PkgConfig::Stb)
 
 if(HEIGHTSTACK_HAS_CUDA)
   target_sources(heightstack_render PRIVATE interop.cpp)
@@ -7,8 +22,19 @@ else()
   target_sources(heightstack_render PRIVATE no_interop.cpp)
 endif()
 
-set(shaders "${PROJECT_SOURCE_DIR}/shaders")
-foreach(program sky terrain)
-  heightstack_embed(heightstack_render ${program}Vertex "${shaders}/scene.glsl" "${shaders}/${program}.vert")
-  heightstack_embed(heightstack_render ${program}Fragment "${shaders}/scene.glsl" "${shaders}/${program}.frag")
-endforeach()
+find_file(HEIGHTSTACK_FONT Inter-Regular.otf REQUIRED PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter inter
+  DOC "The typeface of the window and of pictures, from Debian's fonts-inter")
+heightstack_embed(heightstack_render font "${HEIGHTSTACK_FONT}")
+
+# A shader is the files named, joined.
+function(heightstack_shader name)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/shaders/")
+  heightstack_embed(heightstack_render ${name} ${ARGN})
+endfunction()
+
+heightstack_shader(mapShader chunk.glsl map.comp)
+heightstack_shader(reduceShader reduce.comp)
+heightstack_shader(surveyShader chunk.glsl survey.comp)
+heightstack_shader(terrainVertex scene.glsl chunk.glsl terrain.vert)
+heightstack_shader(terrainFragment scene.glsl terrain.frag)
+heightstack_shader(shadeShader scene.glsl maps.glsl light.glsl ground.glsl strata.glsl shade.comp)

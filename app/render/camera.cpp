@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/ext/matrix_transform.hpp>
 #include <glm/glm.hpp>
 
 namespace heightstack {
@@ -10,52 +9,102 @@ namespace {
 
 /// Half the picture's height at a distance of one: a field of view of 35 degrees.
 constexpr double halfHeight = 0.3153;
+/// Short of 90, so that no turn lands on the top view.
+constexpr double steepest = 89.9;
 
-glm::dvec2 halfView(Size picture) { return {halfHeight * picture.width / picture.height, halfHeight}; }
+/// The sides of a part of the picture, as slopes from the line of sight, drawn in a little to leave a margin.
+struct Opening {
+  glm::dvec2 low;
+  glm::dvec2 high;
+};
+
+Opening openingOf(Size picture, Rect part) {
+  const Lens lens{picture};
+  const double pixel = 2 * halfHeight / picture.height;
+  const glm::dvec2 low = pixel * lens.offsetOf({part.left, part.bottom});
+  const glm::dvec2 high = pixel * lens.offsetOf({part.right, part.top});
+  const glm::dvec2 margin = 0.025 * (high - low);
+  return {low + margin, high - margin};
+}
+
+Direction turned(Direction direction, glm::dvec2 degrees, double lowest) {
+  return {std::fmod(direction.azimuth + degrees.x + 360, 360),
+          std::clamp(direction.elevation + degrees.y, std::min(lowest, direction.elevation), steepest)};
+}
 
 }  // namespace
-
-Bounds Bounds::of(const Grid& grid, const HeightRange& heights, double exaggeration) {
-  const double low = heights.empty() ? 0 : heights.low * exaggeration;
-  const double high = heights.empty() ? 0 : heights.high * exaggeration;
-  return {
-      {0, 0, low},
-      {std::max(grid.size.width - 1, 1) * grid.cellWidth, std::max(grid.size.height - 1, 1) * grid.cellHeight, high}};
-}
 
 double Bounds::diagonal() const { return glm::distance(low, high); }
 
 double Bounds::distanceTo(glm::dvec3 point) const { return glm::distance(point, glm::clamp(point, low, high)); }
 
+double Bounds::reachAlong(glm::dvec3 direction) const { return glm::dot(glm::abs(direction), high - low) / 2; }
+
 glm::dvec3 unitVector(Direction direction) {
+  if (direction.elevation == 90) return {0, 0, 1};
   const double azimuth = glm::radians(direction.azimuth);
   const double elevation = glm::radians(direction.elevation);
   return {std::sin(azimuth) * std::cos(elevation), std::cos(azimuth) * std::cos(elevation), std::sin(elevation)};
 }
 
-OrbitCamera OrbitCamera::framing(const Bounds& bounds, Direction direction, Size picture) {
+double Lens::depthOf(glm::dvec3 point) const { return glm::dot(eye - point, axes[2]); }
+
+std::optional<glm::dvec2> Lens::pixelOf(glm::dvec3 point) const {
+  const glm::dvec3 seen = (point - eye) * axes;
+  const double span = pixelSpan(-seen.z);
+  if (!(span > 0)) return std::nullopt;
+  return glm::dvec2(size.width / 2.0 + seen.x / span, size.height / 2.0 - seen.y / span);
+}
+
+glm::dvec3 Lens::pointAt(glm::dvec2 place, double depth) const {
+  return eye + axes * glm::dvec3(offsetOf(place) * pixelSpan(depth), -depth);
+}
+
+Ray Lens::rayThrough(glm::dvec2 place) const {
+  return {pointAt(place, 0), glm::normalize(axes * glm::dvec3(offsetOf(place) * (orthographic ? 0 : pixel), -1))};
+}
+
+OrbitCamera OrbitCamera::framing(const Bounds& bounds, Direction direction, Size picture, Rect part) {
   OrbitCamera camera;
   camera.direction_ = direction;
   const glm::dmat3 axes = camera.axes();
-  const glm::dvec3 centre = (bounds.low + bounds.high) / 2.0;
-  const glm::dvec2 slope = 0.96 * halfView(picture);
+  const auto [low, high] = openingOf(picture, part);
+  const glm::dvec3 back = camera.isTopView() ? glm::dvec3(0) : axes[2];
 
   // Each side of the view is a plane. Slide all four in until they touch the box, and stand where they meet.
-  glm::dvec2 most(-HeightRange::infinity);
-  glm::dvec2 least(HeightRange::infinity);
-  for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 world = glm::mix(bounds.low, bounds.high, glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2));
-    const glm::dvec3 seen = (world - centre) * axes;
-    most = glm::max(most, glm::dvec2(seen) + slope * seen.z);
-    least = glm::min(least, glm::dvec2(seen) - slope * seen.z);
+  glm::dvec2 most;
+  glm::dvec2 least;
+  for (int i = 0; i < 2; ++i) {
+    most[i] = bounds.reachAlong(axes[i] + high[i] * back);
+    least[i] = -bounds.reachAlong(axes[i] + low[i] * back);
   }
-  const glm::dvec2 distances = (most - least) / (2.0 * slope);
-  camera.target_ = centre + axes * glm::dvec3((most + least) / 2.0, 0);
+  const glm::dvec2 distances = (most - least) / (high - low);
   camera.framedDistance_ = camera.distance_ = std::max(distances.x, distances.y);
+  camera.target_ = bounds.centre() + axes * glm::dvec3((most + least - camera.distance_ * (high + low)) / 2.0, 0);
+  return camera;
+}
+
+OrbitCamera OrbitCamera::circling(const Bounds& bounds, Direction direction, Size picture, Rect part) {
+  // The box sweeps out a cylinder, and each side of the view touches that.
+  OrbitCamera camera;
+  camera.direction_ = {direction.azimuth, std::min(direction.elevation, steepest)};
+  const glm::dmat3 axes = camera.axes();
+  const glm::dvec3 half = (bounds.high - bounds.low) / 2.0;
+  const auto reach = [&](glm::dvec3 along) {
+    return glm::length(glm::dvec2(half)) * glm::length(glm::dvec2(along)) + half.z * std::abs(along.z);
+  };
+  const auto [low, high] = openingOf(picture, part);
+  const double sideways = std::min(high.x, -low.x);
+  const double most = reach(axes[1] + high.y * axes[2]);
+  const double least = -reach(axes[1] + low.y * axes[2]);
+  camera.framedDistance_ = camera.distance_ =
+      std::max(reach(axes[0] + sideways * axes[2]) / sideways, (most - least) / (high.y - low.y));
+  camera.target_ = bounds.centre() + axes[1] * (most + least - camera.distance_ * (high.y + low.y)) / 2.0;
   return camera;
 }
 
 glm::dmat3 OrbitCamera::axes() const {
+  if (isTopView()) return glm::dmat3(1);
   const glm::dvec3 back = unitVector(direction_);
   const glm::dvec3 right = unitVector({direction_.azimuth - 90, 0});
   return {right, glm::cross(back, right), back};
@@ -63,35 +112,39 @@ glm::dmat3 OrbitCamera::axes() const {
 
 void OrbitCamera::orbit(glm::dvec2 drag) {
   constexpr double degreesPerHeight = 200;
-  direction_.azimuth = std::fmod(direction_.azimuth + degreesPerHeight * drag.x + 360, 360);
-  direction_.elevation = std::clamp(direction_.elevation + degreesPerHeight * drag.y, 1.0, 90.0);
+  if (drag != glm::dvec2(0)) direction_ = turned(direction_, degreesPerHeight * drag, 1);
 }
 
-void OrbitCamera::pan(glm::dvec2 drag) {
-  // Along the ground, so that the point that the camera turns about stays at the terrain's level.
-  const double metres = 2 * halfHeight * distance_;
-  const double foreshortening = std::max(unitVector(direction_).z, 0.25);
-  target_ -= metres * (drag.x * axes()[0] + drag.y / foreshortening * unitVector({direction_.azimuth, 0}));
+void OrbitCamera::lookAround(glm::dvec2 drag) {
+  constexpr double degreesPerHeight = 90;
+  if (drag == glm::dvec2(0)) return;
+  const glm::dvec3 before = eye();
+  direction_ = turned(direction_, degreesPerHeight * drag, -steepest);
+  target_ += before - eye();
 }
 
-void OrbitCamera::zoom(double steps) {
-  distance_ = std::clamp(distance_ * std::pow(0.85, steps), framedDistance_ / 1e4, framedDistance_ * 20);
+void OrbitCamera::zoom(double steps, glm::dvec3 towards) {
+  const double nearest = std::min({0.01, framedDistance_ / 1e4, distance_});
+  const double distance =
+      std::clamp(distance_ * std::pow(0.85, steps), nearest, std::max(20 * framedDistance_, distance_));
+  target_ = towards + (target_ - towards) * (distance / distance_);
+  distance_ = distance;
 }
 
-glm::dmat4 OrbitCamera::worldToClip(Size picture) const {
-  const glm::dvec2 half = halfView(picture);
-  glm::dmat4 projection(0);
-  projection[0][0] = 1 / half.x;
-  projection[1][1] = 1 / half.y;
-  projection[2][3] = -1;
-  projection[3][2] = distance_ / 1000;
-  return glm::translate(projection * glm::dmat4(glm::transpose(axes())), -eye());
+void OrbitCamera::focusAt(double depth) {
+  if (isTopView() || !(depth > 0)) return;
+  target_ += (distance_ - depth) * unitVector(direction_);
+  distance_ = depth;
 }
 
-glm::dmat4 OrbitCamera::clipToRay(Size picture) const {
-  return glm::scale(glm::dmat4(axes()), glm::dvec3(halfView(picture), -1));
-}
+void OrbitCamera::lookFrom(Direction direction) { direction_ = direction; }
 
-double OrbitCamera::pixelSpan(double distance, Size picture) { return 2 * halfHeight * distance / picture.height; }
+Lens OrbitCamera::lens(Size picture, const Bounds& bounds) const {
+  const double pixel = 2 * halfHeight / picture.height;
+  // Float depths that fall from 1 to 0 at infinity are as precise with any near plane, so it can be very near.
+  if (!isTopView()) return {picture, eye(), axes(), false, pixel, distance_ * 1e-5};
+  const double room = bounds.high.z - bounds.low.z + bounds.diagonal() / 100;
+  return {picture, {target_.x, target_.y, bounds.high.z + room}, axes(), true, pixel * distance_, 0, 4 * room};
+}
 
 }  // namespace heightstack

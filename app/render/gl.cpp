@@ -10,17 +10,11 @@
 namespace heightstack::gl {
 namespace {
 
-GLint limit(GLenum name) {
-  GLint value = 0;
-  glGetIntegerv(name, &value);
-  return value;
-}
-
 Object makeShader(GLenum stage, std::string_view source) {
   Object shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
-  const GLchar* text = source.data();
-  const auto length = static_cast<GLint>(source.size());
-  glShaderSource(shader.name(), 1, &text, &length);
+  const std::string whole = "#version 450 core\n" + std::string(source);
+  const GLchar* text = whole.c_str();
+  glShaderSource(shader.name(), 1, &text, nullptr);
   glCompileShader(shader.name());
   GLint compiled = 0;
   glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
@@ -30,13 +24,25 @@ Object makeShader(GLenum stage, std::string_view source) {
   throw GlUnavailable(fmt::format("{} could not compile a shader: {}", rendererName(), log.data()));
 }
 
-Object makeRenderbuffer(Size size, int samples, GLenum format) {
-  GLuint name = 0;
-  glCreateRenderbuffers(1, &name);
-  glNamedRenderbufferStorageMultisample(name, std::min(samples, limit(GL_MAX_SAMPLES)), format, size.width,
-                                        size.height);
-  return {name, [](GLuint buffer) { glDeleteRenderbuffers(1, &buffer); }};
+Object link(std::initializer_list<Object> shaders) {
+  Object program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
+  for (const Object& shader : shaders) glAttachShader(program.name(), shader.name());
+  glLinkProgram(program.name());
+  GLint linked = 0;
+  glGetProgramiv(program.name(), GL_LINK_STATUS, &linked);
+  if (linked != 0) return program;
+  std::array<GLchar, 2048> log{};
+  glGetProgramInfoLog(program.name(), log.size(), nullptr, log.data());
+  throw GlUnavailable(fmt::format("{} could not link the shaders: {}", rendererName(), log.data()));
 }
+
+Object createTexture(GLenum target) {
+  GLuint name = 0;
+  glCreateTextures(target, 1, &name);
+  return {name, [](GLuint texture) { glDeleteTextures(1, &texture); }};
+}
+
+void checkTexture(Size size) { check(fmt::format("make a texture of {} x {}", size.width, size.height)); }
 
 }  // namespace
 
@@ -55,6 +61,12 @@ void check(std::string_view action) {
   throw std::runtime_error(fmt::format("OpenGL could not {}: error {:#x}", action, error));
 }
 
+int limit(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
 Object makeBuffer(std::size_t bytes, GLenum usage) {
   GLuint name = 0;
   glCreateBuffers(1, &name);
@@ -64,44 +76,56 @@ Object makeBuffer(std::size_t bytes, GLenum usage) {
   return buffer;
 }
 
+void downloadBytes(GLuint buffer, std::size_t offset, std::span<std::byte> target) {
+  // Through a buffer of its own, since a driver may move one that is read from into host memory.
+  const auto bytes = static_cast<GLsizeiptr>(target.size());
+  const Object copy = makeBuffer(target.size(), GL_STREAM_READ);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  glCopyNamedBufferSubData(buffer, copy.name(), static_cast<GLintptr>(offset), 0, bytes);
+  glGetNamedBufferSubData(copy.name(), 0, bytes, target.data());
+}
+
 Object makeVertexArray() {
   GLuint name = 0;
   glCreateVertexArrays(1, &name);
   return {name, [](GLuint array) { glDeleteVertexArrays(1, &array); }};
 }
 
-Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader) {
-  Object program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
-  glAttachShader(program.name(), makeShader(GL_VERTEX_SHADER, vertexShader).name());
-  glAttachShader(program.name(), makeShader(GL_FRAGMENT_SHADER, fragmentShader).name());
-  glLinkProgram(program.name());
-  GLint linked = 0;
-  glGetProgramiv(program.name(), GL_LINK_STATUS, &linked);
-  if (linked != 0) return program;
-  std::array<GLchar, 2048> log{};
-  glGetProgramInfoLog(program.name(), log.size(), nullptr, log.data());
-  throw GlUnavailable(fmt::format("{} could not link the shaders: {}", rendererName(), log.data()));
+Object makeTexture(Size size, GLenum format, int levels) {
+  Object texture = createTexture(GL_TEXTURE_2D);
+  glTextureStorage2D(texture.name(), levels, format, size.width, size.height);
+  glTextureParameteri(texture.name(), GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+  glTextureParameteri(texture.name(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(texture.name(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  checkTexture(size);
+  return texture;
 }
 
-Framebuffer::Framebuffer(Size size, int samples) : size_(size) {
-  if (const GLint longest = limit(GL_MAX_RENDERBUFFER_SIZE); std::max(size.width, size.height) > longest) {
-    throw GlUnavailable(
-        fmt::format("{} draws at most {} pixels a side; choose a smaller size", rendererName(), longest));
-  }
+Object makeMultisampledTexture(Size size, GLenum format, int samples) {
+  Object texture = createTexture(GL_TEXTURE_2D_MULTISAMPLE);
+  glTextureStorage2DMultisample(texture.name(), samples, format, size.width, size.height, GL_TRUE);
+  checkTexture(size);
+  return texture;
+}
+
+Object makeFramebuffer(const Object& colour, const Object& depth) {
   GLuint name = 0;
   glCreateFramebuffers(1, &name);
-  framebuffer_ = Object(name, [](GLuint owned) { glDeleteFramebuffers(1, &owned); });
-  colour_ = makeRenderbuffer(size, samples, GL_RGBA8);
-  glNamedFramebufferRenderbuffer(name, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colour_.name());
-  if (samples > 0) {
-    depth_ = makeRenderbuffer(size, samples, GL_DEPTH_COMPONENT32F);
-    glNamedFramebufferRenderbuffer(name, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth_.name());
-  }
-  const std::string action = fmt::format("make a picture of {} x {}", size.width, size.height);
-  check(action);
+  Object framebuffer(name, [](GLuint owned) { glDeleteFramebuffers(1, &owned); });
+  glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, colour.name(), 0);
+  glNamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, depth.name(), 0);
   if (glCheckNamedFramebufferStatus(name, GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-    throw GlUnavailable("OpenGL could not " + action);
+    throw GlUnavailable(rendererName() + " cannot draw into a texture");
   }
+  return framebuffer;
 }
+
+Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader) {
+  return link({makeShader(GL_VERTEX_SHADER, vertexShader), makeShader(GL_FRAGMENT_SHADER, fragmentShader)});
+}
+
+Object makeComputeProgram(std::string_view shader) { return link({makeShader(GL_COMPUTE_SHADER, shader)}); }
+
+void dispatch(Size items) { glDispatchCompute(divideUp(items.width, 8), divideUp(items.height, 8), 1); }
 
 }  // namespace heightstack::gl

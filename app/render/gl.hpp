@@ -4,6 +4,8 @@
 #include <glad/gl.h>
 
 #include <cstddef>
+#include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -51,25 +53,42 @@ bool isSoftware();
 /// Throws OutOfMemory or std::runtime_error if a call has failed. `action` completes "OpenGL could not ...".
 void check(std::string_view action);
 
+int limit(GLenum name);
+
 Object makeBuffer(std::size_t bytes, GLenum usage);
+/// Gives a buffer new contents of any size, without waiting for commands that use the old.
+template <class Value>
+void refill(const Object& buffer, std::span<const Value> values) {
+  glNamedBufferData(buffer.name(), static_cast<GLsizeiptr>(values.size_bytes()), values.data(), GL_DYNAMIC_DRAW);
+}
+
+void downloadBytes(GLuint buffer, std::size_t offset, std::span<std::byte> target);
+/// Reads values from the `first` on, once the commands that write them are done.
+template <class Value>
+void download(GLuint buffer, std::size_t first, std::span<Value> target) {
+  downloadBytes(buffer, first * sizeof(Value), std::as_writable_bytes(target));
+}
+
 Object makeVertexArray();
+/// Filtered linearly, and clamped at its edges.
+Object makeTexture(Size size, GLenum format, int levels = 1);
+Object makeMultisampledTexture(Size size, GLenum format, int samples);
+Object makeFramebuffer(const Object& colour, const Object& depth = {});
+
+/// Shaders are given without their version, which is 450.
 Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader);
+Object makeComputeProgram(std::string_view shader);
+/// Runs the compute program in use over some items, in groups of 8 x 8.
+void dispatch(Size items);
 
-/// Colour, and with `samples` above zero, depth.
-class Framebuffer {
- public:
-  Framebuffer() = default;
-  Framebuffer(Size size, int samples);
-
-  GLuint name() const { return framebuffer_.name(); }
-  Size size() const { return size_; }
-
- private:
-  Size size_;
-  Object colour_;
-  Object depth_;
-  Object framebuffer_;
-};
+/// The one of its type that all current users share, since compiling programs is slow.
+template <class Programs>
+std::shared_ptr<const Programs> shared() {
+  static thread_local std::weak_ptr<const Programs> last;
+  std::shared_ptr<const Programs> programs = last.lock();
+  if (!programs) last = programs = std::make_shared<const Programs>();
+  return programs;
+}
 
 }  // namespace gl
 }  // namespace heightstack

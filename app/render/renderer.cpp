@@ -1,123 +1,195 @@
 #include "app/render/renderer.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <glm/glm.hpp>
+#include <vector>
 
-#include "embedded/skyFragment.hpp"
-#include "embedded/skyVertex.hpp"
+#include "app/render/annotations.hpp"
+#include "app/render/patches.hpp"
+#include "app/render/rects.hpp"
+#include "app/render/scene.hpp"
+#include "embedded/shadeShader.hpp"
 #include "embedded/terrainFragment.hpp"
 #include "embedded/terrainVertex.hpp"
 
 namespace heightstack {
 namespace {
 
-/// The uniform block of shaders/scene.glsl.
-struct Scene {
-  glm::mat4 worldToClip;
-  glm::mat4 clipToRay;
-  glm::vec4 eye;
-  glm::vec4 toSun;
-  float lowest = 0;
-  float relief = 1;
-  float exaggeration = 1;
-  float hazeDistance = 1;
-};
+/// Every OpenGL 4.5 offers as many.
+constexpr int samplesPerPixel = 4;
+constexpr int rampTexels = 512;
+/// With the skirt on both sides.
+constexpr int skirtedQuads = patchQuads + 2;
+constexpr int patchTriangles = 2 * skirtedQuads * skirtedQuads;
 
-/// Every how many-th vertex to draw: one value for all chunks, so that their borders meet.
-int strideFor(const Grid& grid, const Bounds& bounds, const Shot& shot) {
-  const double pixel = OrbitCamera::pixelSpan(bounds.distanceTo(shot.camera.eye()), shot.size);
-  const double cell = std::max(grid.cellWidth, grid.cellHeight);
-  int stride = 1;
-  while (stride < VertexBuffer::chunkCells &&
-         (2 * stride * cell <= pixel || grid.size.cells() / stride / stride > shot.mostCells)) {
-    stride *= 2;
+std::vector<std::uint16_t> patchIndices() {
+  // In bands, so that the row above is still in the GPU's cache of vertices.
+  constexpr int bandQuads = 7;
+  constexpr int pitch = skirtedQuads + 1;
+  std::vector<std::uint16_t> indices;
+  for (int band = 0; band < skirtedQuads; band += bandQuads) {
+    for (int y = 0; y < skirtedQuads; ++y) {
+      for (int x = band; x < std::min(band + bandQuads, skirtedQuads); ++x) {
+        for (const int corner : {0, pitch, pitch + 1, 0, pitch + 1, 1}) indices.push_back(y * pitch + x + corner);
+      }
+    }
   }
-  return stride;
+  return indices;
 }
 
-void copyPixels(GLuint from, GLuint to, Size size, int left, int bottom) {
-  glBlitNamedFramebuffer(from, to, 0, 0, size.width, size.height, left, bottom, left + size.width, bottom + size.height,
-                         GL_COLOR_BUFFER_BIT, GL_NEAREST);
+void fillRamp(const gl::Object& texture, const ColourScale& scale) {
+  std::array<glm::u8vec4, rampTexels> texels{};
+  for (int i = 0; i < rampTexels; ++i) {
+    const double value = glm::mix(scale.ends.low, scale.ends.high, i / (rampTexels - 1.0));
+    texels[i] = glm::vec4(255.0f * scale.colourAt(value) + 0.5f, 255);
+  }
+  glTextureSubImage2D(texture.name(), 0, 0, 0, rampTexels, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+}
+
+void readPixels(const gl::Object& framebuffer, Rect pixels, GLenum format, GLenum type, void* target) {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(pixels.left, pixels.top, pixels.size().width, pixels.size().height, format, type, target);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  gl::check("read the picture back");
 }
 
 }  // namespace
 
-Shot Shot::framing(const VertexBuffer& vertices, const ViewSettings& settings, Size size) {
-  const Bounds bounds = Bounds::of(vertices.grid(), vertices.heights(), settings.exaggeration);
-  return {size, OrbitCamera::framing(bounds, settings.camera, size), settings.sun, settings.exaggeration};
-}
+Renderer::Targets::Targets(Size pixels)
+    : size(pixels),
+      depthSamples(gl::makeMultisampledTexture(size, GL_DEPTH_COMPONENT32F, samplesPerPixel)),
+      markSamples(gl::makeMultisampledTexture(size, GL_R8, samplesPerPixel)),
+      colours(gl::makeTexture(size, GL_RGBA8)),
+      depths(gl::makeTexture(size, GL_R32F)),
+      firstPass(gl::makeFramebuffer(markSamples, depthSamples)),
+      picture(gl::makeFramebuffer(colours)),
+      pictureDepths(gl::makeFramebuffer(depths)) {}
 
 Renderer::Renderer()
-    : sky_(gl::makeProgram(embedded::skyVertex, embedded::skyFragment)),
-      terrain_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
-      scene_(gl::makeBuffer(sizeof(Scene), GL_DYNAMIC_DRAW)),
-      noAttributes_(gl::makeVertexArray()) {}
+    : terrain_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
+      shade_(gl::makeComputeProgram(embedded::shadeShader)),
+      scene_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
+      patches_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
+      indices_(gl::makeBuffer(0, GL_STATIC_DRAW)),
+      patchMesh_(gl::makeVertexArray()),
+      ramp_(gl::makeTexture({rampTexels, 1}, GL_SRGB8_ALPHA8)) {
+  gl::refill<std::uint16_t>(indices_, patchIndices());
+  glVertexArrayElementBuffer(patchMesh_.name(), indices_.name());
+}
 
-void Renderer::draw(const VertexBuffer* vertices, const Shot& shot) {
-  if (shot.size != resolved_.size()) {
-    multisampled_ = gl::Framebuffer(shot.size, 4);
-    resolved_ = gl::Framebuffer(shot.size, 0);
+void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
+  // A smaller picture uses a corner of the targets, since a window changes between sizes as it starts and stops.
+  drawn_ = pixels.size();
+  if (!rects::holds(Rect::of(targets_.size), Rect::of(drawn_))) {
+    targets_ = Targets(rects::around(Rect::of(targets_.size), Rect::of(drawn_)).size());
   }
-  const HeightRange heights = vertices ? vertices->heights() : HeightRange{};
-  const Bounds bounds = Bounds::of(vertices ? vertices->grid() : Grid{}, heights, shot.exaggeration);
-  Scene scene{.worldToClip = shot.camera.worldToClip(shot.size),
-              .clipToRay = shot.camera.clipToRay(shot.size),
-              .eye = glm::vec4(shot.camera.eye(), 1),
-              .toSun = glm::vec4(unitVector(shot.sun), 0),
-              .exaggeration = static_cast<float>(shot.exaggeration),
-              .hazeDistance = static_cast<float>(22 * bounds.diagonal())};
-  if (!heights.empty()) scene.lowest = heights.low;
-  if (heights.high > heights.low) scene.relief = heights.high - heights.low;
-  glNamedBufferSubData(scene_.name(), 0, sizeof(scene), &scene);
+  glBindFramebuffer(GL_FRAMEBUFFER, targets_.firstPass.name());
+  Scene scene = Scene::of(subject, shot, pixels);
+  for (int i = 0; i < samplesPerPixel; ++i) {
+    std::array<float, 2> position{};
+    glGetMultisamplefv(GL_SAMPLE_POSITION, i, position.data());
+    scene.samplesX[i] = position[0];
+    scene.samplesY[i] = position[1];
+  }
+  gl::refill<Scene>(scene_, {&scene, 1});
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, scene_.name());
 
-  glBindFramebuffer(GL_FRAMEBUFFER, multisampled_.name());
-  glViewport(0, 0, shot.size.width, shot.size.height);
+  glViewport(0, 0, drawn_.width, drawn_.height);
+  glScissor(0, 0, drawn_.width, drawn_.height);
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-  glEnable(GL_DEPTH_TEST);
-  glDepthFunc(GL_GEQUAL);
+  glDepthFunc(GL_GREATER);
   glClearDepth(0);
+  constexpr std::array switches{GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1};
+  for (const GLenum each : switches) glEnable(each);
   glClear(GL_DEPTH_BUFFER_BIT);
-  glBindVertexArray(noAttributes_.name());
-  if (vertices) drawTerrain(*vertices, strideFor(vertices->grid(), bounds, shot));
-  glUseProgram(sky_.name());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
-
-  copyPixels(multisampled_.name(), resolved_.name(), shot.size, 0, 0);
-  glDisable(GL_DEPTH_TEST);
+  triangles_ = 0;
+  if (subject.vertices) drawPatches(subject, shot, pixels);
+  for (const GLenum each : switches) glDisable(each);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
+
+  shade(subject, shot.look);
   gl::check("draw the terrain");
 }
 
-void Renderer::drawTerrain(const VertexBuffer& vertices, int stride) const {
+void Renderer::drawPatches(const Subject& subject, const Shot& shot, Rect pixels) {
+  const VertexBuffer& vertices = *subject.vertices;
+  const double exaggeration = shot.look.exaggeration;
+  const std::vector<std::vector<Patch>> chunks =
+      choosePatches(vertices.relief(), vertices.grid(),
+                    {shot.lens(subject), pixels, exaggeration, subject.bounds(exaggeration).low.z, shot.pixelError});
+  std::vector<Patch> all;
+  for (const std::vector<Patch>& patches : chunks) all.insert(all.end(), patches.begin(), patches.end());
+  if (all.empty()) return;
+  triangles_ = all.size() * patchTriangles;
+  gl::refill<Patch>(patches_, all);
+
   glUseProgram(terrain_.name());
-  glEnable(GL_CLIP_DISTANCE0);
-  glUniform1i(1, stride);
-  for (std::size_t i = 0; i < vertices.chunks().size(); ++i) {
-    if (!vertices.chunks()[i].built) continue;
-    const Size size = vertices.chunks()[i].rect.size();
+  glBindVertexArray(patchMesh_.name());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, patches_.name());
+  GLint first = 0;
+  for (std::size_t i = 0; i < chunks.size(); ++i) {
+    const auto count = static_cast<GLsizei>(chunks[i].size());
+    if (count == 0) continue;
+    const Rect rect = vertices.chunks()[i].rect;
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices.bufferOf(i));
-    glUniform2i(0, size.width, size.height);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (divideUp(size.width - 1, stride) + 1),
-                          divideUp(size.height - 1, stride));
+    glUniform4i(0, rect.left, rect.top, rect.right, rect.bottom);
+    glUniform1i(1, first);
+    glDrawElementsInstanced(GL_TRIANGLES, 3 * patchTriangles, GL_UNSIGNED_SHORT, nullptr, count);
+    first += count;
   }
-  glDisable(GL_CLIP_DISTANCE0);
 }
 
-void Renderer::present(int left, int bottom) const { copyPixels(resolved_.name(), 0, resolved_.size(), left, bottom); }
+void Renderer::shade(const Subject& subject, const Look& look) const {
+  if (const std::optional<ColourScale> scale = subject.colourScale(look)) fillRamp(ramp_, *scale);
+  const Relief* relief = subject.vertices ? &subject.vertices->relief() : nullptr;
+  const std::array<GLuint, 7> textures{targets_.depthSamples.name(),
+                                       targets_.markSamples.name(),
+                                       relief ? relief->heightMap().name() : 0,
+                                       relief ? relief->slopeMap().name() : 0,
+                                       ramp_.name(),
+                                       0,
+                                       subject.drape ? subject.drape->texture() : 0};
+  glBindTextures(0, textures.size(), textures.data());
+  glBindImageTexture(0, targets_.colours.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+  glBindImageTexture(1, targets_.depths.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
+  glUseProgram(shade_.name());
+  gl::dispatch(drawn_);
+  glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+  glBindTextures(0, textures.size(), nullptr);
+}
 
-Picture Renderer::download() const {
-  Picture picture(resolved_.size());
-  const Rows rows = picture.bytes();
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_.name());
-  glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, picture.size().width, picture.size().height, GL_RGB, GL_UNSIGNED_BYTE, rows.data);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-  gl::check("read the picture back");
-  for (int top = 0, bottom = rows.size.height - 1; top < bottom; ++top, --bottom) {
-    std::swap_ranges(rows.row(top), rows.row(top) + rows.rowBytes(), rows.row(bottom));
+void Renderer::present(Rect area) const {
+  glBlitNamedFramebuffer(targets_.picture.name(), 0, 0, 0, drawn_.width, drawn_.height, area.left, area.top, area.right,
+                         area.bottom, GL_COLOR_BUFFER_BIT, area.size() == drawn_ ? GL_NEAREST : GL_LINEAR);
+}
+
+std::optional<double> Renderer::depthAt(glm::dvec2 pixel) const {
+  if (!(pixel.x >= 0 && pixel.x < drawn_.width && pixel.y >= 0 && pixel.y < drawn_.height)) return std::nullopt;
+  const int x = static_cast<int>(pixel.x);
+  const int y = drawn_.height - 1 - static_cast<int>(pixel.y);
+  float depth = 0;
+  readPixels(targets_.pictureDepths, {x, y, x + 1, y + 1}, GL_RED, GL_FLOAT, &depth);
+  return depth > 0 ? std::optional<double>(depth) : std::nullopt;
+}
+
+Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileSide) {
+  Picture picture(shot.size);
+  for (int top = 0; top < shot.size.height; top += tileSide) {
+    for (int left = 0; left < shot.size.width; left += tileSide) {
+      const Rect part = rects::common({left, top, left + tileSide, top + tileSide}, Rect::of(shot.size));
+      drawPart(subject, shot, part);
+      const Picture tile(drawn_);
+      readPixels(targets_.picture, Rect::of(drawn_), GL_RGB, GL_UNSIGNED_BYTE, tile.pixel(0, 0));
+      for (int y = 0; y < drawn_.height; ++y) {
+        std::copy_n(tile.pixel(0, y), tile.bytes().rowBytes(), picture.pixel(left, part.bottom - 1 - y));
+      }
+    }
   }
+  for (const Canvas& card : annotationsOf(subject, shot)) card.layOver(picture);
   return picture;
 }
 

@@ -2,49 +2,60 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
+#include <optional>
 
 #include "app/io/picture.hpp"
-#include "app/render/camera.hpp"
 #include "app/render/gl.hpp"
-#include "app/render/vertex_buffer.hpp"
+#include "app/render/shot.hpp"
 
 namespace heightstack {
-
-/// Everything but the vertices that decides a picture.
-struct Shot {
-  Size size;
-  OrbitCamera camera;
-  Direction sun;
-  double exaggeration = 1;
-  /// Cells under a pixel wide are always skipped. A window that must stay fluid may ask to skip more.
-  std::size_t mostCells = std::numeric_limits<std::size_t>::max();
-
-  /// The whole terrain, as the settings ask for it.
-  static Shot framing(const VertexBuffer& vertices, const ViewSettings& settings, Size size);
-  bool operator==(const Shot&) const = default;
-};
 
 class Renderer {
  public:
   Renderer();
 
-  /// Draws into the renderer's own picture. With no vertices, that is only sky.
-  void draw(const VertexBuffer* vertices, const Shot& shot);
+  /// Draws into the renderer's own picture, without annotations.
+  void draw(const Subject& subject, const Shot& shot) { drawPart(subject, shot, Rect::of(shot.size)); }
+  /// Stretches that picture over a part of the window, whose rows count from the bottom.
+  void present(Rect area) const;
+  /// The depth of what a pixel of that picture shows, unless it is the backdrop. It waits for GL.
+  std::optional<double> depthAt(glm::dvec2 pixel) const;
+  /// In that picture, with skirts and without what was culled.
+  std::size_t trianglesDrawn() const { return triangles_; }
 
-  /// Copies the last picture into the window, with its lower left corner so far from the window's.
-  void present(int left, int bottom) const;
-  Picture download() const;
+  /// A picture of any size with its annotations, drawn in tiles. It replaces the renderer's own.
+  Picture photograph(const Subject& subject, const Shot& shot, int tileSide = 2048);
 
  private:
-  void drawTerrain(const VertexBuffer& vertices, int stride) const;
+  /// The first pass leaves depths and marks for each sample, and the second colours and depths for each pixel.
+  struct Targets {
+    Targets() = default;
+    explicit Targets(Size pixels);
 
-  gl::Object sky_;
+    Size size;
+    gl::Object depthSamples;
+    gl::Object markSamples;
+    gl::Object colours;
+    gl::Object depths;
+    gl::Object firstPass;
+    gl::Object picture;
+    gl::Object pictureDepths;
+  };
+
+  void drawPart(const Subject& subject, const Shot& shot, Rect pixels);
+  void drawPatches(const Subject& subject, const Shot& shot, Rect pixels);
+  void shade(const Subject& subject, const Look& look) const;
+
   gl::Object terrain_;
+  gl::Object shade_;
   gl::Object scene_;
-  gl::Object noAttributes_;
-  gl::Framebuffer multisampled_;
-  gl::Framebuffer resolved_;
+  gl::Object patches_;
+  gl::Object indices_;
+  gl::Object patchMesh_;
+  gl::Object ramp_;
+  Targets targets_;
+  Size drawn_;
+  std::size_t triangles_ = 0;
 };
 
 }  // namespace heightstack

@@ -1,6 +1,7 @@
 #include "app/render/vertex_buffer.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "app/render/rects.hpp"
 
@@ -10,14 +11,15 @@ namespace {
 /// Rows that are built and copied in one go, which on a CPU takes a few milliseconds.
 constexpr int pieceRows = 256;
 
-HeightRange heightsOf(Backend& backend, const float6* vertices, Rect rect) {
-  const float* firstHeight = reinterpret_cast<const float*>(vertices) + 2;
-  return backend.heightRange(firstHeight, rect.size().cells(), sizeof(float6) / sizeof(float));
+std::uint64_t nextBufferNumber() {
+  static std::atomic<std::uint64_t> count = 0;
+  return ++count;
 }
 
 }  // namespace
 
-VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred) : grid_(terrain.grid()) {
+VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred)
+    : grid_(terrain.grid()), relief_(grid_.size), revision_{nextBufferNumber()} {
   const Size size = grid_.size;
   for (int top = 0; top < std::max(size.height - 1, 1); top += chunkCells) {
     for (int left = 0; left < std::max(size.width - 1, 1); left += chunkCells) {
@@ -46,6 +48,11 @@ VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred) : grid_(terr
 }
 
 void VertexBuffer::invalidate(Rect cells) {
+  constexpr std::size_t editsRemembered = 256;
+  ++revision_.edits;
+  lastEdits_.push_front(rects::common(cells, Rect::of(grid_.size)));
+  if (lastEdits_.size() > editsRemembered) lastEdits_.pop_back();
+
   for (std::size_t i = 0; i < chunks_.size(); ++i) {
     const Rect part = rects::common(cells, chunks_[i].rect);
     if (part.empty()) continue;
@@ -54,6 +61,14 @@ void VertexBuffer::invalidate(Rect cells) {
       enqueue({i, {part.left, top, part.right, std::min(top + rows, part.bottom)}});
     }
   }
+}
+
+Rect VertexBuffer::changedSince(Revision earlier) const {
+  const std::size_t edits = revision_.edits - earlier.edits;
+  if (earlier.buffer != revision_.buffer || edits > lastEdits_.size()) return Rect::of(grid_.size);
+  Rect changed;
+  for (std::size_t i = 0; i < edits; ++i) changed = rects::around(changed, lastEdits_[i]);
+  return changed;
 }
 
 void VertexBuffer::enqueue(Piece piece) {
@@ -74,6 +89,7 @@ void VertexBuffer::rebuild(const Terrain& terrain, std::chrono::milliseconds lim
     stale_.pop_front();
     if (std::chrono::steady_clock::now() >= deadline) break;
   }
+  relief_.finish();
   if (isStale()) return;
   spentSeconds_ = 0;
   builtCells_ = 0;
@@ -90,11 +106,8 @@ void VertexBuffer::rebuildShared(const Terrain& terrain) {
       }
     });
     noteKernelTime(seconds, cells);
-    for (const Piece& piece : stale_) {
-      Chunk& chunk = chunks_[piece.chunk];
-      chunk = {chunk.rect, heightsOf(backend, vertices[piece.chunk], chunk.rect), true};
-    }
   });
+  for (const auto& [chunk, rect] : stale_) relief_.follow(bufferOf(chunk), chunks_[chunk].rect, rect);
   stale_.clear();
 }
 
@@ -103,29 +116,53 @@ void VertexBuffer::rebuildByCopy(const Terrain& terrain, Piece piece) {
   const Rect rect = piece.rect;
   const auto built = Field<float6>::over(rect, staging_.data());
   noteKernelTime(backend.secondsFor([&] { terrain.buildVertices(rect, built); }), rect.size().cells());
-  const auto unmap = [buffer = bufferOf(piece.chunk)](void* /*memory*/) { glUnmapNamedBuffer(buffer); };
-  const std::unique_ptr<void, decltype(unmap)> mapped(glMapNamedBuffer(bufferOf(piece.chunk), GL_READ_WRITE), unmap);
-  gl::check("map a vertex buffer");
-  Chunk& chunk = chunks_[piece.chunk];
-  const auto target = Field<float6>::over(chunk.rect, static_cast<float6*>(mapped.get()));
-  for (int row = rect.top; row < rect.bottom; ++row) {
-    backend.copy(std::as_bytes(std::span(built.at(rect.left, row), rect.size().width)),
-                 reinterpret_cast<std::byte*>(target.at(rect.left, row)));
+  if (backend.device() == Device::cpu) {
+    upload(piece, staging_.data());
+  } else {
+    const Buffer<float6> onHost(cpuBackend(), rect.size().cells());
+    backend.copy(std::as_bytes(staging_.span().first(onHost.size())), reinterpret_cast<std::byte*>(onHost.data()));
+    upload(piece, onHost.data());
   }
-  if (std::ranges::count(stale_, piece.chunk, &Piece::chunk) > 1) return;
-  chunk = {chunk.rect, heightsOf(cpuBackend(), target.data, chunk.rect), true};
+  relief_.follow(bufferOf(piece.chunk), chunks_[piece.chunk].rect, rect);
+}
+
+void VertexBuffer::upload(Piece piece, const float6* vertices) const {
+  const Rect chunk = chunks_[piece.chunk].rect;
+  const Size size = piece.rect.size();
+  const int rowsAtOnce = size.width == chunk.size().width ? size.height : 1;
+  for (int row = 0; row < size.height; row += rowsAtOnce) {
+    const GLintptr first = (piece.rect.top + row - chunk.top) * chunk.size().width + piece.rect.left - chunk.left;
+    glNamedBufferSubData(bufferOf(piece.chunk), first * GLintptr{sizeof(float6)},
+                         rowsAtOnce * size.width * GLsizeiptr{sizeof(float6)}, vertices + row * size.width);
+  }
+}
+
+double VertexBuffer::heightAt(Point ground) const {
+  const double x = ground.x / grid_.cellWidth;
+  const double y = grid_.size.height - 1 - ground.y / grid_.cellHeight;
+  if (!(x >= 0 && y >= 0 && x < grid_.size.width - 1 && y < grid_.size.height - 1)) return voidHeight;
+  const int column = static_cast<int>(x);
+  const int row = static_cast<int>(y);
+  const double east = x - column;
+  const double south = y - row;
+  const double corner = east > south ? heightOfCell(column + 1, row) : heightOfCell(column, row + 1);
+  return (1 - std::max(east, south)) * heightOfCell(column, row) + std::abs(east - south) * corner +
+         std::min(east, south) * heightOfCell(column + 1, row + 1);
+}
+
+float VertexBuffer::heightOfCell(int column, int row) const {
+  const auto chunk = std::ranges::find_if(
+      chunks_, [&](const Chunk& each) { return rects::holds(each.rect, {column, row, column + 1, row + 1}); });
+  const std::size_t index = (row - chunk->rect.top) * chunk->rect.size().width + column - chunk->rect.left;
+  float6 vertex{};
+  gl::download(bufferOf(chunk - chunks_.begin()), index, std::span(&vertex, 1));
+  return vertex.pos.z;
 }
 
 void VertexBuffer::noteKernelTime(double seconds, std::size_t cells) {
   spentSeconds_ += seconds;
   builtCells_ += cells;
   kernelSeconds_ = spentSeconds_ * static_cast<double>(grid_.size.cells()) / static_cast<double>(builtCells_);
-}
-
-HeightRange VertexBuffer::heights() const {
-  HeightRange range;
-  for (const Chunk& chunk : chunks_) range = range.joinedWith(chunk.heights);
-  return range;
 }
 
 }  // namespace heightstack

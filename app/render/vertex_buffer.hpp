@@ -10,22 +10,18 @@
 
 #include "app/render/gl.hpp"
 #include "app/render/interop.hpp"
+#include "app/render/relief.hpp"
 #include "app/terrain/terrain.hpp"
 
 namespace heightstack {
 
 class VertexBuffer {
  public:
-  /// Cells along a chunk's side, which keeps it under the 128 MB that any GL can bind.
-  static constexpr int chunkCells = 2048;
-
   enum class Route : std::uint8_t { interop, copy };
 
   /// Neighbouring chunks both hold the vertices on their border.
   struct Chunk {
     Rect rect;
-    HeightRange heights;
-    bool built = false;
   };
 
   /// Takes the preferred route where it can be had. Throws OutOfMemory.
@@ -43,7 +39,22 @@ class VertexBuffer {
   const Grid& grid() const { return grid_; }
   const std::vector<Chunk>& chunks() const { return chunks_; }
   GLuint bufferOf(std::size_t chunk) const { return buffers_[chunk].name(); }
-  HeightRange heights() const;
+  /// It follows the vertices, as they are rebuilt.
+  const Relief& relief() const { return relief_; }
+  HeightRange heights() const { return relief_.heights(); }
+  /// Of the mesh at a point in ground metres, or a void outside it. It waits for GL.
+  double heightAt(Point ground) const;
+
+  /// A state of one buffer's vertices, for whatever else must follow them.
+  struct Revision {
+    std::uint64_t buffer = 0;
+    std::size_t edits = 0;
+
+    bool operator==(const Revision&) const = default;
+  };
+  Revision revision() const { return revision_; }
+  /// At least the cells that were invalidated since then.
+  Rect changedSince(Revision earlier) const;
 
   /// Of buildTerrain alone, for the whole grid at the pace of the last build.
   double kernelSeconds() const { return kernelSeconds_; }
@@ -59,19 +70,24 @@ class VertexBuffer {
     Rect rect;
   };
 
+  float heightOfCell(int column, int row) const;
   void enqueue(Piece piece);
   void rebuildShared(const Terrain& terrain);
   void rebuildByCopy(const Terrain& terrain, Piece piece);
+  void upload(Piece piece, const float6* vertices) const;
   void noteKernelTime(double seconds, std::size_t cells);
 
   Grid grid_;
+  Relief relief_;
   std::vector<Chunk> chunks_;
   std::vector<gl::Object> buffers_;
   std::unique_ptr<SharedBuffers> shared_;
   std::string copyReason_;
   Buffer<float6> staging_;
   std::deque<Piece> stale_;
-  double spentSeconds_ = 0;  ///< Since it was last whole, as is the next.
+  Revision revision_;
+  std::deque<Rect> lastEdits_;  ///< Newest first.
+  double spentSeconds_ = 0;     ///< Since it was last whole, as is the next.
   std::size_t builtCells_ = 0;
   double kernelSeconds_ = 0;
 };

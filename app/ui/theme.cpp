@@ -5,7 +5,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "embedded/font.hpp"
+#include "app/render/canvas.hpp"
 
 namespace heightstack {
 namespace {
@@ -22,9 +22,8 @@ void applyTheme(float scale) {
   static constexpr ImWchar letters[] = {0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x2027, 0};
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font.data()),
-                                             static_cast<int>(embedded::font.size()), std::round(17 * scale), &config,
-                                             letters);
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(typeface().data()), static_cast<int>(typeface().size()),
+                                             std::round(17 * scale), &config, letters);
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {14, 12};

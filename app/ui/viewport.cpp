@@ -12,77 +12,82 @@ namespace {
 /// How long after the camera's last move the terrain is drawn in full again.
 constexpr double settlingSeconds = 0.25;
 
-std::size_t mostCellsToDraw(bool moving) {
-  if (gl::isSoftware()) return moving ? 70'000 : 1'100'000;
-  return moving ? 5'000'000 : 70'000'000;
-}
-
-double pixelsPerPoint() { return ImGui::GetIO().DisplayFramebufferScale.x; }
-
 }  // namespace
 
-Viewport::Viewport(ViewSettings settings) : settings_(settings) {
-  shot_.camera = OrbitCamera::framing(Bounds::of({}, {}, 1), settings.camera, {1, 1});
+Viewport::Viewport(ViewSettings settings) : shot_{.size = {1, 1}, .look = std::move(settings.look)} {
+  shot_.camera.lookFrom(settings.camera);
 }
 
 void Viewport::setArea(Rect pixels) {
   area_ = pixels;
   shot_.size = {std::max(pixels.size().width, 1), std::max(pixels.size().height, 1)};
+  shot_.textSize = ImGui::GetFontSize() * pixelsPerPoint();
 }
 
 void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
   const ImGuiIO& io = ImGui::GetIO();
   if (!io.WantTextInput && platform.wasTyped('f', false)) framingAsked_ = true;
-  if (io.WantCaptureMouse || mouseIsTaken) return;
   const OrbitCamera before = shot_.camera;
-  const glm::dvec2 drag = glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * (pixelsPerPoint() / shot_.size.height);
-  const auto drags = [](ImGuiMouseButton button) {
-    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-  };
-  if (drags(ImGuiMouseButton_Right) || drags(ImGuiMouseButton_Middle) ||
-      (drags(ImGuiMouseButton_Left) && io.KeyShift)) {
-    shot_.camera.pan(drag);
-  } else if (drags(ImGuiMouseButton_Left)) {
-    shot_.camera.orbit(drag);
+  if (!io.WantCaptureMouse && !mouseIsTaken) {
+    const glm::dvec2 pixel = pixelOf({io.MousePos.x, io.MousePos.y});
+    navigator_.followMouse(
+        shot_.camera,
+        {lens(), pixel, glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * pixelsPerPoint(), screen_.pointAt(pixel)});
   }
-  shot_.camera.zoom(io.MouseWheel);
+  navigator_.followKeys(shot_.camera, clearance_);
   if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
+  if (shot_.camera.target() != before.target()) focusIsStale_ = true;
 }
 
 void Viewport::frameAll(const VertexBuffer& vertices) {
-  settings_.camera = shot_.camera.direction();
-  shot_ = Shot::framing(vertices, settings_, shot_.size);
+  shot_.frameAll({.vertices = &vertices});
+  focusIsStale_ = false;
 }
 
 void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool editing) {
   if (std::exchange(framingAsked_, false) && vertices) frameAll(*vertices);
-  if (verticesChanged && editing) lastMoveTime_ = ImGui::GetTime();
-  shot_.mostCells = mostCellsToDraw(ImGui::GetTime() - lastMoveTime_ < settlingSeconds);
-  if (verticesChanged || drawnVertices_ != vertices || drawn_ != shot_) {
-    drawn_ = shot_;
-    drawnVertices_ = vertices;
-    renderer_.draw(vertices, shot_);
+  const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
+  const bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
+  if (changed && editing) lastMoveTime_ = ImGui::GetTime();
+  const bool moving = ImGui::GetTime() - lastMoveTime_ < settlingSeconds;
+
+  const Subject subject{.vertices = vertices};
+  bounds_ = subject.bounds(shot_.look.exaggeration);
+  if (vertices && shot_.camera.eye() != checkedEye_) keepAboveGround(*vertices);
+  // The camera turns about the ground in the picture's middle, and the scale bar holds there.
+  if (!moving && std::exchange(focusIsStale_, false)) {
+    const std::optional<glm::dvec3> middle = screen_.pointAt(glm::dvec2(shot_.size.width, shot_.size.height) / 2.0);
+    if (middle) shot_.camera.focusAt(lens().depthOf(*middle));
   }
-  renderer_.present(area_.left, static_cast<int>(ImGui::GetIO().DisplaySize.y * pixelsPerPoint()) - area_.bottom);
+  screen_.show(subject, shot_, area_, changed, moving);
 }
 
-bool Viewport::wantsFrames() const { return shot_.mostCells == mostCellsToDraw(true); }
+void Viewport::keepAboveGround(const VertexBuffer& vertices) {
+  if (shot_.camera.isTopView()) return;
+  const glm::dvec3 eye = shot_.camera.eye();
+  const double ground = std::fmax(vertices.heightAt({eye.x, eye.y}) * shot_.look.exaggeration, bounds_.low.z);
+  const double least = std::min(shot_.camera.distance(), clearance_) / 10;
+  shot_.camera.move({0, 0, std::max(ground + least - eye.z, 0.0)});
+  checkedEye_ = shot_.camera.eye();
+  clearance_ = std::max(checkedEye_.z - ground, std::min(vertices.grid().cellWidth, shot_.camera.distance()));
+}
+
+bool Viewport::wantsFrames() const { return screen_.showsDraft() || navigator_.isFlying() || focusIsStale_; }
+
+glm::dvec2 Viewport::pixelOf(glm::dvec2 windowPoint) const {
+  return windowPoint * pixelsPerPoint() - glm::dvec2(area_.left, area_.top);
+}
 
 std::optional<glm::dvec2> Viewport::project(glm::dvec3 groundMetres) const {
-  groundMetres.z *= shot_.exaggeration;
-  const glm::dvec4 clip = shot_.camera.worldToClip(shot_.size) * glm::dvec4(groundMetres, 1);
-  if (!(clip.w > 0)) return std::nullopt;
-  return glm::dvec2(area_.left + (0.5 + 0.5 * clip.x / clip.w) * shot_.size.width,
-                    area_.top + (0.5 - 0.5 * clip.y / clip.w) * shot_.size.height) /
-         pixelsPerPoint();
+  const std::optional<glm::dvec2> pixel = lens().pixelOf(groundMetres * glm::dvec3(1, 1, shot_.look.exaggeration));
+  if (!pixel) return std::nullopt;
+  return (*pixel + glm::dvec2(area_.left, area_.top)) / pixelsPerPoint();
 }
 
 Ray Viewport::rayAt(glm::dvec2 windowPoint) const {
-  const glm::dvec2 pixel = windowPoint * pixelsPerPoint() - glm::dvec2(area_.left, area_.top);
-  const glm::dvec4 clip(2 * pixel.x / shot_.size.width - 1, 1 - 2 * pixel.y / shot_.size.height, 1, 1);
-  const glm::dvec3 stretch(1, 1, shot_.exaggeration);
-  return {shot_.camera.eye() / stretch,
-          glm::normalize(glm::dvec3(shot_.camera.clipToRay(shot_.size) * clip) / stretch)};
+  const Ray ray = lens().rayThrough(pixelOf(windowPoint));
+  const glm::dvec3 stretch(1, 1, shot_.look.exaggeration);
+  return {ray.origin / stretch, glm::normalize(ray.direction / stretch)};
 }
 
 }  // namespace heightstack

@@ -3,8 +3,9 @@
 
 #include <optional>
 
-#include "app/render/renderer.hpp"
 #include "app/ui/platform.hpp"
+#include "app/ui/view_navigator.hpp"
+#include "app/ui/view_screen.hpp"
 
 namespace heightstack {
 
@@ -30,13 +31,20 @@ class Viewport {
   const Shot& shot() const { return shot_; }
 
  private:
-  Renderer renderer_;
-  ViewSettings settings_;
+  Lens lens() const { return shot_.camera.lens(shot_.size, bounds_); }
+  glm::dvec2 pixelOf(glm::dvec2 windowPoint) const;
+  void keepAboveGround(const VertexBuffer& vertices);
+
+  Screen screen_;
+  Navigator navigator_;
   Rect area_;
   Shot shot_;
-  std::optional<Shot> drawn_;
-  const VertexBuffer* drawnVertices_ = nullptr;  ///< Only to compare with.
+  Bounds bounds_;
+  VertexBuffer::Revision drawnRevision_;
+  double clearance_ = 1;  ///< Of the eye above the ground.
+  glm::dvec3 checkedEye_{0};
   bool framingAsked_ = false;
+  bool focusIsStale_ = false;
   double lastMoveTime_ = -1;
 };
 

@@ -1,0 +1,22 @@
+// The options of `view` and `render` that say how the terrain is looked at.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/render/view.hpp"
+
+namespace heightstack {
+
+struct ViewOption {
+  std::string name;
+  std::string form;  ///< Of its value. A flag has none.
+  std::string help;
+  /// Throws UsageError with the form that it expects.
+  std::function<void(const std::string&)> set;
+};
+
+std::vector<ViewOption> optionsFor(ViewSettings& view);
+
+}  // namespace heightstack

@@ -1,0 +1,22 @@
+// What makes a picture a figure: a legend, a key to the layers, a scale bar, a north arrow and the section's plot.
+#pragma once
+
+#include <vector>
+
+#include "app/render/canvas.hpp"
+#include "app/render/shot.hpp"
+
+namespace heightstack {
+
+/// None for a picture too small to hold them.
+std::vector<Canvas> annotationsOf(const Subject& subject, const Shot& shot);
+
+struct ScaleBar {
+  double metres = 0;
+  double pixels = 0;
+};
+
+/// A round length, as it appears at the camera's target.
+ScaleBar scaleBarOf(const Subject& subject, const Shot& shot);
+
+}  // namespace heightstack

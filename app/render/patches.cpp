@@ -1,0 +1,130 @@
+#include "app/render/patches.hpp"
+
+#include <algorithm>
+#include <array>
+#include <glm/glm.hpp>
+#include <utility>
+
+namespace heightstack {
+namespace {
+
+class PatchChooser {
+ public:
+  PatchChooser(const Relief& relief, const Grid& grid, const PatchRequest& request)
+      : relief_(&relief), grid_(grid), request_(request) {
+    const Lens& lens = request.lens;
+    // Skirts and morphing reach a little past a node's box.
+    const double margin = 4 * request.tolerance;
+    const glm::dvec2 low = lens.offsetOf({request.pixels.left, request.pixels.bottom}) - margin;
+    const glm::dvec2 high = lens.offsetOf({request.pixels.right, request.pixels.top}) + margin;
+    for (int i = 0; i < 2; ++i) {
+      sides_[2 * i] = sideAt(lens.axes[i], high[i]);
+      sides_[2 * i + 1] = sideAt(-lens.axes[i], -low[i]);
+    }
+
+    // How far a step moves on screen at the picture's worst corner, for one that moves a pixel at its centre.
+    const glm::dvec2 corner = lens.orthographic ? glm::dvec2(0) : lens.pixel * glm::abs(lens.offsetOf({0, 0}));
+    const glm::dvec3 up = glm::abs(glm::dvec3(0, 0, 1) * lens.axes);
+    upwardGain_ = glm::length(glm::dvec2(up) + corner * up.z);
+    anyGain_ = glm::length(glm::dvec3(corner, 1));
+  }
+
+  std::vector<Patch> patchesOfChunk(int x, int y) const {
+    struct Visit {
+      int level, x, y;
+      float morph;
+    };
+    std::vector<Patch> patches;
+    std::vector<Visit> pending{{Relief::levels - 1, x, y, 1}};
+    while (!pending.empty()) {
+      const auto [level, across, down, morph] = pending.back();
+      pending.pop_back();
+      const int stride = 1 << (level + 1);
+      const Patch patch{across * patchQuads * stride, down * patchQuads * stride, stride, morph};
+      if (patch.column >= grid_.size.width - 1 || patch.row >= grid_.size.height - 1) continue;
+      // The finest patches are the quarters of a leaf, and share its heights.
+      const Relief::Node& node =
+          level < 0 ? relief_->node(0, across / 2, down / 2) : relief_->node(level, across, down);
+      const Bounds box = boxOf(patch, node);
+      if (node.low > node.high || !isInView(patch, node, box)) continue;
+
+      const double excess = level < 0 ? 0 : pixelError(node, level, box) / request_.tolerance;
+      if (excess <= 1) {
+        patches.push_back(patch);
+        continue;
+      }
+      const auto grown = static_cast<float>(std::min((excess - 1) / (Relief::errorGrowth - 1), 1.0));
+      const glm::dvec3 toEye = request_.lens.eye - box.centre();
+      const int farthest = (toEye.x < 0 ? 1 : 0) + (toEye.y > 0 ? 2 : 0);
+      for (int i = 0; i < 4; ++i) {
+        const int child = i ^ farthest;
+        pending.push_back({level - 1, 2 * across + child % 2, 2 * down + child / 2, grown});
+      }
+    }
+    return patches;
+  }
+
+ private:
+  /// A point is out of view where its offset from the eye, along `outward`, passes `limit`.
+  struct Side {
+    glm::dvec3 outward{0};
+    double limit = 0;
+  };
+
+  Side sideAt(glm::dvec3 axis, double pixels) const {
+    const Lens& lens = request_.lens;
+    if (lens.orthographic) return {axis, pixels * lens.pixel};
+    return {axis + pixels * lens.pixel * lens.axes[2], 0};
+  }
+
+  Bounds boxOf(const Patch& patch, const Relief::Node& node) const {
+    const int south = grid_.size.height - 1;
+    const int right = std::min(patch.column + patchQuads * patch.stride, grid_.size.width - 1);
+    const int bottom = std::min(patch.row + patchQuads * patch.stride, south);
+    const glm::dvec3 scale(grid_.cellWidth, grid_.cellHeight, request_.exaggeration);
+    return {scale * glm::dvec3(patch.column, south - bottom, node.low),
+            scale * glm::dvec3(right, south - patch.row, node.high)};
+  }
+
+  bool isInView(const Patch& patch, const Relief::Node& node, Bounds box) const {
+    const int side = patchQuads * patch.stride;
+    const bool hasWall = node.touchesVoid != 0 || patch.column == 0 || patch.row == 0 ||
+                         patch.column + side >= grid_.size.width - 1 || patch.row + side >= grid_.size.height - 1;
+    if (hasWall) box.low.z = std::min(box.low.z, request_.floor);
+    return std::ranges::all_of(sides_, [&](const Side& edge) {
+      return glm::dot(box.centre() - request_.lens.eye, edge.outward) - box.reachAlong(edge.outward) <= edge.limit;
+    });
+  }
+
+  double pixelError(const Relief::Node& node, int level, const Bounds& box) const {
+    const Lens& lens = request_.lens;
+    const double depth = std::max(
+        {lens.depthOf(box.centre()) - box.reachAlong(lens.axes[2]), box.distanceTo(lens.eye) / anyGain_, lens.nearest});
+    const double ofHeights = node.errors[level] * request_.exaggeration * upwardGain_;
+    // A void's outline can move by a quad.
+    const double ofOutline = node.touchesVoid * (2 << level) * std::max(grid_.cellWidth, grid_.cellHeight) * anyGain_;
+    // Halfway through its morph, a patch errs by up to 3% more than either end.
+    return 1.03 * std::max(ofHeights, ofOutline) / lens.pixelSpan(depth);
+  }
+
+  const Relief* relief_;
+  Grid grid_;
+  PatchRequest request_;
+  std::array<Side, 4> sides_;
+  double upwardGain_ = 1;
+  double anyGain_ = 1;
+};
+
+}  // namespace
+
+std::vector<std::vector<Patch>> choosePatches(const Relief& relief, const Grid& grid, const PatchRequest& request) {
+  const PatchChooser chooser(relief, grid, request);
+  const Size chunks = relief.nodeCount(Relief::levels - 1);
+  std::vector<std::vector<Patch>> patches;
+  for (int y = 0; y < chunks.height; ++y) {
+    for (int x = 0; x < chunks.width; ++x) patches.push_back(chooser.patchesOfChunk(x, y));
+  }
+  return patches;
+}
+
+}  // namespace heightstack

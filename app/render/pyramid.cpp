@@ -1,0 +1,62 @@
+#include "app/render/pyramid.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "app/render/rects.hpp"
+#include "embedded/reduceShader.hpp"
+
+namespace heightstack {
+
+struct Pyramid::Program {
+  gl::Object reduce = gl::makeComputeProgram(embedded::reduceShader);
+};
+
+Pyramid::Pyramid(Size grid, GLenum format) : program_(gl::shared<Program>()), format_(format) {
+  const int longest = std::max(grid.width, grid.height);
+  while (divideUp(longest, step_) > gl::limit(GL_MAX_TEXTURE_SIZE)) step_ *= 2;
+  used_ = texelsOf(Rect::of(grid)).size();
+  // The coarsest level has 16 to 32 texels along the longer side.
+  levels_ = std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(longest / step_))) - 4, 1);
+  const int block = 1 << (levels_ - 1);
+  padded_ = {roundUp(used_.width, block), roundUp(used_.height, block)};
+  texture_ = gl::makeTexture(padded_, format, levels_);
+  // Filtering touches the padding with no weight, where a stray NaN would still count.
+  for (const Rect padding :
+       {Rect{used_.width, 0, padded_.width, padded_.height}, Rect{0, used_.height, padded_.width, padded_.height}}) {
+    if (padding.empty()) continue;
+    glClearTexSubImage(name(), 0, padding.left, padding.top, 0, padding.size().width, padding.size().height, 1, GL_RED,
+                       GL_FLOAT, nullptr);
+  }
+}
+
+Rect Pyramid::texelsOf(Rect cells) const {
+  return {divideUp(cells.left, step_), divideUp(cells.top, step_), divideUp(cells.right, step_),
+          divideUp(cells.bottom, step_)};
+}
+
+void Pyramid::bindAsImage(GLuint unit, int level) const {
+  glBindImageTexture(unit, name(), level, GL_FALSE, 0, GL_WRITE_ONLY, format_);
+}
+
+void Pyramid::reduce(Rect texels) const {
+  if (texels.empty()) return;
+  glUseProgram(program_->reduce.name());
+  glBindTextureUnit(0, name());
+  Size finer = used_;
+  for (int level = 1; level < levels_; ++level) {
+    // One texel further, which at the grid's edge repeats the last for filtering to find.
+    texels = rects::blocksOf(texels, 2);
+    const Rect written = rects::common({texels.left, texels.top, texels.right + 1, texels.bottom + 1},
+                                       {0, 0, padded_.width >> level, padded_.height >> level});
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    bindAsImage(0, level);
+    glUniform4i(0, written.left, written.top, written.right, written.bottom);
+    glUniform3i(1, finer.width - 1, finer.height - 1, level - 1);
+    gl::dispatch(written.size());
+    finer = rects::blocksOf(Rect::of(finer), 2).size();
+  }
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,40 @@
+// A value for each cell of a grid, in a texture whose coarser levels are kept up by rectangle.
+#pragma once
+
+#include <memory>
+
+#include "app/render/gl.hpp"
+
+namespace heightstack {
+
+class Pyramid {
+ public:
+  /// A grid too large for one texture keeps every second, fourth or further cell.
+  Pyramid(Size grid, GLenum format);
+
+  /// Brings the coarser levels up to date with some texels of the finest. A NaN counts in no mean.
+  void reduce(Rect texels) const;
+  /// For a compute shader to write the finest level.
+  void bindAsImage(GLuint unit, int level = 0) const;
+
+  GLuint name() const { return texture_.name(); }
+  /// Cells from one texel of the finest level to the next.
+  int step() const { return step_; }
+  /// The texels whose cells lie in a rectangle.
+  Rect texelsOf(Rect cells) const;
+  /// Of the texture, which is padded so that every level halves exactly.
+  Size paddedSize() const { return padded_; }
+
+ private:
+  struct Program;
+
+  std::shared_ptr<const Program> program_;
+  GLenum format_;
+  int step_ = 1;
+  int levels_ = 1;
+  Size used_;
+  Size padded_;
+  gl::Object texture_;
+};
+
+}  // namespace heightstack

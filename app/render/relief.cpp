@@ -1,0 +1,95 @@
+#include "app/render/relief.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/render/rects.hpp"
+#include "embedded/mapShader.hpp"
+#include "embedded/surveyShader.hpp"
+
+namespace heightstack {
+
+static_assert(Relief::leafCells << (Relief::levels - 1) == chunkCells);
+
+struct Relief::Programs {
+  gl::Object map = gl::makeComputeProgram(embedded::mapShader);
+  gl::Object survey = gl::makeComputeProgram(embedded::surveyShader);
+};
+
+Relief::Relief(Size grid)
+    : programs_(gl::shared<Programs>()), grid_(grid), heightMap_(grid, GL_R32F), slopeMap_(grid, GL_RG16F) {
+  const Rect quads{0, 0, std::max(grid.width - 1, 1), std::max(grid.height - 1, 1)};
+  for (int level = 0; level < levels; ++level) {
+    counts_[level] = rects::blocksOf(quads, leafCells << level).size();
+    nodes_[level].resize(counts_[level].cells());
+  }
+  leaves_ = gl::makeBuffer(0, GL_DYNAMIC_DRAW);
+  gl::refill<Node>(leaves_, nodes_[0]);
+}
+
+void Relief::follow(GLuint vertices, Rect chunk, Rect cells) {
+  const auto use = [&](const gl::Object& program) {
+    glUseProgram(program.name());
+    glUniform4i(0, chunk.left, chunk.top, chunk.right, chunk.bottom);
+  };
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
+
+  const Rect texels = heightMap_.texelsOf(cells);
+  use(programs_->map);
+  heightMap_.bindAsImage(0);
+  slopeMap_.bindAsImage(1);
+  glUniform4i(1, texels.left, texels.top, texels.right, texels.bottom);
+  glUniform1i(2, heightMap_.step());
+  gl::dispatch(texels.size());
+  heightMap_.reduce(texels);
+  slopeMap_.reduce(texels);
+
+  // A vertex belongs to the quads on either side of it.
+  const Rect quads =
+      rects::common({cells.left - 1, cells.top - 1, cells.right, cells.bottom},
+                    {chunk.left, chunk.top, std::max(chunk.right - 1, 1), std::max(chunk.bottom - 1, 1)});
+  const Rect leaves = rects::blocksOf(quads, leafCells);
+  use(programs_->survey);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, leaves_.name());
+  glUniform3i(1, leaves.left, leaves.top, counts_[0].width);
+  glUniform2i(2, grid_.width - 1, grid_.height - 1);
+  glDispatchCompute(leaves.size().width, leaves.size().height, 1);
+  surveyed_ = rects::around(surveyed_, leaves);
+}
+
+void Relief::finish() {
+  Rect changed = std::exchange(surveyed_, {});
+  if (changed.empty()) return;
+  const std::size_t first = Size{counts_[0].width, changed.top}.cells();
+  gl::download(leaves_.name(), first,
+               std::span(&nodes_[0][first], Size{counts_[0].width, changed.size().height}.cells()));
+  gl::check("survey the vertices");
+
+  for (int level = 1; level < levels; ++level) {
+    changed = rects::blocksOf(changed, 2);
+    for (int y = changed.top; y < changed.bottom; ++y) {
+      for (int x = changed.left; x < changed.right; ++x) gather(level, x, y);
+    }
+  }
+  heights_ = {};
+  for (const Node& root : nodes_.back()) heights_ = heights_.joinedWith({root.low, root.high, root.voids});
+}
+
+void Relief::gather(int level, int x, int y) {
+  Node parent;
+  const Rect children = rects::common({2 * x, 2 * y, 2 * x + 2, 2 * y + 2}, Rect::of(counts_[level - 1]));
+  for (int row = children.top; row < children.bottom; ++row) {
+    for (int column = children.left; column < children.right; ++column) {
+      const Node& child = node(level - 1, column, row);
+      parent.low = std::min(parent.low, child.low);
+      parent.high = std::max(parent.high, child.high);
+      parent.voids += child.voids;
+      parent.touchesVoid |= child.touchesVoid;
+      for (int i = level; i < levels; ++i) parent.errors[i] = std::max(parent.errors[i], child.errors[i]);
+      parent.errors[level] = std::max(parent.errors[level], errorGrowth * child.errors[level - 1]);
+    }
+  }
+  nodes_[level][y * counts_[level].width + x] = parent;
+}
+
+}  // namespace heightstack

@@ -1,0 +1,66 @@
+// What drawing needs to know of a grid of vertices: maps of height and slope, and how far coarser meshes stray.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "app/render/pyramid.hpp"
+
+namespace heightstack {
+
+/// Cells along the side of a chunk of vertices, which keeps it under the 128 MB that any GL can bind.
+inline constexpr int chunkCells = 2048;
+/// Quads along the side of a patch, the unit of drawing.
+inline constexpr int patchQuads = 32;
+
+class Relief {
+ public:
+  /// Levels of the quadtree. A node of level n is one patch with every 2^(n+1)th vertex, and a root is a chunk.
+  static constexpr int levels = 6;
+  static constexpr int leafCells = 2 * patchQuads;
+  /// A node's error is at least this many times a child's, so that one has finished morphing when the next starts.
+  static constexpr float errorGrowth = 1.4f;
+
+  /// As shaders/survey.comp writes it.
+  struct Node {
+    float low = HeightRange::infinity;
+    float high = -HeightRange::infinity;
+    std::uint32_t voids = 0;        ///< Each counted in one leaf.
+    std::uint32_t touchesVoid = 0;  ///< Even at its border.
+    /// For each level, the most metres by which its mesh misses a height here.
+    std::array<float, levels> errors{};
+  };
+
+  explicit Relief(Size grid);
+
+  /// Takes in cells that have changed in a chunk's buffer. The nodes follow at finish().
+  void follow(GLuint vertices, Rect chunk, Rect cells);
+  void finish();
+
+  Size nodeCount(int level) const { return counts_[level]; }
+  const Node& node(int level, int x, int y) const { return nodes_[level][y * counts_[level].width + x]; }
+  HeightRange heights() const { return heights_; }
+
+  const Pyramid& heightMap() const { return heightMap_; }
+  /// Rise over run, eastward and northward.
+  const Pyramid& slopeMap() const { return slopeMap_; }
+
+ private:
+  struct Programs;
+
+  void gather(int level, int x, int y);
+
+  std::shared_ptr<const Programs> programs_;
+  Size grid_;
+  Pyramid heightMap_;
+  Pyramid slopeMap_;
+  std::array<Size, levels> counts_;
+  std::array<std::vector<Node>, levels> nodes_;
+  gl::Object leaves_;
+  Rect surveyed_;  ///< The leaves that are newer in that buffer than here.
+  HeightRange heights_;
+};
+
+}  // namespace heightstack

@@ -1,0 +1,41 @@
+// What a picture is of, and how it is taken.
+#pragma once
+
+#include "app/render/camera.hpp"
+#include "app/render/drape.hpp"
+#include "app/render/ramps.hpp"
+#include "app/render/vertex_buffer.hpp"
+
+namespace heightstack {
+
+/// Any part may be missing. With no vertices there is only sky.
+struct Subject {
+  const VertexBuffer* vertices = nullptr;
+  const Drape* drape = nullptr;
+
+  HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
+  /// Of the whole block, from its floor up, in a camera's space.
+  Bounds bounds(double exaggeration) const;
+  std::optional<ColourScale> colourScale(const Look& look) const;
+};
+
+struct Shot {
+  Size size;
+  OrbitCamera camera;
+  Look look;
+  double textSize = 17;   ///< Of the annotations, in pixels.
+  double pixelError = 1;  ///< The most by which the mesh may miss a vertex.
+
+  /// The whole terrain, as the settings ask for it, with text to suit the size.
+  static Shot framing(const Subject& subject, const ViewSettings& settings, Size size);
+  /// Keeps the camera's direction.
+  void frameAll(const Subject& subject);
+  /// The part of the picture that the section plot leaves.
+  Rect stage() const;
+  bool isAnnotated() const;
+
+  Lens lens(const Subject& subject) const { return camera.lens(size, subject.bounds(look.exaggeration)); }
+  bool operator==(const Shot&) const = default;
+};
+
+}  // namespace heightstack

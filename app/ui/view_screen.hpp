@@ -1,0 +1,46 @@
+// Keeps a picture of the terrain on the window, drawn only when it changes and only as finely as there is time for.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/render/renderer.hpp"
+
+namespace heightstack {
+
+class Screen {
+ public:
+  /// Fills some pixels of the window. `changed` says that the subject has. In a `hurry`, a slow GL draws a draft.
+  void show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry);
+
+  /// What the picture shows at a pixel of the area, in the camera's space.
+  std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
+  bool showsDraft() const { return shrunk_ > 1; }
+  /// The shot in full, with its annotations.
+  Picture photograph(const Subject& subject, const Shot& shot);
+
+  double secondsOfLastFrame() const { return seconds_; }
+  std::size_t trianglesDrawn() const { return renderer_.trianglesDrawn(); }
+
+ private:
+  struct Card {
+    Rect place;
+    gl::Object texture;
+  };
+
+  void draw(const Subject& subject, const Shot& shot, double shrink);
+  void makeCards(const Subject& subject, const Shot& shot);
+
+  Renderer renderer_;
+  std::optional<Shot> drawn_;
+  Lens lens_;          ///< Of the picture, at the area's size.
+  double shrunk_ = 1;  ///< How many of the area's pixels one of the picture's spans.
+  double draftShrink_ = 1;
+  double seconds_ = 0;
+  std::vector<Card> cards_;
+};
+
+/// The window's pixels in one of ImGui's units.
+double pixelsPerPoint();
+
+}  // namespace heightstack

@@ -1,0 +1,66 @@
+// The colour of the ground, before light.
+
+const int byHeight = 0;
+const int bySlope = 1;
+const int byLayer = 2;
+const int byThickness = 4;
+
+layout(binding = 4) uniform sampler2D ramp;
+layout(binding = 5) uniform sampler2D layerMap;  // Colours or thicknesses.
+layout(binding = 6) uniform sampler2D drape;
+
+float shareOfRamp(float value) { return clamp((value - rampSpan.x) * rampSpan.y, 0.0, 1.0); }
+
+vec3 rampColour(float share) {
+  float texels = float(textureSize(ramp, 0).x);
+  return textureLod(ramp, vec2((share * (texels - 1.0) + 0.5) / texels, 0.5), 0.0).rgb;
+}
+
+// The ramp's zones, shifted as in nature: plants climb gullies, and rock shows where it is too steep for soil or snow.
+vec3 naturalColour(vec3 place, vec2 slope, float level) {
+  float scale = max(level, levelFor(diagonal / 1500.0)) + 2.5;
+  float around = lookUp(heightMap, place.xy, scale).r;
+  float hollow = isnan(around) ? 0.0 : (around - place.z) / (placePerMetre.z * exp2(scale) * texelMetres());
+  hollow = clamp(9.0 * hollow, -1.0, 1.0);
+  float steepness = length(slope);
+  float share = shareOfRamp(place.z);
+  float snowy = smoothstep(0.62, 0.74, share);
+  float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + steepness), snowy);
+  vec3 colour = rampColour(clamp(share + shift * smoothstep(0.0, 0.15, share), 0.0, 1.0));
+
+  vec3 rock = mix(vec3(0.205, 0.170, 0.135), vec3(0.190, 0.175, 0.170), share) * (1.0 - 0.25 * hollow);
+  float bare = smoothstep(0.72, 1.12, steepness - 0.22 * hollow + 0.12 * (share - 0.5));
+  return mix(colour, rock, 0.92 * bare);
+}
+
+// `slope` is as drawn, with the exaggeration.
+vec3 groundColour(vec3 place, vec2 slope, float level) {
+  vec4 mapped = lookUp(layerMap, place.xy, level);
+  float value = place.z;
+  if (colouring == bySlope) value = degrees(atan(length(slope) * placePerMetre.z));
+  if (colouring == byThickness) value = isnan(mapped.r) ? 0.0 : mapped.r;
+
+  vec3 colour = vec3(0.56, 0.55, 0.53);
+  if (colouring == byHeight || colouring == bySlope || colouring == byThickness)
+    colour = rampColour(shareOfRamp(value));
+  if (colouring == byLayer) colour = linear(mapped.rgb);
+  if (isNatural) colour = naturalColour(place, slope, level);
+  if (hasDrape) {
+    vec2 cells = vec2(lastCell + 1);
+    vec2 density = vec2(textureSize(drape, 0)) / cells * cellsPerTexel;
+    vec4 draped = textureLod(drape, (place.xy + 0.5) / cells, level + 0.5 * log2(density.x * density.y));
+    colour = mix(colour, draped.rgb, draped.a);
+  }
+  return colour;
+}
+
+// How much of a pixel contour lines cover, given the metres of height that it spans. Every fifth is bolder.
+float contourCover(float height, float span) {
+  float line = round(height / contourInterval);
+  float pixelsAway = abs(height - line * contourInterval) / max(span, 1e-9);
+  bool isBold = mod(line + 0.5, 5.0) < 1.0;
+  float spacing = (isBold ? 5.0 : 1.0) * contourInterval / max(span, 1e-9);
+  // Lines fade where they crowd, and on level ground that lies at their very height.
+  float clarity = smoothstep(1.5, 4.0, spacing) * (1.0 - smoothstep(1e4, 1e5, spacing));
+  return clarity * (isBold ? 0.75 : 0.5) * clamp((isBold ? 1.25 : 0.95) - pixelsAway, 0.0, 1.0);
+}

@@ -1,0 +1,97 @@
+// Sun, sky and haze. Colours are linear until `displayed`. Shadows are traced through the height pyramid for each
+// pixel, so an edit leaves nothing to bring up to date.
+
+const vec3 haze = vec3(0.50, 0.59, 0.71);
+
+vec3 linear(vec3 shown) { return mix(shown / 12.92, pow((shown + 0.055) / 1.055, vec3(2.4)), step(0.04045, shown)); }
+
+// As it is up to a shoulder, so that ground in the sun has the legend's colours, and from there easing into white.
+vec3 displayed(vec3 colour) {
+  const float shoulder = 0.7;
+  vec3 over = max(colour - shoulder, 0.0) / (1.0 - shoulder);
+  colour = clamp(colour, 0.0, shoulder) + (1.0 - shoulder) * (1.0 - exp(-over));
+  return mix(12.92 * colour, 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, colour));
+}
+
+// Above the horizon the sky, and below it the backdrop on which the block stands.
+vec3 skyColour(vec3 towards) {
+  float glow = pow(max(dot(towards, toSun), 0.0), 12.0);
+  vec3 away = towards.z > 0.0 ? vec3(0.10, 0.24, 0.58) : vec3(0.045, 0.062, 0.095);
+  return mix(away, haze, exp(-3.6 * abs(towards.z))) + glow * vec3(0.40, 0.33, 0.22);
+}
+
+vec3 hazed(vec3 colour, float range) {
+  return isOrthographic ? colour : mix(haze, colour, exp(-range * range / (diagonal * (range + diagonal) * 26.0)));
+}
+
+// Level ground in the open gets about one in all, wherever the sun stands. Maps get it white.
+vec3 lightOn(vec3 facing, float sun, float sky) {
+  vec3 sunlight = mix(vec3(1.20, 0.88, 0.58), vec3(1.07, 1.0, 0.88), smoothstep(0.05, 0.6, toSun.z));
+  vec3 skylight = vec3(0.21, 0.27, 0.39);
+  if (!isNatural) {
+    sunlight = vec3(0.95, 0.93, 0.88);
+    skylight = vec3(0.33, 0.35, 0.39);
+  }
+  float direct = 0.75 * sun * max(dot(facing, toSun), 0.0) / (0.2 + 0.8 * toSun.z);
+  float bounced = 0.10 * (1.0 - facing.z);
+  return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * facing.z);
+}
+
+// Rise over run from a place to the ground so many metres away, averaged over `blur` metres. `heading` is in cells.
+float riseTo(vec3 place, vec2 heading, float range, float blur) {
+  return (standingHeight(place.xy + range * heading, levelFor(blur)) - place.z) / (placePerMetre.z * range);
+}
+
+// The share of the sun that a place sees, ignoring ground nearer than `start` metres. Steps and the texels that they
+// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do.
+float sunlit(vec3 place, float start, float softness, bool wanted) {
+  const float growth = 0.11;
+  float level = length(toSun.xy);
+  vec2 heading = toSun.xy / max(level, 1e-6) * placePerMetre.xy;
+  float rise = toSun.z / max(level, 1e-6);
+  float penumbra = softness * (1.0 + rise * rise) / (1.0 + softness * rise);
+
+  // Only the stretch over the grid, and under its highest point, can hold anything.
+  vec2 safe = mix(heading, vec2(1e-20), equal(heading, vec2(0.0)));
+  vec2 toFirst = -place.xy / safe;
+  vec2 toLast = (vec2(lastCell) - place.xy) / safe;
+  vec2 enters = min(toFirst, toLast);
+  vec2 leaves = max(toFirst, toLast);
+  float headroom = (highest - place.z) / placePerMetre.z;
+  float end = wanted ? min(min(leaves.x, leaves.y), headroom / max(rise - penumbra, 1e-6)) : 0.0;
+
+  float horizon = -1e9;
+  float range = max(start, 1.0001 * max(enters.x, enters.y));
+  float crest = range;
+  for (int i = 0; i < 160 && range < end && horizon < rise + penumbra; ++i) {
+    float stride = max(start, growth * range);
+    float found = riseTo(place, heading, range, 0.7 * stride);
+    if (found > horizon) crest = range;
+    horizon = max(horizon, found);
+    range += stride;
+  }
+  // Coarse texels round a crest off, which would shorten its shadow, so it is looked at again more closely.
+  float stride = 0.3 * growth * crest;
+  for (int i = horizon > 0.0 && horizon < rise + penumbra && stride > 0.3 * start ? -5 : 3; i < 3; ++i) {
+    horizon = max(horizon, riseTo(place, heading, crest + i * stride, max(stride, 0.7 * start)));
+  }
+  return 1.0 - smoothstep(rise - penumbra, rise + penumbra, horizon);
+}
+
+// The share of the sky that ground sees above its own plane, from a spiral of samples out to a tenth of the terrain.
+float skylit(vec3 place, vec2 slope, float start, bool wanted) {
+  const int count = 14;
+  const mat2 goldenTurn = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
+  float range = 2.0 * start;
+  float growth = pow(max(0.1 * diagonal / range, 2.0), 1.0 / count);
+  vec2 heading = vec2(0.8, 0.6);
+  float hidden = 0.0;
+  for (int i = wanted ? count : 0; i > 0; --i) {
+    float rise = riseTo(place, heading * placePerMetre.xy, range, 0.6 * range);
+    float own = max(dot(slope, heading), 0.0);
+    hidden += max(rise * inversesqrt(1.0 + rise * rise) - 0.6 * own * inversesqrt(1.0 + own * own), 0.0);
+    heading = goldenTurn * heading;
+    range *= growth;
+  }
+  return exp(-4.5 * hidden / count);
+}

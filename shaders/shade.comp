@@ -1,0 +1,241 @@
+// Turns the first pass's depths into the picture. A pixel is shaded once, or twice where an edge crosses it.
+
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) uniform sampler2DMS depthSamples;
+layout(binding = 1) uniform sampler2DMS markSamples;
+layout(binding = 0) writeonly uniform image2D picture;
+layout(binding = 1) writeonly uniform image2D pictureDepths;
+
+const int samples = 4;
+const float nowhere = 1e30;
+
+// What a ray meets. `soaked` is added where it crosses water on its way to anything but ground.
+const int backdrop = 0;
+const int ground = 1;
+const int wall = 2;
+const int face = 3;  // Of the section.
+const int soaked = 4;
+
+struct Ray {
+  vec3 origin;
+  vec3 step;  // For each metre of depth.
+};
+
+Ray rayThrough(vec2 pixel) {
+  vec3 aside = pixelSize * (pixel.x * right + pixel.y * up);
+  return isOrthographic ? Ray(aside, forward) : Ray(vec3(0.0), forward + aside);
+}
+
+vec3 placeOn(Ray ray, float depth) { return placeOf(ray.origin + depth * ray.step); }
+
+// The depth at which a ray passes the section's face. The eye is always on the side that is cut away.
+float depthOfCut(Ray ray) {
+  float approach = -dot(cut.xy, ray.step.xy * placePerMetre.xy);
+  return approach > 0.0 ? pastCut(eyePlace.xy) / approach : nowhere;
+}
+
+// The depths at which a ray enters and leaves the box that water fills, and that at which it passes the water's level.
+vec3 throughWater(Ray ray) {
+  vec3 from = placeOf(ray.origin);
+  vec3 step = ray.step * placePerMetre;
+  step = mix(step, vec3(1e-20), equal(step, vec3(0.0)));
+  vec3 toLow = (vec3(0.0, 0.0, floorHeight) - from) / step;
+  vec3 toHigh = (vec3(lastCell, waterLevel) - from) / step;
+  vec3 enters = min(toLow, toHigh);
+  vec3 leaves = max(toLow, toHigh);
+  return vec3(max(max(enters.x, enters.y), max(enters.z, isCut ? depthOfCut(ray) : 0.0)),
+              min(min(leaves.x, leaves.y), leaves.z), toHigh.z);
+}
+
+struct Hit {
+  int kind;
+  float depth;
+  float wire;
+};
+
+Hit hitOf(ivec2 pixel, int index, Ray ray) {
+  float stored = texelFetch(depthSamples, pixel, index).r;
+  float mark = texelFetch(markSamples, pixel, index).r;
+  Hit hit = Hit(backdrop, nowhere, 0.0);
+  if (stored > 0.0) {
+    hit.kind = mark > (wallMark + wireMark) / 2.0 ? wall : ground;
+    hit.depth = isOrthographic ? (1.0 - stored) * farthest : nearest / stored;
+    hit.wire = hit.kind == ground ? mark / wireMark : 0.0;
+  }
+  if (isCut) {
+    float depth = depthOfCut(ray);
+    vec3 place = placeOn(ray, depth);
+    vec2 top = meshHeight(place.xy);
+    // It reaches as high as a coarser mesh may, so that no ray slips under that.
+    float slack = skirtPixels / 3.0 * pixelSpan(depth) * placePerMetre.z;
+    if (depth < hit.depth && isOnGrid(place.xy) && top.y > 0.999 && place.z > floorHeight && place.z < top.x + slack) {
+      hit = Hit(face, depth, 0.0);
+    }
+  }
+  if (hasWater && hit.kind != ground) {
+    vec3 water = throughWater(ray);
+    if (min(water.y, hit.depth) - water.x > pixelSpan(water.x)) hit.kind += soaked;
+  }
+  return hit;
+}
+
+struct Surface {
+  vec3 place;
+  vec3 facing;
+  vec3 colour;
+  float heightSpan;  // The metres of height that the pixel spans.
+};
+
+Surface groundSurface(vec3 place, vec3 sight, float span) {
+  // A first look at the slope tells how far the pixel is drawn out over the ground.
+  vec3 facing = normalize(vec3(-lookUp(slopeMap, place.xy, levelFor(2.0 * span)).xy / placePerMetre.z, 1.0));
+  float level = levelFor(0.85 * span * sqrt(facing.z / max(abs(dot(facing, sight)), 0.08)));
+  vec2 slope = lookUp(slopeMap, place.xy, level).xy / placePerMetre.z;
+  float height = lookUp(heightMap, place.xy, level).r;
+  if (!isnan(height)) place.z = height;
+  facing = normalize(vec3(-slope, 1.0));
+
+  float slant = min(dot(facing, sight), -0.05);
+  vec2 climb = vec2(right.z, up.z) - sight.z * vec2(dot(facing, right), dot(facing, up)) / slant;
+  return Surface(place, facing, groundColour(place, slope, level), span * length(climb) * placePerMetre.z);
+}
+
+// Away from the ground around a void's rim, smoothed over the steps of its cells.
+vec2 outwardAtRim(vec2 cell, float span, bool wanted) {
+  float radius = max(1.7 * cellsPerTexel, 3.0 * span * placePerMetre.x);
+  vec2 outward = vec2(1e-3);
+  for (int i = wanted ? 8 : 0; i > 0; --i) {
+    vec2 heading = vec2(cos(0.7854 * i), sin(0.7854 * i));
+    vec2 near = cell + radius * heading * vec2(1.0, -1.0);
+    outward -= isOnGrid(near) ? heading * meshHeight(near).y : vec2(0.0);
+  }
+  return normalize(outward);
+}
+
+Surface wallSurface(vec3 place, int kind, float span) {
+  // How far it is from the north, east, south and west sides, which are the first four paths of the strata.
+  vec2 share = place.xy / vec2(lastCell);
+  vec4 away = abs(vec4(place.y, lastCell.x - place.x, lastCell.y - place.y, place.x) / placePerMetre.yxyx);
+  float least = min(min(away.x, away.y), min(away.z, away.w));
+  int side = least == away.x ? 0 : least == away.y ? 1 : least == away.z ? 2 : 3;
+  bool isRim = kind == wall && least > max(span, 0.02 / placePerMetre.x);
+
+  vec2 outward = outwardAtRim(place.xy, span, isRim);
+  Core core = coreOnLattice(place.xy);
+  if (kind == face) {
+    outward = cut.xy * placePerMetre.xy;
+    core = coreOnPath(4, dot(alongCut, vec3(place.xy - vec2(anchorCell), 1.0)));
+  } else if (!isRim) {
+    outward = vec2(side == 1, side == 0) - vec2(side == 3, side == 2);
+    core = coreOnPath(side, side % 2 == 0 ? share.x : share.y);
+  }
+  float heightSpan = span * placePerMetre.z / max(up.z, 0.2);
+  vec2 top = meshHeight(place.xy);
+  float depth = top.y > 0.0 ? max(top.x - place.z, 0.5 * heightSpan) : highest - floorHeight;
+  vec3 colour = strataColour(core, depth - 0.5 * heightSpan, depth + 0.5 * heightSpan, kind == wall || kind == face);
+  return Surface(place, vec3(outward, 0.0), colour, heightSpan);
+}
+
+// Walls are there to be read, so they get a fill light, and darken only towards the floor.
+vec3 lightOnWall(Surface surface, float sun) {
+  float aboveFloor = (surface.place.z - floorHeight) / (placePerMetre.z * diagonal);
+  float fill = 0.40 + 0.13 * dot(surface.facing, toSun) + 0.10 * abs(dot(surface.facing, forward));
+  return (fill * vec3(0.95, 0.98, 1.06) + 0.55 * sun * max(dot(surface.facing, toSun), 0.0) * vec3(1.05, 1.0, 0.9)) *
+         (1.0 - 0.35 * exp(-90.0 * aboveFloor));
+}
+
+// The backdrop darkens around the block's foot, unless voids have taken that away.
+float openness(vec3 place) {
+  vec2 foot = clamp(place.xy, vec2(0.0), vec2(lastCell));
+  float away = max(length((place.xy - foot) / placePerMetre.xy), pastCut(place.xy));
+  float height = lookUp(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
+  float reach = 0.5 * (height - floorHeight) / placePerMetre.z;
+  return reach > 0.0 && away > 0.0 ? 1.0 - 0.45 * exp(-away / min(reach, 0.02 * diagonal)) : 1.0;
+}
+
+vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, float sun) {
+  vec3 water = throughWater(ray);
+  bool isFromAbove = water.x == water.z;
+  float scale = max(0.22 * (waterLevel - lowest), 0.012 * (highest - floorHeight));
+  float sunk = kind == backdrop ? 8.0 * scale : waterLevel - surface.place.z;
+  vec3 through = exp(-(0.35 + max(sunk, 0.0) / scale) * vec3(2.2, 0.9, 0.7));
+  vec3 body = vec3(0.012, 0.075, 0.135) * lightOn(vec3(0.0, 0.0, 1.0), isFromAbove ? 0.5 + 0.5 * sun : 0.8, 1.0);
+  vec3 wet = mix(body, colour, through);
+  if (isFromAbove) {
+    vec3 mirrored = normalize(ray.step) * vec3(1.0, 1.0, -1.0);
+    wet = mix(wet, skyColour(mirrored), 0.05 + 0.9 * pow(1.0 - mirrored.z, 4.0));
+    wet += sun * pow(max(dot(mirrored, toSun), 0.0), 300.0) * (isOrthographic ? 0.0 : 0.6);
+  }
+  wet = hazed(wet, water.x * length(ray.step));
+  return kind == ground ? mix(colour, wet, clamp(0.5 + sunk / max(surface.heightSpan, 1e-6), 0.0, 1.0)) : wet;
+}
+
+vec3 shade(Hit hit, Ray ray) {
+  int kind = hit.kind % soaked;
+  vec3 sight = normalize(ray.step);
+  float depth = hit.depth;
+  if (kind == backdrop) depth = (floorHeight - eyePlace.z) / (placePerMetre.z * min(ray.step.z, -1e-6));
+  float span = pixelSpan(depth);
+  vec3 place = placeOn(ray, depth);
+  Surface surface = Surface(place, vec3(0.0, 0.0, 1.0), vec3(0.0), 1.0);
+  if (kind == ground) surface = groundSurface(place, sight, span);
+  if (kind >= wall) surface = wallSurface(place, kind, span);
+
+  bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
+  float start = max(span, 0.7 * texelMetres());
+  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor);
+  float sun = sunlit(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
+  float sky =
+      skylit(surface.place, -surface.facing.xy / max(surface.facing.z, 1e-3), start, hasShadows && kind == ground);
+
+  vec3 colour = skyColour(isOrthographic ? vec3(0.0, 0.0, -1.0) : sight);
+  if (isFloor && hasShadows) colour *= (0.68 + 0.32 * sun) * openness(place);
+  if (kind == ground) {
+    colour = surface.colour * lightOn(surface.facing, sun * (0.75 + 0.25 * sky), sky);
+    if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
+    colour = mix(colour, vec3(0.01), 0.7 * hit.wire);
+  }
+  if (kind >= wall) colour = surface.colour * lightOnWall(surface, sun);
+  if (kind != backdrop) colour = hazed(colour, depth * length(ray.step));
+  if (hit.kind >= soaked || (hasWater && kind == ground)) colour = underWater(colour, surface, kind, ray, depth, sun);
+  return colour;
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  vec2 corner = firstPixel + vec2(pixel);
+  Hit hits[samples];
+  Hit front = Hit(backdrop, 2.0 * nowhere, 0.0);
+  for (int i = 0; i < samples; ++i) {
+    hits[i] = hitOf(pixel, i, rayThrough(corner + vec2(samplesX[i], samplesY[i])));
+    if (hits[i].depth < front.depth) front = hits[i];
+  }
+
+  // The samples on the nearest surface make one group, and the others a second. Each sums x, y, depth and count.
+  vec4 near = vec4(0.0);
+  vec4 far = vec4(0.0);
+  Hit back = front;
+  float wire = 0.0;
+  for (int i = 0; i < samples; ++i) {
+    vec4 own = vec4(samplesX[i], samplesY[i], hits[i].depth, 1.0);
+    wire += hits[i].wire / samples;
+    if (hits[i].kind == front.kind && hits[i].depth - front.depth <= 8.0 * pixelSpan(front.depth)) {
+      near += own;
+    } else {
+      // Three surfaces have no mean, so the last stands for all that are behind.
+      far = own * (far.w + 1.0);
+      back = hits[i];
+    }
+  }
+
+  vec3 colour = vec3(0.0);
+  for (int group = far.w > 0.0 ? 1 : 0; group >= 0; --group) {
+    vec4 sum = group == 0 ? near : far;
+    Hit hit = Hit(group == 0 ? front.kind : back.kind, sum.z / sum.w, wire);
+    colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w));
+  }
+  // Noise of half a step keeps the backdrop from banding.
+  float dither = fract(52.9829189 * fract(dot(corner, vec2(0.06711056, 0.00583715)))) - 0.5;
+  imageStore(picture, pixel, vec4(displayed(colour) + dither / 255.0, 1.0));
+  imageStore(pictureDepths, pixel, vec4(front.depth < nowhere ? near.z / near.w : 0.0));
+}

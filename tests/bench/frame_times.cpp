@@ -1,0 +1,85 @@
+// Times the renderer: frame_times INPUT SIDE... prints a row of docs/view.md for each grid of SIDE x SIDE.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/io/inputs.hpp"
+#include "app/render/headless_context.hpp"
+#include "app/render/renderer.hpp"
+
+namespace heightstack {
+namespace {
+
+/// The median of some runs after a first, each until GL has finished.
+double millisecondsFor(const std::function<void(int run)>& work) {
+  std::vector<double> times;
+  for (int run = 0; run <= (gl::isSoftware() ? 5 : 31); ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work(run);
+    glFinish();
+    if (run > 0)
+      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+/// Low over the middle of the terrain, with half of it stretching away to the horizon.
+Shot fromNear(const Subject& subject, Shot shot) {
+  const Bounds bounds = subject.bounds(1);
+  glm::dvec3 eye = bounds.centre();
+  eye.z = subject.vertices->heightAt({eye.x, eye.y}) + bounds.diagonal() / 100;
+  shot.camera.lookFrom({155, 10});
+  shot.camera.focusAt(bounds.diagonal() / 20);
+  shot.camera.move(eye - shot.camera.eye());
+  return shot;
+}
+
+void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) {
+  Stack stack = stackOf({.paths = {input}});
+  stack.grid.size = {side, side};
+  Progress progress;
+  Terrain terrain(std::move(stack), {}, Purpose::picture, progress);
+  VertexBuffer vertices(terrain);
+  const auto rebuilding = [&](Rect cells) {
+    return millisecondsFor([&](int /*run*/) {
+      vertices.invalidate(cells);
+      vertices.rebuild(terrain);
+    });
+  };
+  const double whole = rebuilding({0, 0, side, side});
+  const double part = rebuilding({side / 3, side / 3, side / 3 + 256, side / 3 + 256});
+
+  const Subject subject{.vertices = &vertices};
+  const auto drawing = [&](Shot shot) {
+    const double milliseconds = millisecondsFor([&](int /*run*/) {
+      shot.camera.orbit({1e-4, 0});
+      renderer.draw(subject, shot);
+    });
+    return fmt::format("{:.1f} ms, {:.2f}", milliseconds, static_cast<double>(renderer.trianglesDrawn()) / 1e6);
+  };
+  const Shot far = Shot::framing(subject, {}, {1920, 1080});
+  fmt::print("| {0} x {0} | {1} | {2} | {3:.1f} ms | {4:.1f} ms |\n", side, drawing(far),
+             drawing(fromNear(subject, far)), whole, part);
+}
+
+}  // namespace
+}  // namespace heightstack
+
+int main(int count, char** arguments) try {
+  using namespace heightstack;
+  if (count < 3) throw UsageError("usage: frame_times INPUT SIDE...");
+  const HeadlessContext context;
+  Renderer renderer;
+  fmt::print("{}\n| grid | far, million triangles | near | rebuild all | rebuild 256 x 256 |\n", gl::rendererName());
+  for (int i = 2; i < count; ++i) timeGrid(renderer, arguments[1], std::stoi(arguments[i]));
+  return 0;
+} catch (const std::exception& failure) {
+  std::fputs(failure.what(), stderr);
+  std::fputs("\n", stderr);
+  return 1;
+}

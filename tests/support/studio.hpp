@@ -1,0 +1,100 @@
+// Terrains made from formulas, and pictures of them.
+#pragma once
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <glm/glm.hpp>
+#include <memory>
+
+#include "app/io/inputs.hpp"
+#include "app/render/headless_context.hpp"
+#include "app/render/renderer.hpp"
+#include "tests/support/files.hpp"
+
+namespace heightstack::test {
+
+/// The height at a point in ground metres.
+using Formula = std::function<double(double x, double y)>;
+
+class Studio : public testing::Test {
+ protected:
+  /// Sums the layers on a square grid.
+  void build(int side, const std::vector<Formula>& layers, double extent = 4096) {
+    const double cell = extent / (side - 1);
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      std::vector<float> heights;
+      for (int row = side - 1; row >= 0; --row) {
+        for (int column = 0; column < side; ++column) heights.push_back(layers[i](column * cell, row * cell));
+      }
+      writeRaw(scratch / fmt::format("{}.r32", i), heights);
+    }
+    Stack stack = stackOf({.paths = {scratch.path()}});
+    stack.grid.extent = extent;
+    Progress progress;
+    terrain = std::make_unique<Terrain>(std::move(stack), Resources{}, Purpose::editing, progress);
+    if (!vertices) vertices = std::make_unique<VertexBuffer>(*terrain);
+    vertices->rebuild(*terrain);
+    subject.vertices = vertices.get();
+  }
+
+  void frame(Direction camera, Look look, Size size = {256, 256}) {
+    look.annotations = false;
+    shot = Shot::framing(subject, {camera, look}, size);
+  }
+
+  /// Stands at `eye`, in the camera's space.
+  void standAt(glm::dvec3 eye, Direction from, double focus) {
+    shot.camera.lookFrom(from);
+    shot.camera.focusAt(focus);
+    shot.camera.move(eye - shot.camera.eye());
+  }
+
+  void take() { picture = renderer.photograph(subject, shot); }
+
+  glm::ivec3 colourAt(glm::ivec2 pixel) const {
+    const std::uint8_t* bytes = picture.pixel(pixel.x, pixel.y);
+    return {bytes[0], bytes[1], bytes[2]};
+  }
+  glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(shot.lens(subject).pixelOf(point).value()); }
+
+  /// What the middle of a pixel shows.
+  std::optional<glm::dvec3> pointAt(glm::ivec2 pixel) const {
+    const glm::dvec2 middle = glm::dvec2(pixel) + 0.5;
+    const std::optional<double> depth = renderer.depthAt(middle);
+    return depth ? std::optional(shot.lens(subject).pointAt(middle, *depth)) : std::nullopt;
+  }
+
+  void forEachPixel(const std::function<void(glm::ivec2)>& visit, int step = 1) const {
+    for (int y = 0; y < shot.size.height; y += step) {
+      for (int x = 0; x < shot.size.width; x += step) visit({x, y});
+    }
+  }
+
+  /// The pixels in which some channel differs from another picture's by more than `steps`.
+  int differences(const Picture& other, int steps) const {
+    int count = 0;
+    forEachPixel([&](glm::ivec2 pixel) {
+      const std::uint8_t* bytes = other.pixel(pixel.x, pixel.y);
+      if (gap(colourAt(pixel), {bytes[0], bytes[1], bytes[2]}) > steps) ++count;
+    });
+    return count;
+  }
+
+  static int gap(glm::ivec3 a, glm::ivec3 b) {
+    const glm::ivec3 apart = glm::abs(a - b);
+    return std::max({apart.r, apart.g, apart.b});
+  }
+
+  Scratch scratch;
+  HeadlessContext context;
+  Renderer renderer;
+  std::unique_ptr<Terrain> terrain;
+  std::unique_ptr<VertexBuffer> vertices;
+  Subject subject;
+  Shot shot;
+  Picture picture{{1, 1}};
+};
+
+}  // namespace heightstack::test
