@@ -54,6 +54,15 @@ vec3 groundColour(vec3 place, vec2 slope, float level) {
   return colour;
 }
 
+// The section's line, white between dark edges so that it shows on any ground.
+vec3 withTrace(vec3 colour, vec2 cell, float span) {
+  vec2 run = (trace.zw - trace.xy) / placePerMetre.xy;
+  vec2 offset = (cell - trace.xy) / placePerMetre.xy;
+  float pixelsAway = length(offset - run * clamp(dot(offset, run) / dot(run, run), 0.0, 1.0)) / span;
+  colour *= 1.0 - 0.8 * clamp(2.6 - pixelsAway, 0.0, 1.0);
+  return mix(colour, vec3(1.0), clamp(1.3 - pixelsAway, 0.0, 1.0));
+}
+
 // How much of a pixel contour lines cover, given the metres of height that it spans. Every fifth is bolder.
 float contourCover(float height, float span) {
   float line = round(height / contourInterval);

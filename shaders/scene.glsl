@@ -22,6 +22,7 @@ layout(std140, binding = 0) uniform Scene {
   float waterLevel;
   vec3 alongCut;  // Likewise: from 0 to 1 across the grid.
   float contourInterval;
+  vec4 trace;     // The ends of the section's line, as cells, where it is drawn on the ground.
   vec4 samplesX;  // Where a pixel's samples lie in it.
   vec4 samplesY;
   ivec2 anchorCell;

@@ -198,7 +198,7 @@ vec3 shade(Hit hit, Ray ray) {
   if (kind >= wall) colour = surface.colour * lightOnWall(surface, sun);
   if (kind != backdrop) colour = hazed(colour, depth * length(ray.step));
   if (hit.kind >= soaked || (hasWater && kind == ground)) colour = underWater(colour, surface, kind, ray, depth, sun);
-  return colour;
+  return trace.xy != trace.zw ? withTrace(colour, place.xy, span) : colour;
 }
 
 void main() {

@@ -11,6 +11,7 @@ struct Patch {
 layout(std430, binding = 1) readonly buffer Patches { Patch patches[]; };
 layout(location = 1) uniform int firstPatch;
 
+invariant gl_Position;
 out vec2 quad;
 out float drop;
 out float gl_ClipDistance[2];
@@ -29,8 +30,10 @@ void main() {
   ivec2 inner = clamp(ring, 0, patchQuads);
   ivec2 cell = withinChunk(own.first + inner * own.stride);
   float height = vertexHeight(cell);
-  float coarser = coarserHeight(cell, 2 * own.stride);
-  if (!isnan(coarser)) height += (1.0 - own.morph) * (coarser - height);
+  if (own.morph < 1.0) {
+    float coarser = coarserHeight(cell, 2 * own.stride);
+    if (!isnan(coarser)) height += (1.0 - own.morph) * (coarser - height);
+  }
 
   vec3 offset = anchorOffset + vec3(cell - anchorCell, height - eyePlace.z) / placePerMetre;
   if (ring != inner) offset.z -= skirtPixels * pixelSpan(length(offset));

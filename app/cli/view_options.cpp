@@ -21,6 +21,8 @@ std::vector<ViewOption> optionsFor(ViewSettings& view) {
       {"--contours", "METRES|auto", "Draw contour lines this far apart",
        [&look](Typed t) { look.contours = lowerCase(t) == "auto" ? automaticInterval : parsePositive(t); }},
       {"--water", "METRES", "Flood the terrain to this height", [&look](Typed t) { look.water = parseHeight(t); }},
+      {"--section", "X0,Y0,X1,Y1", "Cut the block open, in metres from the south-west sample",
+       [&look](Typed t) { look.section = parseSection(t); }},
       {"--wireframe", "", "Show the triangles that are drawn", [&look](Typed) { look.wireframe = true; }},
       {"--no-shadows", "", "Leave out cast shadows and ambient occlusion", [&look](Typed) { look.shadows = false; }},
       {"--no-annotations", "", "Leave out the legend, scale bar, north arrow and plot",

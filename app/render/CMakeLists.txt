@@ -3,6 +3,7 @@ heightstack_library(render
   camera.cpp
   canvas.cpp
   card.cpp
+  cut.cpp
   drape.cpp
   gl.cpp
   headless_context.cpp

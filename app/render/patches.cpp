@@ -29,12 +29,12 @@ class PatchChooser {
     anyGain_ = glm::length(glm::dvec3(corner, 1));
   }
 
-  std::vector<Patch> patchesOfChunk(int x, int y) const {
+  ChunkPatches patchesOfChunk(int x, int y) const {
     struct Visit {
       int level, x, y;
       float morph;
     };
-    std::vector<Patch> patches;
+    ChunkPatches patches{static_cast<std::size_t>(y * relief_->nodeCount(Relief::levels - 1).width + x)};
     std::vector<Visit> pending{{Relief::levels - 1, x, y, 1}};
     while (!pending.empty()) {
       const auto [level, across, down, morph] = pending.back();
@@ -46,11 +46,13 @@ class PatchChooser {
       const Relief::Node& node =
           level < 0 ? relief_->node(0, across / 2, down / 2) : relief_->node(level, across, down);
       const Bounds box = boxOf(patch, node);
-      if (node.low > node.high || !isInView(patch, node, box)) continue;
+      const bool walled = hasWall(patch, node);
+      const Range past = pastCut(box);
+      if (node.low > node.high || past.low > 0 || !isInView(box, walled)) continue;
 
       const double excess = level < 0 ? 0 : pixelError(node, level, box) / request_.tolerance;
       if (excess <= 1) {
-        patches.push_back(patch);
+        (walled || past.high > 0 ? patches.bordered : patches.plain).push_back(patch);
         continue;
       }
       const auto grown = static_cast<float>(std::min((excess - 1) / (Relief::errorGrowth - 1), 1.0));
@@ -86,11 +88,23 @@ class PatchChooser {
             scale * glm::dvec3(right, south - patch.row, node.high)};
   }
 
-  bool isInView(const Patch& patch, const Relief::Node& node, Bounds box) const {
+  bool hasWall(const Patch& patch, const Relief::Node& node) const {
     const int side = patchQuads * patch.stride;
-    const bool hasWall = node.touchesVoid != 0 || patch.column == 0 || patch.row == 0 ||
-                         patch.column + side >= grid_.size.width - 1 || patch.row + side >= grid_.size.height - 1;
-    if (hasWall) box.low.z = std::min(box.low.z, request_.floor);
+    return node.touchesVoid != 0 || patch.column == 0 || patch.row == 0 ||
+           patch.column + side >= grid_.size.width - 1 || patch.row + side >= grid_.size.height - 1;
+  }
+
+  /// The least and the most metres by which a box lies on the side that is cut away.
+  Range pastCut(const Bounds& box) const {
+    if (!request_.cut) return {-1, -1};
+    const glm::dvec2 outward = request_.cut->towards(request_.lens.eye);
+    const double centre = glm::dot(glm::dvec2(box.centre()) - request_.cut->origin, outward);
+    const double reach = box.reachAlong({outward, 0});
+    return {centre - reach, centre + reach};
+  }
+
+  bool isInView(Bounds box, bool walled) const {
+    if (walled) box.low.z = std::min(box.low.z, request_.floor);
     return std::ranges::all_of(sides_, [&](const Side& edge) {
       return glm::dot(box.centre() - request_.lens.eye, edge.outward) - box.reachAlong(edge.outward) <= edge.limit;
     });
@@ -117,14 +131,19 @@ class PatchChooser {
 
 }  // namespace
 
-std::vector<std::vector<Patch>> choosePatches(const Relief& relief, const Grid& grid, const PatchRequest& request) {
+std::vector<ChunkPatches> choosePatches(const Relief& relief, const Grid& grid, const PatchRequest& request) {
   const PatchChooser chooser(relief, grid, request);
-  const Size chunks = relief.nodeCount(Relief::levels - 1);
-  std::vector<std::vector<Patch>> patches;
-  for (int y = 0; y < chunks.height; ++y) {
-    for (int x = 0; x < chunks.width; ++x) patches.push_back(chooser.patchesOfChunk(x, y));
+  const Size count = relief.nodeCount(Relief::levels - 1);
+  std::vector<ChunkPatches> chunks;
+  for (int y = 0; y < count.height; ++y) {
+    for (int x = 0; x < count.width; ++x) chunks.push_back(chooser.patchesOfChunk(x, y));
   }
-  return patches;
+  const glm::dvec2 eye(request.lens.eye.x / grid.cellWidth, grid.size.height - request.lens.eye.y / grid.cellHeight);
+  std::ranges::sort(chunks, {}, [&](const ChunkPatches& each) {
+    return glm::distance(glm::dvec2(each.chunk % count.width, each.chunk / count.width) + 0.5,
+                         eye / double{chunkCells});
+  });
+  return chunks;
 }
 
 }  // namespace heightstack

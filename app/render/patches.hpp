@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/render/camera.hpp"
+#include "app/render/cut.hpp"
 #include "app/render/relief.hpp"
 
 namespace heightstack {
@@ -21,11 +22,18 @@ struct PatchRequest {
   Lens lens;
   Rect pixels;  ///< The part of the picture to fill.
   double exaggeration = 1;
-  double floor = 0;      ///< Where the walls end, in the lens's space.
-  double tolerance = 1;  ///< The most pixels by which a vertex of the full grid may be missed.
+  double floor = 0;        ///< Where the walls end, in the lens's space.
+  double tolerance = 1;    ///< The most pixels by which a vertex of the full grid may be missed.
+  std::optional<Cut> cut;  ///< What lies on the eye's side of it is left out.
 };
 
-/// The coarsest patches that keep within the tolerance, for each chunk row by row. Near ones tend to come first.
-std::vector<std::vector<Patch>> choosePatches(const Relief& relief, const Grid& grid, const PatchRequest& request);
+struct ChunkPatches {
+  std::size_t chunk = 0;  ///< Counted row by row.
+  std::vector<Patch> plain;
+  std::vector<Patch> bordered;  ///< Those with a wall, or that the cut crosses.
+};
+
+/// The coarsest patches that keep within the tolerance. Near ones come first, so that they hide the others.
+std::vector<ChunkPatches> choosePatches(const Relief& relief, const Grid& grid, const PatchRequest& request);
 
 }  // namespace heightstack

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "app/render/annotations.hpp"
-#include "app/render/patches.hpp"
 #include "app/render/rects.hpp"
 #include "app/render/scene.hpp"
 #include "embedded/shadeShader.hpp"
@@ -69,7 +68,8 @@ Renderer::Targets::Targets(Size pixels)
       pictureDepths(gl::makeFramebuffer(depths)) {}
 
 Renderer::Renderer()
-    : terrain_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
+    : depthOnly_(gl::makeProgram(embedded::terrainVertex)),
+      marking_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
       shade_(gl::makeComputeProgram(embedded::shadeShader)),
       scene_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
       patches_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
@@ -102,9 +102,10 @@ void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glDepthFunc(GL_GREATER);
   glClearDepth(0);
-  constexpr std::array switches{GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1};
+  constexpr std::array switches{GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE};
   for (const GLenum each : switches) glEnable(each);
-  glClear(GL_DEPTH_BUFFER_BIT);
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
   triangles_ = 0;
   if (subject.vertices) drawPatches(subject, shot, pixels);
   for (const GLenum each : switches) glDisable(each);
@@ -118,24 +119,39 @@ void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
 void Renderer::drawPatches(const Subject& subject, const Shot& shot, Rect pixels) {
   const VertexBuffer& vertices = *subject.vertices;
   const double exaggeration = shot.look.exaggeration;
-  const std::vector<std::vector<Patch>> chunks =
+  const std::vector<ChunkPatches> chunks =
       choosePatches(vertices.relief(), vertices.grid(),
-                    {shot.lens(subject), pixels, exaggeration, subject.bounds(exaggeration).low.z, shot.pixelError});
-  std::vector<Patch> all;
-  for (const std::vector<Patch>& patches : chunks) all.insert(all.end(), patches.begin(), patches.end());
-  if (all.empty()) return;
-  triangles_ = all.size() * patchTriangles;
-  gl::refill<Patch>(patches_, all);
-
-  glUseProgram(terrain_.name());
+                    {shot.lens(subject), pixels, exaggeration, subject.bounds(exaggeration).low.z, shot.pixelError,
+                     shot.opening(subject)});
   glBindVertexArray(patchMesh_.name());
+
+  // Most patches need neither a mark nor clipping, and depth alone is drawn several times as fast.
+  const GLboolean marks = shot.look.wireframe ? GL_TRUE : GL_FALSE;
+  glUseProgram(shot.look.wireframe ? marking_.name() : depthOnly_.name());
+  glColorMask(marks, marks, marks, marks);
+  drawList(vertices, chunks, &ChunkPatches::plain);
+
+  glUseProgram(marking_.name());
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  for (const GLenum plane : {GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) glEnable(plane);
+  drawList(vertices, chunks, &ChunkPatches::bordered);
+  for (const GLenum plane : {GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) glDisable(plane);
+}
+
+void Renderer::drawList(const VertexBuffer& vertices, const std::vector<ChunkPatches>& chunks,
+                        std::vector<Patch> ChunkPatches::* list) {
+  std::vector<Patch> all;
+  for (const ChunkPatches& each : chunks) all.insert(all.end(), (each.*list).begin(), (each.*list).end());
+  if (all.empty()) return;
+  triangles_ += all.size() * patchTriangles;
+  gl::refill<Patch>(patches_, all);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, patches_.name());
   GLint first = 0;
-  for (std::size_t i = 0; i < chunks.size(); ++i) {
-    const auto count = static_cast<GLsizei>(chunks[i].size());
+  for (const ChunkPatches& each : chunks) {
+    const auto count = static_cast<GLsizei>((each.*list).size());
     if (count == 0) continue;
-    const Rect rect = vertices.chunks()[i].rect;
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices.bufferOf(i));
+    const Rect rect = vertices.chunks()[each.chunk].rect;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices.bufferOf(each.chunk));
     glUniform4i(0, rect.left, rect.top, rect.right, rect.bottom);
     glUniform1i(1, first);
     glDrawElementsInstanced(GL_TRIANGLES, 3 * patchTriangles, GL_UNSIGNED_SHORT, nullptr, count);

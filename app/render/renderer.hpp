@@ -6,6 +6,7 @@
 
 #include "app/io/picture.hpp"
 #include "app/render/gl.hpp"
+#include "app/render/patches.hpp"
 #include "app/render/shot.hpp"
 
 namespace heightstack {
@@ -44,9 +45,12 @@ class Renderer {
 
   void drawPart(const Subject& subject, const Shot& shot, Rect pixels);
   void drawPatches(const Subject& subject, const Shot& shot, Rect pixels);
+  void drawList(const VertexBuffer& vertices, const std::vector<ChunkPatches>& chunks,
+                std::vector<Patch> ChunkPatches::* list);
   void shade(const Subject& subject, const Look& look) const;
 
-  gl::Object terrain_;
+  gl::Object depthOnly_;
+  gl::Object marking_;
   gl::Object shade_;
   gl::Object scene_;
   gl::Object patches_;

@@ -50,6 +50,20 @@ glm::dvec2 setGrid(Scene& scene, const Grid& grid, glm::dvec3 eye, double exagge
   return anchor;
 }
 
+void setSection(Scene& scene, const Cut& cut, const Grid& grid, glm::dvec2 anchor, const Lens& lens) {
+  const glm::dvec2 cell(grid.cellWidth, -grid.cellHeight);
+  if (lens.orthographic) {
+    const auto cellAt = [&](double metres) { return glm::dvec2(scene.anchorCell) + (cut.at(metres) - anchor) / cell; };
+    scene.trace = glm::dvec4(cellAt(cut.plotted.low), cellAt(cut.plotted.high));
+    return;
+  }
+  const glm::dvec2 outward = cut.towards(lens.eye);
+  scene.isCut = flag(true);
+  scene.cut = glm::dvec3(outward * cell, glm::dot(anchor - cut.origin, outward));
+  scene.alongCut = glm::dvec3(cut.along * cell, glm::dot(anchor - cut.at(cut.across.low), cut.along)) /
+                   (cut.across.high - cut.across.low);
+}
+
 void setLook(Scene& scene, const Subject& subject, const Look& look) {
   scene.toSun = unitVector(look.sun);
   scene.colouring = static_cast<std::int32_t>(look.colouring);
@@ -73,7 +87,8 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
   const Bounds bounds = subject.bounds(exaggeration);
   Scene scene;
   setLens(scene, lens, pixels);
-  setGrid(scene, subject.vertices ? subject.vertices->grid() : Grid{{2, 2}}, lens.eye, exaggeration);
+  const Grid grid = subject.vertices ? subject.vertices->grid() : Grid{{2, 2}};
+  const glm::dvec2 anchor = setGrid(scene, grid, lens.eye, exaggeration);
   scene.diagonal = static_cast<float>(bounds.diagonal());
   scene.floorHeight = static_cast<float>(bounds.low.z / exaggeration);
   scene.skirtPixels = static_cast<float>(3 * shot.pixelError);
@@ -85,6 +100,7 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
   scene.cellsPerTexel = static_cast<float>(map.step());
   scene.mapScale = 1 / scene.cellsPerTexel / glm::vec2(map.paddedSize().width, map.paddedSize().height);
   setLook(scene, subject, shot.look);
+  if (const std::optional<Cut> cut = Cut::of(shot.look.section, grid)) setSection(scene, *cut, grid, anchor, lens);
   return scene;
 }
 

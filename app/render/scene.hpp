@@ -31,6 +31,7 @@ struct Scene {
   float waterLevel = 0;
   glm::vec3 alongCut{0};
   float contourInterval = 0;
+  glm::vec4 trace{0};
   glm::vec4 samplesX{0};
   glm::vec4 samplesY{0};
   glm::ivec2 anchorCell{0};

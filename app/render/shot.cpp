@@ -38,6 +38,10 @@ Rect Shot::stage() const {
   return {0, 0, size.width, size.height - static_cast<int>(plot)};
 }
 
+std::optional<Cut> Shot::opening(const Subject& subject) const {
+  return subject.vertices && !camera.isTopView() ? Cut::of(look.section, subject.vertices->grid()) : std::nullopt;
+}
+
 bool Shot::isAnnotated() const {
   return look.annotations && size.width >= 32 * textSize && size.height >= 24 * textSize;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/render/camera.hpp"
+#include "app/render/cut.hpp"
 #include "app/render/drape.hpp"
 #include "app/render/ramps.hpp"
 #include "app/render/vertex_buffer.hpp"
@@ -33,6 +34,8 @@ struct Shot {
   /// The part of the picture that the section plot leaves.
   Rect stage() const;
   bool isAnnotated() const;
+  /// Where the block is cut open. The top view leaves it whole, and shows the line.
+  std::optional<Cut> opening(const Subject& subject) const;
 
   Lens lens(const Subject& subject) const { return camera.lens(size, subject.bounds(look.exaggeration)); }
   bool operator==(const Shot&) const = default;

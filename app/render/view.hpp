@@ -7,6 +7,7 @@
 #include <string>
 
 #include "app/raster/georeference.hpp"
+#include "app/raster/range.hpp"
 #include "app/stack/names.hpp"
 
 namespace heightstack {
