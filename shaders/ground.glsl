@@ -22,10 +22,11 @@ vec3 naturalColour(vec3 place, vec2 slope, float level) {
   float around = lookUp(heightMap, place.xy, scale).r;
   float hollow = isnan(around) ? 0.0 : (around - place.z) / (placePerMetre.z * exp2(scale) * texelMetres());
   hollow = clamp(9.0 * hollow, -1.0, 1.0);
-  float steepness = length(slope);
+  // Halfway between the true slope and that which is drawn.
+  float steepness = length(slope) * sqrt(placePerMetre.z);
   float share = shareOfRamp(place.z);
   float snowy = smoothstep(0.62, 0.74, share);
-  float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + steepness), snowy);
+  float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + length(slope)), snowy);
   vec3 colour = rampColour(clamp(share + shift * smoothstep(0.0, 0.15, share), 0.0, 1.0));
 
   vec3 rock = mix(vec3(0.205, 0.170, 0.135), vec3(0.190, 0.175, 0.170), share) * (1.0 - 0.25 * hollow);

@@ -43,6 +43,7 @@ layout(std140, binding = 0) uniform Scene {
   bool hasWater;
   bool hasWireframe;
   bool hasDrape;
+  bool hasVoids;
 };
 
 float pixelSpan(float depth) { return isOrthographic ? pixelSize : pixelSize * depth; }

@@ -144,13 +144,13 @@ vec3 lightOnWall(Surface surface, float sun) {
          (1.0 - 0.35 * exp(-90.0 * aboveFloor));
 }
 
-// The backdrop darkens around the block's foot, unless voids have taken that away.
+// The backdrop darkens around the block's foot, if no voids make that other than the grid's edge.
 float openness(vec3 place) {
   vec2 foot = clamp(place.xy, vec2(0.0), vec2(lastCell));
   float away = max(length((place.xy - foot) / placePerMetre.xy), pastCut(place.xy));
   float height = lookUp(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
   float reach = 0.5 * (height - floorHeight) / placePerMetre.z;
-  return reach > 0.0 && away > 0.0 ? 1.0 - 0.45 * exp(-away / min(reach, 0.02 * diagonal)) : 1.0;
+  return !hasVoids && reach > 0.0 ? 1.0 - 0.45 * exp(-away / min(reach, 0.02 * diagonal)) : 1.0;
 }
 
 vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, float sun) {

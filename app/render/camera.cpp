@@ -64,23 +64,29 @@ Ray Lens::rayThrough(glm::dvec2 place) const {
   return {pointAt(place, 0), glm::normalize(axes * glm::dvec3(offsetOf(place) * (orthographic ? 0 : pixel), -1))};
 }
 
-OrbitCamera OrbitCamera::framing(const Bounds& bounds, Direction direction, Size picture, Rect part) {
+OrbitCamera OrbitCamera::framing(std::span<const Bounds> boxes, Direction direction, Size picture, Rect part) {
   OrbitCamera camera;
   camera.direction_ = direction;
   const glm::dmat3 axes = camera.axes();
   const auto [low, high] = openingOf(picture, part);
   const glm::dvec3 back = camera.isTopView() ? glm::dvec3(0) : axes[2];
 
-  // Each side of the view is a plane. Slide all four in until they touch the box, and stand where they meet.
-  glm::dvec2 most;
-  glm::dvec2 least;
-  for (int i = 0; i < 2; ++i) {
-    most[i] = bounds.reachAlong(axes[i] + high[i] * back);
-    least[i] = -bounds.reachAlong(axes[i] + low[i] * back);
+  // Each side of the view is a plane. Slide all four in until they touch a box, and stand where they meet.
+  Bounds all = boxes.front();
+  for (const Bounds& box : boxes) all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
+  glm::dvec2 most(-HeightRange::infinity);
+  glm::dvec2 least(HeightRange::infinity);
+  for (const Bounds& box : boxes) {
+    for (int i = 0; i < 2; ++i) {
+      const glm::dvec3 upper = axes[i] + high[i] * back;
+      const glm::dvec3 lower = axes[i] + low[i] * back;
+      most[i] = std::max(most[i], glm::dot(box.centre() - all.centre(), upper) + box.reachAlong(upper));
+      least[i] = std::min(least[i], glm::dot(box.centre() - all.centre(), lower) - box.reachAlong(lower));
+    }
   }
   const glm::dvec2 distances = (most - least) / (high - low);
   camera.framedDistance_ = camera.distance_ = std::max(distances.x, distances.y);
-  camera.target_ = bounds.centre() + axes * glm::dvec3((most + least - camera.distance_ * (high + low)) / 2.0, 0);
+  camera.target_ = all.centre() + axes * glm::dvec3((most + least - camera.distance_ * (high + low)) / 2.0, 0);
   return camera;
 }
 

@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <optional>
+#include <span>
 
 #include "app/render/view.hpp"
 #include "kernels/geometry.hpp"
@@ -55,8 +56,8 @@ struct Lens {
 /// Looks at a target from a direction: in perspective, or straight down with north up and without.
 class OrbitCamera {
  public:
-  /// Stands as near as it can with the whole box in `part` of a picture.
-  static OrbitCamera framing(const Bounds& bounds, Direction direction, Size picture, Rect part);
+  /// Stands as near as it can with all the boxes, of which there must be one, in `part` of a picture.
+  static OrbitCamera framing(std::span<const Bounds> boxes, Direction direction, Size picture, Rect part);
   /// Aims at the box's centre, from where it stays in `part` of a picture through a whole turn.
   static OrbitCamera circling(const Bounds& bounds, Direction direction, Size picture, Rect part);
 

@@ -16,6 +16,14 @@ struct Relief::Programs {
   gl::Object survey = gl::makeComputeProgram(embedded::surveyShader);
 };
 
+void Relief::Node::include(const Node& other) {
+  low = std::min(low, other.low);
+  high = std::max(high, other.high);
+  voids += other.voids;
+  touchesVoid |= other.touchesVoid;
+  for (int i = 0; i < levels; ++i) errors[i] = std::max(errors[i], other.errors[i]);
+}
+
 Relief::Relief(Size grid)
     : programs_(gl::shared<Programs>()), grid_(grid), heightMap_(grid, GL_R32F), slopeMap_(grid, GL_RG16F) {
   const Rect quads{0, 0, std::max(grid.width - 1, 1), std::max(grid.height - 1, 1)};
@@ -75,17 +83,23 @@ void Relief::finish() {
   for (const Node& root : nodes_.back()) heights_ = heights_.joinedWith({root.low, root.high, root.voids});
 }
 
+Relief::Node Relief::around(Rect cells) const {
+  Node all;
+  const Rect leaves = rects::common(
+      rects::blocksOf({cells.left - 1, cells.top - 1, cells.right, cells.bottom}, leafCells), Rect::of(counts_[0]));
+  for (int y = leaves.top; y < leaves.bottom; ++y) {
+    for (int x = leaves.left; x < leaves.right; ++x) all.include(node(0, x, y));
+  }
+  return all;
+}
+
 void Relief::gather(int level, int x, int y) {
   Node parent;
   const Rect children = rects::common({2 * x, 2 * y, 2 * x + 2, 2 * y + 2}, Rect::of(counts_[level - 1]));
   for (int row = children.top; row < children.bottom; ++row) {
     for (int column = children.left; column < children.right; ++column) {
       const Node& child = node(level - 1, column, row);
-      parent.low = std::min(parent.low, child.low);
-      parent.high = std::max(parent.high, child.high);
-      parent.voids += child.voids;
-      parent.touchesVoid |= child.touchesVoid;
-      for (int i = level; i < levels; ++i) parent.errors[i] = std::max(parent.errors[i], child.errors[i]);
+      parent.include(child);
       parent.errors[level] = std::max(parent.errors[level], errorGrowth * child.errors[level - 1]);
     }
   }

@@ -31,6 +31,8 @@ class Relief {
     std::uint32_t touchesVoid = 0;  ///< Even at its border.
     /// For each level, the most metres by which its mesh misses a height here.
     std::array<float, levels> errors{};
+
+    void include(const Node& other);
   };
 
   explicit Relief(Size grid);
@@ -41,6 +43,8 @@ class Relief {
 
   Size nodeCount(int level) const { return counts_[level]; }
   const Node& node(int level, int x, int y) const { return nodes_[level][y * counts_[level].width + x]; }
+  /// The leaves that hold some cells, joined.
+  Node around(Rect cells) const;
   HeightRange heights() const { return heights_; }
 
   const Pyramid& heightMap() const { return heightMap_; }

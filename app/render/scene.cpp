@@ -71,6 +71,7 @@ void setLook(Scene& scene, const Subject& subject, const Look& look) {
   scene.hasShadows = flag(look.shadows);
   scene.hasWireframe = flag(look.wireframe);
   scene.hasDrape = flag(subject.drape != nullptr);
+  scene.hasVoids = flag(subject.heights().voids > 0);
   scene.hasWater = flag(look.water > scene.floorHeight);
   scene.waterLevel = static_cast<float>(look.water.value_or(0));
   scene.contourInterval = static_cast<float>(contourIntervalOf(look, subject.heights()));

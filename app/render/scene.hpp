@@ -11,7 +11,7 @@
 
 namespace heightstack {
 
-struct Scene {
+struct alignas(16) Scene {
   glm::mat4 offsetToClip{0};
   glm::vec3 right{0};
   float pixelSize = 0;
@@ -52,6 +52,7 @@ struct Scene {
   std::int32_t hasWater = 0;
   std::int32_t hasWireframe = 0;
   std::int32_t hasDrape = 0;
+  std::int32_t hasVoids = 0;
 
   /// For drawing some pixels of a shot. Where the samples lie is left to whoever owns them.
   static Scene of(const Subject& subject, const Shot& shot, Rect pixels);

@@ -2,8 +2,35 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/glm.hpp>
+#include <vector>
 
 namespace heightstack {
+namespace {
+
+/// Boxes that hold the block more closely than one can, and leave out where there are only voids.
+std::vector<Bounds> columnsOf(const Subject& subject, double exaggeration) {
+  constexpr int perSide = 48;
+  const Bounds whole = subject.bounds(exaggeration);
+  if (subject.heights().empty()) return {whole};
+  const Size size = subject.vertices->grid().size;
+  const auto cellAt = [](int share, int cells) { return static_cast<int>(std::int64_t{cells - 1} * share / perSide); };
+  std::vector<Bounds> columns;
+  for (int y = 0; y < perSide; ++y) {
+    for (int x = 0; x < perSide; ++x) {
+      const Relief::Node ground =
+          subject.vertices->relief().around({cellAt(x, size.width), cellAt(y, size.height),
+                                             cellAt(x + 1, size.width) + 1, cellAt(y + 1, size.height) + 1});
+      if (ground.low > ground.high) continue;
+      const glm::dvec2 step = glm::dvec2(whole.high) / double{perSide};
+      const glm::dvec2 corner = step * glm::dvec2(x, perSide - 1 - y);
+      columns.push_back({{corner, whole.low.z}, {corner + step, ground.high * exaggeration}});
+    }
+  }
+  return columns;
+}
+
+}  // namespace
 
 Bounds Subject::bounds(double exaggeration) const {
   if (!vertices) return {};
@@ -30,7 +57,26 @@ Shot Shot::framing(const Subject& subject, const ViewSettings& settings, Size si
 void Shot::frameAll(const Subject& subject) {
   Direction direction = camera.direction();
   direction.elevation = std::max(direction.elevation, 0.0);
-  camera = OrbitCamera::framing(subject.bounds(look.exaggeration), direction, size, stage());
+  // Water fills the whole block, voids and all.
+  std::vector<Bounds> columns = columnsOf(subject, look.exaggeration);
+  if (const double level = look.water.value_or(-HeightRange::infinity) * look.exaggeration; level > columns[0].low.z) {
+    const Bounds whole = subject.bounds(look.exaggeration);
+    for (const double x : {0.0, whole.high.x}) {
+      for (const double y : {0.0, whole.high.y}) columns.push_back({{x, y, whole.low.z}, {x, y, level}});
+    }
+  }
+  camera = OrbitCamera::framing(columns, direction, size, stage());
+
+  // Only what the cut leaves, unless framing that would take the eye across the cut.
+  const std::optional<Cut> cut = opening(subject);
+  if (!cut) return;
+  const glm::dvec2 outward = cut->towards(camera.eye());
+  std::erase_if(columns, [&](const Bounds& column) {
+    return glm::dot(glm::dvec2(column.centre()) - cut->origin, outward) > column.reachAlong({outward, 0});
+  });
+  if (columns.empty()) return;
+  const OrbitCamera closer = OrbitCamera::framing(columns, direction, size, stage());
+  if (cut->towards(closer.eye()) == outward) camera = closer;
 }
 
 Rect Shot::stage() const {

@@ -25,7 +25,7 @@ double reachOf(const OrbitCamera& camera, Rect part) {
 TEST(CameraTest, FramesTheWholeBoxTightly) {
   for (const Rect part : {Rect::of(wide), Rect{0, 0, 1600, 600}}) {
     for (const Direction direction : {Direction{155, 30}, {0, 90}, {270, 1}, fromTheTop}) {
-      EXPECT_NEAR(reachOf(OrbitCamera::framing(box, direction, wide, part), part), 0.95, 0.001);
+      EXPECT_NEAR(reachOf(OrbitCamera::framing({&box, 1}, direction, wide, part), part), 0.95, 0.001);
     }
   }
 }
@@ -45,7 +45,7 @@ TEST(CameraTest, ATurntableKeepsItsDistanceAndTheBoxInView) {
 TEST(CameraTest, ZoomingKeepsAPointAtItsPixel) {
   const glm::dvec3 point(3000, 200, 500);
   for (const Direction direction : {Direction{155, 30}, fromTheTop}) {
-    OrbitCamera camera = OrbitCamera::framing(box, direction, wide, Rect::of(wide));
+    OrbitCamera camera = OrbitCamera::framing({&box, 1}, direction, wide, Rect::of(wide));
     const Lens before = camera.lens(wide, box);
     camera.zoom(10, point);
     const Lens after = camera.lens(wide, box);
@@ -55,7 +55,7 @@ TEST(CameraTest, ZoomingKeepsAPointAtItsPixel) {
 }
 
 TEST(CameraTest, TheTopViewHasNorthUpAndNoPerspective) {
-  const Lens lens = OrbitCamera::framing(box, fromTheTop, wide, Rect::of(wide)).lens(wide, box);
+  const Lens lens = OrbitCamera::framing({&box, 1}, fromTheTop, wide, Rect::of(wide)).lens(wide, box);
   const glm::dvec2 origin = lens.pixelOf({0, 0, 100}).value();
   EXPECT_EQ(lens.pixelOf({0, 0, 900}), origin);
   const glm::dvec2 step = lens.pixelOf({300, 300, 100}).value() - origin;
@@ -65,7 +65,7 @@ TEST(CameraTest, TheTopViewHasNorthUpAndNoPerspective) {
 }
 
 TEST(CameraTest, LookingAroundLeavesTheEye) {
-  OrbitCamera camera = OrbitCamera::framing(box, {155, 30}, wide, Rect::of(wide));
+  OrbitCamera camera = OrbitCamera::framing({&box, 1}, {155, 30}, wide, Rect::of(wide));
   const glm::dvec3 eye = camera.eye();
   camera.lookAround({0.3, -0.6});
   EXPECT_LT(glm::distance(camera.eye(), eye), 1e-6);
