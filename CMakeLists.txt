@@ -38,6 +38,7 @@ pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(Stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(Toml REQUIRED IMPORTED_TARGET tomlplusplus)
 include(cmake/Glad.cmake)
 include(cmake/ImGui.cmake)
 

@@ -1,5 +1,6 @@
 heightstack_library(kernels
   backend.cpp
+  layer_describer.cpp
   layer_table.cpp
   plane_store.cpp
   samples.cpp

@@ -43,13 +43,15 @@ class Backend {
 
   /// Copies between any two of the host and this back end, and returns when the bytes have arrived.
   virtual void copy(std::span<const std::byte> source, std::byte* target) = 0;
-  /// Copies within this back end's memory, with all of the processor. Like buildTerrain, it may return early.
+  /// Likewise, with all of the processor. Like buildTerrain, it may return early.
   virtual void duplicate(std::span<const std::byte> source, std::byte* target) = 0;
   /// Lets `fill` write the target through host memory, which on the CPU is the target itself.
   virtual void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) = 0;
 
   /// May return before the job is done; this thread's later calls see its results.
   virtual void buildTerrain(const TerrainJob& job) = 0;
+  /// Waits for what this thread has started.
+  virtual void finish() = 0;
   /// Of `count` heights in this back end's memory that lie `stride` floats apart.
   virtual HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) = 0;
   /// Runs `work`, waits for what it started, and gives the time on this processor's own clock.

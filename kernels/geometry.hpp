@@ -1,6 +1,7 @@
 // The grid, its rectangles and its vertices. Row 0 is north; x is east, y north and z up, in metres.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 
@@ -33,6 +34,13 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+struct Cell {
+  int column = 0;
+  int row = 0;
+
+  bool operator==(const Cell&) const = default;
+};
+
 /// Columns [left, right) of rows [top, bottom).
 struct Rect {
   int left = 0;
@@ -40,9 +48,25 @@ struct Rect {
   int right = 0;
   int bottom = 0;
 
-  static constexpr Rect of(Size size) { return {0, 0, size.width, size.height}; }
+  HEIGHTSTACK_HOST_DEVICE static constexpr Rect of(Size size) { return {0, 0, size.width, size.height}; }
   constexpr Size size() const { return {right - left, bottom - top}; }
-  constexpr bool empty() const { return right <= left || bottom <= top; }
+  HEIGHTSTACK_HOST_DEVICE constexpr bool empty() const { return right <= left || bottom <= top; }
+  HEIGHTSTACK_HOST_DEVICE constexpr Rect grown(int cells) const {
+    return {left - cells, top - cells, right + cells, bottom + cells};
+  }
+  /// It may be empty.
+  HEIGHTSTACK_HOST_DEVICE constexpr Rect within(Rect other) const {
+    return {left > other.left ? left : other.left, top > other.top ? top : other.top,
+            right < other.right ? right : other.right, bottom < other.bottom ? bottom : other.bottom};
+  }
+  HEIGHTSTACK_HOST_DEVICE constexpr bool meets(Rect other) const { return !within(other).empty(); }
+  /// The least rectangle that holds both.
+  constexpr Rect joinedWith(Rect other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+            std::max(bottom, other.bottom)};
+  }
+  bool operator==(const Rect&) const = default;
 };
 
 struct Grid {
@@ -50,6 +74,18 @@ struct Grid {
   double cellWidth = 1;   ///< Ground metres between columns.
   double cellHeight = 1;  ///< Ground metres between rows.
 
+  /// Metres from the first sample to the last.
+  constexpr double eastWest() const { return (size.width - 1) * cellWidth; }
+  constexpr double northSouth() const { return (size.height - 1) * cellHeight; }
+  /// Over the same ground, with at most this many samples a side, and no fewer than two where it had them.
+  constexpr Grid thinnedTo(int side) const {
+    const double share = std::min(1.0, (side - 1.0) / std::max({size.width - 1, size.height - 1, 1}));
+    const auto stepsOf = [&](int samples) { return std::max(static_cast<int>((samples - 1) * share + 1e-6), 1); };
+    const Size steps{stepsOf(size.width), stepsOf(size.height)};
+    return {{std::min(steps.width + 1, size.width), std::min(steps.height + 1, size.height)},
+            std::max(eastWest() / steps.width, cellWidth),
+            std::max(northSouth() / steps.height, cellHeight)};
+  }
   bool operator==(const Grid&) const = default;
 };
 
@@ -88,6 +124,7 @@ struct Field {
     return {values, rect.right - rect.left, rect.left, rect.top};
   }
   HEIGHTSTACK_HOST_DEVICE Value* at(int column, int row) const { return data + (row - top) * pitch + (column - left); }
+  constexpr Field<const Value> readOnly() const { return {data, pitch, left, top}; }
 };
 
 }  // namespace heightstack

@@ -2,97 +2,149 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
-#include <vector>
+#include <tuple>
+
+#include "kernels/lists.hpp"
+#include "kernels/tiling.hpp"
 
 namespace heightstack {
 namespace {
 
-bool isPlainSum(const Layer& layer) {
-  return (layer.isBase || layer.blend == Blend::add) && !layer.heights.enlarged && layer.coverage.pitch == 0 &&
-         layer.mask.pitch == 0;
+/// Says whether that changed the layer.
+bool markPlainRun(Layer& layer, const Layer* above) {
+  const auto before = std::tuple(layer.plainRun, layer.runHasVoidCodes);
+  if (layer.scope != Scope::sums) return false;
+  const bool continues = above != nullptr && above->scope == Scope::sums && above->heights.type == layer.heights.type &&
+                         above->heights.top == layer.heights.top;
+  layer.plainRun = 1 + (continues ? above->plainRun : 0);
+  layer.runHasVoidCodes = !std::isnan(layer.heights.voidCode) || (continues && above->runHasVoidCodes);
+  return before != std::tuple(layer.plainRun, layer.runHasVoidCodes);
 }
 
-void markPlainRuns(std::vector<Layer>& layers) {
-  const Layer* above = nullptr;
-  for (std::size_t i = layers.size(); i-- > 0;) {
-    Layer& layer = layers[i];
-    if (isPlainSum(layer)) {
-      const bool continues =
-          above != nullptr && above->heights.type == layer.heights.type && above->heights.top == layer.heights.top;
-      layer.plainRun = 1 + (continues ? above->plainRun : 0);
-      layer.runHasVoidCodes = !std::isnan(layer.heights.voidCode) || (continues && above->runHasVoidCodes);
-    }
-    above = &layer;
+template <class Value>
+void copyPart(Backend& backend, const std::vector<Value>& values, Buffer<Value>& resident, int first, int end) {
+  if (values.size() > resident.size()) {
+    resident = Buffer<Value>(backend, values.size() + values.size() / 2);
+    first = 0;
   }
+  backend.duplicate(std::as_bytes(std::span(values).subspan(first, end - first)),
+                    reinterpret_cast<std::byte*>(resident.data() + first));
+}
+
+const PlaneStore* storeOf(const LayerRecipe& recipe) {
+  const std::optional<PlaneUse>& use = recipe.heights ? recipe.heights : recipe.mask;
+  return use ? use->plane.store.get() : nullptr;
 }
 
 }  // namespace
 
-// Whole-number arithmetic on the host puts 513 samples exactly on 1025, and alike on every back end.
-Taps LayerTable::tapsFor(Backend& backend, int planeSide, int gridSide) {
-  TapBuffers& taps = taps_[{planeSide, gridSide}];
-  if (taps.index.size() == 0) {
-    std::vector<std::int32_t> index(gridSide + overreadSamples);
-    std::vector<float> fraction(index.size());
-    const std::int64_t intervals = std::max(gridSide - 1, 1);
-    for (std::size_t i = 0; i < index.size(); ++i) {
-      const std::int64_t position = std::min<std::int64_t>(i, gridSide - 1) * (planeSide - 1);
-      index[i] = static_cast<std::int32_t>(position / intervals);
-      fraction[i] = static_cast<float>(static_cast<double>(position % intervals) / static_cast<double>(intervals));
-    }
-    taps = {Buffer<std::int32_t>::uploaded(backend, index), Buffer<float>::uploaded(backend, fraction)};
+void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipes) {
+  const int count = static_cast<int>(recipes.size());
+  resizeWithin(recipes_, first, end, count);
+  resizeWithin(layers_, first, end, count);
+  resizeWithin(reaches_, first, end, count);
+  std::ranges::copy(recipes, recipes_.begin() + first);
+  // The layer that follows may have become the base, or ceased to be.
+  const int described = std::min(first + count + (first == 0 ? 1 : 0), size());
+  for (int i = first; i < described; ++i) {
+    layers_[i] = describer_.describe(recipes_[i], i == 0);
+    reaches_[i] = describer_.reachOf(recipes_[i], i == 0);
   }
-  return {taps.index.data(), taps.fraction.data()};
+  const auto resident = std::ranges::find_if(recipes_, storeOf);
+  store_ = resident == recipes_.end() ? nullptr : storeOf(*resident);
+  upload(first, count == end - first ? described : size());
 }
 
-Plane LayerTable::describe(const PlaneStore& store, const PlaneUse& use) {
-  Plane plane = store.describe(use.plane);
-  plane.scale = use.meaning.scale;
-  plane.offset = use.meaning.offset;
-  plane.voidCode = use.meaning.voidCode.value_or(voidHeight);
-  if (plane.enlarged) {
-    plane.columns = tapsFor(store.backend(), plane.size.width, store.grid().width);
-    plane.rows = tapsFor(store.backend(), plane.size.height, store.grid().height);
+void LayerTable::upload(int first, int end) {
+  for (int i = end; i-- > 0;) {
+    layers_[i].index = i;
+    const bool changed = markPlainRun(layers_[i], i + 1 < size() ? &layers_[i + 1] : nullptr);
+    if (i < first && !changed) break;
+    first = std::min(first, i);
   }
-  return plane;
+  copyPart(*backend_, layers_, residentLayers_, first, end);
+  copyPart(*backend_, reaches_, residentReaches_, first, end);
+  backend_->finish();
 }
 
-void LayerTable::assign(const PlaneStore& store, std::span<const LayerRecipe> recipes) {
-  std::vector<Layer> layers;
-  std::size_t sampleBytes = 0;
-  for (const LayerRecipe& recipe : recipes) {
-    Layer layer{.voidAddend = layers.empty() ? voidHeight : 0, .isBase = layers.empty(), .blend = recipe.blend};
-    layer.heights = describe(store, recipe.heights);
-    if (recipe.mask) layer.mask = describe(store, *recipe.mask);
-    if (recipe.coverage) {
-      layer.coverage = describe(store, *recipe.coverage);
-      layer.coverage.voidCode = 0;
-      if (layer.coverage.size != layer.heights.size || layer.coverage.type != layer.heights.type) {
-        throw std::invalid_argument("a layer's coverage differs in shape from its heights");
-      }
-    }
-    for (const Plane& plane : {layer.heights, layer.coverage, layer.mask}) {
-      sampleBytes += plane.size.cells() * bytesOf(plane.type);
-    }
-    layers.push_back(layer);
-  }
-  markPlainRuns(layers);
-
-  if (layers.size() > layers_.size()) layers_ = Buffer<Layer>(store.backend(), layers.size());
-  store.backend().copy(std::as_bytes(std::span(layers)), reinterpret_cast<std::byte*>(layers_.data()));
-  job_ = {.layout = store.layout(),
-          .array = store.data(),
-          .layers = layers_.data(),
-          .layerCount = static_cast<int>(layers.size())};
-  sampleBytes_ = sampleBytes;
-}
-
-TerrainJob LayerTable::job(const Grid& grid) const {
-  TerrainJob job = job_;
-  job.grid = grid;
-  job.rect = Rect::of(grid.size);
+TerrainJob LayerTable::job(int first, int end) const {
+  TerrainJob job{.grid = grid_,
+                 .rect = Rect::of(grid_.size),
+                 .layout = store_ ? store_->layout() : Layout::table,
+                 .array = store_ ? store_->data() : nullptr,
+                 .layers = residentLayers_.data() + first,
+                 .reaches = residentReaches_.data() + first,
+                 .layerCount = end - first,
+                 .scope = Scope::sums};
+  for (int i = first; i < end; ++i) job.scope = std::max(job.scope, layers_[i].scope);
   return job;
+}
+
+Rect LayerTable::groundFor(const Run& run) const {
+  if (run.first == run.end || !recipes_[run.first].slopeMask) return run.rect;
+  return run.rect.grown(1).within(Rect::of(grid_.size));
+}
+
+/// Top first. Layers that miss the cells are left out at either end, so that the rest may need less of the kernel.
+std::vector<LayerTable::Run> LayerTable::runsOf(const TerrainJob& job) const {
+  const int lowest = static_cast<int>(job.layers - residentLayers_.data());
+  std::vector<Run> runs{{lowest, lowest, neededFor(job, job.rect)}};
+  for (int i = lowest + job.layerCount; i-- > lowest;) {
+    if (!reaches_[i].meets(groundFor(runs.back()))) continue;
+    Run& run = runs.back();
+    if (run.first < run.end && recipes_[run.first].slopeMask) {
+      runs.push_back({i, i + 1, groundFor(run)});
+      continue;
+    }
+    if (run.first == run.end) run.end = i + 1;
+    run.first = i;
+  }
+  return runs;
+}
+
+Rect LayerTable::groundFor(const TerrainJob& job) const { return groundFor(runsOf(job).back()); }
+
+void LayerTable::run(TerrainJob job) {
+  const std::vector<Run> runs = runsOf(job);
+  const auto jobFor = [&](const Run& run, Rect rect, Field<const float> beneath) {
+    TerrainJob part = this->job(run.first, run.end);
+    part.rect = rect;
+    part.beneath = part.ground = beneath;
+    part.topLayers = job.topLayers;
+    part.topLayerCells = job.topLayerCells.within(rect);
+    return part;
+  };
+
+  const Field<float> work = runs.size() > 1 ? work_.over(*backend_, runs.back().rect) : Field<float>{};
+  for (std::size_t n = runs.size(); --n > 0; job.beneath = work.readOnly()) {
+    TerrainJob part = jobFor(runs[n], runs[n].rect, job.beneath);
+    if (job.beneath.data == work.data) {
+      // In place, it need only write what it reaches. Its slopes come from a copy, since it changes its neighbours.
+      Rect reach;
+      for (int i = runs[n].first; i < runs[n].end; ++i) reach = reach.joinedWith(reaches_[i].within(part.rect));
+      part = jobFor(runs[n], reach, job.beneath);
+      TerrainJob copy = jobFor({}, groundFor(Run{runs[n].first, runs[n].end, reach}), job.beneath);
+      copy.heights = ground_.over(*backend_, copy.rect);
+      backend_->buildTerrain(copy);
+      part.ground = copy.heights.readOnly();
+    }
+    part.heights = work;
+    backend_->buildTerrain(part);
+  }
+  TerrainJob last = jobFor(runs.front(), job.rect, job.beneath);
+  last.heights = job.heights;
+  last.vertices = job.vertices;
+  backend_->buildTerrain(last);
+}
+
+std::size_t LayerTable::sampleBytes() const {
+  std::size_t bytes = 0;
+  for (const Layer& layer : layers_) {
+    for (const Plane* plane : {&layer.heights, &layer.coverage, &layer.mask, &layer.rim}) {
+      bytes += plane->size.cells() * bytesOf(plane->type);
+    }
+  }
+  return bytes;
 }
 
 }  // namespace heightstack

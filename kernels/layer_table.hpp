@@ -2,54 +2,69 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
-#include <optional>
 #include <span>
-#include <utility>
+#include <vector>
 
 #include "kernels/buffer.hpp"
 #include "kernels/job.hpp"
-#include "kernels/plane_store.hpp"
+#include "kernels/layer_describer.hpp"
+#include "kernels/scratch_heights.hpp"
 
 namespace heightstack {
-
-struct PlaneUse {
-  std::size_t plane = 0;  ///< Its index in the store.
-  SampleMeaning meaning;
-};
-
-struct LayerRecipe {
-  PlaneUse heights;
-  Blend blend = Blend::add;
-  std::optional<PlaneUse> coverage;  ///< From 0, a void, to 1. Of the same shape as the heights.
-  std::optional<PlaneUse> mask;      ///< From 0 to 1.
-};
 
 /// Stays in the back end's memory between jobs. To hide or reorder layers, assign again: no sample moves.
 class LayerTable {
  public:
-  /// The first layer is the base. Every call must name a store on the same back end, which must outlive the jobs.
-  void assign(const PlaneStore& store, std::span<const LayerRecipe> recipes);
+  LayerTable(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid), describer_(backend, grid) {}
 
-  /// A job for all layers over the whole grid, as yet with no outputs.
-  TerrainJob job(const Grid& grid) const;
+  /// The first layer is the base. All planes must be on this back end and in one layout, and for the array, one store.
+  void assign(std::span<const LayerRecipe> recipes) { replace(0, size(), recipes); }
+  /// Puts these layers in the place of [first, end), and costs by them alone unless others must move.
+  void replace(int first, int end, std::span<const LayerRecipe> recipes);
 
-  /// The bytes of samples that such a job reads.
-  std::size_t sampleBytes() const { return sampleBytes_; }
+  Backend& backend() const { return *backend_; }
+  const Grid& grid() const { return grid_; }
+  int size() const { return static_cast<int>(recipes_.size()); }
+  const std::vector<LayerRecipe>& recipes() const { return recipes_; }
+  /// The cells that a layer can change.
+  Rect reachOf(int layer) const { return reaches_[layer]; }
+
+  /// A job for layers [first, end) over the whole grid, as yet with no outputs.
+  TerrainJob job(int first, int end) const;
+  TerrainJob job() const { return job(0, size()); }
+
+  /// The cells of `beneath` that run() reads.
+  Rect groundFor(const TerrainJob& job) const;
+  /// Runs a job of this table's, as one run of buildTerrain and another for each slope mask. It sets `ground` itself.
+  void run(TerrainJob job);
+
+  /// The bytes of samples that a job for all layers reads.
+  std::size_t sampleBytes() const;
 
  private:
-  struct TapBuffers {
-    Buffer<std::int32_t> index;
-    Buffer<float> fraction;
+  /// Layers [first, end), of which only the first may have a slope mask, and the cells that they are needed for.
+  struct Run {
+    int first;
+    int end;
+    Rect rect;
   };
 
-  Plane describe(const PlaneStore& store, const PlaneUse& use);
-  Taps tapsFor(Backend& backend, int planeSide, int gridSide);
+  std::vector<Run> runsOf(const TerrainJob& job) const;
+  Rect groundFor(const Run& run) const;
+  /// Works out plain runs and indices again from `first` on, and downward as far as they change.
+  void upload(int first, int end);
 
-  Buffer<Layer> layers_;
-  TerrainJob job_;
-  std::size_t sampleBytes_ = 0;
-  std::map<std::pair<int, int>, TapBuffers> taps_;
+  Backend* backend_;
+  Grid grid_;
+  LayerDescriber describer_;
+  std::vector<LayerRecipe> recipes_;
+  std::vector<Layer> layers_;
+  std::vector<Rect> reaches_;
+  Buffer<Layer> residentLayers_;
+  Buffer<Rect> residentReaches_;
+  const PlaneStore* store_ = nullptr;  ///< Of any plane.
+  ScratchHeights work_;
+  ScratchHeights ground_;
 };
 
 }  // namespace heightstack

@@ -10,6 +10,7 @@ namespace heightstack {
 namespace {
 
 constexpr std::size_t cacheLine = 128;
+constexpr std::size_t margin = overreadSamples * sizeof(float);
 
 /// Wide rows start on a cache line. Narrow ones are packed closer, or a tall, thin plane would be mostly padding.
 std::size_t pitchOf(int width, SampleType type) {
@@ -29,26 +30,23 @@ PlaneStore::Arrangement PlaneStore::arrange(Layout layout, Size grid, const std:
   SampleType widest = SampleType::u8;
   Size slice{grid.width, 1};
   for (const PlaneShape& shape : shapes) {
-    if (shape.size.width < 1 || shape.size.height < 1 || shape.size.width > grid.width ||
-        shape.size.height > grid.height) {
-      throw std::invalid_argument("a plane is empty, or larger than the grid");
-    }
+    if (shape.size.width < 1 || shape.size.height < 1) throw std::invalid_argument("a plane is empty");
     widest = std::max(widest, shape.type);
     if (shape.size == grid) slice.height = std::max(slice.height, shape.held().height);
   }
 
-  // Grid-sized planes come first, so that in the array each is one slice. Smaller ones follow, end to end.
+  // Grid-sized planes come first, so that in the array each is one slice. Others follow, end to end.
   Arrangement result{std::vector<Slot>(shapes.size())};
   for (const bool fillsSlice : {true, false}) {
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       if ((shapes[i].held() == slice) != fillsSlice) continue;
       const SampleType type = layout == Layout::array ? widest : shapes[i].type;
-      result.slots[i] = {result.bytes, pitchOf(shapes[i].size.width, type), type};
+      result.slots[i] = {margin + result.bytes, pitchOf(shapes[i].size.width, type), type};
       result.bytes += planeBytes(shapes[i].held(), type);
     }
   }
   if (layout == Layout::array && !shapes.empty()) result.bytes = roundUp(result.bytes, planeBytes(slice, widest));
-  result.bytes += overreadSamples * sizeof(float);
+  result.bytes += 2 * margin;
   return result;
 }
 
@@ -99,16 +97,20 @@ void PlaneStore::read(std::size_t plane, int firstRow, const Rows& target) const
   copySamples(stored, target);
 }
 
-PlaneStore PlaneStore::copiedTo(Backend& backend, Layout layout) const {
-  PlaneStore copy(backend, layout, grid_, shapes_);
-  tbb::parallel_for(std::size_t{0}, shapes_.size(), [&](std::size_t plane) {
-    const int height = shapes_[plane].size.height;
-    const int bandRows = rowsPerBand(arrangement_.slots[plane].pitch);
-    tbb::parallel_for(0, height, bandRows, [&](int first) {
-      copy.write(plane, first, std::min(bandRows, height - first), [&](const Rows& rows) { read(plane, first, rows); });
-    });
+void PlaneStore::copy(const PlaneRef& source, std::size_t plane) {
+  const int height = shapes_[plane].size.height;
+  const Rows from = source.store->storedRows(source.index, 0, height);
+  const Rows to = storedRows(plane, 0, height);
+  if (from.type == to.type && source.store->backend_ == backend_) {
+    backend_->duplicate(bytesIn(from), to.data);
+    backend_->finish();
+    return;
+  }
+  const int bandRows = rowsPerBand(from.pitch);
+  tbb::parallel_for(0, height, bandRows, [&](int first) {
+    write(plane, first, std::min(bandRows, height - first),
+          [&](const Rows& rows) { source.store->read(source.index, first, rows); });
   });
-  return copy;
 }
 
 Plane PlaneStore::describe(std::size_t plane) const {
@@ -123,7 +125,6 @@ Plane PlaneStore::describe(std::size_t plane) const {
   result.size = shapes_[plane].size;
   result.top = slot.top;
   result.type = slot.type;
-  result.enlarged = result.size != grid_;
   return result;
 }
 

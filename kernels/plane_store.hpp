@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "kernels/buffer.hpp"
@@ -10,7 +11,6 @@
 
 namespace heightstack {
 
-/// No side may be longer than the grid's.
 struct PlaneShape {
   Size size;
   SampleType type = SampleType::f32;
@@ -18,6 +18,16 @@ struct PlaneShape {
   int bandRows = 0;
 
   Size held() const { return {size.width, bandRows > 0 ? bandRows : size.height}; }
+};
+
+class PlaneStore;
+
+struct PlaneRef {
+  std::shared_ptr<const PlaneStore> store;
+  std::size_t index = 0;
+
+  const PlaneShape& shape() const;
+  bool operator==(const PlaneRef&) const = default;
 };
 
 /// Planes that load together, in one allocation. Threads may write and read different rows at once.
@@ -35,10 +45,10 @@ class PlaneStore {
   void write(std::size_t plane, int firstRow, int rowCount, const std::function<void(const Rows&)>& fill);
   /// Gives back rows of a plane as they were written.
   void read(std::size_t plane, int firstRow, const Rows& target) const;
-  /// The same planes, none of them banded, in another layout or on another back end.
-  PlaneStore copiedTo(Backend& backend, Layout layout) const;
+  /// Fills a plane from one of the same shape, in any layout and on any back end. Neither may be banded.
+  void copy(const PlaneRef& source, std::size_t plane);
 
-  /// Where a plane is, for a kernel. Its meaning and its taps are left at their defaults.
+  /// Where a plane is, for a kernel. Its meaning and its sampling are left at their defaults.
   Plane describe(std::size_t plane) const;
 
   Backend& backend() const { return *backend_; }
@@ -70,5 +80,7 @@ class PlaneStore {
   Arrangement arrangement_;
   Buffer<std::byte> memory_;
 };
+
+inline const PlaneShape& PlaneRef::shape() const { return store->shapes()[index]; }
 
 }  // namespace heightstack

@@ -1,8 +1,6 @@
 // What both back ends work out on the host before they cut a job into tiles.
 #pragma once
 
-#include <algorithm>
-
 #include "kernels/job.hpp"
 
 namespace heightstack {
@@ -20,10 +18,8 @@ inline Spacing spacingOf(const Grid& grid) {
 }
 
 /// The cells of the grid whose heights are needed to write `rect`: normals look one cell further.
-inline Rect neededFor(const TerrainJob& job, Rect rect) {
-  const int halo = job.vertices.data ? 1 : 0;
-  return {std::max(rect.left - halo, 0), std::max(rect.top - halo, 0), std::min(rect.right + halo, job.grid.size.width),
-          std::min(rect.bottom + halo, job.grid.size.height)};
+HEIGHTSTACK_HOST_DEVICE inline Rect neededFor(const TerrainJob& job, Rect rect) {
+  return rect.grown(job.vertices.data ? 1 : 0).within(Rect::of(job.grid.size));
 }
 
 }  // namespace heightstack

@@ -3,16 +3,25 @@ find_package(PNG REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
-heightstack_library(test_support support/files.cpp support/gdal_tools.cpp support/processors.cpp support/program.cpp support/reference.cpp)
+heightstack_library(test_support
+  support/files.cpp
+  support/gdal_tools.cpp
+  support/processors.cpp
+  support/program.cpp
+  support/random_edits.cpp
+  support/reference.cpp
+  support/terrains.cpp)
 target_link_libraries(heightstack_test_support PUBLIC
-  heightstack_io GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
+  heightstack_terrain GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
 set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 heightstack_use_highway(heightstack_test_support)
 
 add_executable(heightstack_tests
   unit/build_terrain_test.cpp
+  unit/editing_test.cpp
   unit/fill_voids_test.cpp
   unit/inputs_test.cpp
+  unit/layers_test.cpp
   unit/plane_store_test.cpp
   unit/png_test.cpp
   unit/readers_test.cpp
@@ -37,6 +46,10 @@ heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 300 RESOURCE_LOCK mouse)
+
+add_executable(layer_speed bench/layer_speed.cpp)
+heightstack_configure(layer_speed)
+target_link_libraries(layer_speed PRIVATE heightstack_test_support)
 
 if(HEIGHTSTACK_HAS_CUDA)
   add_executable(naive_kernel bench/naive_kernel.cu)

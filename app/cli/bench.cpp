@@ -10,10 +10,10 @@
 namespace heightstack {
 namespace {
 
-std::vector<SpeedCase> casesFor(const Stack& asked, Device device) {
+std::vector<SpeedCase> casesFor(const StackOptions& asked, Device device) {
   const int side = device == Device::cuda ? 8192 : 4096;
   const std::vector<std::size_t> counts =
-      asked.layerLimit ? std::vector{*asked.layerLimit} : std::vector<std::size_t>{4, 16, 64};
+      asked.layerLimit ? std::vector<std::size_t>(1, *asked.layerLimit) : std::vector<std::size_t>{4, 16, 64};
   std::vector<SpeedCase> cases;
   for (const SampleType type : {SampleType::u16, SampleType::f32}) {
     for (const std::size_t layers : counts) {
@@ -27,7 +27,7 @@ std::vector<SpeedCase> casesFor(const Stack& asked, Device device) {
 }  // namespace
 
 void runBench(const Options& options) {
-  constexpr std::size_t mostLayers = 1'000'000;
+  constexpr int mostLayers = 1'000'000;
   if (options.inputs.stackDefaults.layerLimit > mostLayers)
     throw UsageError(fmt::format("bench takes at most {} layers", mostLayers));
   const auto [backend, fallbackReason] = chooseBackend(options.resources, {.purpose = Purpose::editing});

@@ -30,21 +30,22 @@ class CommandOptions {
     const auto take = [&o](const std::vector<std::string>& paths) {
       o.inputs.paths.assign(paths.begin(), paths.end());
     };
-    app_->add_option_function<std::vector<std::string>>("INPUT", take, "Folders and heightmaps, bottom first")
+    app_->add_option_function<std::vector<std::string>>("INPUT", take,
+                                                        "Folders, heightmaps and stack files, bottom first")
         ->type_name("")
         ->required(required);
     app_->add_option("--exclude", o.inputs.excludes, "Leave these files of a folder out")
         ->type_name("GLOB")
         ->allow_extra_args(false);
-    LayerSettings& layer = o.inputs.layerDefaults;
-    Stack& stack = o.inputs.stackDefaults;
+    LayerDefaults& layer = o.inputs.layerDefaults;
+    StackOptions& stack = o.inputs.stackDefaults;
     choice("--layout", layoutNames, stack.layout, "The memory layout of the layers");
     add("--layers", "N", "Use the lowest N layers", [&stack](Text t) { stack.layerLimit = parseCount(t, 0); });
     choice("--blend", blendNames, layer.blend, "How each file above the base is applied");
     add("--range", "LO,HI", "Metres of black and of white in images (0,512)",
         [&layer](Text t) { layer.range = parseRange(t); });
     add("--extent", "METRES", "Length of the long side (4096)",
-        [&stack](Text t) { stack.grid.extent = parsePositive(t); });
+        [&stack](Text t) { stack.grid.extent = {parsePositive(t)}; });
     add("--size", "WxH", "The grid of the result", [&stack](Text t) { stack.grid.size = parseSize(t); });
     add("--cell-size", "METRES|finest", "Of the result, on the ground",
         [&stack](Text t) { stack.grid.cellSize = parseCellSize(t); });
@@ -69,8 +70,8 @@ class CommandOptions {
     return *this;
   }
 
-  CommandOptions& output(const std::string& help) {
-    add("-o,--output", "OUT", help, [o = options_](Text t) { o->output = t; })->required();
+  CommandOptions& output(const std::string& help, bool required = true) {
+    add("-o,--output", "OUT", help, [o = options_](Text t) { o->output = t; })->required(required);
     return *this;
   }
 
@@ -103,7 +104,7 @@ class CommandOptions {
   }
 
   CommandOptions& benchCase() {
-    Stack& stack = options_->inputs.stackDefaults;
+    StackOptions& stack = options_->inputs.stackDefaults;
     add("--size", "WxH", "The grid (8192x8192, or 4096x4096 on a CPU)",
         [&stack](Text t) { stack.grid.size = parseSize(t); });
     add("--layers", "N", "Time N layers (4, 16 and 64)", [&stack](Text t) { stack.layerLimit = parseCount(t, 1); });
@@ -142,8 +143,8 @@ void declareCommands(CLI::App& program, Call& call) {
     return CommandOptions(program, call, name, run, help);
   };
   command("view", runView, "Open the window (the default); with no input, the bundled sample").inputs(false).view();
-  command("build", runBuild, "Write the composited heightmap")
-      .output("One of " + outputExtensions())
+  command("build", runBuild, "Write the composited heightmap, or a stack file")
+      .output("One of " + outputExtensions() + " .toml (a stack file's own outputs)", false)
       .outRange()
       .inputs(true)
       .reporting();

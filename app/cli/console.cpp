@@ -48,18 +48,22 @@ ProgressLine::ProgressLine(const Options& options) {
   });
 }
 
-void noteAssumptions(const Options& options, const Terrain& terrain) {
-  const Stack& stack = terrain.stack();
+void noteAssumptions(const Options& options, const Stack& stack, const Plan& plan,
+                     const std::vector<std::string>& notes) {
   for (std::size_t first = 0, end = 1; first < stack.layers.size(); first = end++) {
     if (!stack.uses(first)) continue;
-    const std::string use = describeUse(stack, terrain.plan(), first);
-    while (end < stack.layers.size() && stack.uses(end) && describeUse(stack, terrain.plan(), end) == use) ++end;
+    const std::string use = describeUse(stack, plan, first);
+    while (end < stack.layers.size() && stack.uses(end) && describeUse(stack, plan, end) == use) ++end;
     std::string names = stack.layers[first].name;
     if (end - first == 2) names += ", " + stack.layers[end - 1].name;
     if (end - first > 2) names += fmt::format(" to {} ({} layers)", stack.layers[end - 1].name, end - first);
     printNote(options, fmt::format("{}: {}", names, use));
   }
-  for (const std::string& note : terrain.notes()) printNote(options, "note: " + note);
+  for (const std::string& note : notes) printNote(options, "note: " + note);
+}
+
+void noteAssumptions(const Options& options, Terrain& terrain) {
+  noteAssumptions(options, terrain.stack(), terrain.plan(), terrain.notes());
 }
 
 }  // namespace heightstack

@@ -35,6 +35,8 @@ class ProgressLine {
 };
 
 /// Notes each layer's blend and range, in brief, and what may not be as it was meant.
-void noteAssumptions(const Options& options, const Terrain& terrain);
+void noteAssumptions(const Options& options, const Stack& stack, const Plan& plan,
+                     const std::vector<std::string>& notes);
+void noteAssumptions(const Options& options, Terrain& terrain);
 
 }  // namespace heightstack

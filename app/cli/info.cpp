@@ -18,31 +18,40 @@ std::optional<std::string> levelsNote(const LayerFindings& findings) {
   return fmt::format("it is 16-bit, but holds only 8 bits of levels ({}), so its slopes are terraced", findings.levels);
 }
 
+const char* kindOf(const LayerSettings& settings, const LayerPlan& plan) {
+  if (settings.noise) return "noise";
+  if (settings.constant) return "constant";
+  return plan.range ? "image" : "measured";
+}
+
 Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t index) {
   const LayerSettings& settings = stack.layers[index];
   const LayerPlan& plan = inspection.plan.layers[index];
   const RasterHeader& header = plan.header();
-  const HeightRange& heights = inspection.layers[index].heights;
+  const LayerFindings& findings = inspection.layers[index];
+  const auto ofFile = [&](const Json& value) { return plan.heights ? value : Json(); };
   Json json{{"name", settings.name},
-            {"file", settings.source.path.string()},
-            {"tiles", plan.heights.tiles.size()},
-            {"format", header.format},
-            {"width", header.size.width},
-            {"height", header.size.height},
-            {"sample_type", nameOf(header.type)},
-            {"kind", plan.range ? "image" : "measured"},
+            {"file", settings.file ? Json(settings.file->path.string()) : Json()},
+            {"tiles", plan.heights ? plan.heights->tiles.size() : 0},
+            {"format", ofFile(header.format)},
+            {"width", ofFile(header.size.width)},
+            {"height", ofFile(header.size.height)},
+            {"sample_type", ofFile(nameOf(header.type))},
+            {"kind", kindOf(settings, plan)},
             {"range", plan.range ? Json{plan.range->low, plan.range->high} : Json()},
-            {"min_height", heights.low},
-            {"max_height", heights.high},
-            {"voids", heights.voids},
+            {"min_height", findings.heights.low},
+            {"max_height", findings.heights.high},
+            {"voids", findings.heights.voids},
             {"blend", nameOf(settings.blend)},
-            {"resampling", describeResampling(header, inspection.plan)},
+            {"resampling", describeResampling(settings, plan, inspection.plan)},
             {"used", stack.uses(index)},
             {"notes", header.assumptions}};
   json.update(jsonOf(header.georeference));
-  if (settings.mask) json["mask"] = settings.mask->path.string();
+  if (settings.mask.file) json["mask"] = settings.mask.file->path.string();
   if (!header.unit.empty()) json["unit"] = header.unit;
-  if (const std::optional<std::string> note = levelsNote(inspection.layers[index])) json["notes"].push_back(*note);
+  if (findings.alignment) json["median_offset"] = 0 - *findings.alignment;
+  if (!plan.problem.empty()) json["notes"].push_back(plan.problem);
+  if (const std::optional<std::string> note = levelsNote(findings)) json["notes"].push_back(*note);
   return json;
 }
 
@@ -66,15 +75,22 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
   const RasterHeader& header = plan.header();
   const HeightRange& heights = inspection.layers[index].heights;
   printLine(fmt::format("{}. {}{}", index + 1, settings.name, stack.uses(index) ? "" : " (not used)"));
-  printFact("file", fmt::format("{} ({})", settings.source.path.string(), describeSource(plan.heights)));
+  if (!plan.problem.empty()) return printFact("problem", plan.problem);
+  if (plan.heights)
+    printFact("file", fmt::format("{} ({})", plan.heights->path.string(), describeSource(*plan.heights)));
   if (plan.mask) printFact("mask", fmt::format("{} ({})", plan.mask->path.string(), describeSource(*plan.mask)));
   const char* origin = header.range ? " (from its sidecar)" : " (assumed; --range sets it)";
   printFact("use", describeUse(stack, inspection.plan, index) + (plan.range && !settings.range ? origin : ""));
+  if (const std::optional<Frame>& frame = plan.frame) {
+    printFact("place", fmt::format("{:g} x {:g} m about {:g}, {:g}, turned {:g} degrees", frame->width, frame->length,
+                                   frame->x, frame->y, frame->rotate));
+  }
+  if (!plan.heights) return;
   const std::string unit = metresIn(header.unit).value_or(1) == 1 ? "" : ", converted from " + header.unit;
   printFact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m{}", heights.low, heights.high, unit));
   printFact("voids", heights.voids > 0 ? std::to_string(heights.voids) : "none");
   if (header.georeference) printPlace(*header.georeference, header.size);
-  printFact("resampling", describeResampling(header, inspection.plan));
+  printFact("resampling", describeResampling(settings, plan, inspection.plan));
   if (const std::optional<std::string> note = levelsNote(inspection.layers[index])) printFact("note", *note);
 }
 
@@ -82,7 +98,8 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
 
 void runInfo(const Options& options) {
   const Stack stack = stackOf(options.inputs);
-  const Inspection inspection = inspect(stack, ProgressLine(options).progress());
+  Inspection inspection = inspect(stack, ProgressLine(options).progress());
+  measureAlignments(inspection, stack, options.resources, ProgressLine(options).progress());
   if (options.json) {
     Json json = jsonOf(inspection.plan);
     json["notes"] = inspection.notes;
@@ -92,8 +109,7 @@ void runInfo(const Options& options) {
   }
   for (std::size_t i = 0; i < stack.layers.size(); ++i) printLayer(stack, inspection, i);
   const Grid& grid = inspection.plan.grid;
-  printLine(fmt::format("\nResult: {}, {:g} x {:g} m", describeGrid(grid), grid.cellWidth * (grid.size.width - 1),
-                        grid.cellHeight * (grid.size.height - 1)));
+  printLine(fmt::format("\nResult: {}, {:g} x {:g} m", describeGrid(grid), grid.eastWest(), grid.northSouth()));
   if (inspection.plan.place) printPlace(*inspection.plan.place, grid.size);
   for (const std::string& note : inspection.notes) printLine("Note: " + note);
 }

@@ -25,7 +25,7 @@ void runRender(const Options& options) {
   });
   const HeadlessContext context;
   Renderer renderer;
-  const Terrain terrain = loading.get();
+  Terrain terrain = loading.get();
   noteAssumptions(options, terrain);
 
   VertexBuffer vertices(terrain);

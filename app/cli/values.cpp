@@ -60,7 +60,7 @@ GridBounds parseBounds(std::string_view text) {
   const std::size_t middle = text.find(',', text.find(',') + 1);
   const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
   const auto [x1, y1] = pairIn(text.substr(middle + 1), ",");
-  const Box box{{x0, std::min(y0, y1)}, {x1, std::max(y0, y1)}};
+  const Box box = Box::between(x0, y0, x1, y1);
   require(!box.empty() && std::isfinite(y0 + y1),
           "X0,Y0,X1,Y1 from west to east, with 190 for -170 past the antimeridian");
   return box;

@@ -26,19 +26,9 @@ std::array<int, 2> parseCell(std::string_view text);
 /// Such as "512M", in powers of 1024.
 std::size_t parseBytes(std::string_view text);
 
-/// Such as "table|array".
-template <class Value, std::size_t Count>
-std::string choicesOf(const Named<Value> (&names)[Count]) {
-  std::string choices;
-  for (const Named<Value>& named : names) choices.append(choices.empty() ? "" : "|").append(named.name);
-  return choices;
-}
-
 template <class Value, std::size_t Count>
 Value parseName(std::string_view text, const Named<Value> (&names)[Count]) {
-  for (const Named<Value>& named : names) {
-    if (named.name == lowerCase(text)) return named.value;
-  }
+  if (const std::optional<Value> value = valueNamed(text, names)) return *value;
   throw UsageError(choicesOf(names));
 }
 

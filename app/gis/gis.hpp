@@ -47,8 +47,8 @@ class Gis {
 
   virtual std::string version() const = 0;
 
-  /// `variable` chooses among those of a NetCDF file, and may be empty. Throws FileError.
-  virtual GisRaster open(const std::filesystem::path& path, const std::string& variable) const = 0;
+  /// `variable` chooses among those of a NetCDF file, and may be empty. Bands count from 1. Throws FileError.
+  virtual GisRaster open(const std::filesystem::path& path, const std::string& variable, int band) const = 0;
   /// The files that a VRT draws on. Throws FileError.
   virtual std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& vrt) const = 0;
 

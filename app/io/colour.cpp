@@ -58,7 +58,8 @@ class GreyReader final : public RasterReader {
       throw FileError(
           path_,
           fmt::format("it is a picture in colour (see row {}), not a grey heightmap; if its colours encode heights, "
-                      "give --encoding terrain-rgb or terrarium, or else leave it out with --exclude",
+                      "give --encoding terrain-rgb or terrarium; or choose its channel in a stack file, or leave it "
+                      "out with --exclude",
                       firstRow + *row));
     }
   }
@@ -66,6 +67,25 @@ class GreyReader final : public RasterReader {
  private:
   ReaderPointer colour_;
   std::filesystem::path path_;
+  PlaneBuffer spare_;
+};
+
+class ChannelReader final : public RasterReader {
+ public:
+  ChannelReader(ReaderPointer source, int plane) : source_(std::move(source)), plane_(plane) {
+    header_ = source_->header();
+    header_.hasColour = header_.hasAlpha = false;
+  }
+
+  void read(int firstRow, Planes planes) override {
+    std::vector<Rows> all = spare_.roomFor(source_->header(), planes[0].size.height);
+    all[plane_] = planes[0];
+    source_->read(firstRow, all);
+  }
+
+ private:
+  ReaderPointer source_;
+  int plane_;
   PlaneBuffer spare_;
 };
 
@@ -119,6 +139,14 @@ bool isGrey(RasterReader& colour) {
 
 ReaderPointer asGrey(ReaderPointer colour, std::filesystem::path path) {
   return std::make_unique<GreyReader>(std::move(colour), std::move(path));
+}
+
+ReaderPointer channelOf(ReaderPointer source, Channel channel, const std::filesystem::path& path) {
+  const RasterHeader& header = source->header();
+  if (channel == Channel::alpha && !header.hasAlpha) throw FileError(path, "it has no alpha channel");
+  const int colour = header.hasColour ? static_cast<int>(channel) : 0;
+  const int plane = channel == Channel::alpha ? header.planeCount() - 1 : colour;
+  return std::make_unique<ChannelReader>(std::move(source), plane);
 }
 
 ReaderPointer decoded(ReaderPointer colour, Encoding encoding) {

@@ -14,6 +14,9 @@ bool isGrey(RasterReader& colour);
 /// Reads a colour raster from its red. Reading throws FileError where it is not grey.
 ReaderPointer asGrey(ReaderPointer colour, std::filesystem::path path);
 
+/// One channel by itself. Such pictures pack unrelated maps, so their alpha is no coverage. Throws FileError.
+ReaderPointer channelOf(ReaderPointer source, Channel channel, const std::filesystem::path& path);
+
 /// Metres from 8-bit colours.
 ReaderPointer decoded(ReaderPointer colour, Encoding encoding);
 

@@ -119,6 +119,7 @@ std::vector<fs::path> heightmapsIn(const fs::path& folder) {
 
 std::vector<fs::path> filesBehind(const RasterSource& source) {
   std::vector<fs::path> files(source.files().begin(), source.files().end());
+  if (std::error_code absent; is_directory(source.path, absent)) files = heightmapsIn(source.path);
   std::set<fs::path> seen;
   for (std::size_t i = 0; i < files.size(); ++i) {
     std::error_code missing;
@@ -144,6 +145,26 @@ std::vector<Entry> entriesAmong(const std::vector<fs::path>& files) {
   }
 
   return entries;
+}
+
+RasterSource withTilesListed(const RasterSource& source, const ReadHints& hints) {
+  if (std::error_code absent; !is_directory(source.path, absent)) return source;
+  std::vector<Entry> entries = ownEntriesOf(source.path, {.layerDefaults = {.hints = hints}});
+  std::erase_if(entries, [](const Entry& entry) { return maskedName(entry.name).has_value(); });
+  if (entries.size() == 1) return entries[0].source;
+  throw FileError(source.path, entries.empty()
+                                   ? "the folder holds no heightmaps"
+                                   : "its heightmaps are not one set of tiles; give each a layer of its own");
+}
+
+RasterSource asFolderIfWhole(const RasterSource& source) {
+  if (source.tiles.size() < 2) return source;
+  const auto inFull = [](const fs::path& tile) { return absolute(tile).lexically_normal(); };
+  const fs::path folder = inFull(source.path).parent_path();
+  std::vector<fs::path> files = wantedIn(folder, {});
+  std::erase_if(
+      files, [](const fs::path& file) { return maskedName(tileNameOf(file).value_or(TileName{stemOf(file)}).name); });
+  return std::ranges::equal(files, source.tiles, {}, {}, inFull) ? RasterSource{folder} : source;
 }
 
 std::vector<Entry> entriesIn(const fs::path& folder, const Inputs& inputs, std::vector<std::string>& remarks) {

@@ -29,6 +29,11 @@ std::vector<std::filesystem::path> filesBehind(const RasterSource& source);
 /// Joins the files that are named as tiles, and otherwise keeps their order.
 std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files);
 
+/// The tiles that a folder holds, or any other source as it is. Throws FileError.
+RasterSource withTilesListed(const RasterSource& source, const ReadHints& hints);
+/// The folder of a set of tiles, if it holds no other layer.
+RasterSource asFolderIfWhole(const RasterSource& source);
+
 /// With its sets of georeferenced tiles and those of its subfolders, in natural order. It remarks on other subfolders.
 std::vector<Entry> entriesIn(const std::filesystem::path& folder, const Inputs& inputs,
                              std::vector<std::string>& remarks);

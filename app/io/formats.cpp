@@ -89,10 +89,6 @@ bool hasHeightmapExtension(const std::filesystem::path& path) {
   return byExtension<InputFormat>(inputFormats, path) != nullptr;
 }
 
-std::string stemOf(const std::filesystem::path& path) {
-  return (lowerCase(path.extension().string()) == ".zip" ? path.stem() : path).stem().string();
-}
-
 std::string inputFormatNames(bool needingGdal) {
   std::string names;
   for (const InputFormat& format : inputFormats) {

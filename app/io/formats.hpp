@@ -70,8 +70,6 @@ const InputFormat& inputFormatOf(InputFile& file);
 /// Throws UsageError.
 const OutputFormat& outputFormatOf(const std::filesystem::path& path);
 
-/// Its name without its extension, which may have two parts, as `.hgt.zip` has.
-std::string stemOf(const std::filesystem::path& path);
 bool hasHeightmapExtension(const std::filesystem::path& path);
 /// Such as "PNG, JPEG": those that need GDAL, or those that do not.
 std::string inputFormatNames(bool needingGdal);

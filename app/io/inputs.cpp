@@ -17,6 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+LayerSettings layerOf(const Entry& entry, const Inputs& inputs) {
+  LayerSettings layer = inputs.layerDefaults.layer();
+  layer.name = entry.name;
+  layer.file = entry.source;
+  return layer;
+}
+
 /// Makes layers of the entries, and gives each mask to the layer of its name. Gives back the masks that have none.
 std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& inputs,
                              std::vector<LayerSettings>& layers) {
@@ -24,9 +31,7 @@ std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& in
   for (const Entry& entry : entries) {
     if (maskedName(entry.name)) continue;
     byName.emplace(lowerCase(entry.name), layers.size());
-    LayerSettings& layer = layers.emplace_back(inputs.layerDefaults);
-    layer.name = entry.name;
-    layer.source = entry.source;
+    layers.push_back(layerOf(entry, inputs));
   }
   std::vector<Entry> strays;
   for (const Entry& entry : entries) {
@@ -34,7 +39,7 @@ std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& in
     if (!name) continue;
     if (!byName.contains(*name)) strays.push_back(entry);
     for (auto [match, end] = byName.equal_range(*name); match != end; ++match) {
-      std::optional<RasterSource>& mask = layers[match->second].mask;
+      std::optional<RasterSource>& mask = layers[match->second].mask.file;
       if (mask)
         throw FileError(entry.source.path, "its layer already has the mask " + mask->path.string() + "; remove one");
       mask = entry.source;
@@ -76,10 +81,47 @@ bool isSidecar(const fs::path& file) {
 /// Among files that are named together, as `folder/*` names them, sidecars, masks and named tiles are known as such.
 void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
   if (!std::ranges::all_of(files, isSidecar)) std::erase_if(files, isSidecar);
-  std::vector<Entry> entries = entriesAmong(files);
-  // A mask by itself is there to be looked at.
-  if (entries.size() == 1 && maskedName(entries[0].name)) entries[0].name += " (alone)";
-  for (const Entry& stray : addLayers(entries, inputs, layers)) failAsStray(stray);
+  const std::vector<Entry> entries = entriesAmong(files);
+  for (const Entry& stray : addLayers(entries, inputs, layers)) {
+    // A mask by itself is there to be looked at.
+    if (entries.size() > 1) failAsStray(stray);
+    layers.push_back(layerOf(stray, inputs));
+  }
+}
+
+/// The lowest stack file gives the top level.
+void addStackFile(const fs::path& path, const Inputs& inputs, Stack& stack) {
+  Stack file = readStackFile(path, inputs.layerDefaults);
+  std::ranges::move(file.layers, std::back_inserter(stack.layers));
+  if (stack.written.wording) return;
+  file.layers = std::move(stack.layers);
+  file.remarks = std::move(stack.remarks);
+  stack = std::move(file);
+}
+
+Stack joined(const Inputs& inputs) {
+  Stack stack;
+  std::vector<fs::path> files;
+  for (const fs::path& path : inputs.paths) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) throw FileError(path, error.message());
+    if (!is_directory(status) && !isStackFileName(path)) {
+      files.push_back(path);
+      continue;
+    }
+    addFiles(std::exchange(files, {}), inputs, stack.layers);
+    (is_directory(status) ? addFolder : addStackFile)(path, inputs, stack);
+  }
+  addFiles(files, inputs, stack.layers);
+  return stack;
+}
+
+/// Options apply to the files above a base, and a range never to a factor. A stack file has seen to its own layers.
+void settleOptions(LayerSettings& layer, bool isBase) {
+  if (layer.written.wording) return;
+  if (isBase) layer.blend = Blend::add;
+  if (layer.blend == Blend::multiply) layer.range.reset();
 }
 
 }  // namespace
@@ -88,39 +130,50 @@ bool isHeightmapName(const fs::path& file) {
   return !file.filename().string().starts_with('.') && hasHeightmapExtension(file);
 }
 
+std::optional<fs::path> Inputs::stackFile() const {
+  return paths.size() == 1 && isStackFileName(paths[0]) ? std::optional(paths[0]) : std::nullopt;
+}
+
 Stack stackOf(const Inputs& inputs) {
-  Stack stack = inputs.stackDefaults;
-  std::vector<fs::path> files;
-  for (const fs::path& path : inputs.paths) {
-    std::error_code error;
-    const fs::file_status status = fs::status(path, error);
-    if (error) throw FileError(path, error.message());
-    if (is_directory(status)) {
-      addFiles(std::exchange(files, {}), inputs, stack.layers);
-      addFolder(path, inputs, stack);
-    } else {
-      files.push_back(path);
+  Stack stack = joined(inputs);
+  for (LayerSettings& layer : stack.layers) settleOptions(layer, &layer == stack.layers.data());
+  const StackOptions& typed = inputs.stackDefaults;
+  stack.grid = stack.grid.under(typed.grid);
+  stack.layout = typed.layout.value_or(stack.layout);
+  if (typed.layerLimit) stack.layerLimit = typed.layerLimit;
+  return stack;
+}
+
+std::vector<LayerSettings> layersOf(const Inputs& inputs) {
+  Stack stack = joined(inputs);
+  for (LayerSettings& layer : stack.layers) settleOptions(layer, false);
+  nameTilesByFolder(stack);
+  return std::move(stack.layers);
+}
+
+void nameTilesByFolder(Stack& stack) {
+  for (LayerSettings& layer : stack.layers) {
+    for (std::optional<RasterSource>* source : {&layer.file, &layer.mask.file}) {
+      if (*source) *source = asFolderIfWhole(**source);
     }
   }
-  addFiles(files, inputs, stack.layers);
-  if (!stack.layers.empty()) stack.layers.front().blend = Blend::add;
-  for (LayerSettings& layer : stack.layers) {
-    if (layer.blend == Blend::multiply) layer.range.reset();
-  }
-  return stack;
 }
 
 void refuseOutputAmongInputs(const fs::path& output, const Inputs& inputs, const Stack& stack) {
   std::error_code unequal;
+  const auto refuseIfOutput = [&](const fs::path& file) {
+    if (equivalent(output, file, unequal))
+      throw FileError(output, "the output is one of the inputs; choose another name");
+  };
+  std::ranges::for_each(inputs.paths, refuseIfOutput);
   std::vector<fs::path> folders = inputs.paths;
   for (const LayerSettings& layer : stack.layers) {
-    for (const RasterSource& source : {layer.source, layer.mask.value_or(layer.source)}) {
-      for (const fs::path& file : filesBehind(source)) {
-        if (equivalent(output, file, unequal))
-          throw FileError(output, "the output is one of the inputs; choose another name");
-      }
-      const bool isSubfolder = source.tiles.size() > 1 && std::ranges::count(inputs.paths, source.path) == 0;
-      if (isSubfolder) folders.push_back(source.path.parent_path());
+    for (const std::optional<RasterSource>& source : {layer.file, layer.mask.file}) {
+      if (!source) continue;
+      std::ranges::for_each(filesBehind(*source), refuseIfOutput);
+      const bool isSubfolder =
+          source->tiles.size() > 1 && !layer.written.wording && std::ranges::count(inputs.paths, source->path) == 0;
+      folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
     }
   }
   if (!isHeightmapName(output) || isExcluded(output, inputs)) return;

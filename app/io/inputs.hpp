@@ -5,20 +5,36 @@
 #include <string>
 #include <vector>
 
-#include "app/stack/stack.hpp"
+#include "app/stack/stack_file.hpp"
 
 namespace heightstack {
 
-/// Folders and heightmap files, bottom first, with the options that were given for them.
+/// Options that beat the top level of a stack file.
+struct StackOptions {
+  GridSettings grid;
+  std::optional<Layout> layout;
+  std::optional<int> layerLimit;
+};
+
+/// Folders, heightmaps and stack files, bottom first, with the options that were given for them.
 struct Inputs {
   std::vector<std::filesystem::path> paths;
   std::vector<std::string> excludes;  ///< Globs of names to leave out of folders.
-  LayerSettings layerDefaults;        ///< Each layer starts as a copy of this.
-  Stack stackDefaults;                ///< The stack starts as a copy of this.
+  LayerDefaults layerDefaults;
+  StackOptions stackDefaults;
+
+  /// The stack file, if that is all there is.
+  std::optional<std::filesystem::path> stackFile() const;
 };
 
-/// Throws FileError for a path that is missing, or a folder that holds no heightmap.
+/// Throws FileError for a path that is missing, a folder that holds no heightmap, or a mistake in a stack file.
 Stack stackOf(const Inputs& inputs);
+
+/// The layers of those inputs, for the top of another stack.
+std::vector<LayerSettings> layersOf(const Inputs& inputs);
+
+/// Names each set of tiles by its folder, where that says the same, as a stack file should.
+void nameTilesByFolder(Stack& stack);
 
 /// Whether a file of this name is a layer or a mask when it lies in an input folder.
 bool isHeightmapName(const std::filesystem::path& file);

@@ -76,13 +76,20 @@ bool hasWorldFile(const fs::path& path) {
 ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   const std::optional<Sidecar> sidecar = sidecarFor(path, hints);
   ReaderPointer reader = openAsStored(path, hints, sidecar);
-  if (reader->header().hasColour) {
+  if (reader->header().band != hints.band) {
+    throw FileError(path, "it has no band " + std::to_string(hints.band) + "; a picture's are chosen by channel");
+  }
+  if (hints.channel) {
+    reader = channelOf(std::move(reader), *hints.channel, path);
+  } else if (reader->header().hasColour) {
     // One --encoding serves a whole folder, in which grey pictures stay grey.
     const bool encoded =
         hints.encoding && reader->header().type == SampleType::u8 && !isGrey(*openAsStored(path, hints, sidecar));
     reader = encoded ? decoded(std::move(reader), *hints.encoding) : asGrey(std::move(reader), path);
   }
+  if (hints.nodata) reader = withNodata(std::move(reader), *hints.nodata);
   reader = withMarkersAsVoids(std::move(reader));
+  if (hints.flipY) reader = flipped(std::move(reader));
 
   RasterHeader header = reader->header();
   if (sidecar) addSidecar(header, *sidecar, path);

@@ -124,7 +124,7 @@ std::string textOf(const Sidecar& sidecar) {
   if (sidecar.size) json.update({{"width", sidecar.size->width}, {"height", sidecar.size->height}});
   if (sidecar.range) json["range"] = {sidecar.range->low, sidecar.range->high};
   if (sidecar.cellSize) json["cell_size"] = *sidecar.cellSize;
-  if (sidecar.byteOrder) json["byte_order"] = nameIn<std::endian>(byteOrderNames, *sidecar.byteOrder);
+  if (sidecar.byteOrder) json["byte_order"] = nameOf(*sidecar.byteOrder);
   if (sidecar.transform) json["transform"] = sidecar.transform->terms;
   if (!sidecar.crs.empty()) json["crs"] = sidecar.crs;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

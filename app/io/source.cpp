@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/gis/reproject.hpp"
+#include "app/io/folders.hpp"
 #include "app/io/open_raster.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/raster/mosaic.hpp"
@@ -42,9 +43,7 @@ void checkBelongs(const Tile& tile, const Tile& first) {
   if (tile.header.kind != first.header.kind) {
     throw FileError(tile.file, "of this tile and " + first.file.string() + ", one holds heights and the other greys");
   }
-  const auto datumOf = [](const Tile& some) {
-    return some.header.georeference.value_or(Georeference{}).crs.verticalDatum;
-  };
+  const auto datumOf = [](const Tile& some) { return some.header.place().crs.verticalDatum; };
   if (!datumOf(tile).empty() && !datumOf(first).empty() && datumOf(tile) != datumOf(first)) {
     throw FileError(tile.file, fmt::format("its heights are above {}, and those of the other tiles above {}",
                                            datumOf(tile), datumOf(first)));
@@ -68,7 +67,7 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
     header.georeference->transform =
         header.georeference->transform.from({-1.0 * first.place.left, -1.0 * first.place.top});
     for (const Tile& tile : tiles) {
-      const Georeference place = tile.header.georeference.value_or(Georeference{});
+      const Georeference place = tile.header.place();
       if (!header.georeference->crs.known()) header.georeference->crs = place.crs;
       staysNarrow = staysNarrow && alignedPlace(*header.georeference, place, tile.header.size).has_value();
     }
@@ -91,7 +90,7 @@ ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
   // Not by the CRS, whose text PROJ words differently from one call to the next.
   const auto essence = [](const RasterHeader& header) {
     return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning,
-                      header.georeference.value_or(Georeference{}).transform);
+                      header.place().transform);
   };
   if (essence(reader->header()) != essence(tile.header))
     throw FileError(tile.file, "it changed while it was being read");
@@ -101,15 +100,14 @@ ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
 }  // namespace
 
 SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
-  SourcePlan plan{source.path, {}, tilesOf(source.files(), hints), hints};
+  SourcePlan plan{source.path, {}, tilesOf(withTilesListed(source, hints).files(), hints), hints};
   if (plan.tiles.size() == 1) {
     plan.header = plan.tiles.front().header;
     return plan;
   }
   // Tiles that were saved without a place on the Earth all claim the same one.
   const bool georeferenced =
-      shareCells(plan.tiles) && plan.tiles[0].header.georeference.value_or(Georeference{}).transform !=
-                                    plan.tiles[1].header.georeference.value_or(Georeference{}).transform;
+      shareCells(plan.tiles) && plan.tiles[0].header.place().transform != plan.tiles[1].header.place().transform;
   const auto hasCrs = [](const Tile& tile) {
     return tile.header.georeference && tile.header.georeference->crs.known();
   };

@@ -14,7 +14,7 @@
 namespace heightstack {
 namespace {
 
-Georeference placeOf(const Tile& tile) { return tile.header.georeference.value_or(Georeference{}); }
+Georeference placeOf(const Tile& tile) { return tile.header.place(); }
 
 /// In the cells of the first tile.
 std::vector<Box> boxesOf(std::span<const Tile> tiles) {

@@ -5,6 +5,7 @@ heightstack_library(raster
   mask.cpp
   mosaic.cpp
   reader.cpp
+  rim_distance.cpp
   shrink.cpp
   stored_samples.cpp
   survey.cpp

@@ -24,6 +24,12 @@ struct Box {
   Point low{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
   Point high{-low.x, -low.y};
 
+  /// West and east count as they are given, and north and south either way round.
+  static Box between(double x0, double y0, double x1, double y1) {
+    return {{x0, std::min(y0, y1)}, {x1, std::max(y0, y1)}};
+  }
+  static Box of(Size size) { return between(0, 0, size.width, size.height); }
+
   void include(Point point) {
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
     high = {std::max(high.x, point.x), std::max(high.y, point.y)};
@@ -43,6 +49,7 @@ struct Box {
 struct Crs {
   std::string wkt;  ///< Of its horizontal part.
   std::string name;
+  std::string code;  ///< Such as "EPSG:32633", where it has one.
   bool geographic = false;
   double unit = 1;  ///< Metres, or radians, in one unit of its coordinates.
   double semiMajorAxis = 6378137;
@@ -54,6 +61,12 @@ struct Crs {
   bool countsDepth = false;
 
   bool known() const { return !wkt.empty(); }
+  /// Without its vertical datum.
+  Crs horizontal() const {
+    Crs crs = *this;
+    crs.verticalDatum = crs.verticalWkt = "";
+    return crs;
+  }
   bool operator==(const Crs&) const = default;
 };
 
@@ -64,6 +77,7 @@ inline Crs wgs84() {
           R"(GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
           R"(UNIT["degree",0.0174532925199433],AXIS["Latitude",NORTH],AXIS["Longitude",EAST],AUTHORITY["EPSG","4326"]])",
       .name = "WGS 84 (EPSG:4326)",
+      .code = "EPSG:4326",
       .geographic = true,
       .unit = std::numbers::pi / 180};
 }

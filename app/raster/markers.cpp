@@ -106,7 +106,40 @@ class MarkerReader final : public RasterReader {
   int nextRow_ = 0;
 };
 
+class NodataReader final : public RasterReader {
+ public:
+  NodataReader(ReaderPointer source, float sample) : source_(std::move(source)), nodata_(sample) {
+    header_ = source_->header();
+    if (header_.type != SampleType::f32 && !header_.meaning.voidCode) header_.meaning.voidCode = nodata_;
+  }
+
+  void read(int firstRow, Planes planes) override {
+    source_->read(firstRow, planes);
+    const float code = header_.meaning.voidCode.value_or(voidHeight);
+    if (code == nodata_) return;
+    withSampleType(header_.type, [&]<class Sample>(Sample) {
+      for (int y = 0; y < planes[0].size.height; ++y) {
+        const std::span row(planes[0].row<Sample>(y), planes[0].size.width);
+        std::ranges::replace_if(row, [&](float sample) { return sample == nodata_; }, static_cast<Sample>(code));
+      }
+    });
+  }
+
+ private:
+  ReaderPointer source_;
+  float nodata_;
+};
+
 }  // namespace
+
+ReaderPointer withNodata(ReaderPointer source, double nodata) {
+  // A number that no sample can be marks nothing, and is no void code.
+  const RasterHeader& header = source->header();
+  const double sample = nodata + (header.biased ? int16Bias : 0);
+  if (header.type != SampleType::f32 && sample != std::clamp(std::round(sample), 0.0, whiteOf(header.type)))
+    return source;
+  return std::make_unique<NodataReader>(std::move(source), static_cast<float>(sample));
+}
 
 ReaderPointer withMarkersAsVoids(ReaderPointer source) {
   if (source->header().type != SampleType::f32 && !source->header().biased) return source;

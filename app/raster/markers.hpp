@@ -8,4 +8,7 @@ namespace heightstack {
 /// deep.
 ReaderPointer withMarkersAsVoids(ReaderPointer source);
 
+/// Makes voids of one more stored number.
+ReaderPointer withNodata(ReaderPointer source, double nodata);
+
 }  // namespace heightstack

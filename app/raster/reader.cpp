@@ -66,6 +66,11 @@ Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+const Georeference& RasterHeader::place() const {
+  static const Georeference nowhere;
+  return georeference ? *georeference : nowhere;
+}
+
 void RasterHeader::holdFloats() {
   type = SampleType::f32;
   meaning.voidCode.reset();

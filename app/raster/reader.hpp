@@ -55,6 +55,10 @@ struct RasterHeader {
   std::optional<std::array<double, 2>> cellSize;  ///< Metres between columns and between rows, likewise.
   std::vector<std::string> assumptions;           ///< What the file left open, and how it was settled.
 
+  int band = 1;  ///< Of the file's bands, the one that is read.
+
+  /// Its georeference, or one that says nothing.
+  const Georeference& place() const;
   int planeCount() const { return (hasColour ? 3 : 1) + (hasAlpha ? 1 : 0); }
   /// For a reader that gives this raster's samples as rowAsFloats does.
   void holdFloats();

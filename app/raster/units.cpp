@@ -48,7 +48,7 @@ std::optional<double> metresIn(std::string_view unit) {
 }
 
 double settleUnit(RasterHeader& header, std::string_view named) {
-  const Crs crs = header.georeference.value_or(Georeference{}).crs;
+  const Crs crs = header.place().crs;
   if (crs.countsDepth) header.assumptions.emplace_back("its values are depths, and are taken as they are, not negated");
   if (const std::optional<double> metres = metresIn(named)) {
     header.unit = named;

@@ -89,8 +89,8 @@ class SourceWindow {
 
 class WarpReader final : public BlockReader {
  public:
-  WarpReader(ReaderPointer source, Size size, Mapping mapping)
-      : source_(std::move(source)), lattice_(size, source_->header().size, std::move(mapping)) {
+  WarpReader(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter)
+      : source_(std::move(source)), lattice_(size, source_->header().size, std::move(mapping)), filter_(filter) {
     header_ = source_->header();
     header_.size = size;
     header_.blockRows = blockSide;
@@ -139,15 +139,12 @@ class WarpReader final : public BlockReader {
     std::array<float, blockSide> values{};
     const Places places{x.data(), y.data(), block.cells.size().width};
     const bool reaches = window_ && !block.reach.empty();
+    const Filter filter = filter_.value_or(filterFor(std::max(block.span.x, block.span.y)));
     values.fill(voidHeight);
     for (int row = 0; row < block.cells.size().height; ++row) {
       if (reaches) lattice_.locate(block, block.cells.top + row, x.data(), y.data());
       for (std::size_t plane = 0; plane < target.size(); ++plane) {
-        if (reaches && std::max(block.span.x, block.span.y) > shrinkingFrom) {
-          averageAt(window_->part(plane, block.reach), places, block.span, values.data());
-        } else if (reaches) {
-          interpolateAt(window_->part(plane, block.reach), places, values.data());
-        }
+        if (reaches) resampleAt(window_->part(plane, block.reach), places, filter, block.span, values.data());
         std::copy_n(values.begin(), places.count, target[plane].row<float>(row));
       }
     }
@@ -155,14 +152,15 @@ class WarpReader final : public BlockReader {
 
   ReaderPointer source_;
   WarpLattice lattice_;
+  std::optional<Filter> filter_;
   std::vector<Rect> needs_;
   std::optional<SourceWindow> window_;
 };
 
 }  // namespace
 
-ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping) {
-  return std::make_unique<WarpReader>(std::move(source), size, std::move(mapping));
+ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter) {
+  return std::make_unique<WarpReader>(std::move(source), size, std::move(mapping), filter);
 }
 
 }  // namespace heightstack

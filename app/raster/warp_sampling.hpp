@@ -2,11 +2,11 @@
 #pragma once
 
 #include "app/raster/georeference.hpp"
-#include "kernels/samples.hpp"
+#include "kernels/layer.hpp"
 
 namespace heightstack {
 
-/// How many cells around a source these may read. Those that are off the raster must be voids.
+/// How many cells around a source this may read. Those that are off the raster must be voids.
 inline constexpr int samplingBorder = 3;
 
 /// Places count from the source's first sample. All three arrays have room for a multiple of 16 floats.
@@ -16,9 +16,7 @@ struct Places {
   int count;
 };
 
-void interpolateAt(const Rows& source, const Places& places, float* values);
-
-/// The mean over a box of `span` cells around each place, weighted by area.
-void averageAt(const Rows& source, const Places& places, Point span, float* values);
+/// An average is over a box of `span` cells around each place.
+void resampleAt(const Rows& source, const Places& places, Filter filter, Point span, float* values);
 
 }  // namespace heightstack

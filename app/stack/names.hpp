@@ -2,10 +2,13 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "app/stack/stack.hpp"
+#include "app/support/text.hpp"
 #include "kernels/backend.hpp"
 
 namespace heightstack {
@@ -22,21 +25,59 @@ inline constexpr Named<std::endian> byteOrderNames[] = {{"little", std::endian::
 inline constexpr Named<Encoding> encodingNames[] = {{"terrain-rgb", Encoding::terrainRgb},
                                                     {"terrarium", Encoding::terrarium}};
 inline constexpr Named<Blend> blendNames[] = {
-    {"add", Blend::add},           {"subtract", Blend::subtract}, {"difference", Blend::difference},
-    {"multiply", Blend::multiply}, {"replace", Blend::replace},   {"min", Blend::min},
-    {"max", Blend::max},
+    {"add", Blend::add},           {"subtract", Blend::subtract},    {"difference", Blend::difference},
+    {"multiply", Blend::multiply}, {"replace", Blend::replace},      {"min", Blend::min},
+    {"max", Blend::max},           {"smooth-min", Blend::smoothMin}, {"smooth-max", Blend::smoothMax},
 };
+inline constexpr Named<Filter> filterNames[] = {{"nearest", Filter::nearest},
+                                                {"bilinear", Filter::bilinear},
+                                                {"cubic", Filter::cubic},
+                                                {"average", Filter::average}};
+inline constexpr Named<NoiseType> noiseNames[] = {
+    {"fbm", NoiseType::fbm}, {"ridged", NoiseType::ridged}, {"billow", NoiseType::billow}};
+inline constexpr Named<Channel> channelNames[] = {
+    {"r", Channel::red}, {"g", Channel::green}, {"b", Channel::blue}, {"a", Channel::alpha}};
+inline constexpr Named<Align> alignNames[] = {{"none", Align::none}, {"median", Align::median}};
+
+/// All the names of a value's type.
+constexpr auto& namesOf(Layout /*any*/) { return layoutNames; }
+constexpr auto& namesOf(Device /*any*/) { return deviceNames; }
+constexpr auto& namesOf(std::endian /*any*/) { return byteOrderNames; }
+constexpr auto& namesOf(Encoding /*any*/) { return encodingNames; }
+constexpr auto& namesOf(Blend /*any*/) { return blendNames; }
+constexpr auto& namesOf(Filter /*any*/) { return filterNames; }
+constexpr auto& namesOf(NoiseType /*any*/) { return noiseNames; }
+constexpr auto& namesOf(Channel /*any*/) { return channelNames; }
+constexpr auto& namesOf(Align /*any*/) { return alignNames; }
 
 template <class Value>
-constexpr std::string_view nameIn(std::span<const Named<Value>> names, Value value) {
-  for (const Named<Value>& named : names) {
+concept HasNames = requires(Value value) { namesOf(value); };
+
+template <HasNames Value>
+constexpr std::string_view nameOf(Value value) {
+  for (const Named<Value>& named : namesOf(value)) {
     if (named.value == value) return named.name;
   }
   return {};
 }
 
-constexpr std::string_view nameOf(Layout layout) { return nameIn<Layout>(layoutNames, layout); }
-constexpr std::string_view nameOf(Device device) { return nameIn<Device>(deviceNames, device); }
-constexpr std::string_view nameOf(Blend blend) { return nameIn<Blend>(blendNames, blend); }
+/// Whatever the letter case, and with `_` or a space for `-`.
+template <class Value, std::size_t Count>
+std::optional<Value> valueNamed(std::string_view text, const Named<Value> (&names)[Count]) {
+  std::string word = lowerCase(text);
+  for (char& letter : word) letter = letter == '_' || letter == ' ' ? '-' : letter;
+  for (const Named<Value>& named : names) {
+    if (named.name == word) return std::optional<Value>(std::in_place, named.value);
+  }
+  return std::nullopt;
+}
+
+/// Such as "table|array".
+template <class Value, std::size_t Count>
+std::string choicesOf(const Named<Value> (&names)[Count]) {
+  std::string choices;
+  for (const Named<Value>& named : names) choices.append(choices.empty() ? "" : "|").append(named.name);
+  return choices;
+}
 
 }  // namespace heightstack

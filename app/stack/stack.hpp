@@ -1,9 +1,11 @@
-// The document: layers and settings as plain values. It holds no samples.
+// The document: layers and settings as plain values. It holds no samples. settings.hpp says what each means.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,11 +15,14 @@
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "kernels/job.hpp"
+#include "kernels/recipe.hpp"
 
 namespace heightstack {
 
 /// Ways to pack a height into red, green and blue.
 enum class Encoding : std::uint8_t { terrainRgb, terrarium };
+enum class Channel : std::uint8_t { red, green, blue, alpha };
+enum class Align : std::uint8_t { none, median };
 
 /// What a file cannot say about itself.
 struct ReadHints {
@@ -25,28 +30,88 @@ struct ReadHints {
   std::optional<std::endian> byteOrder;
   std::optional<Encoding> encoding;
   std::string variable;  ///< Of a NetCDF file that has several.
+  std::optional<Channel> channel;
+  int band = 1;
+  std::optional<double> nodata;
+  bool flipY = false;
 
   bool operator==(const ReadHints&) const = default;
 };
 
 /// A file, or a set of tiles.
 struct RasterSource {
-  std::filesystem::path path;                ///< The file, or the first tile.
-  std::vector<std::filesystem::path> tiles;  ///< All of them, or none for a single file.
+  std::filesystem::path path;                ///< The file, a folder of tiles, or the first of `tiles`.
+  std::vector<std::filesystem::path> tiles;  ///< All of them, where they are named one by one.
 
   std::span<const std::filesystem::path> files() const { return tiles.empty() ? std::span(&path, 1) : tiles; }
-  bool operator==(const RasterSource&) const = default;
+  /// By their text, which is many times as fast as by their parts.
+  bool operator==(const RasterSource& other) const {
+    return path.native() == other.path.native() && tiles == other.tiles;
+  }
+};
+
+struct Wording;
+
+/// How a table stood in its stack file, so that saving keeps its comments and spelling. It is no part of the value.
+struct Written {
+  std::shared_ptr<const Wording> wording;
+
+  bool operator==(const Written& /*other*/) const { return true; }
+};
+
+/// 8-bit sRGB.
+struct Colour {
+  std::array<std::uint8_t, 3> rgb{};
+
+  bool operator==(const Colour&) const = default;
+};
+
+struct Placement {
+  double x = 0;
+  double y = 0;
+  double width = 1;
+  std::optional<double> length;  ///< Unset, the layer keeps its proportions.
+  double rotate = 0;
+
+  bool operator==(const Placement&) const = default;
+};
+
+struct MaskSettings {
+  std::optional<RasterSource> file;
+  std::optional<Channel> channel;
+  std::optional<Range> height;
+  std::optional<Range> slope;
+  double falloff = 0;
+  bool invert = false;
+
+  bool operator==(const MaskSettings&) const = default;
 };
 
 struct LayerSettings {
   std::string name;
-  RasterSource source;
-  std::optional<RasterSource> mask;
-  ReadHints hints;
-  std::optional<Range> range;
-  Blend blend = Blend::add;
-  bool visible = true;
+  /// It has exactly one of these three.
+  std::optional<RasterSource> file;
+  std::optional<Noise> noise;
+  std::optional<double> constant;
 
+  ReadHints hints;
+  std::optional<Filter> resample;
+  std::optional<Range> range;
+  double scale = 1;
+  std::optional<double> offset;  ///< Even 0 says that its vertical datum has been thought of.
+  Align align = Align::none;
+  Blend blend = Blend::add;
+  double smooth = 10;
+  double opacity = 1;
+  double feather = 0;
+  std::optional<Placement> place;
+  MaskSettings mask;
+  bool visible = true;
+  std::optional<Colour> colour;
+  Written written;
+
+  /// What it is called where it is given no name.
+  std::string nameOfSource() const;
   bool operator==(const LayerSettings&) const = default;
 };
 
@@ -56,26 +121,52 @@ inline constexpr double finestCellSize = 0;
 /// Outer edges in the grid's CRS, or "union", "intersection" or a layer's name.
 using GridBounds = std::variant<Box, std::string>;
 
+/// Metres from the first sample to the last.
+struct Extent {
+  double length = 0;                 ///< Of the long side, or with `northSouth`, from west to east.
+  std::optional<double> northSouth;  ///< For cells that are not square.
+
+  bool operator==(const Extent&) const = default;
+};
+
 /// What is left unset follows from the layers.
 struct GridSettings {
   std::optional<Size> size;
-  std::optional<double> extent;    ///< Metres along the long side, from the first sample to the last.
+  std::optional<Extent> extent;
   std::optional<double> cellSize;  ///< Ground metres.
   std::optional<std::string> crs;
   std::optional<GridBounds> bounds;
 
+  /// With typed options in place of these, and of whichever would contradict them.
+  GridSettings under(const GridSettings& typed) const;
   bool operator==(const GridSettings&) const = default;
+};
+
+/// A file that `build` writes when it is given none.
+struct OutputSettings {
+  std::filesystem::path file;
+  std::optional<Range> range;
+  Written written;
+
+  bool operator==(const OutputSettings&) const = default;
 };
 
 struct Stack {
   std::vector<LayerSettings> layers;  ///< Bottom first.
   GridSettings grid;
   Layout layout = Layout::table;
-  std::optional<std::size_t> layerLimit;  ///< Only this many layers, from the bottom, take part.
-  std::vector<std::string> remarks;       ///< On what its folders held that is not in it.
+  std::optional<int> layerLimit;  ///< Only this many layers, from the bottom, take part.
+  std::vector<OutputSettings> outputs;
+  std::vector<std::string> remarks;  ///< On what its folders held that is not in it. They are not saved.
+  Written written;
 
-  bool uses(std::size_t layer) const { return layers[layer].visible && layer < layerLimit.value_or(layers.size()); }
+  bool uses(std::size_t layer) const {
+    return layers[layer].visible && (!layerLimit || static_cast<int>(layer) < *layerLimit);
+  }
   bool operator==(const Stack&) const = default;
 };
+
+/// A layer's own colour, or else one that follows from its place in the stack.
+Colour colourOf(const Stack& stack, std::size_t layer);
 
 }  // namespace heightstack

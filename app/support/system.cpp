@@ -2,9 +2,12 @@
 
 #include <dlfcn.h>
 #include <fnmatch.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
 
 #include "app/support/errors.hpp"
@@ -32,6 +35,24 @@ void* functionInModule(const std::string& module, const char* function) {
   if (address == nullptr) throw std::runtime_error(dlerror());
   return address;
 }
+
+FileStamp stampOf(const std::filesystem::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, nanoseconds(status.st_mtim),
+          nanoseconds(status.st_ctim)};
+}
+
+std::filesystem::path stateFolder() {
+  const auto variable = [](const char* name) {
+    return std::filesystem::path(std::getenv(name) ? std::getenv(name) : "");
+  };
+  const std::filesystem::path state = variable("XDG_STATE_HOME");
+  return (state.is_absolute() ? state : variable("HOME") / ".local/state") / "heightstack";
+}
+
+bool tryToLock(std::FILE* file) { return flock(fileno(file), LOCK_EX | LOCK_NB) == 0; }
 
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 

@@ -1,6 +1,8 @@
 // What the program asks of the operating system, apart from the bytes of files.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -12,6 +14,16 @@ std::filesystem::path sampleFolder();
 
 /// Loads one of the program's modules, for good. Throws std::runtime_error.
 void* functionInModule(const std::string& module, const char* function);
+
+/// It changes whenever a file is written or replaced, and is all zeros for one that is not there.
+using FileStamp = std::array<std::int64_t, 4>;
+FileStamp stampOf(const std::filesystem::path& path);
+
+/// Where the program keeps what it remembers between runs. It may not exist yet.
+std::filesystem::path stateFolder();
+
+/// Takes a lock that ends when the file is closed, or its program dies. Says whether it was free.
+bool tryToLock(std::FILE* file);
 
 bool isTerminal(std::FILE* stream);
 

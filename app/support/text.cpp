@@ -1,6 +1,9 @@
 #include "app/support/text.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace heightstack {
 namespace {
@@ -31,6 +34,19 @@ int compareNaturally(std::string_view left, std::string_view right) {
   return left.compare(right);
 }
 
+/// A letter left out or put in counts once, and a wrong one twice.
+std::size_t editsBetween(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> edits(to.size() + 1);
+  std::iota(edits.begin(), edits.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = edits[0]++;
+    for (std::size_t i = 1; i < edits.size(); ++i) {
+      diagonal = std::exchange(edits[i], letter == to[i - 1] ? diagonal : std::min(edits[i], edits[i - 1]) + 1);
+    }
+  }
+  return edits.back();
+}
+
 }  // namespace
 
 std::string lowerCase(std::string_view text) {
@@ -50,6 +66,17 @@ std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; }, '?');
   return safe;
+}
+
+std::string stemOf(const std::filesystem::path& path) {
+  return (lowerCase(path.extension().string()) == ".zip" ? path.stem() : path).stem().string();
+}
+
+std::string_view nearestTo(std::string_view word, std::span<const std::string_view> known) {
+  const std::string lower = lowerCase(word);
+  return std::ranges::min(known, {}, [&](std::string_view other) {
+    return static_cast<double>(editsBetween(lower, other)) / static_cast<double>(lower.size() + other.size());
+  });
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,6 +15,12 @@ bool naturallyBefore(std::string_view left, std::string_view right);
 
 /// Replaces control characters other than line ends, so that a file's name cannot command the terminal.
 std::string printable(std::string_view text);
+
+/// A file's name without its extension, which may have two parts, as `.hgt.zip` has.
+std::string stemOf(const std::filesystem::path& path);
+
+/// The known word that the fewest typing mistakes turn into this one.
+std::string_view nearestTo(std::string_view word, std::span<const std::string_view> known);
 
 /// Such as "1 layer" and "2 layers".
 std::string counted(std::size_t count, std::string_view noun);

@@ -26,19 +26,40 @@ std::string describeSource(const SourcePlan& source) {
 
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer) {
   const LayerSettings& settings = stack.layers[layer];
-  const std::optional<Range>& range = plan.layers[layer].range;
+  const LayerPlan& planned = plan.layers[layer];
   const char* unit = settings.blend == Blend::multiply ? "" : " m";
-  const std::size_t tiles = plan.layers[layer].heights.tiles.size();
-  return fmt::format("{}, {}{}{}", layer == 0 ? "base" : nameOf(settings.blend),
-                     range ? fmt::format("{:g} to {:g}{}", range->low, range->high, unit) : "measured",
-                     tiles > 1 ? fmt::format(", {} tiles", tiles) : "", settings.mask ? ", masked" : "");
+  bool isBase = stack.uses(layer);
+  for (std::size_t i = layer; isBase && i-- > 0;) isBase = !stack.uses(i);
+  std::string use = fmt::format("{}, ", isBase ? "base" : nameOf(settings.blend));
+  if (settings.noise) use += fmt::format("{} noise, ", nameOf(settings.noise->type));
+  if (settings.constant) use += fmt::format("{:g}{}", *settings.constant, unit);
+  if (planned.range) use += fmt::format("{:g} to {:g}{}", planned.range->low, planned.range->high, unit);
+  if (!planned.range && !settings.constant) use += "measured";
+  if (settings.scale != 1) use += fmt::format(", times {:g}", settings.scale);
+  if (settings.offset.value_or(0) != 0) use += fmt::format(", {:+g}{}", settings.offset.value_or(0), unit);
+  if (settings.opacity != 1) use += fmt::format(", at {:g}%", 100 * settings.opacity);
+  if (planned.heights && planned.heights->tiles.size() > 1)
+    use += fmt::format(", {} tiles", planned.heights->tiles.size());
+  if (settings.place) use += ", placed";
+  if (settings.feather > 0) use += ", feathered";
+  if (settings.mask.file || settings.mask.height || settings.mask.slope) use += ", masked";
+  return use;
 }
 
-std::string describeResampling(const RasterHeader& header, const Plan& plan) {
+std::string describeAlignment(const std::optional<double>& shift) {
+  if (!shift) return "it shares no cell with the ground beneath, so it is not aligned";
+  return fmt::format("its median offset from the ground beneath, {:+.3f} m, is removed", 0 - *shift);
+}
+
+std::string describeResampling(const LayerSettings& settings, const LayerPlan& layer, const Plan& plan) {
+  const RasterHeader& header = layer.header();
+  if (layer.frame) return "placed";
+  if (!layer.heights) return "none";
   if (plan.place && header.georeference) {
     if (alignedPlace(*plan.place, *header.georeference, header.size)) return "none";
-    const Point span = spanOf(header, plan);
-    return std::max(span.x, span.y) > shrinkingFrom ? "warped, averaged" : "warped, cubic";
+    const Point span = spanOf(header, *plan.place, plan.grid.size);
+    const Filter filter = settings.resample.value_or(filterFor(std::max(span.x, span.y)));
+    return fmt::format("warped, {}", filter == Filter::average ? "averaged" : nameOf(filter));
   }
   const Grid& grid = plan.grid;
   const bool shrunk = header.size.width > grid.size.width || header.size.height > grid.size.height;

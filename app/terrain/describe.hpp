@@ -16,7 +16,10 @@ std::string describeSource(const SourcePlan& source);
 /// A layer's blend and range, such as "add, 0 to 512 m".
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer);
 
+/// `shift` is the metres by which a layer was raised.
+std::string describeAlignment(const std::optional<double>& shift);
+
 /// Such as "none", "enlarged" and "warped, averaged".
-std::string describeResampling(const RasterHeader& header, const Plan& plan);
+std::string describeResampling(const LayerSettings& settings, const LayerPlan& layer, const Plan& plan);
 
 }  // namespace heightstack

@@ -1,32 +1,24 @@
 #pragma once
 
-#include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "app/support/progress.hpp"
-#include "app/terrain/notes.hpp"
-#include "app/terrain/plan.hpp"
-#include "kernels/plane_store.hpp"
+#include "app/terrain/sources.hpp"
 
 namespace heightstack {
 
-/// One raster on its way into a store, where it takes a plane for its samples and the next for any alpha.
+/// One raster on its way into a store, where it takes a plane for its samples, and others for alpha and for its rim.
 class Feed {
  public:
-  /// Of a layer's mask, or else of its heights. The plan must outlive the feed.
-  Feed(const Plan& plan, std::size_t layer, bool isMask, bool wantsSurvey);
+  Feed(std::shared_ptr<const SourcePlan> source, const Fitting& fitting, const Site& site);
 
-  std::size_t layer() const { return layer_; }
-  bool isMask() const { return isMask_; }
   const SourcePlan& source() const { return *source_; }
-  /// As it reaches the store.
-  const RasterHeader& header() const { return header_; }
+  /// Whole once every band has been written.
+  const std::shared_ptr<HeldRaster>& raster() const { return raster_; }
   const PlaneShape& shape() const { return shape_; }
-  std::size_t plane() const { return plane_; }
-  /// Of the rows read so far, if one was wanted or the layer's meaning depends on it.
-  const std::optional<Sighting>& sighting() const { return sighting_; }
-  Survey survey() const { return sighting_ ? sighting_->survey : Survey{}; }
+  void wantSurvey();
 
   /// Whether the grid can be built from a band of its rows before the rest have been seen.
   bool canBand(Size grid) const;
@@ -37,20 +29,19 @@ class Feed {
   /// Decodes into host memory, for a store that does not exist yet.
   void readAhead();
   /// Writes the band from `top` on, or the whole plane. Bands come in order, and 0 starts again.
-  void write(PlaneStore& store, int top, Progress& progress);
+  void write(const std::shared_ptr<PlaneStore>& store, int top, Progress& progress);
 
  private:
   ReaderPointer open();
+  void writeRows(PlaneStore& store, int first, int count, const Raster& rim);
+  void writeRim(PlaneStore& store, const Raster& rim);
 
-  std::size_t layer_;
-  bool isMask_;
+  std::shared_ptr<const SourcePlan> source_;
+  std::shared_ptr<HeldRaster> raster_;
+  std::optional<Georeference> place_;  ///< Of the cells that it is reprojected onto.
+  Size surveyedSize_;
   bool needsWhole_;  ///< What its samples mean is known only when all have been seen.
-  const SourcePlan* source_;
-  std::optional<Georeference> place_;  ///< Of the grid, for a raster that is reprojected onto it.
-  RasterHeader header_;
   PlaneShape shape_;
-  std::size_t plane_ = 0;
-  std::optional<Sighting> sighting_;
   ReaderPointer reader_;
   int nextRow_ = 0;
 };

@@ -4,6 +4,7 @@
 
 #include "app/support/in_order.hpp"
 #include "app/terrain/notes.hpp"
+#include "app/terrain/terrain.hpp"
 
 namespace heightstack {
 namespace {
@@ -36,29 +37,52 @@ class Levels {
 
 Inspection inspect(const Stack& stack, Progress& progress) {
   const std::size_t count = stack.layers.size();
-  Inspection inspection{planOf(stack), std::vector<LayerFindings>(count)};
-  for (const LayerPlan& layer : inspection.plan.layers) progress.expect(layer.header().size.cells());
-  std::vector<Survey> surveys(count);
-  forEachInOrder(count, [&](std::size_t i) {
-    const LayerPlan& layer = inspection.plan.layers[i];
+  Sources sources(stack, nullptr);
+  const Site site = siteOf(stack, sources, false);
+  Inspection inspection{{site}, std::vector<LayerFindings>(count)};
+  Plan& plan = inspection.plan;
+  for (const LayerSettings& layer : stack.layers) plan.layers.push_back(planLayer(layer, sources));
+  checkDatums(stack, site, plan);
+  throwIfClashing(stack, plan);
+
+  const std::vector<HeldSource>& files = sources.all();
+  for (const HeldSource& file : files) progress.expect(file.plan ? file.plan->header.size.cells() : 0);
+  std::vector<Survey> surveys(files.size());
+  std::vector<std::size_t> levelsOf(files.size());
+  forEachInOrder(files.size(), [&](std::size_t i) {
+    if (!files[i].plan) return;
+    const RasterHeader& header = files[i].plan->header;
     Levels levels;
-    forEachBand(*surveyed(openSource(layer.heights), surveys[i]), [&](int /*firstRow*/, Planes planes) {
-      if (layer.header().kind == RasterKind::image && layer.header().type == SampleType::u16) levels.add(planes[0]);
+    forEachBand(*surveyed(openSource(*files[i].plan), surveys[i]), [&](int /*firstRow*/, Planes planes) {
+      if (header.kind == RasterKind::image && header.type == SampleType::u16) levels.add(planes[0]);
       progress.advance(planes[0].size.cells());
     });
-    inspection.layers[i].levels = levels.ifOnlyEightBits(layer.header().size);
-    if (layer.mask) forEachBand(*openSource(*layer.mask), [](int /*firstRow*/, Planes /*planes*/) {});
+    levelsOf[i] = levels.ifOnlyEightBits(header.size);
   });
 
-  std::vector<std::optional<Sighting>> sightings(count);
+  std::optional<std::size_t> base;
   for (std::size_t i = 0; i < count; ++i) {
-    settleRange(inspection.plan, stack, i, surveys[i]);
-    inspection.layers[i].heights = heightsOf(inspection.plan.layers[i], surveys[i]);
+    const LayerSettings& settings = stack.layers[i];
+    LayerPlan& layer = plan.layers[i];
+    const HeldSource* file = sources.find(SourceKey::ofHeights(settings));
+    Survey survey = file ? surveys[file - files.data()] : Survey{{0, 1}};
+    settleRange(layer, settings, survey, base ? plan.layers[*base].range : std::nullopt);
+    if (!base && stack.uses(i)) base = i;
+    if (settings.constant) survey.samples.low = survey.samples.high = static_cast<float>(*settings.constant);
+    inspection.layers[i] = {heightsOf(layer, survey), file ? levelsOf[file - files.data()] : 0};
     // What a subtraction leaves untouched is known only on the grid.
-    if (stack.layers[i].blend == Blend::add) sightings[i] = {surveys[i], inspection.plan.layers[i].header().size};
+    if (file && settings.blend == Blend::add) layer.sighting = {survey, layer.header().size};
   }
-  inspection.notes = notesOn(stack, inspection.plan, sightings);
+  inspection.notes = notesOn(stack, plan, {});
+  inspection.pinnedGrid = pinned(stack.grid, site, sources.siteLayersOf(stack));
   return inspection;
+}
+
+void measureAlignments(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress) {
+  if (std::ranges::count(stack.layers, Align::median, &LayerSettings::align) == 0) return;
+  const std::vector<std::optional<double>> shifts = Terrain(stack, resources, Purpose::heights, progress).alignments();
+  for (std::size_t i = 0; i < shifts.size(); ++i) inspection.layers[i].alignment = shifts[i];
+  inspection.notes = notesOn(stack, inspection.plan, shifts);
 }
 
 }  // namespace heightstack

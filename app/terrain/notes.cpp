@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/support/text.hpp"
+#include "app/terrain/describe.hpp"
 
 namespace heightstack {
 namespace {
@@ -19,37 +20,60 @@ bool looksLikeSurface(const HeightRange& layer, const HeightRange& base) {
   return amongBase && (farFromZero || layer.high - layer.low > 0.75f * relief);
 }
 
-std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan,
-                                      const std::vector<std::optional<Sighting>>& sightings, std::size_t index) {
+void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::vector<std::string>& notes) {
   const LayerPlan& layer = plan.layers[index];
+  const RasterHeader& header = layer.header();
   const GridSettings& grid = stack.grid;
-  std::vector<std::string> notes = layer.header().assumptions;
-  if (layer.header().georeference && !plan.place)
+  if (layer.frame) {
+    const Frame& frame = *layer.frame;
+    const double reach = std::hypot(frame.width, frame.length) / 2;
+    const Frame ground = Frame::of(plan.grid);
+    if (std::abs(frame.x - ground.x) > ground.x + reach || std::abs(frame.y - ground.y) > ground.y + reach) {
+      notes.push_back(fmt::format("it is placed off the terrain, which is {:g} x {:g} m from its south-west sample",
+                                  ground.width, ground.length));
+    }
+    return;
+  }
+  if (header.georeference && !plan.place)
     notes.emplace_back("its georeferencing is not used, since the base has none, and it spans the terrain");
-  if (layer.header().georeference && plan.place && !grid.size && !grid.cellSize) {
-    if (const Point span = spanOf(layer.header(), plan); std::max(span.x, span.y) > 2.001) {
+  if (header.georeference && plan.place && !grid.size && !grid.cellSize) {
+    if (const Point span = spanOf(header, *plan.place, plan.grid.size); std::max(span.x, span.y) > 2.001) {
       notes.push_back(
           fmt::format("it is shrunk {:.1f}-fold; --cell-size finest keeps its detail", std::max(span.x, span.y)));
     }
   }
-
-  if (!layer.header().georeference && plan.place && grid.bounds)
+  if (layer.footprint && layer.footprint->intersection(Box::of(plan.grid.size)).empty())
+    notes.emplace_back("it lies outside the grid");
+  if (layer.heights && !header.georeference && plan.place && grid.bounds && !stack.layers[index].written.wording)
     notes.emplace_back("it has no georeferencing, so it spans --bounds, and is not cropped by them");
-  if (index == 1 && plan.layers[0].heights.tiles.size() + layer.heights.tiles.size() == 2 &&
-      areGeoreferencedTiles(std::array{plan.layers[0].heights.tiles[0], layer.heights.tiles[0]}) && !grid.bounds) {
+  const SourcePlan* base = plan.layers[0].heights.get();
+  if (index == 1 && base && layer.heights && base->tiles.size() + layer.heights->tiles.size() == 2 &&
+      areGeoreferencedTiles(std::array{base->tiles[0], layer.heights->tiles[0]}) && !grid.bounds) {
     notes.emplace_back("it only borders on the base; to join them as tiles of one layer, name their folder");
   }
+}
 
-  const std::optional<Sighting>& seen = sightings[index];
-  const std::optional<Sighting>& base = sightings[0];
-  if (index == 0 || !seen) return notes;
-  const Blend blend = stack.layers[index].blend;
-  if (blend == Blend::subtract && seen->survey.samples.voids > 0) {
-    const double cells = static_cast<double>(seen->survey.samples.voids) * static_cast<double>(plan.grid.size.cells()) /
-                         static_cast<double>(seen->size.cells());
+std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std::size_t index) {
+  const LayerPlan& layer = plan.layers[index];
+  const LayerSettings& settings = stack.layers[index];
+  std::vector<std::string> notes = layer.header().assumptions;
+  noteOnPlace(stack, plan, index, notes);
+  const std::optional<Sighting>& seen = layer.sighting;
+  if (settings.range && !layer.range && layer.heights && !layer.header().georeference && settings.written.wording)
+    notes.emplace_back("it holds heights rather than greys, so its range is not used; see scale and offset");
+
+  const std::optional<Sighting>& base = plan.layers[0].sighting;
+  if (index == 0 || !seen || layer.frame) return notes;
+  const Blend blend = settings.blend;
+  // A georeferenced layer was seen on the grid's own cells, though perhaps on only some of them.
+  const bool isOnGrid = seen->size == plan.grid.size || (plan.place && layer.header().georeference);
+  const auto cells = static_cast<double>(plan.grid.size.cells());
+  const auto heights = static_cast<double>(seen->size.cells() - seen->survey.samples.voids);
+  const double voids = cells - heights * (isOnGrid ? 1 : cells / static_cast<double>(seen->size.cells()));
+  if (blend == Blend::subtract && voids >= 0.5) {
     notes.push_back(
         fmt::format("subtract left {}{} untouched, where it has no height; --blend difference makes voids of them",
-                    seen->size == plan.grid.size ? "" : "about ", counted(std::llround(cells), "cell")));
+                    isOnGrid ? "" : "about ", counted(std::llround(voids), "cell")));
   }
   if (blend == Blend::add && base && layer.header().georeference &&
       looksLikeSurface(heightsOf(layer, seen->survey), heightsOf(plan.layers[0], base->survey))) {
@@ -62,18 +86,22 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan,
 
 }  // namespace
 
-bool deservesSurvey(const Stack& stack, const Plan& plan, std::size_t layer) {
+bool deservesSurvey(const Stack& stack, const Site& site, std::size_t layer) {
   const Blend blend = stack.layers[layer].blend;
-  return blend == Blend::subtract || (blend == Blend::add && plan.place && stack.layers.size() > 1);
+  return blend == Blend::subtract || (blend == Blend::add && site.place && stack.layers.size() > 1);
 }
 
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
-                                 const std::vector<std::optional<Sighting>>& sightings) {
+                                 std::span<const std::optional<double>> alignments) {
   std::vector<std::string> notes;
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!stack.uses(i)) continue;
-    for (const std::string& note : notesOnLayer(stack, plan, sightings, i)) {
+    std::vector<std::string> own = notesOnLayer(stack, plan, i);
+    if (stack.layers[i].align != Align::none && !alignments.empty() && plan.layers[i].problem.empty()) {
+      own.push_back(describeAlignment(alignments[i]));
+    }
+    for (const std::string& note : own) {
       if (layersOf[note].empty()) notes.push_back(note);
       layersOf[note].push_back(i);
     }

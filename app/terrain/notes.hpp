@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,17 +10,11 @@
 
 namespace heightstack {
 
-/// Of a layer's samples as they were read onto the grid.
-struct Sighting {
-  Survey survey;
-  Size size;
-};
-
-/// `sightings` has one for each layer, unset where its samples were not surveyed. Layers with the same note share it.
+/// Layers with the same note share it. `alignments` has one for each layer, or none where they are not known.
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
-                                 const std::vector<std::optional<Sighting>>& sightings);
+                                 std::span<const std::optional<double>> alignments);
 
 /// Whether a note could follow from the layer's samples.
-bool deservesSurvey(const Stack& stack, const Plan& plan, std::size_t layer);
+bool deservesSurvey(const Stack& stack, const Site& site, std::size_t layer);
 
 }  // namespace heightstack

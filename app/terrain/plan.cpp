@@ -6,20 +6,18 @@
 
 #include "app/gis/reproject.hpp"
 #include "app/stack/names.hpp"
+#include "app/stack/wording.hpp"
 #include "app/support/errors.hpp"
-#include "app/support/in_order.hpp"
-#include "app/terrain/grid.hpp"
+#include "app/terrain/fitting.hpp"
 
 namespace heightstack {
 namespace {
 
 constexpr Range defaultRange{0, 512};
 
-Box boxOf(Size size) { return {{0, 0}, {static_cast<double>(size.width), static_cast<double>(size.height)}}; }
-
 /// The part of a raster, in its cells, that another covers.
 Box overlapOn(const Georeference& place, Size size, const Georeference& other, Size otherSize) {
-  return footprintOn(place, size, other, otherSize).intersection(boxOf(size));
+  return footprintOn(place, size, other, otherSize).intersection(Box::of(size));
 }
 
 /// Both ways, since most of a large raster may have no place in a small one's projection.
@@ -27,13 +25,12 @@ bool overlap(const Georeference& a, Size aSize, const Georeference& b, Size bSiz
   return !overlapOn(a, aSize, b, bSize).empty() || !overlapOn(b, bSize, a, aSize).empty();
 }
 
-void checkHoldsGround(const Plan& plan) {
-  const Georeference grid = plan.place.value_or(Georeference{});
-  const auto isOnGrid = [&](const LayerPlan& layer) {
-    const RasterHeader& header = layer.header();
-    return header.georeference && overlap(grid, plan.grid.size, *header.georeference, header.size);
+void checkHoldsGround(const Georeference& grid, Size size, std::span<const SiteLayer> layers) {
+  const auto isGeoreferenced = [](const SiteLayer& layer) { return layer.header().georeference.has_value(); };
+  const auto isOnGrid = [&](const SiteLayer& layer) {
+    return isGeoreferenced(layer) && overlap(grid, size, layer.header().place(), layer.header().size);
   };
-  if (std::ranges::any_of(plan.layers, isOnGrid)) return;
+  if (std::ranges::any_of(layers, isOnGrid) || std::ranges::none_of(layers, isGeoreferenced)) return;
   throw UsageError(fmt::format("no layer lies within --bounds, which are in {}; info shows where each lies",
                                grid.crs.known() ? grid.crs.name : "the base's coordinates"));
 }
@@ -42,68 +39,99 @@ void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
   const std::optional<Georeference>& a = layer.header.georeference;
   const std::optional<Georeference>& b = base.header.georeference;
   if (!a || !b || overlap(*a, layer.header.size, *b, base.header.size)) return;
-  const auto statesCrs = [](const SourcePlan& source) {
-    return source.tiles[0].header.georeference.value_or(Georeference{}).crs.known();
-  };
+  const auto statesCrs = [](const SourcePlan& source) { return source.tiles[0].header.place().crs.known(); };
   throw FileError(layer.path, fmt::format("it lies wholly outside the base, {}{}; --bounds union --blend replace takes "
                                           "in both, and tiles are joined if their folder is named",
                                           base.path.string(),
                                           statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
 }
 
-void checkDatums(const Stack& stack, Plan& plan) {
-  std::string beneath;
-  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    const std::string datum = plan.layers[i].header().georeference.value_or(Georeference{}).crs.verticalDatum;
-    const Blend blend = stack.layers[i].blend;
-    if (!stack.uses(i) || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
-    if (!datum.empty() && !beneath.empty() && datum != beneath) {
-      throw FileError(plan.layers[i].heights.path,
-                      fmt::format("its heights are above {}, and those beneath it above {}, so {} would mix the two; "
-                                  "convert one first, as gdalwarp -t_srs can",
-                                  datum, beneath, nameOf(blend)));
-    }
-    if (beneath.empty()) beneath = datum;
-    // A change in height is above no datum.
-    if (blend == Blend::difference && plan.place) plan.place->crs.verticalDatum = plan.place->crs.verticalWkt = "";
-  }
-}
-
-LayerPlan planLayer(const LayerSettings& settings) {
-  LayerPlan layer{planSource(settings.source, settings.hints)};
-  if (!settings.mask) return layer;
-  RasterHeader& mask = layer.mask.emplace(planSource(*settings.mask, settings.hints)).header;
-  // A mask that was painted over its layer lies where the layer does.
-  if (!mask.georeference && mask.size == layer.header().size) mask.georeference = layer.header().georeference;
-  return layer;
+[[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem) {
+  if (layer.written.wording) throw FileError(layer.written.wording->origin, problem);
+  throw std::runtime_error(problem);
 }
 
 }  // namespace
 
-Plan planOf(const Stack& stack) {
-  if (stack.layers.empty()) throw UsageError("a stack needs at least one layer");
-  Plan plan{.layers = std::vector<LayerPlan>(stack.layers.size())};
-  forEachInOrder(stack.layers.size(), [&](std::size_t i) { plan.layers[i] = planLayer(stack.layers[i]); });
-  chooseGrid(stack, plan);
-  for (std::size_t i = 1; i < stack.layers.size() && !stack.grid.bounds; ++i) {
-    if (stack.uses(i)) checkOverlaps(plan.layers[i].heights, plan.layers[0].heights);
-  }
-  if (stack.grid.bounds) checkHoldsGround(plan);
-  checkDatums(stack, plan);
-  return plan;
+const RasterHeader& LayerPlan::header() const {
+  static const RasterHeader none;
+  return heights ? heights->header : none;
 }
 
-void settleRange(Plan& plan, const Stack& stack, std::size_t layer, const Survey& survey) {
-  const LayerSettings& settings = stack.layers[layer];
-  LayerPlan& settled = plan.layers[layer];
-  if (survey.kindOf(settled.header()) != RasterKind::image) return;
+void checkReadable(const Stack& stack, const Sources& sources) {
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    const LayerSettings& layer = stack.layers[i];
+    if (!stack.uses(i) && layer.written.wording && (stack.grid.size || layer.place)) continue;
+    if (const std::string problem = planLayer(layer, sources).problem; !problem.empty()) failAt(layer, problem);
+  }
+}
 
+Site siteOf(const Stack& stack, Sources& sources, bool forgiving) {
+  if (!forgiving && stack.layers.empty()) throw std::runtime_error("the stack has no layers; add a [[layer]]");
+  if (!forgiving) checkReadable(stack, sources);
+  Site site = chooseSite(stack.grid, sources.siteLayersOf(stack));
+  sources.settleOn(site, nullptr);
+  if (forgiving) return site;
+  checkReadable(stack, sources);
+  const std::vector<SiteLayer> layers = sources.siteLayersOf(stack);
+  if (site.place && stack.grid.bounds) checkHoldsGround(*site.place, site.grid.size, layers);
+  for (std::size_t i = 1; i < layers.size() && site.place && !stack.grid.bounds; ++i) {
+    if (stack.uses(layers[i].settings - stack.layers.data())) checkOverlaps(*layers[i].source, *layers[0].source);
+  }
+  return site;
+}
+
+LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
+  LayerPlan layer;
+  if (const HeldSource* mask = sources.find(SourceKey::ofMask(settings))) {
+    layer.mask = mask->plan;
+    layer.problem = mask->problem;
+  }
+  if (const HeldSource* heights = sources.find(SourceKey::ofHeights(settings))) {
+    layer.heights = heights->plan;
+    layer.footprint = heights->footprint;
+    if (!heights->problem.empty()) layer.problem = heights->problem;
+  }
+  if (settings.place) layer.frame = frameOf(*settings.place, layer.heights ? &layer.header() : nullptr);
+  return layer;
+}
+
+void checkDatums(const Stack& stack, const Site& site, Plan& plan) {
+  plan.place = site.place;
+  std::string_view beneath;
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    const LayerSettings& settings = stack.layers[i];
+    LayerPlan& layer = plan.layers[i];
+    const std::string& datum = layer.header().place().crs.verticalDatum;
+    const Blend blend = settings.blend;
+    layer.clash.clear();
+    if (!stack.uses(i) || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
+    const bool isShifted = settings.offset || settings.align != Align::none;
+    if (!datum.empty() && !beneath.empty() && datum != beneath && !isShifted) {
+      layer.clash = fmt::format(
+          "{}: its heights are above {}, and those beneath it above {}, so {} would mix the two; give it an offset or "
+          "align in a stack file, or convert one first, as gdalwarp -t_srs can",
+          layer.heights->path.string(), datum, beneath, nameOf(blend));
+    }
+    if (beneath.empty()) beneath = datum;
+    // A change in height is above no datum.
+    if (blend == Blend::difference && plan.place) plan.place->crs = plan.place->crs.horizontal();
+  }
+}
+
+void throwIfClashing(const Stack& stack, const Plan& plan) {
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    if (!plan.layers[i].clash.empty()) failAt(stack.layers[i], plan.layers[i].clash);
+  }
+}
+
+void settleRange(LayerPlan& layer, const LayerSettings& settings, const Survey& survey,
+                 const std::optional<Range>& baseRange) {
+  if (!settings.noise && (!layer.heights || survey.kindOf(layer.header()) != RasterKind::image)) return;
   Range fallback = defaultRange;
   if (settings.blend == Blend::multiply) fallback = {0, 1};
-  if (settings.blend == Blend::replace || settings.blend == Blend::min || settings.blend == Blend::max) {
-    fallback = plan.layers.front().range.value_or(defaultRange);
-  }
-  settled.range = settings.range.value_or(settled.header().range.value_or(fallback));
+  if (choosesHeight(settings.blend)) fallback = baseRange.value_or(defaultRange);
+  layer.range = settings.range.value_or(layer.header().range.value_or(fallback));
 }
 
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header) {
@@ -122,16 +150,13 @@ HeightRange heightsOf(const LayerPlan& layer, const Survey& survey) {
   return {std::min(first, last), std::max(first, last), survey.samples.voids};
 }
 
-Point spanOf(const RasterHeader& source, const Plan& plan) {
-  const Size grid = plan.grid.size;
-  if (!source.georeference || !plan.place)
-    return {1.0 * source.size.width / grid.width, 1.0 * source.size.height / grid.height};
-  Box shared = overlapOn(*plan.place, grid, *source.georeference, source.size);
-  if (shared.empty()) shared = boxOf(grid);
+Point spanOf(const RasterHeader& source, const Georeference& place, Size grid) {
+  Box shared = overlapOn(place, grid, source.place(), source.size);
+  if (shared.empty()) shared = Box::of(grid);
   // Off the very middle, where a pole or the seam of the longitudes often lies.
   const Point middle{shared.low.x + 0.37 * shared.width(), shared.low.y + 0.41 * shared.height()};
   std::array points{middle, Point{middle.x + 0.01, middle.y}, Point{middle.x, middle.y + 0.01}};
-  cellMapping(*plan.place, *source.georeference, source.size)(points);
+  cellMapping(place, source.place(), source.size)(points);
   return {100 * std::hypot(points[1].x - points[0].x, points[2].x - points[0].x),
           100 * std::hypot(points[1].y - points[0].y, points[2].y - points[0].y)};
 }

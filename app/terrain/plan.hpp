@@ -1,35 +1,53 @@
-// How a stack's files are understood, and the grid that follows from them.
+// How a stack's layers are understood, on the grid that follows from them.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "app/io/source.hpp"
-#include "app/raster/survey.hpp"
-#include "app/stack/stack.hpp"
+#include "app/terrain/sources.hpp"
 
 namespace heightstack {
 
 struct LayerPlan {
-  SourcePlan heights;
-  std::optional<SourcePlan> mask;
-  /// The metres of black and white, for a layer that turns out to be an image. Set by settleRange.
+  std::shared_ptr<const SourcePlan> heights;  ///< Null for noise, a constant, or a file that was never read.
+  std::shared_ptr<const SourcePlan> mask;
+  std::optional<Frame> frame;
+  std::optional<Box> footprint;
+  std::optional<Sighting> sighting;
+  /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleRange.
   std::optional<Range> range;
+  std::string problem;  ///< Why one of its files cannot be read now.
+  std::string clash;    ///< Why it cannot be applied to what lies beneath it.
 
-  const RasterHeader& header() const { return heights.header; }
+  /// An empty one where there is no file.
+  const RasterHeader& header() const;
 };
 
-struct Plan {
-  Grid grid;
-  std::optional<Georeference> place;  ///< North up. Unset unless the base is georeferenced.
-  std::vector<LayerPlan> layers;      ///< One for each layer of the stack.
+struct Plan : Site {
+  std::vector<LayerPlan> layers;  ///< One for each layer of the stack.
 };
 
-/// Reads headers only. Throws FileError, or UsageError where the grid's settings do not fit the files.
-Plan planOf(const Stack& stack);
+/// Chooses the site and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
+/// or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
+Site siteOf(const Stack& stack, Sources& sources, bool forgiving);
 
-/// Decides a layer's range once its samples have been seen. The base comes first.
-void settleRange(Plan& plan, const Stack& stack, std::size_t layer, const Survey& survey);
+/// Throws the first problem of a layer that is in use, or has a say in the grid, with its line if it has one.
+void checkReadable(const Stack& stack, const Sources& sources);
+
+/// As far as headers tell.
+LayerPlan planLayer(const LayerSettings& settings, const Sources& sources);
+
+/// Sets each layer's clash, and the datum of the result.
+void checkDatums(const Stack& stack, const Site& site, Plan& plan);
+
+/// Throws the first clash, with the layer's line if it has one.
+void throwIfClashing(const Stack& stack, const Plan& plan);
+
+/// Decides a layer's range once its samples have been seen. `baseRange` is that of the lowest layer in use.
+void settleRange(LayerPlan& layer, const LayerSettings& settings, const Survey& survey,
+                 const std::optional<Range>& baseRange);
 
 /// What samples mean in metres that come from a settled layer with this header.
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
@@ -37,7 +55,8 @@ SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 /// A survey of a settled layer, in metres.
 HeightRange heightsOf(const LayerPlan& layer, const Survey& survey);
 
-/// Source cells across one of the grid's, along each of the source's axes, near the middle of the ground they share.
-Point spanOf(const RasterHeader& source, const Plan& plan);
+/// Cells of a georeferenced source across one of the grid's, along each of the source's axes, near the middle of the
+/// ground they share.
+Point spanOf(const RasterHeader& source, const Georeference& place, Size grid);
 
 }  // namespace heightstack

@@ -8,18 +8,19 @@
 namespace heightstack {
 namespace {
 
-/// A single build reads each sample once, and uploading it costs as much as summing it. Only enlarging is real work.
+/// A single build reads each sample once, and uploading it costs as much as summing it. Only enlarging, placing
+/// and noise are real work.
 bool gpuRepaysItsStart(const Demand& demand) {
   constexpr double cudaStartSeconds = 0.5;
   constexpr double enlargedCellsPerCoreSecond = 1e9;
-  const double enlargedCells = static_cast<double>(demand.cells) * static_cast<double>(demand.enlargedLayers);
-  return enlargedCells / enlargedCellsPerCoreSecond / tbb::this_task_arena::max_concurrency() > cudaStartSeconds;
+  return demand.enlargedCells / enlargedCellsPerCoreSecond / tbb::this_task_arena::max_concurrency() > cudaStartSeconds;
 }
 
 }  // namespace
 
 std::size_t Demand::bytesOn(Device holder, Device runner) const {
-  if (purpose != Purpose::heights) return holder == runner ? layerBytes + cells * sizeof(float6) : 0;
+  const std::size_t cache = purpose == Purpose::editing ? sizeof(float) : 0;
+  if (purpose != Purpose::heights) return holder == runner ? layerBytes + cells * (sizeof(float6) + cache) : 0;
   // With room for 16-bit greys, or for filling voids.
   return (holder == runner ? layerBytes : 0) + (holder == Device::cpu ? cells * (sizeof(float) + 2) : 0);
 }

@@ -31,7 +31,7 @@ struct Demand {
   Purpose purpose = Purpose::heights;
   std::size_t cells = 0;
   std::size_t layerBytes = 0;
-  std::size_t enlargedLayers = 0;
+  double enlargedCells = 0;  ///< Or as much work in noise and stamps.
 
   /// What one device must hold while `runner` runs the job. Heights end up on the host, and vertices on the runner.
   std::size_t bytesOn(Device holder, Device runner) const;

@@ -49,14 +49,15 @@ std::size_t SpeedCase::bytesNeeded(Device device) const {
 }
 
 Speed measureSpeed(Backend& backend, const SpeedCase& test) {
-  PlaneStore store(backend, test.layout, test.size, shapesOf(test));
+  const auto shared = std::make_shared<PlaneStore>(backend, test.layout, test.size, shapesOf(test));
+  PlaneStore& store = *shared;
   fillWithNoise(store, test);
   std::vector<LayerRecipe> recipes(test.layers);
-  for (std::size_t i = 0; i < test.layers; ++i) recipes[i].heights = {i, {.scale = 0.0013f, .offset = -7}};
-  LayerTable table;
-  table.assign(store, recipes);
+  for (std::size_t i = 0; i < test.layers; ++i) recipes[i].heights = {{shared, i}, {.scale = 0.0013f, .offset = -7}};
+  LayerTable table(backend, {test.size});
+  table.assign(recipes);
   const Buffer<float6> vertices(backend, test.size.cells());
-  TerrainJob job = table.job({test.size});
+  TerrainJob job = table.job();
   job.vertices = Field<float6>::over(job.rect, vertices.data());
 
   const Buffer<std::byte> source(backend, copyBytesOn(backend.device()));

@@ -68,8 +68,7 @@ void showLayer(Stack& stack, const Plan& plan, std::size_t index, WidgetPlaces& 
   text(layer.name);
   ImGui::PopStyleColor();
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}\n{}\n{}", layer.source.path.string(), describeSource(plan.layers[index].heights),
-                        describeUse(stack, plan, index)));
+    tooltip(describeUse(stack, plan, index));
   }
   ImGui::PopID();
 }
@@ -78,7 +77,7 @@ void showLayers(Workspace& workspace, WidgetPlaces& places) {
   heading("Layers, top first");
   Stack& stack = workspace.stack();
   const int count = static_cast<int>(stack.layers.size());
-  int used = static_cast<int>(std::min(stack.layerLimit.value_or(count), stack.layers.size()));
+  int used = std::min(stack.layerLimit.value_or(count), count);
   ImGui::SetNextItemWidth(-1);
   if (ImGui::SliderInt("##count", &used, 0, count, fmt::format("lowest %d of {}", count).c_str(),
                        ImGuiSliderFlags_AlwaysClamp)) {

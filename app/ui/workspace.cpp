@@ -94,8 +94,11 @@ void Workspace::finishLoading() {
 
 void Workspace::followStack() {
   if (stack_.layout != terrain_->stack().layout) {
-    relaying_ =
-        std::async(std::launch::async, [terrain = terrain_.get(), edited = stack_] { terrain->update(edited); });
+    relaying_ = std::async(std::launch::async, [terrain = terrain_.get(), edited = stack_] {
+      terrain->update(edited);
+      Progress progress;
+      terrain->adopt(terrain->loading()(progress));
+    });
     return;
   }
   terrain_->update(stack_);
@@ -114,7 +117,7 @@ void Workspace::finishRelaying() {
 
 void Workspace::noteUpdate() {
   facts_.layout = terrain_->stack().layout;
-  facts_.bytesRead = terrain_->bytesRead();
+  facts_.bytesRead = terrain_->composite().sampleBytes();
   facts_.bytesResident = terrain_->bytesResident();
   vertices_->invalidate();
 }

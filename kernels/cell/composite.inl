@@ -1,126 +1,213 @@
 // The heights of a block of cells after a run of layers. Included by cell.inl.
 
-/// What the planes of a plain run have in common.
-struct Stride {
-  int top, pitch;
+/// A layer's values, NaN at its voids, and its weights from 0 to 1.
+struct Sampled {
+  BatchValues values;
+  BatchValues weights;
 };
 
-/// Adds `Count` grid-sized layers of one type. Memory is the limit, so every load starts before any is used.
-template <class Sample, int Count, bool HasVoidCodes, class Layout>
-HEIGHTSTACK_CELL void addPlainLayers(Layout layout, const Layer* layers, Stride stride, const Batch& batch,
-                                     Floats* heights) {
-  const std::ptrdiff_t start = static_cast<std::ptrdiff_t>(batch.row - stride.top) * stride.pitch + batch.column;
-  Fetched<Sample> samples[Count];
-  Decoding decodings[Count];
-  Floats voidAddends[Count];
+HEIGHTSTACK_CELL void reweigh(const Layer& layer, const Batch& batch, BatchValues& weights) {
+  if (!layer.reweighs) return;
+  const Floats gain = splat(layer.gain);
+  const Floats bias = splat(layer.bias);
   HEIGHTSTACK_UNROLL
-  for (int n = 0; n < Count; ++n) {
-    samples[n] = Fetched<Sample>(reinterpret_cast<const Sample*>(layout.samples(layers[n].heights)) + start);
-    decodings[n] = decodingOf(layers[n].heights);
-    voidAddends[n] = splat(n == 0 ? layers[0].voidAddend : 0);
+  for (int i = 0; i < batch.vectors; ++i) weights[i] = weights[i] * gain + bias;
+}
+
+/// Makes a void leave the height beneath as it is, or else make a void of it.
+HEIGHTSTACK_CELL void settleVoids(const Layer& layer, const Batch& batch, Sampled& sampled) {
+  const Floats value = splat(layer.atVoids);
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i) {
+    const Mask voids = isVoid(sampled.values[i]);
+    sampled.values[i] = select(voids, value, sampled.values[i]);
+    sampled.weights[i] = select(voids, splat(0), sampled.weights[i]);
   }
-  const int vectors = batch.vectors;
-  HEIGHTSTACK_UNROLL
-  for (int i = 0; i < vectors; ++i) {
-    Floats height = heights[i];
+}
+
+/// Both planes are asked for before either is used. `MaskSample` is void for a layer with no mask.
+template <class Sample, bool HasVoidCode, class MaskSample>
+HEIGHTSTACK_CELL void sampleDirectLayerAs(const Layer& layer, Located heights, Located mask, const Batch& batch,
+                                          Sampled& sampled) {
+  const Fetched<Sample> samples(heights.at<Sample>(batch.column, batch.row));
+  if constexpr (std::is_void_v<MaskSample>) {
     HEIGHTSTACK_UNROLL
-    for (int n = 0; n < Count; ++n) {
-      height = height + decode<Sample, HasVoidCodes>(samples[n], i, decodings[n], voidAddends[n]);
-    }
-    heights[i] = height;
+    for (int i = 0; i < batch.vectors; ++i) sampled.weights[i] = splat(1);
+  } else {
+    const Fetched<MaskSample> greys(mask.at<MaskSample>(batch.column, batch.row));
+    const Floats scale = splat(layer.mask.scale);
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) sampled.weights[i] = saturated(greys.times(i, scale));
+  }
+  const Decoding decoding = decodingOf(layer.heights);
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i) {
+    sampled.values[i] = decode<Sample, HasVoidCode>(samples, i, decoding, splat(voidHeight));
+  }
+  reweigh(layer, batch, sampled.weights);
+  if constexpr (HasVoidCode || std::is_floating_point_v<Sample>) settleVoids(layer, batch, sampled);
+}
+
+template <class Sample, bool HasVoidCode>
+HEIGHTSTACK_STAGE void sampleDirectLayer(const Layer& layer, Located heights, Located mask, const Batch& batch,
+                                         Sampled& sampled) {
+  if (mask.plane == nullptr) {
+    sampleDirectLayerAs<Sample, HasVoidCode, void>(layer, heights, mask, batch, sampled);
+  } else if (layer.mask.type == SampleType::u8) {
+    sampleDirectLayerAs<Sample, HasVoidCode, std::uint8_t>(layer, heights, mask, batch, sampled);
+  } else if (layer.mask.type == SampleType::u16) {
+    sampleDirectLayerAs<Sample, HasVoidCode, std::uint16_t>(layer, heights, mask, batch, sampled);
+  } else {
+    sampleDirectLayerAs<Sample, HasVoidCode, float>(layer, heights, mask, batch, sampled);
   }
 }
 
-/// Adds layers in groups of as many as the back end likes to load at once, and the rest in smaller groups.
-template <class Sample, bool HasVoidCodes, int Count = layersAtOnce<Sample>, class Layout>
-HEIGHTSTACK_CELL void addInGroups(Layout layout, const Layer* layers, int count, Stride stride, Block& block) {
-  HEIGHTSTACK_ROLLED
-  for (; count >= Count; layers += Count, count -= Count) {
-    for (int n = 0; n < block.batches; ++n) {
-      addPlainLayers<Sample, Count, HasVoidCodes>(layout, layers, stride, block.batch(n), block.heights(n));
-    }
-  }
-  if constexpr (Count > 1) addInGroups<Sample, HasVoidCodes, Count / 2>(layout, layers, count, stride, block);
-}
-
-template <bool HasVoidCodes, class Layout>
-HEIGHTSTACK_CELL void addPlainRun(Layout layout, const Layer* layers, int count, Block& block) {
-  const Stride stride{layers[0].heights.top, layers[0].heights.pitch};
-  switch (layers[0].heights.type) {
-    case SampleType::u8: addInGroups<std::uint8_t, HasVoidCodes>(layout, layers, count, stride, block); break;
-    case SampleType::u16: addInGroups<std::uint16_t, HasVoidCodes>(layout, layers, count, stride, block); break;
-    case SampleType::f32: addInGroups<float, HasVoidCodes>(layout, layers, count, stride, block); break;
-  }
-}
-
-/// A layer's values, NaN at its voids, and its weights from 0 to 1.
+/// For a layer of Scope::direct.
 template <class Layout>
-HEIGHTSTACK_CELL void sampleLayer(Layout layout, const Layer& layer, const Batch& batch, BatchValues& values,
-                                  BatchValues& weights) {
+HEIGHTSTACK_CELL void applyDirectLayer(Layout layout, const Layer& layer, const Batch& batch, Floats* heights) {
+  const Located source{&layer.heights, layout.samples(layer.heights)};
+  const Located mask = locate(layout, layer.mask);
+  Sampled sampled;
+  if (layer.heights.type == SampleType::u16 && !layer.runHasVoidCodes) {
+    sampleDirectLayer<std::uint16_t, false>(layer, source, mask, batch, sampled);
+  } else if (layer.heights.type == SampleType::f32 && !layer.runHasVoidCodes) {
+    sampleDirectLayer<float, false>(layer, source, mask, batch, sampled);
+  } else if (layer.heights.type == SampleType::u8) {
+    sampleDirectLayer<std::uint8_t, true>(layer, source, mask, batch, sampled);
+  } else if (layer.heights.type == SampleType::u16) {
+    sampleDirectLayer<std::uint16_t, true>(layer, source, mask, batch, sampled);
+  } else {
+    sampleDirectLayer<float, true>(layer, source, mask, batch, sampled);
+  }
+  applyValues(layer, sampled.values, sampled.weights, batch, heights);
+}
+
+/// Fades the weights towards the layer's edges and voids. With a rim plane, the values hold its distances.
+HEIGHTSTACK_STAGE void feather(const Layer& layer, const Batch& batch, Sampled& sampled) {
+  const bool hasRim = layer.rim.pitch != 0;
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i) {
+    Floats depth = Spot(layer, batch, i).depthIn(layer.outline);
+    if (hasRim) depth = select(sampled.values[i] > depth, depth, sampled.values[i]);
+    sampled.weights[i] = sampled.weights[i] * eased(depth * splat(layer.outline.perFeather));
+  }
+}
+
+/// The planes of a layer, in the order in which they are read.
+enum class Part : std::uint8_t { mask, rim, coverage, heights };
+
+template <class Layout>
+HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
+                                   const Floats* heights, Sampled& sampled) {
+  auto& [values, weights] = sampled;
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) weights[i] = splat(1);
 
-  // One loop over the three planes keeps a single copy of the sampling code in the kernel.
-  const Plane* coverage = layer.coverage.pitch != 0 ? &layer.coverage : nullptr;
-  for (int part = 0;; ++part) {
-    const bool isHeights = part == 2;
-    const Plane& weight = part == 0 ? layer.mask : layer.coverage;
-    const Plane& plane = isHeights ? layer.heights : weight;
-    if (plane.pitch == 0) continue;
-    samplePlane(layout, plane, isHeights ? coverage : nullptr, batch, values);
-    if (isHeights) break;
-    const Floats atVoids = splat(part == 0 ? 0 : voidHeight);
+  // One loop over the planes keeps a single copy of the sampling code in the kernel.
+  HEIGHTSTACK_ROLLED
+  for (Part part = Part::mask;; part = static_cast<Part>(static_cast<int>(part) + 1)) {
+    const Plane& weighing = part == Part::mask ? layer.mask : layer.rim;
+    const Plane& own = part == Part::coverage ? layer.coverage : layer.heights;
+    const Located source = locate(layout, part < Part::coverage ? weighing : own);
+    const Located coverage = part == Part::heights ? locate(layout, layer.coverage) : Located{};
+    if (source.plane != nullptr) samplePlane(layer, source, coverage, batch, values);
+    if (part == Part::heights) break;
+    if (source.plane != nullptr && part != Part::rim) {
+      HEIGHTSTACK_UNROLL
+      for (int i = 0; i < batch.vectors; ++i) {
+        const Floats atVoids = part == Part::mask ? splat(0) : values[i];
+        weights[i] = weights[i] * select(isVoid(values[i]), atVoids, saturated(values[i]));
+      }
+    }
+    if (part == Part::mask) {
+      weighByTerrain(job, layer, batch, heights, weights);
+      reweigh(layer, batch, weights);
+    }
+    if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
+  }
+}
+
+/// Turns what the layer's source gave into its values: in metres, and with all of its voids.
+HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Sampled& sampled) {
+  auto& [values, weights] = sampled;
+  const bool isConstant = layer.heights.pitch == 0 && layer.noise.octaves == 0;
+  if (layer.rescales) {
+    const Floats scale = splat(layer.scale);
+    const Floats offset = splat(layer.offset);
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) values[i] = isConstant ? offset : values[i] * scale + offset;
+  }
+  if (layer.outline.clips) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) {
-      weights[i] = weights[i] * select(isVoid(values[i]), atVoids, minimum(maximum(values[i], splat(0)), splat(1)));
+      values[i] = select(Spot(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
     }
   }
-  HEIGHTSTACK_UNROLL
-  for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
-}
-
-template <Blend Mode>
-HEIGHTSTACK_CELL void applyValues(const BatchValues& values, const BatchValues& weights, const Batch& batch,
-                                  Floats* heights) {
-  HEIGHTSTACK_UNROLL
-  for (int i = 0; i < batch.vectors; ++i) heights[i] = applyValue<Mode>(heights[i], values[i], weights[i]);
-}
-
-template <class Layout>
-HEIGHTSTACK_CELL void applyLayer(Layout layout, const Layer& layer, const Batch& batch, Floats* heights) {
-  BatchValues values;
-  BatchValues weights;
-  sampleLayer(layout, layer, batch, values, weights);
-  if (layer.isBase) {
+  if (layer.coverage.pitch != 0) {
     HEIGHTSTACK_UNROLL
-    for (int i = 0; i < batch.vectors; ++i) heights[i] = weights[i] * values[i];
-    return;
+    for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
   }
-  switch (layer.blend) {
-    case Blend::add: applyValues<Blend::add>(values, weights, batch, heights); break;
-    case Blend::subtract: applyValues<Blend::subtract>(values, weights, batch, heights); break;
-    case Blend::difference: applyValues<Blend::difference>(values, weights, batch, heights); break;
-    case Blend::multiply: applyValues<Blend::multiply>(values, weights, batch, heights); break;
-    case Blend::replace: applyValues<Blend::replace>(values, weights, batch, heights); break;
-    case Blend::min: applyValues<Blend::min>(values, weights, batch, heights); break;
-    case Blend::max: applyValues<Blend::max>(values, weights, batch, heights); break;
+  settleVoids(layer, batch, sampled);
+}
+
+HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, const Batch& batch,
+                                    const BatchValues& before, const Floats* heights) {
+  const Rect cells = job.topLayerCells;
+  if (batch.row < cells.top || batch.row >= cells.bottom) return;
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i) {
+    const Floats after = heights[i * batch.stride];
+    const Mask changed = unless(after == after, after == before[i]);
+    storeWithin(splat(static_cast<float>(layer.index)), layer.index == 0 ? splat(0) == splat(0) : changed,
+                job.topLayers.at(cells.left, batch.row), batch.columnOf(i) - cells.left, cells.right - cells.left);
   }
 }
 
-/// Applies layers, bottom to top, to the block's heights, which hold what lies beneath them.
 template <class Layout>
-HEIGHTSTACK_CELL void composite(Layout layout, const Layer* layers, int count, Block& block) {
-  while (count > 0) {
-    const int plain = layers->plainRun < count ? layers->plainRun : count;
-    if (plain == 0) {
-      for (int n = 0; n < block.batches; ++n) applyLayer(layout, *layers, block.batch(n), block.heights(n));
-    } else if (layers->runHasVoidCodes) {
-      addPlainRun<true>(layout, layers, plain, block);
-    } else {
-      addPlainRun<false>(layout, layers, plain, block);
+HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
+                                 Floats* heights) {
+  Sampled sampled;
+  samplePlanes(layout, job, layer, batch, heights, sampled);
+  if (layer.noise.octaves > 0) sampleNoise(layer, batch, sampled.values);
+  finishValues(layer, batch, sampled);
+  BatchValues before;
+  if (job.topLayers.data != nullptr) {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) before[i] = heights[i * batch.stride];
+  }
+  applyValues(layer, sampled.values, sampled.weights, batch, heights);
+  if (job.topLayers.data != nullptr) markTopLayer(job, layer, batch, before, heights);
+}
+
+/// Applies one layer, or a plain run from it up, and says how many that was.
+template <Scope Widest, class Layout>
+HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, Block& block) {
+  const Layer& layer = job.layers[next];
+  if (Widest == Scope::any && (layer.scope == Scope::any || job.topLayers.data != nullptr)) {
+    for (int n = 0; n < block.batches; ++n) {
+      const Block::Piece piece = block.partOf(n, job.reaches[next], layer.isScattered);
+      if (piece.heights != nullptr) applyLayer(layout, job, layer, piece.batch, piece.heights);
     }
-    const int done = plain == 0 ? 1 : plain;
-    layers += done;
-    count -= done;
+    return 1;
+  }
+  if (Widest != Scope::sums && layer.plainRun == 0) {
+    for (int n = 0; n < block.batches; ++n) applyDirectLayer(layout, layer, block.batch(n), block.heights(n));
+    return 1;
+  }
+  const int count = layer.plainRun < job.layerCount - next ? layer.plainRun : job.layerCount - next;
+  if (layer.runHasVoidCodes) {
+    addPlainRun<true, Widest>(layout, &layer, count, block);
+  } else {
+    addPlainRun<false, Widest>(layout, &layer, count, block);
+  }
+  return count;
+}
+
+/// Applies the job's layers, bottom to top, to the block's heights, which hold what lies beneath them.
+template <Scope Widest, class Layout>
+HEIGHTSTACK_CELL void composite(Layout layout, const TerrainJob& job, Block& block) {
+  for (int next = 0;; next += applyNext<Widest>(layout, job, next, block)) {
+    if constexpr (Widest == Scope::any) next = block.nextLayer(job, next);
+    if (next >= job.layerCount) return;
   }
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -18,6 +19,8 @@
 #include <hwy/highway.h>
 
 #define HEIGHTSTACK_CELL HWY_INLINE
+#define HEIGHTSTACK_STAGE HWY_NOINLINE
+#define HEIGHTSTACK_LAMBDA HWY_ATTR
 #define HEIGHTSTACK_ROLLED
 #define HEIGHTSTACK_UNROLL
 
@@ -51,8 +54,8 @@ class RecentRows {
   void advance(const TerrainJob& job, Layout layout, int top, int bottom) {
     pieces_.clear();
     for (int row = top; row < bottom; ++row) start(job, row);
-    Block block{pieces_.data(), static_cast<int>(pieces_.size())};
-    composite(layout, job.layers, job.layerCount, block);
+    Block block{pieces_.data(), static_cast<int>(pieces_.size()), {needed_.left, top, needed_.right, bottom}};
+    composite<Scope::any>(layout, job, block);
     for (int row = top; row < bottom; ++row) {
       *at(firstColumn_ - 1, row) = voidHeight;
       store(splat(voidHeight), at(needed_.right, row));
@@ -65,9 +68,13 @@ class RecentRows {
   void start(const TerrainJob& job, int row) {
     auto* heights = reinterpret_cast<Floats*>(at(firstColumn_, row));
     const bool onGrid = row >= needed_.top && row < needed_.bottom;
-    for (int i = 0; i < vectors_; ++i) heights[i] = splat(onGrid ? 0 : voidHeight);
+    if (onGrid && job.beneath.data) {
+      heights[0] = heights[vectors_ - 1] = splat(0);
+      std::copy_n(job.beneath.at(needed_.left, row), needed_.size().width, at(needed_.left, row));
+    } else {
+      for (int i = 0; i < vectors_; ++i) heights[i] = splat(onGrid ? 0 : voidHeight);
+    }
     if (!onGrid) return;
-    if (job.beneath.data) std::copy_n(job.beneath.at(needed_.left, row), needed_.size().width, at(needed_.left, row));
     for (int i = 0; i < vectors_; i += maxBatchVectors) {
       pieces_.push_back({{firstColumn_ + i * lanes, row, std::min(maxBatchVectors, vectors_ - i)}, heights + i});
     }

@@ -37,7 +37,7 @@ class CpuBackend final : public Backend {
 
   void duplicate(std::span<const std::byte> source, std::byte* target) override {
     // One long piece for each thread, since memcpy goes past the cache only for long ones.
-    const std::size_t piece = source.size() / threadCount() + 1;
+    const std::size_t piece = std::max<std::size_t>(source.size() / threadCount() + 1, 1 << 20);
     tbb::parallel_for(std::size_t{0}, source.size(), piece, [&](std::size_t first) {
       copy(source.subspan(first, std::min(piece, source.size() - first)), target + first);
     });
@@ -59,6 +59,8 @@ class CpuBackend final : public Backend {
       if (!rect.empty()) cpu::buildTile(job, rect);
     });
   }
+
+  void finish() override {}
 
   HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) override {
     using Span = tbb::blocked_range<std::size_t>;

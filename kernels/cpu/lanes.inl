@@ -6,13 +6,16 @@
 inline constexpr int maxBatchVectors = 1024 / lanes;
 
 /// Fewer spend their time on the heights, and more outrun the memory's open pages.
-template <class Sample>
+template <class Sample, Scope>
 inline constexpr int layersAtOnce = 4;
 
 struct Batch {
+  static constexpr int stride = 1;
   int column;
   int row;
   int vectors;
+
+  int columnOf(int i) const { return column + i * lanes; }
 };
 
 /// Whole rows of a tile, in the L2 cache. Each layer is then read in one long stretch, which memory needs for speed.
@@ -23,10 +26,43 @@ struct Block {
   };
   const Piece* pieces;
   int batches;
+  Rect cells;
 
   const Batch& batch(int n) const { return pieces[n].batch; }
   Floats* heights(int n) const { return pieces[n].heights; }
+
+  int nextLayer(const TerrainJob& job, int next) const {
+    while (next < job.layerCount && !job.reaches[next].meets(cells)) ++next;
+    return next;
+  }
+
+  /// The whole vectors of a batch that a layer reaches. With none, the heights are null.
+  Piece partOf(int n, Rect reach, bool /*isScattered*/) const {
+    const auto [column, row, vectors] = batch(n);
+    const Rect part = reach.within({column, row, column + vectors * lanes, row + 1});
+    if (part.empty()) return {};
+    const int first = (part.left - column) / lanes;
+    return {{column + first * lanes, row, divideUp(part.right - column, lanes) - first}, heights(n) + first};
+  }
 };
+
+HWY_INLINE void put(Floats* values, int i, Floats value) { values[i] = value; }
+
+HWY_INLINE Mask isWithin(int first, int count) {
+  return both(countFrom(first) >= splat(0), countFrom(first) < splat(static_cast<float>(count)));
+}
+
+/// A vector from `row[first]` on, with NaN where that lies outside the `count` floats of the row.
+HWY_INLINE Floats loadWithin(const float* row, int first, int count) {
+  if (first >= 0 && first + lanes <= count) return loadSamples(row + first);
+  float part[lanes];
+  for (int i = 0; i < lanes; ++i) part[i] = first + i >= 0 && first + i < count ? row[first + i] : voidHeight;
+  return loadSamples(part);
+}
+
+HWY_INLINE void storeWithin(Floats values, Mask wanted, float* row, int first, int count) {
+  hn::BlendedStore(values, both(wanted, isWithin(first, count)), FloatTag(), row + first);
+}
 
 template <class Sample>
 class Fetched {

@@ -1,4 +1,5 @@
 // buildTerrain on the GPU: tiling and stores. What happens to a cell is in kernels/cell.
+#include <array>
 #include <type_traits>
 
 #include "kernels/cuda/lanes.cuh"
@@ -11,26 +12,39 @@ namespace {
 
 #include "kernels/cell/cell.inl"
 
-/// Puts one batch of heights into the tile, with voids off the grid.
-template <class Layout>
-HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect needed, Batch batch, float* heights) {
-  const int first = needed.left - batch.column;
-  const int end =
-      batch.row >= needed.top && batch.row < needed.bottom && first < batchCells ? needed.right - batch.column : 0;
-  HEIGHTSTACK_UNROLL
-  for (int i = 0; i < batchCells; ++i) heights[i] = end > 0 ? 0 : voidHeight;
-  if (end <= 0) return;
+/// The heights under the job's run of layers, at columns [first, end) of a batch.
+HEIGHTSTACK_CELL void startBatch(const TerrainJob& job, Batch batch, int first, int end, float* heights) {
+  BatchValues values{};
   if (job.beneath.data) {
     const float* beneath = job.beneath.at(batch.column, batch.row);
-    BatchValues values;
+    if (first <= 0 && end >= batchCells && reinterpret_cast<std::uintptr_t>(beneath) % sizeof(float4) == 0) {
+      reinterpret_cast<float4*>(heights)[0] = reinterpret_cast<const float4*>(beneath)[0];
+      reinterpret_cast<float4*>(heights)[1] = reinterpret_cast<const float4*>(beneath)[1];
+      return;
+    }
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batchCells; ++i) values[i] = i >= first && i < end ? beneath[i] : 0;
-    HEIGHTSTACK_UNROLL
-    for (int i = 0; i < batchCells; ++i) heights[i] = values[i];
   }
-  Block block{batch, heights};
-  composite(layout, job.layers, job.layerCount, block);
-  for (int i = end; i < batchCells; ++i) heights[i] = voidHeight;
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batchCells; ++i) heights[i] = values[i];
+}
+
+/// Puts one batch of heights into the tile's row, which starts at column `left`, with voids off the grid.
+template <Scope Widest, class Layout>
+HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect needed, int left, int row,
+                                     float* heights) {
+  const Rect cells = needed.within({left, row, left + tileColumns, row + 1});
+  Batch batch{left + static_cast<int>(threadIdx.x) * batchCells, row};
+  const int first = needed.left - batch.column;
+  const int end = !cells.empty() && first < batchCells ? needed.right - batch.column : 0;
+  // Where layers may be passed over, a warp works as one. Its idle lanes go through the motions on a needed batch.
+  if (Widest == Scope::any ? !cells.empty() : end > 0) {
+    startBatch(job, batch, first, end, heights);
+    if (end <= 0) batch.column = cells.left / batchCells * batchCells;
+    Block block{batch, heights, cells, left, end <= 0};
+    composite<Widest>(layout, job, block);
+  }
+  for (int i = max(end, 0); i < batchCells; ++i) heights[i] = voidHeight;
 }
 
 /// Stores the vertices of lanes [first, end). Neighbours lie 24 bytes apart, so a warp passes them through shared
@@ -49,8 +63,8 @@ HEIGHTSTACK_CELL void storeVertices(const Vertex& vertex, float2* staged, float6
   __syncwarp();
 }
 
-template <class Layout>
-__global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce)
+template <Scope Widest, class Layout>
+__global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce<Widest>)
     buildTerrain(const __grid_constant__ TerrainJob job, const Layout layout, const __grid_constant__ Tiles tiles) {
   __shared__ alignas(16) float tile[tileRows][tileColumns];
   __shared__ float2 staged[tileRows][3 * warpLanes];
@@ -60,8 +74,8 @@ __global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce)
   const int top = job.rect.top + (blockIdx.z * gridDim.y + blockIdx.y) * tiles.written.height;
 
   // Each thread composites one batch of the tile, halo included.
-  const Batch batch{left - tiles.halo.width + lane * batchCells, top - tiles.halo.height + warp};
-  compositeBatch(job, layout, tiles.needed, batch, &tile[warp][lane * batchCells]);
+  compositeBatch<Widest>(job, layout, tiles.needed, left - tiles.halo.width, top - tiles.halo.height + warp,
+                         &tile[warp][lane * batchCells]);
   __syncthreads();
 
   // Each warp then walks down a strip of it, a cell to a lane.
@@ -83,23 +97,29 @@ __global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce)
   }
 }
 
+template <class Layout>
+void launch(const TerrainJob& job, Layout layout, cudaStream_t stream) {
+  constexpr std::array kernels{buildTerrain<Scope::sums, Layout>, buildTerrain<Scope::direct, Layout>,
+                               buildTerrain<Scope::any, Layout>};
+  const auto [tiles, scope, blocks, idleSharedBytes] = launchFor(job);
+  kernels[static_cast<int>(scope)]<<<blocks, dim3(warpLanes, tileRows), idleSharedBytes, stream>>>(job, layout, tiles);
+}
+
 }  // namespace
 
 void launchBuildTerrain(const TerrainJob& job, cudaStream_t stream) {
   if (job.rect.empty()) return;
-  const auto [tiles, blocks, idleSharedBytes] = launchFor(job);
-  const dim3 threads(warpLanes, tileRows);
   if (job.layout == Layout::table) {
-    buildTerrain<<<blocks, threads, idleSharedBytes, stream>>>(job, TableLayout{}, tiles);
+    launch(job, TableLayout{}, stream);
   } else {
-    buildTerrain<<<blocks, threads, idleSharedBytes, stream>>>(job, ArrayLayout{job.array}, tiles);
+    launch(job, ArrayLayout{job.array}, stream);
   }
   checkCuda(cudaGetLastError(), "start buildTerrain");
 }
 
 cudaError_t checkKernelsLoad() {
   cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, buildTerrain<TableLayout>);
+  return cudaFuncGetAttributes(&attributes, buildTerrain<Scope::sums, TableLayout>);
 }
 
 }  // namespace heightstack::gpu

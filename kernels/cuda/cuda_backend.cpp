@@ -10,6 +10,7 @@
 #include "kernels/buffer.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/status.hpp"
+#include "kernels/scratch_heights.hpp"
 #include "kernels/tiling.hpp"
 
 namespace heightstack {
@@ -95,8 +96,10 @@ class CudaBackend final : public Backend {
 
   void copy(std::span<const std::byte> source, std::byte* target) override {
     duplicate(source, target);
-    checkCuda(cudaStreamSynchronize(cudaStreamPerThread), "finish its work");
+    finish();
   }
+
+  void finish() override { checkCuda(cudaStreamSynchronize(cudaStreamPerThread), "finish its work"); }
 
   void duplicate(std::span<const std::byte> source, std::byte* target) override {
     if (source.empty()) return;
@@ -113,24 +116,27 @@ class CudaBackend final : public Backend {
   }
 
   void buildTerrain(const TerrainJob& job) override {
-    // Under more layers than this, tiles drift too far apart to share their halos through the cache. Heights alone
-    // need no halo, and a second pass over them then costs less.
-    constexpr int mostLayersInOnePass = 64;
-    if (job.vertices.data == nullptr || job.layerCount <= mostLayersInOnePass || job.rect.empty()) {
+    // Under a deep stack, tiles drift too far apart to share their halos through the cache, and under a costly one the
+    // halos are work done twice. Heights alone need no halo, and a second pass over them then costs less.
+    constexpr int mostLayersInOnePass[] = {64, 24, 0};
+    if (job.vertices.data == nullptr || job.layerCount <= mostLayersInOnePass[static_cast<int>(job.scope)] ||
+        job.rect.empty()) {
       gpu::launchBuildTerrain(job, cudaStreamPerThread);
       return;
     }
     const Rect needed = neededFor(job, job.rect);
-    thread_local Buffer<float> heights;
-    if (heights.size() < needed.size().cells()) heights = Buffer<float>(*this, needed.size().cells());
+    thread_local ScratchHeights scratch;
+    const Field<float> heights = scratch.over(*this, needed);
     TerrainJob first = job;
     first.rect = needed;
-    first.heights = Field<float>::over(needed, heights.data());
+    first.heights = heights;
     first.vertices = {};
     gpu::launchBuildTerrain(first, cudaStreamPerThread);
     TerrainJob second = job;
     second.layerCount = 0;
-    second.beneath = Field<const float>::over(needed, heights.data());
+    second.topLayers = {};
+    second.scope = Scope::sums;
+    second.beneath = heights.readOnly();
     gpu::launchBuildTerrain(second, cudaStreamPerThread);
   }
 

@@ -6,32 +6,67 @@
 #include "kernels/cuda/tiles.hpp"
 
 #define HEIGHTSTACK_CELL __device__ __forceinline__
+#define HEIGHTSTACK_STAGE HEIGHTSTACK_CELL
+#define HEIGHTSTACK_LAMBDA
 #define HEIGHTSTACK_ROLLED _Pragma("unroll 1")
 #define HEIGHTSTACK_UNROLL _Pragma("unroll")
 
 namespace heightstack::gpu {
 
 using Floats = float;
+using Bits = std::uint32_t;
+using Mask = bool;
 inline constexpr int lanes = 1;
 inline constexpr int maxBatchVectors = batchCells;
 
 /// As many as fit the registers.
-template <class Sample>
-inline constexpr int layersAtOnce = sizeof(Sample) == 4 ? 5 : 8;
+template <class Sample, Scope Widest>
+inline constexpr int layersAtOnce =
+    Widest == Scope::direct ? (sizeof(Sample) == 4 ? 2 : 4) : (sizeof(Sample) == 4 ? 5 : 8);
 
 struct Batch {
   static constexpr int vectors = maxBatchVectors;
   int column;
   int row;
+  int stride = 1;
+
+  HEIGHTSTACK_CELL int columnOf(int i) const { return column + i * stride; }
 };
 
+/// One thread's part of the row of a tile that its warp composites.
 struct Block {
+  struct Piece {
+    Batch batch;
+    float* heights;
+  };
   static constexpr int batches = 1;
   Batch only;
   float* values;  ///< In shared memory, which leaves the registers to loads in flight.
+  Rect cells;     ///< Those of the whole row that are needed.
+  int left;       ///< Of the whole row.
+  bool isIdle;    ///< None of its own cells is needed.
 
   HEIGHTSTACK_CELL const Batch& batch(int) const { return only; }
-  HEIGHTSTACK_CELL float* heights(int) const { return values; }
+  HEIGHTSTACK_CELL float* heights(int) const { return static_cast<float*>(__builtin_assume_aligned(values, 16)); }
+
+  /// The lanes of the warp look at a layer each.
+  HEIGHTSTACK_CELL int nextLayer(const TerrainJob& job, int next) const {
+    __syncwarp();  // Lanes trade cells from one layer to the next.
+    for (; next < job.layerCount; next += warpLanes) {
+      const int mine = next + static_cast<int>(threadIdx.x);
+      const int4 reach = mine < job.layerCount ? __ldg(reinterpret_cast<const int4*>(job.reaches) + mine) : int4{};
+      const unsigned meeting = __ballot_sync(~0U, Rect{reach.x, reach.y, reach.z, reach.w}.meets(cells));
+      if (meeting != 0) return next + __ffs(static_cast<int>(meeting)) - 1;
+    }
+    return next;
+  }
+
+  /// Where samples are gathered, neighbouring lanes take neighbouring cells, whose samples share lines of the cache.
+  HEIGHTSTACK_CELL Piece partOf(int, Rect reach, bool isScattered) const {
+    const int lane = static_cast<int>(threadIdx.x);
+    if (isScattered) return {{left + lane, only.row, warpLanes}, values - lane * (batchCells - 1)};
+    return {only, !isIdle && only.column < reach.right && only.column + batchCells > reach.left ? values : nullptr};
+  }
 };
 
 HEIGHTSTACK_CELL float splat(float value) { return value; }
@@ -40,8 +75,38 @@ HEIGHTSTACK_CELL float select(bool condition, float yes, float no) { return cond
 HEIGHTSTACK_CELL bool isVoid(float value) { return isnan(value); }
 HEIGHTSTACK_CELL float minimum(float a, float b) { return fminf(a, b); }
 HEIGHTSTACK_CELL float maximum(float a, float b) { return fmaxf(a, b); }
+HEIGHTSTACK_CELL bool both(bool a, bool b) { return a && b; }
+HEIGHTSTACK_CELL bool unless(bool holds, bool exception) { return holds && !exception; }
+HEIGHTSTACK_CELL bool anyOf(bool holds) { return holds; }
+HEIGHTSTACK_CELL float absolute(float value) { return fabsf(value); }
+HEIGHTSTACK_CELL float roundDown(float value) { return floorf(value); }
+HEIGHTSTACK_CELL float saturated(float value) { return __saturatef(value); }
+HEIGHTSTACK_CELL float squareRoot(float value) { return sqrtf(value); }
 HEIGHTSTACK_CELL float inverseSquareRoot(float value) { return rsqrtf(value); }
 HEIGHTSTACK_CELL void store(float value, float* target) { *target = value; }
+
+HEIGHTSTACK_CELL Bits splatBits(Bits value) { return value; }
+HEIGHTSTACK_CELL Bits bitsOf(float value) { return __float_as_uint(value); }
+HEIGHTSTACK_CELL float floatsOf(Bits bits) { return __uint_as_float(bits); }
+template <int Places>
+HEIGHTSTACK_CELL Bits shiftedRight(Bits bits) {
+  return bits >> Places;
+}
+
+/// For i from 0 up, in turn. Registers cannot be indexed, so each value pushes the earlier ones down.
+HEIGHTSTACK_CELL void put(float* values, int /*i*/, float value) {
+  HEIGHTSTACK_UNROLL
+  for (int n = 1; n < batchCells; ++n) values[n - 1] = values[n];
+  values[batchCells - 1] = value;
+}
+
+HEIGHTSTACK_CELL float loadWithin(const float* row, int first, int count) {
+  return first >= 0 && first < count ? row[first] : voidHeight;
+}
+
+HEIGHTSTACK_CELL void storeWithin(float value, bool wanted, float* row, int first, int count) {
+  if (wanted && first >= 0 && first < count) row[first] = value;
+}
 
 template <class Sample>
 HEIGHTSTACK_CELL float loadSamples(const Sample* sample) {
@@ -87,6 +152,28 @@ class Fetched {
 
   static constexpr int wordCount = maxBatchVectors * sizeof(Sample) / 4;
   unsigned words_[wordCount];
+};
+
+template <class Sample, int Count>
+class Gathered {
+ public:
+  HEIGHTSTACK_CELL Gathered(const Sample* first, int pitch, float x, float y) {
+    first += static_cast<std::ptrdiff_t>(wholeOf(y)) * pitch + wholeOf(x);
+    HEIGHTSTACK_UNROLL
+    for (int n = 0; n < Count; ++n) samples_[n] = __ldg(first + n);
+  }
+
+  HEIGHTSTACK_CELL float operator[](int n) const {
+    if constexpr (sizeof(Sample) == 4) return samples_[n];
+    return floatsOf(bitsOf(shift) + samples_[n]) - shift;
+  }
+
+ private:
+  /// Under this exponent a float counts in ones, which converts either way several times as fast as an instruction.
+  static constexpr float shift = 0x1.8p23f;
+  static HEIGHTSTACK_CELL int wholeOf(float value) { return static_cast<int>(bitsOf(value + shift) - bitsOf(shift)); }
+
+  Sample samples_[Count];
 };
 
 class Neighbours {

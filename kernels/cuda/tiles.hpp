@@ -16,7 +16,8 @@ inline constexpr int batchCells = rowAlignment;
 inline constexpr int tileColumns = warpLanes * batchCells;
 inline constexpr int tileRows = tileColumns / warpLanes;
 /// Leaves each thread 80 registers, for many loads in flight. One spilled register costs 2% of the speed.
-inline constexpr int blocksAtOnce = 3;
+template <Scope Widest>
+inline constexpr int blocksAtOnce = Widest == Scope::direct ? 5 : 3;
 
 struct Tiles {
   Rect needed;
@@ -28,6 +29,7 @@ struct Tiles {
 
 struct Launch {
   Tiles tiles;
+  Scope scope;
   dim3 blocks;
   std::size_t idleSharedBytes;
 };
@@ -47,7 +49,8 @@ inline Launch launchFor(const TerrainJob& job) {
   // Shared memory comes out of the L1 cache, which then holds fewer loads in flight. Under a deep stack that keeps
   // neighbouring blocks close enough in time to find each other's halos in the L2 cache.
   constexpr int deepStack = 24;
-  return {tiles, blocks, job.layerCount >= deepStack ? std::size_t{32000} : 0};
+  const Scope scope = job.topLayers.data ? Scope::any : job.scope;
+  return {tiles, scope, blocks, scope == Scope::sums && job.layerCount >= deepStack ? std::size_t{32000} : 0};
 }
 
 }  // namespace heightstack::gpu

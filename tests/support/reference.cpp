@@ -47,7 +47,8 @@ float valueAt(const ReferencePlane& plane, const std::optional<ReferencePlane>& 
   return static_cast<float>(value) * plane.meaning.scale + plane.meaning.offset;
 }
 
-float blended(Blend blend, float h, float v) {
+float blended(Blend blend, float h, float v, float k) {
+  const float overlap = std::fmax(k - std::abs(h - v), 0.0f);
   switch (blend) {
     case Blend::add: return h + v;
     case Blend::subtract:
@@ -56,15 +57,17 @@ float blended(Blend blend, float h, float v) {
     case Blend::replace: return v;
     case Blend::min: return std::fmin(h, v);
     case Blend::max: return std::fmax(h, v);
+    case Blend::smoothMin: return std::fmin(h, v) - overlap * overlap / (4 * k);
+    case Blend::smoothMax: return std::fmax(h, v) + overlap * overlap / (4 * k);
   }
   return NAN;
 }
 
-float applied(Blend blend, float h, float v, float w) {
+float applied(Blend blend, float h, float v, float w, float k) {
   if (std::isnan(v)) return blend == Blend::difference ? v : h;
   if (w == 0) return h;
-  if (w == 1 || std::isnan(h)) return blended(blend, h, v);
-  return h + w * (blended(blend, h, v) - h);
+  if (w == 1 || std::isnan(h)) return blended(blend, h, v, k);
+  return h + w * (blended(blend, h, v, k) - h);
 }
 
 float heightAt(Size grid, std::span<const ReferenceLayer> layers, int column, int row) {
@@ -73,8 +76,9 @@ float heightAt(Size grid, std::span<const ReferenceLayer> layers, int column, in
     const float v = valueAt(layer.heights, layer.coverage, grid, column, row);
     float w = 1;
     if (layer.mask) w *= std::fmin(std::fmax(valueAt(*layer.mask, {}, grid, column, row), 0.0f), 1.0f);
+    w *= layer.opacity;
     if (layer.coverage) w *= std::fmin(valueAt(*layer.coverage, layer.coverage, grid, column, row), 1.0f);
-    h = &layer == layers.data() ? w * v : applied(layer.blend, h, v, w);
+    h = &layer == layers.data() ? w * v : applied(layer.blend, h, v, w, layer.smooth);
   }
   return std::isnan(h) ? voidHeight : h + 0.0f;
 }

@@ -25,6 +25,8 @@ struct ReferenceLayer {
   Blend blend = Blend::add;
   std::optional<ReferencePlane> coverage;
   std::optional<ReferencePlane> mask;
+  float opacity = 1;
+  float smooth = 16;  ///< A power of two, by which dividing is exact.
 };
 
 /// Exact for grid-sized planes, and within rounding for enlarged ones.

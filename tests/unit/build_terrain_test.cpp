@@ -16,37 +16,44 @@ using enum SampleType;
 /// Layers made resident on one back end.
 class Resident {
  public:
-  Resident(Backend& backend, Layout layout, Size size, const Layers& layers) : grid_{size, 2.5, 4} {
+  Resident(Backend& backend, Layout layout, Size size, const Layers& layers)
+      : grid_{size, 2.5, 4}, table_(backend, grid_) {
     std::vector<const ReferencePlane*> planes;
     std::vector<PlaneShape> shapes;
     const auto use = [&](const ReferencePlane& plane) {
       planes.push_back(&plane);
       shapes.push_back({plane.size, plane.type});
-      return PlaneUse{planes.size() - 1, plane.meaning};
+      return PlaneUse{{nullptr, planes.size() - 1}, plane.meaning};
     };
     for (const ReferenceLayer& layer : layers) {
-      recipes_.push_back({use(layer.heights), layer.blend});
+      recipes_.push_back(
+          {.heights = use(layer.heights), .blend = layer.blend, .smooth = layer.smooth, .opacity = layer.opacity});
       if (layer.coverage) recipes_.back().coverage = use(*layer.coverage);
       if (layer.mask) recipes_.back().mask = use(*layer.mask);
     }
-    store_ = std::make_unique<PlaneStore>(backend, layout, size, shapes);
+    store_ = std::make_shared<PlaneStore>(backend, layout, size, shapes);
     for (std::size_t i = 0; i < planes.size(); ++i) {
       std::vector<float> samples = planes[i]->samples;
       const Size shape = planes[i]->size;
       const Rows source{reinterpret_cast<std::byte*>(samples.data()), shape, f32, shape.width * sizeof(float)};
       store_->write(i, 0, shape.height, [&](const Rows& rows) { copySamples(source, rows); });
     }
-    table_.assign(*store_, recipes_);
+    for (LayerRecipe& recipe : recipes_) {
+      for (std::optional<PlaneUse>* plane : {&recipe.heights, &recipe.coverage, &recipe.mask}) {
+        if (*plane) (*plane)->plane.store = store_;
+      }
+    }
+    table_.assign(recipes_);
   }
 
   void show(const std::vector<int>& order) {
     std::vector<LayerRecipe> shown;
     shown.reserve(order.size());
     for (const int index : order) shown.push_back(recipes_[index]);
-    table_.assign(*store_, shown);
+    table_.assign(shown);
   }
 
-  TerrainJob job() const { return table_.job(grid_); }
+  TerrainJob job() const { return table_.job(); }
 
   /// Cells that the job leaves alone keep the value `unwritten`.
   std::vector<float> heights(TerrainJob job) const {
@@ -82,7 +89,7 @@ class Resident {
 
  private:
   Grid grid_;
-  std::unique_ptr<PlaneStore> store_;
+  std::shared_ptr<PlaneStore> store_;
   std::vector<LayerRecipe> recipes_;
   LayerTable table_;
 };
@@ -175,7 +182,10 @@ TEST_P(BuildTerrainTest, AppliesEveryBlendWithWeightsAndVoids) {
   const Size size{70, 30};
   for (const auto& [name, blend] : blendNames) {
     SCOPED_TRACE(name);
-    Layers layers = randomLayers(size, {u8, u16, u8, f32});
+    Layers layers = randomLayers(size, {u8, u16, u8, f32, u16, f32});
+    layers[3].opacity = 0.3f;
+    layers[4].mask = ReferencePlane{size, f32, weights(size, 5).samples, {.scale = 1 / 200.0f}};
+    layers[4].opacity = 0.75f;
     layers[0].coverage = weights(size, 1);
     layers[1].mask = weights(size, 2);
     layers[2].mask = weights(size, 3);
@@ -186,6 +196,21 @@ TEST_P(BuildTerrainTest, AppliesEveryBlendWithWeightsAndVoids) {
       layer.blend = blend;
       expectExact(size, Layers(layers.data(), &layer + 1));
     }
+  }
+}
+
+TEST_P(BuildTerrainTest, MixesModesAndMasksOfEveryType) {
+  const Size size{530, 20};
+  Layers layers;
+  for (unsigned i = 0; i < 36; ++i) {
+    ReferenceLayer& layer =
+        layers.emplace_back(ReferenceLayer{ReferencePlane::random(size, static_cast<SampleType>(i % 3), i)});
+    layer.blend = blendNames[i % std::size(blendNames)].value;
+    if (layer.blend == Blend::multiply) layer.heights.meaning = {.scale = 1e-6f, .offset = 0.9f};
+    if (i % 4 < 3)
+      layer.mask = ReferencePlane{size, static_cast<SampleType>(i % 4), weights(size, i).samples, {1 / 255.0f}};
+    if (i % 5 == 0) punchVoids(layer.heights, 17 + i);
+    if (i == 12 || i == 35) expectExact(size, layers);
   }
 }
 
@@ -214,6 +239,7 @@ TEST_P(BuildTerrainTest, ContinuesFromTheHeightsBeneath) {
   job.layerCount = 3;
   const auto beneath = Buffer<float>::uploaded(backend(), resident.heights(job));
   job.layers += 3;
+  job.reaches += 3;
   job.layerCount = 6;
   job.beneath = Field<const float>::over(job.rect, beneath.data());
   EXPECT_TRUE(sameHeights(resident.heights(job), referenceHeights(size, layers)));

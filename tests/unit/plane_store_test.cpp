@@ -28,7 +28,7 @@ TEST_P(PlaneStoreTest, ReturnsEveryBitFromEitherLayout) {
   const Size grid{1027, 300};
   const std::vector<PlaneShape> shapes{{{5, 3}, u8}, {grid, u16},      {{1, 1}, f32},
                                        {grid, u8},   {{1027, 2}, u16}, {grid, f32}};
-  PlaneStore store(backend(), layout(), grid, shapes);
+  const auto store = std::make_shared<PlaneStore>(backend(), layout(), grid, shapes);
   std::vector<Raster> originals;
   std::mt19937 random(1);
   for (const PlaneShape& shape : shapes) {
@@ -36,29 +36,35 @@ TEST_P(PlaneStoreTest, ReturnsEveryBitFromEitherLayout) {
     std::generate_n(original.rows().row<std::uint8_t>(0), bytesIn(original).size(), std::ref(random));
     for (int first = 0; first < shape.size.height; first += 64) {
       const Rows band = original.rows().band(first, std::min(64, shape.size.height - first));
-      store.write(originals.size() - 1, first, band.size.height, [&](const Rows& rows) { copySamples(band, rows); });
+      store->write(originals.size() - 1, first, band.size.height, [&](const Rows& rows) { copySamples(band, rows); });
     }
   }
-  expectHolds(store, originals);
-  const PlaneStore other = store.copiedTo(backend(), layout() == Layout::table ? Layout::array : Layout::table);
-  expectHolds(other, originals);
-  expectHolds(other.copiedTo(cpuBackend(), layout()), originals);
+  expectHolds(*store, originals);
+  const auto copied = [&](const std::shared_ptr<PlaneStore>& from, Backend& holder, Layout to) {
+    auto copy = std::make_shared<PlaneStore>(holder, to, grid, shapes);
+    for (std::size_t i = 0; i < shapes.size(); ++i) copy->copy({from, i}, i);
+    return copy;
+  };
+  const auto other = copied(store, backend(), layout() == Layout::table ? Layout::array : Layout::table);
+  expectHolds(*other, originals);
+  expectHolds(*copied(other, cpuBackend(), layout()), originals);
 }
 
 TEST_P(PlaneStoreTest, ArrangesPlanesAsItsLayoutSays) {
   const Size grid{1024, 16};
   const PlaneStore store(backend(), layout(), grid, {{grid, u8}, {{64, 2}, u8}, {grid, u16}, {{64, 2}, u8}});
+  const std::size_t margin = overreadSamples * sizeof(float);
   if (layout() == Layout::table) {
     EXPECT_EQ(store.describe(0).type, u8);
-    EXPECT_EQ(store.describe(0).pointer, store.data());
+    EXPECT_EQ(store.describe(0).pointer, store.data() + margin);
     EXPECT_LT(store.bytes(), 3 * grid.cells() + 1024);
     return;
   }
   const std::size_t slice = 2 * grid.cells();
   EXPECT_EQ(store.describe(0).type, u16);
-  EXPECT_EQ(store.describe(2).arrayOffset, slice);
-  EXPECT_EQ(store.describe(1).arrayOffset, 2 * slice);
-  EXPECT_EQ(store.describe(3).arrayOffset, 2 * slice + 64 * 2 * 2);
+  EXPECT_EQ(store.describe(2).arrayOffset, margin + slice);
+  EXPECT_EQ(store.describe(1).arrayOffset, margin + 2 * slice);
+  EXPECT_EQ(store.describe(3).arrayOffset, margin + 2 * slice + 64 * 2 * 2);
   EXPECT_EQ(store.bytes() / slice, 3);
 }
 

@@ -3,9 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "app/io/inputs.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/processors.hpp"
 #include "tests/support/reference.hpp"
+#include "tests/support/terrains.hpp"
 
 namespace heightstack::test {
 namespace {
@@ -15,35 +14,12 @@ using testing::ElementsAre;
 using testing::FloatNear;
 using testing::HasSubstr;
 
-struct Collector final : HeightSink {
-  explicit Collector(Size size) : width(size.width) {}
-
-  Rows roomFor(int firstRow, int rowCount) override {
-    EXPECT_EQ(heights.size(), (Size{width, firstRow}.cells()));
-    band = Raster({width, rowCount}, SampleType::f32);
-    return band.rows();
-  }
-  void take(const Rows& rows) override {
-    heights.insert(heights.end(), rows.row<float>(0), rows.row<float>(rows.size.height));
-  }
-
-  int width;
-  Raster band;
-  std::vector<float> heights;
-};
-
 class TerrainTest : public ProcessorTest {
  protected:
   Terrain load(Purpose purpose = Purpose::editing) {
     inputs.stackDefaults.layout = layout();
     resources.device = GetParam().device;
     return {stackOf(inputs), resources, purpose, progress};
-  }
-
-  std::vector<float> heightsOf(Terrain& terrain) {
-    Collector collector(terrain.grid().size);
-    terrain.buildHeights(collector, progress);
-    return collector.heights;
   }
 
   std::vector<float> heights(Purpose purpose = Purpose::editing) {
@@ -94,6 +70,8 @@ TEST_P(TerrainTest, FollowsVisibilityLimitAndLayoutOnOneGrid) {
   stack.layerLimit = 2;
   stack.layout = layout() == Layout::table ? Layout::array : Layout::table;
   terrain.update(stack);
+  reload(terrain);
+  EXPECT_EQ(terrain.layout(), stack.layout);
   EXPECT_TRUE(sameHeights(heightsOf(terrain), referenceHeights(size, std::span(layers).subspan(1, 1))));
   stack.layers[1].visible = false;
   terrain.update(stack);

@@ -117,8 +117,10 @@ Crs crsOf(const OGRSpatialReference& reference) {
   if (!crs.geographic && horizontal.IsProjected() == 0) return crs;
   crs.wkt = wktOf(horizontal, "WKT2_2019");
   crs.name = textOf(horizontal.GetName());
-  if (const char* code = horizontal.GetAuthorityCode(nullptr))
-    crs.name += fmt::format(" ({}:{})", textOf(horizontal.GetAuthorityName(nullptr)), code);
+  if (const char* code = horizontal.GetAuthorityCode(nullptr)) {
+    crs.code = fmt::format("{}:{}", textOf(horizontal.GetAuthorityName(nullptr)), code);
+    crs.name += " (" + crs.code + ")";
+  }
   crs.semiMajorAxis = horizontal.GetSemiMajor();
   crs.flattening = 1 - horizontal.GetSemiMinor() / crs.semiMajorAxis;
   return crs;

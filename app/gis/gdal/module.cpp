@@ -16,8 +16,8 @@ class GdalGis final : public Gis {
   GdalGis() { gdal::start(); }
 
   std::string version() const override { return GDALVersionInfo("RELEASE_NAME"); }
-  GisRaster open(const fs::path& path, const std::string& variable) const override {
-    return gdal::openRaster(path, variable);
+  GisRaster open(const fs::path& path, const std::string& variable, int band) const override {
+    return gdal::openRaster(path, variable, band);
   }
   std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }

@@ -39,8 +39,9 @@ std::optional<Georeference> georeferenceOf(GDALDataset& dataset) {
 
 class GdalReader final : public BlockReader {
  public:
-  GdalReader(const fs::path& path, const std::string& variable)
+  GdalReader(const fs::path& path, const std::string& variable, int bandNumber)
       : path_(path), datasets_([=] { return openDataset(path, variable); }) {
+    header_.band = bandNumber;
     datasets_.lend([&](GDALDataset& dataset) { describe(dataset); });
   }
 
@@ -56,14 +57,14 @@ class GdalReader final : public BlockReader {
     header_.size = checkedSize(path_, dataset.GetRasterXSize(), dataset.GetRasterYSize());
     header_.georeference = georeferenceOf(dataset);
     if (driver == "netCDF") placeByAxes(path_, dataset, header_);
-    if (driver == "VRT") pieces_ = plainPiecesOf(dataset, path_);
+    if (driver == "VRT" && header_.band == 1) pieces_ = plainPiecesOf(dataset, path_);
     if (driver == "ENVI") checkLength(dataset);
     if (!header_.georeference && (dataset.GetGCPCount() > 0 || dataset.GetMetadata("GEOLOCATION") != nullptr)) {
       header_.assumptions.emplace_back(
           "it is placed only by control points, which are not used; gdalwarp makes a grid of it");
     }
     chooseBands(dataset);
-    GDALRasterBand& band = *dataset.GetRasterBand(1);
+    GDALRasterBand& band = *dataset.GetRasterBand(header_.band);
     describeStorage(band);
     if (driver != "GTiff" && driver != "VRT") header_.kind = RasterKind::measured;
 
@@ -88,12 +89,16 @@ class GdalReader final : public BlockReader {
 
   void chooseBands(GDALDataset& dataset) {
     const int count = dataset.GetRasterCount();
-    header_.hasColour = count >= 3 && dataset.GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
-    header_.hasAlpha = count > 1 && dataset.GetRasterBand(count)->GetColorInterpretation() == GCI_AlphaBand;
-    bands_ = header_.hasColour ? std::vector{1, 2, 3} : std::vector{1};
+    if (header_.band > count)
+      throw FileError(path_, fmt::format("it has no band {}; its last is {}", header_.band, count));
+    header_.hasColour =
+        header_.band == 1 && count >= 3 && dataset.GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
+    header_.hasAlpha = count > header_.band && dataset.GetRasterBand(count)->GetColorInterpretation() == GCI_AlphaBand;
+    bands_ = header_.hasColour ? std::vector{1, 2, 3} : std::vector{header_.band};
     if (header_.hasAlpha) bands_.push_back(count);
-    if (std::cmp_greater(count, bands_.size()))
-      header_.assumptions.push_back(fmt::format("the first of its {} bands is read", count));
+    if (header_.band == 1 && std::cmp_greater(count, bands_.size()))
+      header_.assumptions.push_back(
+          fmt::format("the first of its {} bands is read; a stack file's band chooses", count));
     hasMask_ = dataset.GetRasterBand(1)->GetMaskFlags() == GMF_PER_DATASET;
   }
 
@@ -170,8 +175,8 @@ class GdalReader final : public BlockReader {
 
 }  // namespace
 
-GisRaster openRaster(const fs::path& path, const std::string& variable) {
-  auto reader = std::make_unique<GdalReader>(path, variable);
+GisRaster openRaster(const fs::path& path, const std::string& variable, int band) {
+  auto reader = std::make_unique<GdalReader>(path, variable, band);
   GisRaster raster{.storage = reader->storage(), .hasMask = reader->hasMask(), .pieces = reader->pieces()};
   raster.reader = std::move(reader);
   return raster;

@@ -46,8 +46,8 @@ ReaderPointer openWithGdal(Source source) {
     source.file.fail("it is damaged, or the .hdr file that states its size is missing");
   }
   checkNetCdfLength(source.file);
-  GisRaster raster =
-      gisFor(path, "read " + std::string(inputFormatOf(source.file).name)).open(path, source.hints.variable);
+  GisRaster raster = gisFor(path, "read " + std::string(inputFormatOf(source.file).name))
+                         .open(path, source.hints.variable, source.hints.band);
   if (ReaderPointer mosaic = openAsMosaic(raster)) return mosaic;
   return std::move(raster.reader);
 }

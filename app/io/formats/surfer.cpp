@@ -21,8 +21,8 @@ class SurferTextReader final : public TextGridReader {
     header_.georeference = Georeference{{{west - cell.x / 2, cell.x, 0, south - cell.y / 2, 0, cell.y}}};
 
     if (!exists(gdalNotesOf(file_.path()))) return;
-    const GisRaster noted = gisFor(file_.path(), "read its .aux.xml").open(file_.path(), "");
-    header_.georeference->crs = noted.reader->header().georeference.value_or(Georeference{}).crs;
+    const GisRaster noted = gisFor(file_.path(), "read its .aux.xml").open(file_.path(), "", 1);
+    header_.georeference->crs = noted.reader->header().place().crs;
     header_.meaning = noted.reader->header().meaning;
     header_.unit = noted.reader->header().unit;
   }

@@ -242,13 +242,14 @@ ReaderPointer openTiff(Source source) {
   const fs::path path = source.file.path();
   auto tiff = std::make_unique<TiffHandle>(source.file);
   const Blocks blocks(*tiff);
-  const std::optional<StoredType> type = blocks.decodable ? storedTypeOf(*tiff) : std::nullopt;
+  const std::optional<StoredType> type =
+      blocks.decodable && source.hints.band == 1 ? storedTypeOf(*tiff) : std::nullopt;
   RasterHeader header = plainHeaderOf(*tiff, blocks, path);
   Storage storage{type.value_or(StoredType::u8)};
   if (type && !hasMoreToSay(*tiff, path)) {
     storage.describeIn(header);
   } else {
-    GisRaster raster = gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open(path, "");
+    GisRaster raster = gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open(path, "", source.hints.band);
     if (!type || raster.hasMask || raster.reader->header().size != header.size) return std::move(raster.reader);
     header = raster.reader->header();
     storage = {storage.type, raster.storage.nodata, raster.storage.scale, raster.storage.offset};

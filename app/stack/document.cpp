@@ -1,0 +1,113 @@
+#include "app/stack/document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/lists.hpp"
+
+namespace heightstack {
+
+Document::Document(Stack stack) : saved_(std::move(stack)) {
+  replace(saved_);
+  committed_ = now_;
+}
+
+Stack Document::shown() const {
+  Stack shown = stack();
+  if (!now_.solo) return shown;
+  shown.layerLimit.reset();
+  for (LayerSettings& layer : shown.layers) layer.visible = false;
+  // There is no ground beneath it for these to look at.
+  LayerSettings& layer = shown.layers[*now_.solo];
+  layer.visible = true;
+  layer.align = Align::none;
+  layer.mask.height = layer.mask.slope = std::nullopt;
+  layer.mask.invert = layer.mask.invert && layer.mask.file;
+  return shown;
+}
+
+Document::Step Document::stepTo(const State& target, const State& from) {
+  const Difference difference = differenceOf(from.stack.layers, target.stack.layers);
+  Step step{target, difference.first, difference.oldEnd};
+  const auto layers = target.stack.layers.begin();
+  step.state.stack.layers = std::vector(layers + difference.first, layers + difference.newEnd);
+  return step;
+}
+
+void Document::commit() {
+  if (!hasChanged()) {
+    committed_.selected = now_.selected;
+    return;
+  }
+  past_.push_back(stepTo(committed_, now_));
+  future_.clear();
+  committed_ = now_;
+}
+
+void Document::travel(std::vector<Step>& steps, std::vector<Step>& ways) {
+  commit();
+  if (steps.empty()) return;
+  const Step step = std::move(steps.back());
+  steps.pop_back();
+  const std::vector<LayerSettings>& kept = committed_.stack.layers;
+  now_ = step.state;
+  now_.stack.layers.insert(now_.stack.layers.begin(), kept.begin(), kept.begin() + step.first);
+  now_.stack.layers.insert(now_.stack.layers.end(), kept.begin() + step.end, kept.end());
+  ways.push_back(stepTo(committed_, now_));
+  committed_ = now_;
+}
+
+void Document::undo() { travel(past_, future_); }
+
+void Document::redo() { travel(future_, past_); }
+
+void Document::add(std::vector<LayerSettings> layers) {
+  if (layers.empty()) return;
+  Stack& stack = now_.stack;
+  const std::size_t first = now_.selected ? *now_.selected + 1 : stack.layers.size();
+  stack.layers.insert(stack.layers.begin() + first, layers.begin(), layers.end());
+  if (stack.layerLimit >= static_cast<int>(first)) *stack.layerLimit += static_cast<int>(layers.size());
+  if (now_.solo >= first) *now_.solo += layers.size();
+  now_.selected = first + layers.size() - 1;
+}
+
+void Document::duplicate(std::size_t layer) {
+  LayerSettings copy = stack().layers[layer];
+  copy.name += " copy";
+  copy.written = {};
+  select(layer);
+  add({copy});
+}
+
+void Document::remove(std::size_t layer) {
+  Stack& stack = now_.stack;
+  stack.layers.erase(stack.layers.begin() + layer);
+  if (stack.layerLimit > static_cast<int>(layer)) --*stack.layerLimit;
+  if (now_.solo == layer) now_.solo.reset();
+  if (now_.solo > layer) --*now_.solo;
+  if (now_.selected >= std::max<std::size_t>(layer, 1)) --*now_.selected;
+  if (stack.layers.empty()) now_.selected.reset();
+}
+
+void Document::move(std::size_t from, std::size_t to) {
+  const auto at = [&](std::size_t index) { return stack().layers.begin() + index; };
+  if (from < to) std::rotate(at(from), at(from + 1), at(to + 1));
+  if (from > to) std::rotate(at(to), at(from), at(from + 1));
+  for (std::optional<std::size_t>* index : {&now_.selected, &now_.solo}) {
+    if (*index == from) {
+      *index = to;
+    } else if (*index >= std::min(from, to) && *index <= std::max(from, to)) {
+      *index = from < to ? **index - 1 : **index + 1;
+    }
+  }
+}
+
+void Document::replace(Stack stack) {
+  const bool keepsPlaces = stack.layers.size() == now_.stack.layers.size();
+  now_.stack = std::move(stack);
+  if (keepsPlaces) return;
+  now_.solo.reset();
+  now_.selected = now_.stack.layers.empty() ? std::nullopt : std::optional(now_.stack.layers.size() - 1);
+}
+
+}  // namespace heightstack

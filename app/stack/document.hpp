@@ -1,0 +1,69 @@
+// A stack that is being edited: its undo history, its selection, and whether it differs from its file.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+class Document {
+ public:
+  explicit Document(Stack stack = {});
+
+  /// Panels change it freely. Whatever they do between two commits is one step to undo.
+  Stack& stack() { return now_.stack; }
+  const Stack& stack() const { return now_.stack; }
+  /// What is on screen: the stack, or only the layer that is solo.
+  Stack shown() const;
+
+  void commit();
+  bool canUndo() const { return !past_.empty() || hasChanged(); }
+  bool canRedo() const { return !future_.empty() && !hasChanged(); }
+  void undo();
+  void redo();
+
+  bool isModified() const { return stack() != saved_; }
+  /// Says what its file now holds.
+  void setSaved(Stack saved) { saved_ = std::move(saved); }
+  const Stack& saved() const { return saved_; }
+
+  std::optional<std::size_t> selected() const { return now_.selected; }
+  void select(std::optional<std::size_t> layer) { now_.selected = layer; }
+  std::optional<std::size_t> solo() const { return now_.solo; }
+  void toggleSolo(std::size_t layer) { now_.solo = now_.solo == layer ? std::nullopt : std::optional(layer); }
+
+  /// These keep the selection and the solo on their layers. New layers go above the selected one, and are selected.
+  void add(std::vector<LayerSettings> layers);
+  void duplicate(std::size_t layer);
+  void remove(std::size_t layer);
+  void move(std::size_t from, std::size_t to);
+  void replace(Stack stack);
+
+ private:
+  struct State {
+    Stack stack;
+    std::optional<std::size_t> selected;
+    std::optional<std::size_t> solo;
+  };
+  /// Another state, with only the layers in which it differs, so that a step costs by its own size.
+  struct Step {
+    State state;
+    std::size_t first;  ///< Its layers take the place of [first, end).
+    std::size_t end;
+  };
+
+  bool hasChanged() const { return now_.stack != committed_.stack || now_.solo != committed_.solo; }
+  static Step stepTo(const State& target, const State& from);
+  void travel(std::vector<Step>& steps, std::vector<Step>& ways);
+
+  State now_;
+  State committed_;
+  Stack saved_;
+  std::vector<Step> past_;
+  std::vector<Step> future_;
+};
+
+}  // namespace heightstack

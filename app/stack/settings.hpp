@@ -1,0 +1,152 @@
+// Each setting, declared once. The stack file's reader and writer, and the window's panels, follow from these tables.
+#pragma once
+
+#include <climits>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "app/raster/reader.hpp"
+#include "app/stack/names.hpp"
+
+namespace heightstack {
+
+/// What the numbers of a setting may be.
+struct Quantity {
+  double low = 0;
+  double high = 0;
+  std::string_view unit;
+  std::string_view wordForZero;
+};
+
+namespace quantities {
+inline constexpr Quantity metres{-maxMetres, maxMetres, "m"};
+inline constexpr Quantity distance{0, maxMetres, "m"};
+inline constexpr Quantity length{1e-6, maxMetres, "m"};
+inline constexpr Quantity factor{-maxMetres, maxMetres};
+inline constexpr Quantity share{0, 1};
+inline constexpr Quantity side{1, maxSide};
+}  // namespace quantities
+
+struct SettingInfo {
+  std::string_view key;
+  std::string_view help;
+  Quantity quantity;
+  bool required = false;
+};
+
+template <class Owner, class Value>
+struct Setting : SettingInfo {
+  constexpr Setting(Value Owner::* pointer, SettingInfo info) : SettingInfo(info), member(pointer) {}
+
+  Value Owner::* member;
+};
+
+/// A tuple of the settings of a struct. One with no key lends its own settings to its owner's table.
+template <class Owner>
+inline constexpr std::nullptr_t settingsOf = nullptr;
+
+template <class Value>
+concept HasSettings = !std::is_null_pointer_v<std::remove_const_t<decltype(settingsOf<Value>)>>;
+
+template <>
+inline constexpr auto settingsOf<Noise> = std::tuple{
+    Setting(&Noise::type, {"type", "Rolling hills, sharp ridges, or rounded lumps"}),
+    Setting(&Noise::wavelength, {"wavelength", "The size of its largest features", quantities::length}),
+    Setting(&Noise::octaves, {"octaves", "How many levels of finer detail it has", {1, 24}}),
+    Setting(&Noise::seed, {"seed", "Another number gives another landscape", {INT_MIN, INT_MAX}}),
+    Setting(&Noise::roughness, {"roughness", "Each octave's height, as a share of the last one's", quantities::share}),
+    Setting(&Noise::lacunarity, {"lacunarity", "How many times finer each octave is than the last", {1, 8}}),
+    Setting(&Noise::warp, {"warp", "How far its features are bent", quantities::distance}),
+};
+
+template <>
+inline constexpr auto settingsOf<Placement> = std::tuple{
+    Setting(&Placement::x, {"x", "Of its middle, east of the south-west sample", quantities::metres, true}),
+    Setting(&Placement::y, {"y", "Of its middle, north of the south-west sample", quantities::metres, true}),
+    Setting(&Placement::width, {"width", "From its first sample to its last", quantities::length, true}),
+    Setting(&Placement::length, {"length", "Its other side, to stretch it", quantities::length}),
+    Setting(&Placement::rotate, {"rotate", "Anticlockwise", {-36000, 36000, "°"}}),
+};
+
+template <>
+inline constexpr auto settingsOf<MaskSettings> = std::tuple{
+    Setting(&MaskSettings::file, {"file", "White lets the layer through, and black holds it back"}),
+    Setting(&MaskSettings::channel, {"channel", "The one channel of that file to use"}),
+    Setting(&MaskSettings::height, {"height", "Only where the ground beneath is this high", quantities::metres}),
+    Setting(&MaskSettings::slope, {"slope", "Only where the ground beneath is this steep", {0, 90, "°"}}),
+    Setting(&MaskSettings::falloff,
+            {"falloff", "How far outside those intervals it fades, as a share of each", {0, 10}}),
+    Setting(&MaskSettings::invert, {"invert", "Lets the layer through everywhere else"}),
+};
+
+template <>
+inline constexpr auto settingsOf<ReadHints> = std::tuple{
+    Setting(&ReadHints::channel, {"channel", "The one channel of a colour picture that holds the heights"}),
+    Setting(&ReadHints::band, {"band", "Of a file that has several, from 1", {1, 65535}}),
+    Setting(&ReadHints::variable, {"variable", "Of a NetCDF file that has several"}),
+    Setting(&ReadHints::nodata, {"nodata", "A stored number that means a void", {-3.4028236e38, 3.4028236e38}}),
+    Setting(&ReadHints::encoding, {"encoding", "Of heights that are packed into colours"}),
+    Setting(&ReadHints::rawSize, {"raw_size", "Of a RAW file that is not square", quantities::side}),
+    Setting(&ReadHints::byteOrder, {"byte_order", "Of a RAW file"}),
+    Setting(&ReadHints::flipY, {"flip_y", "For a file whose first row is south"}),
+};
+
+template <>
+inline constexpr auto settingsOf<LayerSettings> = std::tuple{
+    Setting(&LayerSettings::name, {"name", "What the layer is called"}),
+    Setting(&LayerSettings::file, {"file", "A heightmap, or a folder of tiles"}),
+    Setting(&LayerSettings::noise, {"noise", "Fractal noise, which is the same at any resolution"}),
+    Setting(&LayerSettings::constant, {"constant", "One value everywhere", quantities::metres}),
+    Setting(&LayerSettings::hints, {}),
+    Setting(&LayerSettings::resample, {"resample", "In place of cubic for enlarging and an average for shrinking"}),
+    Setting(&LayerSettings::range, {"range", "The heights of black and of white", quantities::metres}),
+    Setting(&LayerSettings::scale, {"scale", "Multiplies its heights", quantities::factor}),
+    Setting(&LayerSettings::offset, {"offset", "Is added to its heights", quantities::metres}),
+    Setting(&LayerSettings::align, {"align", "Removes its median offset from the ground beneath"}),
+    Setting(&LayerSettings::blend, {"blend", "How it meets the ground beneath"}),
+    Setting(&LayerSettings::smooth, {"smooth", "The difference in height that is rounded off", quantities::distance}),
+    Setting(&LayerSettings::opacity, {"opacity", "How much of it is applied", quantities::share}),
+    Setting(&LayerSettings::feather, {"feather", "Fades it inward from its edges and voids", quantities::distance}),
+    Setting(&LayerSettings::place, {"place", "Makes it a stamp, which can be moved, turned and sized"}),
+    Setting(&LayerSettings::mask, {"mask", "Where it applies"}),
+    Setting(&LayerSettings::visible, {"visible", "Whether it takes part"}),
+    Setting(&LayerSettings::colour, {"color", "In sections and on the side walls"}),
+};
+
+template <>
+inline constexpr auto settingsOf<GridSettings> = std::tuple{
+    Setting(&GridSettings::extent, {"extent", "The length of the long side, or of both", quantities::length}),
+    Setting(&GridSettings::size, {"size", "Columns and rows", quantities::side}),
+    Setting(&GridSettings::cellSize, {"cell_size", "On the ground", {1e-6, maxMetres, "m", "finest"}}),
+    Setting(&GridSettings::crs, {"crs", "A code such as EPSG:32633, a PROJ string or WKT"}),
+    Setting(&GridSettings::bounds, {"bounds", "The outer edges, in the CRS", quantities::factor}),
+};
+
+template <>
+inline constexpr auto settingsOf<OutputSettings> = std::tuple{
+    Setting(&OutputSettings::file, {"file", "Its extension gives its format", {}, true}),
+    Setting(&OutputSettings::range, {"out_range", "The heights of black and of white", quantities::metres}),
+};
+
+template <>
+inline constexpr auto settingsOf<Stack> = std::tuple{
+    Setting(&Stack::grid, {}),
+    Setting(&Stack::layout, {"layout", "The memory layout of the layers"}),
+    Setting(&Stack::layerLimit, {"layers", "Only the lowest so many take part", {0, INT_MAX}}),
+};
+
+/// Calls `visit(info, values...)` for each setting in a table, with its value in each of the owners.
+template <class Visitor, class Owner, class... Others>
+void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
+  const auto one = [&]<class Value>(const Setting<std::remove_const_t<Owner>, Value>& setting) {
+    if constexpr (std::is_same_v<Value, ReadHints> || std::is_same_v<Value, GridSettings>) {
+      forEachSetting(visit, owner.*setting.member, others.*setting.member...);
+    } else {
+      visit(static_cast<const SettingInfo&>(setting), owner.*setting.member, others.*setting.member...);
+    }
+  };
+  std::apply([&](const auto&... settings) { (one(settings), ...); }, settingsOf<std::remove_const_t<Owner>>);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,40 @@
+#include "app/stack/stack.hpp"
+
+#include <algorithm>
+
+#include "app/support/text.hpp"
+
+namespace heightstack {
+
+std::string LayerSettings::nameOfSource() const {
+  if (file) return stemOf(file->path);
+  return noise ? "noise" : "constant";
+}
+
+GridSettings GridSettings::under(const GridSettings& typed) const {
+  GridSettings merged = *this;
+  if (size && !crs && !bounds && (typed.size || typed.cellSize)) {
+    // Other cells cover the same ground, whose proportions only the size may have stated.
+    const Point intervals{std::max(size->width - 1.0, 1.0), std::max(size->height - 1.0, 1.0)};
+    const bool statesOneSide = extent && !extent->northSouth && !typed.size;
+    const double cell = statesOneSide ? extent->length / std::max(intervals.x, intervals.y) : cellSize.value_or(0);
+    if (cell > 0) merged.extent = {cell * intervals.x, cell * intervals.y};
+  }
+  const bool movesCrs = typed.crs && typed.crs != crs;
+  if (typed.size || typed.cellSize || typed.bounds || movesCrs) merged.size = typed.size;
+  if (typed.size || typed.cellSize || (typed.extent && size)) merged.cellSize = typed.cellSize;
+  if (typed.extent || (typed.size && typed.cellSize)) merged.extent = typed.extent;
+  if (typed.bounds || (movesCrs && bounds && std::holds_alternative<Box>(*bounds))) merged.bounds = typed.bounds;
+  if (typed.crs) merged.crs = typed.crs;
+  return merged;
+}
+
+Colour colourOf(const Stack& stack, std::size_t layer) {
+  // Earth colours, of which neighbours differ in lightness as well as in hue.
+  constexpr Colour palette[] = {{{0x7d, 0x72, 0x68}}, {{0xd9, 0xa4, 0x5b}}, {{0x4f, 0x86, 0xa8}}, {{0xe3, 0xd5, 0xa8}},
+                                {{0xb5, 0x53, 0x3c}}, {{0x9f, 0xc4, 0x8a}}, {{0x6f, 0x55, 0x8c}}, {{0xe8, 0xa9, 0x9a}},
+                                {{0x2f, 0x78, 0x6a}}, {{0xb9, 0xd3, 0xe3}}};
+  return stack.layers[layer].colour.value_or(palette[layer % std::size(palette)]);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,40 @@
+// The stack file: a stack as TOML that people edit and keep in git. docs/stack-file.md has the keys.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+inline constexpr int stackFileVersion = 1;
+
+/// For layers that do not say. Options give them, and so can the top level of a stack file.
+struct LayerDefaults {
+  std::optional<Blend> blend;
+  std::optional<Range> range;
+  ReadHints hints;  ///< Those that have an option.
+
+  /// A layer as yet with no source.
+  LayerSettings layer() const { return {.hints = hints, .range = range, .blend = blend.value_or(Blend::add)}; }
+};
+
+bool isStackFileName(const std::filesystem::path& path);
+
+/// The folder that a stack file's paths are relative to. It has no link in it, so `..` means what it seems to.
+std::filesystem::path folderOfStackFile(const std::filesystem::path& path);
+
+/// Its paths come out absolute. Throws FileError with the line and the cause.
+Stack readStackFile(const std::filesystem::path& path, const LayerDefaults& typed = {});
+
+/// Whatever was read from a file and has not changed since keeps its text. Throws FileError.
+void writeStackFile(const Stack& stack, const std::filesystem::path& path);
+
+/// Tells a table's wording how the writer would now put each value, so that it can later see which have changed.
+void noteValues(Wording& wording, const Stack& stack, const std::filesystem::path& folder);
+void noteValues(Wording& wording, const LayerSettings& layer, const std::filesystem::path& folder);
+void noteValues(Wording& wording, const OutputSettings& output, const std::filesystem::path& folder);
+
+}  // namespace heightstack

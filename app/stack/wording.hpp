@@ -1,0 +1,38 @@
+// A stack file's own text, table by table. The TOML parser drops comments, and people keep notes in them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heightstack {
+
+struct Wording {
+  struct Entry {
+    std::string key;
+    std::string above;    ///< The comments and empty lines that precede it.
+    std::string text;     ///< Its own lines. Empty if it was spread over several statements, which are not kept.
+    std::string comment;  ///< What ends its last line.
+    std::string inner;    ///< The comments on its other lines.
+    std::optional<std::string> value;  ///< As the writer would have put it then.
+  };
+
+  std::string origin;  ///< Such as "island.toml:12".
+  std::string head;    ///< Its header's line, with what precedes that.
+  std::vector<Entry> entries;
+  std::string foot;  ///< The comments directly beneath it.
+  std::string tail;  ///< Of the top level: what ends the file.
+  bool hasCarriageReturns = false;
+};
+
+struct FileWording {
+  Wording top;
+  std::vector<Wording> layers;
+  std::vector<Wording> outputs;
+};
+
+/// The text must be valid TOML. Origins and values are left unset.
+FileWording wordingOf(std::string_view text);
+
+}  // namespace heightstack

@@ -1,0 +1,207 @@
+#include "app/terrain/composite.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/lists.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Keeps the list short, and its rectangles apart.
+void include(std::vector<Rect>& region, Rect rect) {
+  constexpr std::size_t mostRects = 16;
+  const auto joins = [&](Rect other) { return other.meets(rect) || region.size() >= mostRects; };
+  for (auto other = std::ranges::find_if(region, joins); other != region.end();
+       other = std::ranges::find_if(region, joins)) {
+    rect = rect.joinedWith(*other);
+    region.erase(other);
+  }
+  if (!rect.empty()) region.push_back(rect);
+}
+
+/// Gives the ground less the layer's own heights, wherever both have one.
+LayerRecipe gaugeOf(const StackedLayer& stacked) {
+  const LayerRecipe& layer = stacked.recipe;
+  LayerRecipe gauge{.heights = layer.heights,
+                    .noise = layer.noise,
+                    .scale = layer.scale,
+                    .offset = layer.offset - stacked.alignsAt.value_or(0),
+                    .blend = Blend::difference,
+                    .place = layer.place,
+                    .coverage = layer.coverage};
+  if (gauge.coverage) gauge.coverage->meaning.scale = 1e20f;
+  return gauge;
+}
+
+std::optional<double> medianOf(std::vector<float> values) {
+  std::erase_if(values, [](float value) { return !std::isfinite(value); });
+  if (values.empty()) return std::nullopt;
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::ranges::nth_element(values, middle);
+  return values.size() % 2 == 1 ? *middle
+                                : (static_cast<double>(*std::max_element(values.begin(), middle)) + *middle) / 2;
+}
+
+/// Where one layer has only moved to the other end of those that differ, its place now.
+std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, const std::vector<StackedLayer>& now,
+                                      const Difference& difference) {
+  const auto [first, oldEnd, end] = difference;
+  if (oldEnd != end || end < first + 2) return std::nullopt;
+  const auto rose = [&, first = first, end = end](const auto& from, const auto& to) {
+    return from[first] == to[end - 1] && std::equal(from.begin() + first + 1, from.begin() + end, to.begin() + first);
+  };
+  if (rose(old, now)) return end - 1;
+  return rose(now, old) ? std::optional(first) : std::nullopt;
+}
+
+}  // namespace
+
+Composite::Composite(Backend& backend, const Grid& grid, bool caches) : table_(backend, grid) {
+  if (caches) cache_.emplace(grid);
+}
+
+LayerRecipe Composite::shiftedRecipe(std::size_t layer) const {
+  LayerRecipe recipe = layers_[layer].recipe;
+  if (shifts_[layer]) recipe.offset += *shifts_[layer];
+  return recipe;
+}
+
+void Composite::update(const std::vector<StackedLayer>& layers) {
+  const Difference difference = differenceOf(layers_, layers);
+  if (difference.empty()) return;
+  const auto [first, oldEnd, end] = difference;
+  const bool isFresh = layers_.empty();
+  const std::optional<std::size_t> moved = movedLayer(layers_, layers, difference);
+  const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsAt && layers[first].alignsAt &&
+                          gaugeOf(layers_[first]) == gaugeOf(layers[first]);
+  changing_.clear();
+  if (first == 0) markChanged(Rect::of(grid().size));
+  for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(reachOf(i));
+
+  resizeWithin(layers_, first, oldEnd, end - first);
+  resizeWithin(shifts_, first, oldEnd, end - first);
+  std::vector<LayerRecipe> recipes;
+  for (std::size_t i = first; i < end; ++i) {
+    layers_[i] = layers[i];
+    if (!keepsShift) shifts_[i].reset();
+    recipes.push_back(shiftedRecipe(i));
+  }
+  table_.replace(static_cast<int>(first), static_cast<int>(oldEnd), recipes);
+  for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) markChanged(reachOf(i));
+  focus_ = static_cast<int>(first);
+  if (cache_) cache_->dropAbove(focus_);
+  spreadChanges(keepsShift ? end : first, end);
+  // The top layer is the likeliest to be edited first.
+  if (isFresh) focus_ = table_.size() - 1;
+  for (const Rect rect : changing_) include(changes_, rect.grown(1).within(Rect::of(grid().size)));
+}
+
+void Composite::markChanged(Rect rect) { include(changing_, rect); }
+
+void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
+  for (std::size_t i = first; i < layers_.size(); ++i) {
+    const Rect reach = reachOf(i);
+    const auto isBeneath = [&](Rect rect) { return rect.meets(reach); };
+    if (layers_[i].alignsAt && (i < endOfNew || std::ranges::any_of(changing_, isBeneath))) {
+      const std::optional<double> shift = i > 0 ? measureShift(static_cast<int>(i)) : std::nullopt;
+      if (std::exchange(shifts_[i], shift) != shift || i < endOfNew) markChanged(reach);
+      table_.replace(static_cast<int>(i), static_cast<int>(i) + 1, std::array{shiftedRecipe(i)});
+    }
+    if (!layers_[i].recipe.slopeMask) continue;
+    for (const Rect rect : std::vector(changing_)) markChanged(rect.grown(1).within(reach));
+  }
+}
+
+std::optional<double> Composite::measureShift(int layer) {
+  const Rect reach = table_.reachOf(layer);
+  if (reach.empty()) return std::nullopt;
+  table_.replace(layer, layer + 1, std::array{gaugeOf(layers_[layer])});
+  const Buffer<float> gaps(backend(), reach.size().cells());
+  buildHeights(reach, layer + 1, Field<float>::over(reach, gaps.data()));
+  return medianOf(gaps.downloaded());
+}
+
+std::vector<Rect> Composite::takeChanges() { return std::exchange(changes_, {}); }
+
+bool Composite::prepareFor(std::size_t layer, std::chrono::milliseconds limit) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  focus_ = static_cast<int>(std::min(layer, layers_.size()));
+  while (cache_ && !cache_->nextMissing(focus_).empty()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    cache_->beneath(table_, focus_, cache_->nextMissing(focus_));
+    backend().finish();
+  }
+  return true;
+}
+
+void Composite::run(TerrainJob outputs, int count) {
+  const int start = cache_ && focus_ <= count && outputs.topLayers.data == nullptr ? focus_ : 0;
+  TerrainJob job = table_.job(start, count);
+  job.rect = job.topLayerCells = outputs.rect;
+  job.heights = outputs.heights;
+  job.vertices = outputs.vertices;
+  job.topLayers = outputs.topLayers;
+  if (cache_) job.beneath = cache_->beneath(table_, start, table_.groundFor(job));
+  table_.run(job);
+}
+
+void Composite::buildVertices(Rect rect, Field<float6> vertices) {
+  run({.rect = rect, .vertices = vertices}, table_.size());
+}
+
+void Composite::buildHeights(Rect rect, std::size_t count, Field<float> heights) {
+  run({.rect = rect, .heights = heights}, static_cast<int>(count));
+}
+
+void Composite::buildTopLayers(Rect rect, Field<float> layers) {
+  run({.rect = rect, .topLayers = layers}, table_.size());
+}
+
+std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells) {
+  // Each layer takes a job for each rectangle, so these are as large as they can be while holding little else.
+  constexpr std::size_t spareCells = 4096;
+  std::vector<std::vector<float>> heights(layers_.size());
+  while (!cells.empty()) {
+    Rect rect;
+    std::size_t count = 0;
+    for (; count < cells.size(); ++count) {
+      const auto [column, row] = cells[count];
+      const Rect grown = rect.joinedWith({column, row, column + 1, row + 1});
+      if (grown.size().cells() > spareCells + 4 * count) break;
+      rect = grown;
+    }
+    profileWithin(rect, cells.first(count), heights);
+    cells = cells.subspan(count);
+  }
+  return heights;
+}
+
+void Composite::profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {
+  std::vector<TerrainJob> jobs;
+  for (int layer = table_.size(); layer-- > 0;) {
+    if (!table_.reachOf(layer).meets(rect)) continue;
+    jobs.push_back(table_.job(layer, layer + 1));
+    jobs.back().rect = rect;
+    rect = table_.groundFor(jobs.back());
+  }
+  std::ranges::reverse(jobs);
+  const std::size_t area = rect.size().cells();
+  const Buffer<float> built(backend(), jobs.size() * area);
+  for (std::size_t n = 0; n < jobs.size(); ++n) {
+    if (n > 0) jobs[n].beneath = jobs[n - 1].heights.readOnly();
+    jobs[n].heights = Field<float>::over(rect, built.data() + n * area);
+    table_.run(jobs[n]);
+  }
+
+  const std::vector<float> values = built.downloaded();
+  std::size_t done = 0;
+  for (int layer = 0; layer < table_.size(); ++layer) {
+    if (done < jobs.size() && jobs[done].layers == table_.job(layer, layer).layers) ++done;
+    const auto after = Field<const float>::over(rect, values.data() + (done - 1) * area);
+    for (const auto [column, row] : cells) heights[layer].push_back(*after.at(column, row));
+  }
+}
+
+}  // namespace heightstack

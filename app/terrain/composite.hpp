@@ -1,0 +1,75 @@
+// Layers on one grid, built on demand. It works out what an edit changes, and rebuilds only that.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/terrain/height_cache.hpp"
+#include "kernels/layer_table.hpp"
+
+namespace heightstack {
+
+struct StackedLayer {
+  LayerRecipe recipe;
+  /// If it is to be aligned: the median of its heights above the ground beneath, once it has been.
+  std::optional<double> alignsAt;
+
+  bool operator==(const StackedLayer&) const = default;
+};
+
+/// Fields are in the back end's memory, and on CUDA a build returns before it is done.
+class Composite {
+ public:
+  /// One that `caches` keeps the heights beneath the layer that is being edited, at four bytes a cell.
+  Composite(Backend& backend, const Grid& grid, bool caches);
+
+  /// The layers in use, bottom first.
+  void update(const std::vector<StackedLayer>& layers);
+  /// For when only their planes have moved on to another band.
+  void describeAgain() { table_.assign(std::vector(table_.recipes())); }
+  /// The cells whose vertices the updates since the last call may have changed.
+  std::vector<Rect> takeChanges();
+
+  /// Says that this layer is the next to be edited, and readies the cache for as long as allowed. Says if it is ready.
+  bool prepareFor(std::size_t layer, std::chrono::milliseconds limit);
+
+  const Grid& grid() const { return table_.grid(); }
+  Backend& backend() const { return table_.backend(); }
+  std::size_t layerCount() const { return layers_.size(); }
+  /// The cells that a layer can change.
+  Rect reachOf(std::size_t layer) const { return table_.reachOf(static_cast<int>(layer)); }
+  /// The metres by which aligning has raised a layer. Unset if it does not align, or shares no cell with the ground.
+  std::optional<double> alignmentOf(std::size_t layer) const { return shifts_[layer]; }
+  /// The bytes of samples that a fresh build of the whole grid reads.
+  std::size_t sampleBytes() const { return table_.sampleBytes(); }
+
+  void buildVertices(Rect rect, Field<float6> vertices);
+  /// After the lowest `count` layers. With none they are zero.
+  void buildHeights(Rect rect, std::size_t count, Field<float> heights);
+  /// For each cell, the highest layer that changed it. There must be a layer.
+  void buildTopLayers(Rect rect, Field<float> layers);
+  /// For each layer, the heights after it at these cells, in host memory. It is fastest where they lie along a line.
+  std::vector<std::vector<float>> profile(std::span<const Cell> cells);
+
+ private:
+  void run(TerrainJob outputs, int count);
+  void markChanged(Rect rect);
+  /// Follows changes up from a layer, through those that look at the ground beneath them.
+  void spreadChanges(std::size_t first, std::size_t endOfNew);
+  std::optional<double> measureShift(int layer);
+  LayerRecipe shiftedRecipe(std::size_t layer) const;
+  void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
+
+  LayerTable table_;
+  std::vector<StackedLayer> layers_;
+  std::vector<std::optional<double>> shifts_;
+  std::optional<HeightCache> cache_;
+  int focus_ = 0;               ///< The layer beneath which heights are cached.
+  std::vector<Rect> changing_;  ///< The heights that the update in hand changes.
+  std::vector<Rect> changes_;
+};
+
+}  // namespace heightstack

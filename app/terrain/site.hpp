@@ -1,0 +1,36 @@
+// The grid of a stack's result, and where it lies.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/io/source.hpp"
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+struct Site {
+  Grid grid;
+  std::optional<Georeference> place;  ///< North up. Unset for terrain that is nowhere on the Earth.
+  Crs assumedCrs;                     ///< Of rasters that state none.
+};
+
+/// A layer whose file has a say in the grid: one that has no place, and can be read.
+struct SiteLayer {
+  const LayerSettings* settings;
+  const SourcePlan* source;
+
+  const RasterHeader& header() const { return source->header; }
+};
+
+/// Throws UsageError where the settings do not fit the layers, or FileError.
+Site chooseSite(const GridSettings& settings, std::span<const SiteLayer> layers);
+
+/// Gives a georeferenced raster the CRS that it lacks. Throws FileError if its coordinates cannot be of that one.
+void assumeCrs(const Site& site, SourcePlan& source);
+
+/// Settings that give this site whatever the order of the layers. It keeps as much of `settings` as it can.
+GridSettings pinned(GridSettings settings, const Site& site, std::span<const SiteLayer> layers);
+
+}  // namespace heightstack

@@ -1,0 +1,153 @@
+#include "app/terrain/sources.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "app/gis/ground.hpp"
+#include "app/gis/reproject.hpp"
+#include "app/io/folders.hpp"
+#include "app/io/sidecar.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/in_order.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Its files, and those beside them that say what they mean.
+std::vector<SeenFile> filesSeenOf(const RasterSource& source) {
+  std::vector<fs::path> files;
+  try {
+    files = filesBehind(source);
+  } catch (const FileError&) {
+    files = {source.path};  // Reading it will say what is wrong.
+  }
+  std::vector<SeenFile> seen;
+  for (const fs::path& file : files) {
+    seen.push_back(SeenFile::now(file));
+    const auto with = [&](const char* extension) { return fs::path(file).replace_extension(extension); };
+    for (const fs::path& beside : {sidecarPathOf(file), gdalNotesOf(file), with(".prj"), with(".hdr"), with(".tfw")}) {
+      if (const SeenFile companion = SeenFile::now(beside); companion.stamp != FileStamp{}) seen.push_back(companion);
+    }
+  }
+  return seen;
+}
+
+std::optional<Box> footprintOnSite(const RasterHeader& header, const Site& site) {
+  if (!site.place || !header.georeference) return std::nullopt;
+  // Much of a large raster may have no place in a small grid's projection.
+  const Point cell = groundCellSize(header.place(), header.size);
+  const double area = cell.x * cell.y * static_cast<double>(header.size.cells());
+  if (area > 4 * site.grid.cellWidth * site.grid.cellHeight * static_cast<double>(site.grid.size.cells()))
+    return std::nullopt;
+  const Box box = footprintOn(*site.place, site.grid.size, header.place(), header.size);
+  // On a grid that goes round the Earth, what passes one side comes in at the other.
+  const bool mayWrap = site.place->crs.geographic && (box.low.x < -0.5 || box.high.x > site.grid.size.width + 0.5);
+  return box.empty() || mayWrap ? std::nullopt : std::optional(box);
+}
+
+}  // namespace
+
+std::optional<SourceKey> SourceKey::ofHeights(const LayerSettings& layer) {
+  return layer.file ? std::optional(SourceKey{*layer.file, layer.hints}) : std::nullopt;
+}
+
+std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer) {
+  if (!layer.mask.file) return std::nullopt;
+  const ReadHints& own = layer.hints;
+  return SourceKey{*layer.mask.file, {own.rawSize, own.byteOrder, own.encoding, own.variable, layer.mask.channel}};
+}
+
+std::vector<PlaneRef*> HeldRaster::planes() {
+  std::vector<PlaneRef*> all{&samples};
+  if (alpha) all.push_back(&*alpha);
+  if (rim) all.push_back(&*rim);
+  return all;
+}
+
+std::shared_ptr<const HeldRaster> HeldSource::rasterFor(const Fitting& fitting) const {
+  const auto found = std::ranges::find(rasters, fitting, &HeldRaster::fitting);
+  return found == rasters.end() ? nullptr : *found;
+}
+
+Sources::Sources(const Stack& stack, const Sources* known) {
+  std::set<fs::path> folders;
+  for (const LayerSettings& layer : stack.layers) {
+    for (const std::optional<SourceKey>& key : {SourceKey::ofHeights(layer), SourceKey::ofMask(layer)}) {
+      if (!key || find(key) != nullptr) continue;
+      byPath_.emplace(key->source.path.native(), sources_.size());
+      sources_.push_back({*key});
+      if (known) folders.insert({key->source.path, absolute(key->source.path).parent_path()});
+    }
+  }
+  for (const fs::path& folder : folders) {
+    if (std::error_code absent; is_directory(folder, absent)) folders_.push_back(SeenFile::now(folder));
+  }
+  forEachInOrder(sources_.size(), [&](std::size_t i) {
+    HeldSource& source = sources_[i];
+    if (known) source.seen = filesSeenOf(source.key.source);
+    if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->seen == source.seen) {
+      source = *old;
+      return;
+    }
+    try {
+      source.plan = std::make_shared<SourcePlan>(planSource(source.key.source, source.key.hints));
+    } catch (const std::runtime_error& failure) {
+      fail(source, failure.what(), known);
+    }
+  });
+}
+
+void Sources::settleOn(const Site& site, const Sources* known) {
+  forEachInOrder(sources_.size(), [&](std::size_t i) {
+    HeldSource& source = sources_[i];
+    const HeldSource* old = known ? known->find(source.key) : nullptr;
+    if (!source.plan || !source.plan->header.georeference || (old && old->plan == source.plan)) return;
+    try {
+      const auto plan = std::make_shared<SourcePlan>(*source.plan);
+      assumeCrs(site, *plan);
+      source.footprint = footprintOnSite(plan->header, site);
+      source.plan = plan;
+    } catch (const std::runtime_error& failure) {
+      fail(source, failure.what(), known);
+    }
+  });
+}
+
+void Sources::fail(HeldSource& source, const std::string& problem, const Sources* known) {
+  if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->plan) {
+    source = {source.key, source.seen, old->plan, old->footprint, old->rasters};
+  }
+  source.problem = problem;
+}
+
+const HeldSource* Sources::find(const std::optional<SourceKey>& key) const {
+  if (!key) return nullptr;
+  for (auto [match, end] = byPath_.equal_range(key->source.path.native()); match != end; ++match) {
+    if (sources_[match->second].key == *key) return &sources_[match->second];
+  }
+  return nullptr;
+}
+
+HeldSource* Sources::find(const std::optional<SourceKey>& key) {
+  return const_cast<HeldSource*>(std::as_const(*this).find(key));
+}
+
+std::vector<SiteLayer> Sources::siteLayersOf(const Stack& stack) const {
+  std::vector<SiteLayer> layers;
+  for (const LayerSettings& layer : stack.layers) {
+    const HeldSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
+    if (source && source->plan) layers.push_back({&layer, source->plan.get()});
+  }
+  return layers;
+}
+
+std::vector<SeenFile> Sources::watched() const {
+  std::vector<SeenFile> files = folders_;
+  for (const HeldSource& source : sources_) files.insert(files.end(), source.seen.begin(), source.seen.end());
+  return files;
+}
+
+}  // namespace heightstack

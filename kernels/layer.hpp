@@ -1,0 +1,149 @@
+// A layer as the kernel sees it: a plain descriptor, with everything worked out that does not depend on the cell.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/geometry.hpp"
+#include "kernels/samples.hpp"
+
+namespace heightstack {
+
+enum class Blend : std::uint8_t { add, subtract, difference, multiply, replace, min, max, smoothMin, smoothMax };
+
+/// Whether a mode takes one of two heights, and so needs them in the same terms.
+HEIGHTSTACK_HOST_DEVICE constexpr bool choosesHeight(Blend blend) { return blend >= Blend::replace; }
+
+enum class Filter : std::uint8_t { nearest, bilinear, cubic, average };
+
+/// A raster with more samples than this across one cell is averaged, and any other is interpolated.
+inline constexpr double shrinkingFrom = 1.25;
+
+constexpr Filter filterFor(double samplesPerCell) {
+  return samplesPerCell > shrinkingFrom ? Filter::average : Filter::cubic;
+}
+
+enum class NoiseType : std::uint8_t { fbm, ridged, billow };
+
+/// How much of the kernel a layer needs. On a GPU each is compiled by itself, so that none slows a narrower one.
+enum class Scope : std::uint8_t {
+  sums,    ///< Grid-sized planes, added as they are.
+  direct,  ///< Grid-sized planes, in any mode, with any opacity and a grid-sized mask.
+  any,
+};
+
+/// Rows start at multiples of this many samples, so that a GPU thread loads its cells with one aligned instruction.
+inline constexpr int rowAlignment = 8;
+
+/// A plane that lies on part of the grid starts at a multiple of this many columns, and ends at one or at the edge.
+inline constexpr int windowAlignment = 64;
+
+/// A vector load may run this many samples past either end of a store, or past the end of a table of taps.
+inline constexpr int overreadSamples = 64;
+
+/// The CPU gathers samples by 32-bit offsets, so a placed plane must be smaller than this.
+inline constexpr std::size_t maxStampBytes = std::size_t{2} << 30;
+
+/// For each column or row of the grid: the plane's sample at or before it, and how far it lies towards the next.
+struct Taps {
+  const std::int32_t* index = nullptr;
+  const float* fraction = nullptr;
+};
+
+/// A coordinate of a cell, from its column and row. They count from the layer's anchor, which keeps floats precise.
+struct Linear {
+  float perColumn = 0;
+  float perRow = 0;
+  float atAnchor = 0;
+};
+
+enum class Sampling : std::uint8_t {
+  direct,    ///< One sample for each cell.
+  enlarged,  ///< It spans the grid with fewer samples, and is read through the taps.
+  mapped,    ///< Each cell works out its own place on it.
+};
+
+/// A raster of samples in the back end's memory. What a plain sum needs comes first.
+struct alignas(32) Plane {
+  std::int32_t pitch = 0;  ///< Samples from one row to the next. Zero for a plane that a layer does not have.
+  float scale = 1;
+  float offset = 0;
+  float voidCode = voidHeight;         ///< NaN equals no sample.
+  const std::byte* pointer = nullptr;  ///< Where the samples are, in the table layout.
+  std::size_t arrayOffset = 0;         ///< Where the samples are, in bytes from the start of the array layout.
+  std::int32_t left = 0;               ///< With direct sampling, the column and row of the first sample in memory.
+  std::int32_t top = 0;
+  SampleType type = SampleType::f32;
+  Sampling sampling = Sampling::direct;
+  Filter filter = Filter::cubic;
+  Size size;
+  Taps columns;
+  Taps rows;
+  Linear x, y;         ///< With mapped sampling, a cell's place in samples.
+  float spanX, spanY;  ///< And the samples across one cell.
+};
+
+struct NoiseField {
+  Linear x, y;  ///< In wavelengths.
+  NoiseType type = NoiseType::fbm;
+  std::int32_t octaves = 0;  ///< Zero for a layer that is no noise.
+  std::uint32_t seed = 0;
+  float roughness = 0;
+  float stepCos = 0;  ///< Each octave is finer than the last, and turned, so that their lattices never line up.
+  float stepSin = 0;
+  float warp = 0;  ///< In wavelengths.
+  float norm = 1;  ///< Brings the sum of the octaves to its usual size.
+};
+
+/// The rectangle that a layer fills.
+struct Outline {
+  Linear across, along;  ///< Metres from its middle.
+  float halfWidth = 0;
+  float halfLength = 0;
+  float slack = 0;       ///< Cells this far outside it count as on its edge.
+  bool clips = false;    ///< The layer has voids outside it.
+  float perFeather = 0;  ///< Zero where it has no feather.
+};
+
+/// Gives 1 from `low` to `high`, and fades to 0 outside.
+struct Interval {
+  float low = 0;
+  float high = 0;
+  float perFalloff = 0;  ///< Zero for one that is not in use.
+};
+
+struct alignas(32) Layer {
+  /// How many layers, from this one up, are plain sums of grid-sized planes of one type and top.
+  std::int32_t plainRun = 0;
+  /// What a void of the layer counts as: NaN in the base and in a difference, and otherwise 0 with no weight.
+  float atVoids = 0;
+  /// Whether any layer of that run has a void code. Most have none, and skip the comparison.
+  bool runHasVoidCodes = false;
+  Scope scope = Scope::any;
+  Blend blend = Blend::add;
+  bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
+  bool reweighs = false;  ///< Whether `gain` and `bias` apply.
+  bool isScattered = false;  ///< None of its planes is read along rows.
+  float gain = 1;            ///< Opacity, and inversion: the weight is `masks * gain + bias`.
+  float bias = 0;
+  float smooth = 0;
+  float perFourSmooths = 0;
+
+  Plane heights;
+  Plane mask;
+  Plane coverage;  ///< Of the same size and type as the heights.
+  Plane rim;       ///< Metres to the nearest void, for a feather.
+
+  float scale = 1;
+  float offset = 0;  ///< With neither heights nor noise, the layer's value.
+  Cell anchor;
+  std::int32_t index = 0;
+  Outline outline;
+  Interval heightMask;
+  Interval slopeMask;  ///< In degrees.
+  float columnsPerMetre = 1;
+  float rowsPerMetre = 1;
+  NoiseField noise;
+};
+
+}  // namespace heightstack

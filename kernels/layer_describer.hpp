@@ -1,0 +1,38 @@
+// From recipes to the descriptors that the kernel reads on one grid. All trigonometry happens here.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "kernels/buffer.hpp"
+#include "kernels/recipe.hpp"
+
+namespace heightstack {
+
+/// It owns the tables that descriptors of enlarged planes point to.
+class LayerDescriber {
+ public:
+  /// The grid covers the same ground as those of the planes' stores, and is the same one unless it is for a preview.
+  LayerDescriber(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid) {}
+
+  /// Everything but what depends on the layers above it.
+  Layer describe(const LayerRecipe& recipe, bool isBase);
+  /// The cells that the layer can change.
+  Rect reachOf(const LayerRecipe& recipe, bool isBase) const;
+
+ private:
+  struct TapBuffers {
+    Buffer<std::int32_t> index;
+    Buffer<float> fraction;
+  };
+  struct Setting;
+
+  Plane describe(const PlaneUse& use, const Setting& setting);
+  Taps tapsFor(int planeSide, int gridSide);
+
+  Backend* backend_;
+  Grid grid_;
+  std::map<std::pair<int, int>, TapBuffers> taps_;
+};
+
+}  // namespace heightstack

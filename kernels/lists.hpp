@@ -1,0 +1,38 @@
+// Editing one list into another, at a cost that follows what differs.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace heightstack {
+
+/// One list becomes another when its [first, oldEnd) gives way to the other's [first, newEnd).
+struct Difference {
+  std::size_t first = 0;
+  std::size_t oldEnd = 0;
+  std::size_t newEnd = 0;
+
+  bool empty() const { return oldEnd == first && newEnd == first; }
+};
+
+/// What lies between the start and the end that the two have in common.
+template <class Value>
+Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>& now) {
+  const auto first = static_cast<std::size_t>(std::ranges::mismatch(old, now).in1 - old.begin());
+  const auto same =
+      std::mismatch(old.rbegin(), old.rend() - first, now.rbegin(), now.rend() - first).first - old.rbegin();
+  return {first, old.size() - same, now.size() - same};
+}
+
+/// Makes [first, end) of a list `count` long. What that part then holds is for the caller to overwrite.
+template <class Value>
+void resizeWithin(std::vector<Value>& values, std::size_t first, std::size_t end, std::size_t count) {
+  const std::size_t size = values.size();
+  if (first + count < end) values.erase(values.begin() + first + count, values.begin() + end);
+  if (first + count <= end) return;
+  values.resize(size + first + count - end);
+  std::move_backward(values.begin() + end, values.begin() + size, values.end());
+}
+
+}  // namespace heightstack

@@ -1,0 +1,198 @@
+// Times layers of each kind, and edits, from a stack to its vertices: layer_speed cpu|cuda SIDE [PART_OF_A_NAME]
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <random>
+
+#include "app/stack/names.hpp"
+#include "app/terrain/speed.hpp"
+#include "app/terrain/terrain.hpp"
+#include "tests/support/files.hpp"
+
+namespace heightstack::test {
+namespace {
+
+double medianMilliseconds(Backend& backend, const std::function<void(int round)>& work) {
+  std::vector<double> times;
+  for (int round = 0; round < 25; ++round) {
+    const auto start = std::chrono::steady_clock::now();
+    work(round);
+    backend.finish();
+    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    if (round >= 4 && times.back() > 300) break;
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+class LayerBench {
+ public:
+  LayerBench(Backend& backend, int side, std::string wanted)
+      : backend_(backend), side_(side), wanted_(std::move(wanted)), vertices_(backend, Size{side, side}.cells()) {
+    bandwidth_ = measureSpeed(backend, {{256, 256}, 1}).bandwidth;
+    fmt::print("{}, {} x {}, copy at {:.0f} GB/s\n", backend.description(), side, side, bandwidth_ / 1e9);
+  }
+
+  void timeMixed(int count, const std::string& heights, const std::string& mask) {
+    const std::string name = fmt::format("mixed: {} {} layers, {} masks", count, heights, mask.empty() ? "no" : mask);
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    for (int i = 0; i < count; ++i) {
+      LayerSettings& layer = stack.layers.emplace_back(fileLayer(heights, side_));
+      layer.blend = blendNames[i % std::size(blendNames)].value;
+      if (i > 0 && !mask.empty()) layer.mask.file = fileOf(mask, side_);
+    }
+    Terrain terrain = open(stack, Purpose::picture);
+    const double time = timeWhole(terrain);
+    const auto bytes = static_cast<double>(terrain.composite().sampleBytes() + vertices_.size() * sizeof(float6));
+    fmt::print("{:<52} {:9.3f} ms, {:.1f}% of its floor\n", name, time, 1e5 * bytes / bandwidth_ / time);
+  }
+
+  /// Of eight such layers, each over the whole grid.
+  void timeKind(const std::string& name, const std::function<LayerSettings()>& layer) {
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    while (stack.layers.size() < 8) stack.layers.push_back(layer());
+    Terrain terrain = open(stack, Purpose::picture);
+    const double time = timeWhole(terrain);
+    fmt::print("{:<52} {:9.3f} ms, {:.3g} billion cells a second\n", name, time,
+               8e-6 * static_cast<double>(vertices_.size()) / time);
+  }
+
+  void timeTopEdit(int count) {
+    const std::string name = fmt::format("edit: the top of {} u16 layers", count);
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    while (std::ssize(stack.layers) < count) stack.layers.push_back(fileLayer("u16", side_));
+    Terrain terrain = open(stack, Purpose::editing);
+    fmt::print("{:<52} {:9.3f} ms\n", name,
+               timeEdit(terrain, stack, [&](int round) { stack.layers.back().opacity = 0.5 + 0.01 * round; }));
+  }
+
+  void timeStamps(int count) {
+    if (!isWanted("stamps")) return;
+    Stack stack = empty();
+    stack.layers.push_back(fileLayer("u16", side_));
+    std::mt19937 random(1);
+    const auto share = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
+    for (int i = 0; i < count; ++i) {
+      LayerSettings& layer = stack.layers.emplace_back(fileLayer("u16", 512));
+      layer.place = {side_ * share(), side_ * share(), side_ * (0.025 + 0.075 * share()), std::nullopt, 360 * share()};
+      layer.blend = Blend::smoothMax;
+      layer.feather = 20;
+    }
+    Terrain whole = open(stack, Purpose::picture);
+    fmt::print("{:<52} {:9.3f} ms, {} resident\n", fmt::format("stamps: all {}", count), timeWhole(whole),
+               describeBytes(whole.bytesResident()));
+    Terrain terrain = open(stack, Purpose::editing);
+    for (const int index : {count, count / 2, 1}) {
+      stack.layers[index].place = {side_ / 2.0, side_ / 2.0, side_ / 16.0, std::nullopt, 30};
+      const double time = timeEdit(terrain, stack, [&](int round) {
+        stack.layers[index].place = {side_ / 2.0 + 7 * round, side_ / 2.0, side_ / 16.0, std::nullopt, 30};
+      });
+      fmt::print("{:<52} {:9.3f} ms\n", fmt::format("stamps: a step of dragging number {}", index), time);
+    }
+  }
+
+  LayerSettings fileLayer(const std::string& type, int side) { return {.file = fileOf(type, side)}; }
+
+  LayerSettings stampOver(const std::string& type, int side, double rotate) {
+    LayerSettings layer = fileLayer(type, side);
+    layer.place = {side_ / 2.0, side_ / 2.0, side_ * 1.42, std::nullopt, rotate};
+    return layer;
+  }
+
+ private:
+  bool isWanted(const std::string& name) const { return name.find(wanted_) != std::string::npos; }
+  Stack empty() const { return {.grid = {Size{side_, side_}, Extent{side_ - 1.0}}}; }
+
+  /// Each is another link to one file of noise, and so is resident by itself.
+  RasterSource fileOf(const std::string& type, int side) {
+    const std::string extension = type == "u16" ? ".r16" : (type == "u8" ? ".raw" : ".r32");
+    const fs::path file = scratch_ / fmt::format("{}{}", side, extension);
+    if (!exists(file)) {
+      withSampleType(type == "u16" ? SampleType::u16 : (type == "u8" ? SampleType::u8 : SampleType::f32),
+                     [&]<class Sample>(Sample) {
+                       std::vector<Sample> samples(Size{side, side}.cells());
+                       std::ranges::generate(samples, [random = std::minstd_rand()]() mutable {
+                         return static_cast<Sample>(random() % 65536);
+                       });
+                       writeRaw(file, samples);
+                     });
+    }
+    const fs::path link = scratch_ / fmt::format("link{}{}", ++links_, extension);
+    create_hard_link(file, link);
+    return {link};
+  }
+
+  Terrain open(const Stack& stack, Purpose purpose) const {
+    Progress progress;
+    return {stack, {backend_.device()}, purpose, progress};
+  }
+
+  void build(Terrain& terrain, Rect rect) const {
+    terrain.composite().buildVertices(rect, Field<float6>::over(Rect::of({side_, side_}), vertices_.data()));
+  }
+
+  double timeWhole(Terrain& terrain) const {
+    return medianMilliseconds(backend_, [&](int /*round*/) { build(terrain, Rect::of({side_, side_})); });
+  }
+
+  /// From the changed stack to finished vertices, on the host's clock.
+  double timeEdit(Terrain& terrain, const Stack& stack, const std::function<void(int round)>& edit) const {
+    return medianMilliseconds(backend_, [&](int round) {
+      edit(round);
+      terrain.update(stack);
+      Progress progress;
+      if (terrain.wantsLoading()) terrain.adopt(terrain.loading()(progress));
+      for (const Rect rect : terrain.composite().takeChanges()) build(terrain, rect);
+    });
+  }
+
+  Backend& backend_;
+  int side_;
+  std::string wanted_;
+  Buffer<float6> vertices_;
+  double bandwidth_;
+  Scratch scratch_;
+  int links_ = 0;
+};
+
+void timeAll(LayerBench& bench, int side) {
+  for (const int count : {4, 16, 64}) {
+    bench.timeMixed(count, "u16", "u8");
+    bench.timeMixed(count, "u16", "u16");
+    bench.timeMixed(count, "f32", "u8");
+  }
+  for (const auto& named : noiseNames) {
+    bench.timeKind(fmt::format("noise: {}, 6 octaves", named.name),
+                   [&] { return LayerSettings{.noise = Noise{named.value}}; });
+  }
+  bench.timeKind("noise: fbm, 6 octaves, warped", [] { return LayerSettings{.noise = Noise{.warp = 100}}; });
+  bench.timeKind("resampled: u16, enlarged fourfold", [&] { return bench.fileLayer("u16", side / 4); });
+  bench.timeKind("resampled: u16, placed and enlarged", [&] { return bench.stampOver("u16", side / 4, 30); });
+  bench.timeKind("resampled: f32, placed and enlarged", [&] { return bench.stampOver("f32", side / 4, 30); });
+  bench.timeKind("resampled: u16, placed and shrunk", [&] { return bench.stampOver("u16", 2 * side, 30); });
+  bench.timeTopEdit(4);
+  bench.timeTopEdit(64);
+  bench.timeStamps(500);
+}
+
+}  // namespace
+}  // namespace heightstack::test
+
+int main(int argc, char** argv) {
+  using namespace heightstack;
+  try {
+    if (argc < 3) throw std::invalid_argument("usage: layer_speed cpu|cuda SIDE [PART_OF_A_NAME]");
+    const int side = std::stoi(argv[2]);
+    test::LayerBench bench(argv[1] == nameOf(Device::cuda) ? cudaBackend() : cpuBackend(), side,
+                           argc > 3 ? argv[3] : "");
+    test::timeAll(bench, side);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "layer_speed: %s\n", failure.what());
+    return 1;
+  }
+}

@@ -1,0 +1,29 @@
+// Layers and edits of every kind, from a seed.
+#pragma once
+
+#include <random>
+
+#include "app/stack/document.hpp"
+#include "tests/support/files.hpp"
+
+namespace heightstack::test {
+
+class RandomEdits {
+ public:
+  /// Writes the files that its layers draw on.
+  RandomEdits(const Scratch& scratch, unsigned seed);
+
+  Stack stack();
+  void edit(Document& document);
+
+ private:
+  std::size_t below(std::size_t end) { return random_() % end; }
+  double between(double low, double high) { return low + (high - low) * static_cast<double>(below(100'000)) / 100'000; }
+  LayerSettings layer();
+  void change(LayerSettings& layer);
+
+  std::mt19937 random_;
+  std::vector<fs::path> files_;
+};
+
+}  // namespace heightstack::test

@@ -1,0 +1,33 @@
+// Terrains from the text of a stack file, and their heights.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/terrain/terrain.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/processors.hpp"
+
+namespace heightstack::test {
+
+/// North row first.
+std::vector<float> heightsOf(Terrain& terrain);
+
+/// Floats in metres, with a sidecar that gives their size.
+void writeHeights(const fs::path& path, Size size, const std::function<double(int column, int row)>& heightAt);
+
+/// Reads whatever the terrain lacks, and whatever has changed on disk.
+void reload(Terrain& terrain);
+
+class StackTest : public ProcessorTest {
+ protected:
+  /// Its files are in `scratch`.
+  Stack stackFrom(const std::string& toml) const;
+  static Terrain terrainOf(Stack stack, Purpose purpose = Purpose::heights);
+  std::vector<float> build(const std::string& toml) const;
+
+  Scratch scratch;
+};
+
+}  // namespace heightstack::test
