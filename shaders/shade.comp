@@ -118,7 +118,7 @@ Surface wallSurface(vec3 place, int kind, float span) {
   vec4 away = abs(vec4(place.y, lastCell.x - place.x, lastCell.y - place.y, place.x) / placePerMetre.yxyx);
   float least = min(min(away.x, away.y), min(away.z, away.w));
   int side = least == away.x ? 0 : least == away.y ? 1 : least == away.z ? 2 : 3;
-  bool isRim = kind == wall && least > max(span, 0.02 / placePerMetre.x);
+  bool isRim = hasVoids && kind == wall && least > max(span, 0.02 / placePerMetre.x);
 
   vec2 outward = outwardAtRim(place.xy, span, isRim);
   Core core = coreOnLattice(place.xy);

@@ -26,7 +26,7 @@ Core coreOnLattice(vec2 cell) {
 
 // The mean colour between two depths under the surface, with a darker seam where layers meet.
 vec3 strataColour(Core core, float shallow, float deep, bool wanted) {
-  vec3 colour = strataLayers > 0 ? palette[0].rgb : vec3(0.30, 0.22, 0.15);
+  vec3 colour = strataLayers > 0 ? linear(palette[0].rgb) : vec3(0.30, 0.22, 0.15);
   float seam = 0.0;
   // Each layer paints over everything above the top of the one beneath it.
   for (int layer = wanted ? 1 : strataLayers; layer < strataLayers; ++layer) {
@@ -35,7 +35,7 @@ vec3 strataColour(Core core, float shallow, float deep, bool wanted) {
     vec4 weights = mix(core.weights, vec4(0.0), isnan(found));
     float bottom = dot(weights, mix(found, vec4(0.0), isnan(found))) / max(dot(weights, vec4(1.0)), 1e-9);
     float share = (bottom - shallow) / (deep - shallow);
-    colour = mix(colour, palette[layer].rgb, clamp(share, 0.0, 1.0));
+    colour = mix(colour, linear(palette[layer].rgb), clamp(share, 0.0, 1.0));
     if (bottom > 2.0 * (deep - shallow)) seam = max(seam, 1.0 - abs(share - 0.5));
   }
   return colour * (1.0 - 0.35 * seam);

@@ -30,6 +30,17 @@ void checkPictureFits(Size size) {
                   size.width, size.height, describeBytes(bytes)));
 }
 
+void checkLook(const Look& look, const std::vector<LayerKey>& keys, const Grid& grid) {
+  if (look.section && !Cut::of(look.section, grid)) {
+    throw UsageError(fmt::format("--section misses the terrain, which spans from 0,0 at its south-west to {:g},{:g} m",
+                                 grid.eastWest(), grid.northSouth()));
+  }
+  if (look.thicknessOf.empty() || std::ranges::count(keys, look.thicknessOf, &LayerKey::name) > 0) return;
+  std::string names;
+  for (const LayerKey& key : keys) names += (names.empty() ? "" : ", ") + key.name;
+  throw UsageError(fmt::format("--thickness takes a layer in use ({}), not \"{}\"", names, look.thicknessOf));
+}
+
 Shot shotOfFrame(const Subject& subject, const Options& options, int frame) {
   Shot shot = Shot::framing(subject, options.view, options.imageSize);
   if (!options.frames) return shot;
@@ -83,16 +94,20 @@ void runRender(const Options& options) {
   Renderer renderer;
   std::optional<Drape> drape;
   if (!options.view.drape.empty()) drape.emplace(DrapeImage::read(options.view.drape));
-  const Terrain terrain = loading.get();
+  Terrain terrain = loading.get();
   noteAssumptions(options, terrain);
 
-  VertexBuffer vertices(terrain);
-  vertices.rebuild(terrain);
+  VertexBuffer vertices(terrain.composite());
+  vertices.rebuild(terrain.composite());
   if (std::min(terrain.grid().size.width, terrain.grid().size.height) < 2) {
     throw FileError(output, "there is nothing to draw: a surface needs 2 x 2 cells; --size enlarges the grid");
   }
   if (vertices.heights().empty()) throw FileError(output, "there is nothing to draw: every cell is a void");
-  const Subject subject{.vertices = &vertices, .drape = drape ? &*drape : nullptr};
+  const std::vector<LayerKey> keys = keysOf(terrain);
+  checkLook(options.view.look, keys, terrain.grid());
+  LayerView layers;
+  layers.follow(terrain.composite(), keys, vertices, options.view.look);
+  const Subject subject{&vertices, &layers, drape ? &*drape : nullptr};
   for (int frame = 0; frame < frames; ++frame) {
     const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
     OutputFile file(framePath(options, frame));

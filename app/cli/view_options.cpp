@@ -17,6 +17,11 @@ std::vector<ViewOption> optionsFor(ViewSettings& view) {
        [&look](Typed t) { look.colouring = parseName(t, colouringNames); }},
       {"--ramp", choicesOf(rampNames), "The colours of heights; safe suits colour blindness",
        [&look](Typed t) { look.ramp = parseName(t, rampNames); }},
+      {"--thickness", "LAYER", "Colour the ground by this layer's thickness",
+       [&look](Typed t) {
+         look.colouring = Colouring::thickness;
+         look.thicknessOf = t;
+       }},
       {"--drape", "PICTURE", "Lay a picture over the whole terrain", [&view](Typed t) { view.drape = t; }},
       {"--contours", "METRES|auto", "Draw contour lines this far apart",
        [&look](Typed t) { look.contours = lowerCase(t) == "auto" ? automaticInterval : parsePositive(t); }},

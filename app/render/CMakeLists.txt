@@ -7,13 +7,18 @@ heightstack_library(render
   drape.cpp
   gl.cpp
   headless_context.cpp
+  layer_map.cpp
+  layer_view.cpp
   patches.cpp
   pyramid.cpp
   ramps.cpp
   relief.cpp
   renderer.cpp
   scene.cpp
+  section_plot.cpp
   shot.cpp
+  strata.cpp
+  transect.cpp
   vertex_buffer.cpp)
 target_link_libraries(heightstack_render PUBLIC heightstack_terrain glad glm::glm PRIVATE OpenGL::EGL PkgConfig::Stb)
 

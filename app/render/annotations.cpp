@@ -7,6 +7,7 @@
 #include <glm/glm.hpp>
 
 #include "app/render/card.hpp"
+#include "app/render/section_plot.hpp"
 
 namespace heightstack {
 namespace {
@@ -14,13 +15,18 @@ namespace {
 /// What else a reader needs in order to measure from the picture.
 std::vector<std::string> remarksOn(const Subject& subject, const Look& look) {
   std::vector<std::string> remarks;
+  if (subject.colouring(look) == Colouring::thickness)
+    remarks.push_back(describeEarthworks(subject.layerMap()->earthworks()));
   if (look.contours) remarks.push_back("Contours every " + card::length(contourIntervalOf(look, subject.heights())));
   if (look.water) remarks.push_back(fmt::format("Water at {} m", card::number(*look.water)));
   if (look.exaggeration != 1) remarks.push_back(fmt::format("Heights exaggerated {:.3g} ×", look.exaggeration));
   return remarks;
 }
 
-std::string legendTitle(const Look& look) { return look.colouring == Colouring::slope ? "Slope" : "Height"; }
+std::string legendTitle(const Subject& subject, const Look& look) {
+  if (look.colouring != Colouring::thickness) return look.colouring == Colouring::slope ? "Slope" : "Height";
+  return "Thickness of " + subject.layers->keys()[subject.layerMap()->thicknessOf().value_or(0)].name;
+}
 
 void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, double width, double em) {
   const Range shown = scale.shown;
@@ -52,7 +58,7 @@ std::optional<Canvas> legendOf(const Subject& subject, const Shot& shot) {
   Canvas canvas = card::backing(pen, size, em);
   pen += glm::dvec2(0.8, 1) * em;
   if (scale) {
-    canvas.text(fittedText(legendTitle(shot.look), 0.9 * em, width - 1.5 * em), pen, 0.9 * em, card::ink);
+    canvas.text(fittedText(legendTitle(subject, shot.look), 0.9 * em, width - 1.5 * em), pen, 0.9 * em, card::ink);
     canvas.text(scale->unit, pen + glm::dvec2(width, 0), 0.8 * em, card::faintInk, 1);
     paintScale(canvas, *scale, pen + glm::dvec2(0, 0.75 * em), std::round(width), em);
     pen.y += 3.3 * em;
@@ -62,6 +68,55 @@ std::optional<Canvas> legendOf(const Subject& subject, const Shot& shot) {
     pen.y += 1.1 * em;
   }
   return canvas;
+}
+
+/// Top first, as they lie.
+Canvas keyOf(const std::vector<LayerKey>& keys, const Shot& shot) {
+  const double em = shot.textSize;
+  const double size = 0.85 * em;
+  const auto room = static_cast<std::size_t>(std::clamp((shot.stage().bottom / em - 12) / 1.15, 2.0, 12.0));
+  std::vector<LayerKey> rows(keys.rbegin(), keys.rend());
+  const bool isCutShort = rows.size() > room;
+  if (isCutShort) {
+    rows.resize(room);
+    rows.back().name = fmt::format("and {} more", keys.size() - room + 1);
+  }
+  double width = 0;
+  for (LayerKey& row : rows) {
+    row.name = fittedText(row.name, size, 12 * em);
+    width = std::max(width, widthOfText(row.name, size));
+  }
+  Canvas canvas =
+      card::backing(glm::dvec2(0.8 * em), {width + 2.9 * em, em * (0.9 + 1.15 * static_cast<double>(rows.size()))}, em);
+  glm::dvec2 pen(2 * em, 1.83 * em);
+  for (const LayerKey& row : rows) {
+    const bool isLayer = !isCutShort || &row != &rows.back();
+    if (isLayer) canvas.box(pen - 0.37 * em, pen + 0.37 * em, {row.colour, 1}, 0.15 * em);
+    canvas.text(row.name, pen + glm::dvec2(0.85 * em, 0), size, isLayer ? card::ink : card::faintInk);
+    pen.y += 1.15 * em;
+  }
+  return canvas;
+}
+
+/// The plot, and the letters of its ends where they lie on the terrain.
+void addSection(std::vector<Canvas>& cards, const Subject& subject, const Shot& shot) {
+  const std::optional<Cut> cut = Cut::of(shot.look.section, subject.vertices->grid());
+  if (!cut || !subject.layers || subject.layers->profile().empty()) return;
+  const double em = shot.textSize;
+  const auto addLetter = [&](const char* letter, double metres, float height) {
+    const double z = std::isnan(height) ? subject.heights().low : height;
+    const std::optional<glm::dvec2> pixel = shot.lens(subject).pixelOf({cut->at(metres), z * shot.look.exaggeration});
+    if (!pixel || pixel->x < 0 || pixel->x > shot.size.width || pixel->y < 0 || pixel->y > shot.stage().bottom) return;
+    const glm::dvec2 middle = glm::clamp(*pixel - glm::dvec2(0, em), glm::dvec2(0.7 * em),
+                                         glm::dvec2(shot.size.width, shot.size.height) - 0.7 * em);
+    cards.push_back(card::backing(middle - 0.65 * em, glm::dvec2(1.3 * em), em));
+    cards.back().text(letter, middle, 0.9 * em, card::ink, 0.5);
+  };
+  addLetter("A", cut->plotted.low, subject.layers->profile().back().front());
+  addLetter("B", cut->plotted.high, subject.layers->profile().back().back());
+  const auto margin = static_cast<int>(0.8 * em);
+  const Rect place{margin, shot.stage().bottom, shot.size.width - margin, shot.size.height - margin};
+  cards.push_back(plotSection(*subject.layers, *cut, place, em));
 }
 
 Canvas compassOf(const Subject& subject, const Shot& shot) {
@@ -102,6 +157,8 @@ ScaleBar scaleBarOf(const Subject& subject, const Shot& shot) {
 std::vector<Canvas> annotationsOf(const Subject& subject, const Shot& shot) {
   if (!shot.isAnnotated() || subject.heights().empty()) return {};
   std::vector<Canvas> cards;
+  addSection(cards, subject, shot);
+  if (subject.strata()) cards.push_back(keyOf(subject.layers->keys(), shot));
   cards.push_back(compassOf(subject, shot));
   if (std::optional<Canvas> legend = legendOf(subject, shot)) cards.push_back(std::move(*legend));
   return cards;

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "app/render/rects.hpp"
 #include "embedded/font.hpp"
 
 namespace heightstack {
@@ -128,7 +127,7 @@ void Canvas::text(std::string_view words, glm::dvec2 at, double size, glm::vec4 
 }
 
 void Canvas::layOver(const Picture& picture) const {
-  const Rect both = rects::common(place_, Rect::of(picture.size()));
+  const Rect both = place_.within(Rect::of(picture.size()));
   const auto field = Field<const glm::u8vec4>::over(place_, pixels_.data());
   for (int y = both.top; y < both.bottom; ++y) {
     for (int x = both.left; x < both.right; ++x) {

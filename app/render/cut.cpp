@@ -10,7 +10,7 @@ std::optional<Cut> Cut::of(const std::optional<Section>& section, const Grid& gr
   if (!section || section->from == section->to) return std::nullopt;
   const glm::dvec2 origin(section->from.x, section->from.y);
   const glm::dvec2 run = glm::dvec2(section->to.x, section->to.y) - origin;
-  const glm::dvec2 corner((grid.size.width - 1) * grid.cellWidth, (grid.size.height - 1) * grid.cellHeight);
+  const glm::dvec2 corner(grid.eastWest(), grid.northSouth());
   constexpr double endless = std::numeric_limits<double>::infinity();
   Cut cut{origin, glm::normalize(run), {-endless, endless}};
   for (int i = 0; i < 2; ++i) {

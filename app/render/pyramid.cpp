@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "app/render/rects.hpp"
 #include "embedded/reduceShader.hpp"
 
 namespace heightstack {
@@ -46,15 +45,15 @@ void Pyramid::reduce(Rect texels) const {
   Size finer = used_;
   for (int level = 1; level < levels_; ++level) {
     // One texel further, which at the grid's edge repeats the last for filtering to find.
-    texels = rects::blocksOf(texels, 2);
-    const Rect written = rects::common({texels.left, texels.top, texels.right + 1, texels.bottom + 1},
-                                       {0, 0, padded_.width >> level, padded_.height >> level});
+    texels = blocksOf(texels, 2);
+    const Rect written = Rect{texels.left, texels.top, texels.right + 1, texels.bottom + 1}.within(
+        {0, 0, padded_.width >> level, padded_.height >> level});
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     bindAsImage(0, level);
     glUniform4i(0, written.left, written.top, written.right, written.bottom);
     glUniform3i(1, finer.width - 1, finer.height - 1, level - 1);
     gl::dispatch(written.size());
-    finer = rects::blocksOf(Rect::of(finer), 2).size();
+    finer = blocksOf(Rect::of(finer), 2).size();
   }
   glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 }

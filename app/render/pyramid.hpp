@@ -7,6 +7,11 @@
 
 namespace heightstack {
 
+/// The blocks of `side` a side that a rectangle touches.
+constexpr Rect blocksOf(Rect rect, int side) {
+  return {rect.left / side, rect.top / side, divideUp(rect.right, side), divideUp(rect.bottom, side)};
+}
+
 class Pyramid {
  public:
   /// A grid too large for one texture keeps every second, fourth or further cell.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/render/rects.hpp"
 #include "embedded/mapShader.hpp"
 #include "embedded/surveyShader.hpp"
 
@@ -28,7 +27,7 @@ Relief::Relief(Size grid)
     : programs_(gl::shared<Programs>()), grid_(grid), heightMap_(grid, GL_R32F), slopeMap_(grid, GL_RG16F) {
   const Rect quads{0, 0, std::max(grid.width - 1, 1), std::max(grid.height - 1, 1)};
   for (int level = 0; level < levels; ++level) {
-    counts_[level] = rects::blocksOf(quads, leafCells << level).size();
+    counts_[level] = blocksOf(quads, leafCells << level).size();
     nodes_[level].resize(counts_[level].cells());
   }
   leaves_ = gl::makeBuffer(0, GL_DYNAMIC_DRAW);
@@ -53,16 +52,15 @@ void Relief::follow(GLuint vertices, Rect chunk, Rect cells) {
   slopeMap_.reduce(texels);
 
   // A vertex belongs to the quads on either side of it.
-  const Rect quads =
-      rects::common({cells.left - 1, cells.top - 1, cells.right, cells.bottom},
-                    {chunk.left, chunk.top, std::max(chunk.right - 1, 1), std::max(chunk.bottom - 1, 1)});
-  const Rect leaves = rects::blocksOf(quads, leafCells);
+  const Rect quads = Rect{cells.left - 1, cells.top - 1, cells.right, cells.bottom}.within(
+      {chunk.left, chunk.top, std::max(chunk.right - 1, 1), std::max(chunk.bottom - 1, 1)});
+  const Rect leaves = blocksOf(quads, leafCells);
   use(programs_->survey);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, leaves_.name());
   glUniform3i(1, leaves.left, leaves.top, counts_[0].width);
   glUniform2i(2, grid_.width - 1, grid_.height - 1);
   glDispatchCompute(leaves.size().width, leaves.size().height, 1);
-  surveyed_ = rects::around(surveyed_, leaves);
+  surveyed_ = surveyed_.joinedWith(leaves);
 }
 
 void Relief::finish() {
@@ -74,7 +72,7 @@ void Relief::finish() {
   gl::check("survey the vertices");
 
   for (int level = 1; level < levels; ++level) {
-    changed = rects::blocksOf(changed, 2);
+    changed = blocksOf(changed, 2);
     for (int y = changed.top; y < changed.bottom; ++y) {
       for (int x = changed.left; x < changed.right; ++x) gather(level, x, y);
     }
@@ -85,8 +83,8 @@ void Relief::finish() {
 
 Relief::Node Relief::around(Rect cells) const {
   Node all;
-  const Rect leaves = rects::common(
-      rects::blocksOf({cells.left - 1, cells.top - 1, cells.right, cells.bottom}, leafCells), Rect::of(counts_[0]));
+  const Rect leaves =
+      blocksOf({cells.left - 1, cells.top - 1, cells.right, cells.bottom}, leafCells).within(Rect::of(counts_[0]));
   for (int y = leaves.top; y < leaves.bottom; ++y) {
     for (int x = leaves.left; x < leaves.right; ++x) all.include(node(0, x, y));
   }
@@ -95,7 +93,7 @@ Relief::Node Relief::around(Rect cells) const {
 
 void Relief::gather(int level, int x, int y) {
   Node parent;
-  const Rect children = rects::common({2 * x, 2 * y, 2 * x + 2, 2 * y + 2}, Rect::of(counts_[level - 1]));
+  const Rect children = Rect{2 * x, 2 * y, 2 * x + 2, 2 * y + 2}.within(Rect::of(counts_[level - 1]));
   for (int row = children.top; row < children.bottom; ++row) {
     for (int column = children.left; column < children.right; ++column) {
       const Node& child = node(level - 1, column, row);

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "app/render/annotations.hpp"
-#include "app/render/rects.hpp"
 #include "app/render/scene.hpp"
 #include "embedded/shadeShader.hpp"
 #include "embedded/terrainFragment.hpp"
@@ -83,9 +82,8 @@ Renderer::Renderer()
 void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
   // A smaller picture uses a corner of the targets, since a window changes between sizes as it starts and stops.
   drawn_ = pixels.size();
-  if (!rects::holds(Rect::of(targets_.size), Rect::of(drawn_))) {
-    targets_ = Targets(rects::around(Rect::of(targets_.size), Rect::of(drawn_)).size());
-  }
+  const Size needed = Rect::of(targets_.size).joinedWith(Rect::of(drawn_)).size();
+  if (needed != targets_.size) targets_ = Targets(needed);
   glBindFramebuffer(GL_FRAMEBUFFER, targets_.firstPass.name());
   Scene scene = Scene::of(subject, shot, pixels);
   for (int i = 0; i < samplesPerPixel; ++i) {
@@ -167,9 +165,11 @@ void Renderer::shade(const Subject& subject, const Look& look) const {
                                        relief ? relief->heightMap().name() : 0,
                                        relief ? relief->slopeMap().name() : 0,
                                        ramp_.name(),
-                                       0,
+                                       subject.layerMap() ? subject.layerMap()->texture() : 0,
                                        subject.drape ? subject.drape->texture() : 0};
   glBindTextures(0, textures.size(), textures.data());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, subject.strata() ? subject.strata()->buffer() : 0);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, subject.layers ? subject.layers->palette() : 0);
   glBindImageTexture(0, targets_.colours.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glBindImageTexture(1, targets_.depths.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
   glUseProgram(shade_.name());
@@ -196,7 +196,7 @@ Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileS
   Picture picture(shot.size);
   for (int top = 0; top < shot.size.height; top += tileSide) {
     for (int left = 0; left < shot.size.width; left += tileSide) {
-      const Rect part = rects::common({left, top, left + tileSide, top + tileSide}, Rect::of(shot.size));
+      const Rect part = Rect{left, top, left + tileSide, top + tileSide}.within(Rect::of(shot.size));
       drawPart(subject, shot, part);
       const Picture tile(drawn_);
       readPixels(targets_.picture, Rect::of(drawn_), GL_RGB, GL_UNSIGNED_BYTE, tile.pixel(0, 0));

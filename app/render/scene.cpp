@@ -39,7 +39,7 @@ void setLens(Scene& scene, const Lens& lens, Rect pixels) {
 /// Gives the anchor cell's place in ground metres.
 glm::dvec2 setGrid(Scene& scene, const Grid& grid, glm::dvec3 eye, double exaggeration) {
   const glm::dvec3 metres(grid.cellWidth, -grid.cellHeight, exaggeration);
-  const glm::dvec3 northWest(0, (grid.size.height - 1) * grid.cellHeight, 0);
+  const glm::dvec3 northWest(0, grid.northSouth(), 0);
   const glm::dvec3 eyePlace = (eye - northWest) / metres;
   scene.lastCell = {grid.size.width - 1, grid.size.height - 1};
   scene.placePerMetre = 1.0 / metres;
@@ -66,7 +66,7 @@ void setSection(Scene& scene, const Cut& cut, const Grid& grid, glm::dvec2 ancho
 
 void setLook(Scene& scene, const Subject& subject, const Look& look) {
   scene.toSun = unitVector(look.sun);
-  scene.colouring = static_cast<std::int32_t>(look.colouring);
+  scene.colouring = static_cast<std::int32_t>(subject.colouring(look));
   scene.isNatural = flag(look.colouring == Colouring::height && look.ramp == Ramp::natural);
   scene.hasShadows = flag(look.shadows);
   scene.hasWireframe = flag(look.wireframe);
@@ -101,6 +101,11 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
   scene.cellsPerTexel = static_cast<float>(map.step());
   scene.mapScale = 1 / scene.cellsPerTexel / glm::vec2(map.paddedSize().width, map.paddedSize().height);
   setLook(scene, subject, shot.look);
+  if (subject.layers) scene.strataLayers = static_cast<std::int32_t>(subject.layers->keys().size());
+  if (const Strata* strata = subject.strata()) {
+    scene.pathColumns = strata->pathColumns();
+    scene.latticeSize = {strata->latticeSize().width, strata->latticeSize().height};
+  }
   if (const std::optional<Cut> cut = Cut::of(shot.look.section, grid)) setSection(scene, *cut, grid, anchor, lens);
   return scene;
 }

@@ -36,7 +36,8 @@ Bounds Subject::bounds(double exaggeration) const {
   if (!vertices) return {};
   const Grid& grid = vertices->grid();
   const HeightRange range = heights().empty() ? HeightRange{0, 0} : heights();
-  Bounds box{{0, 0, range.low * exaggeration},
+  const float lowest = strata() ? std::min(range.low, strata()->lowestSeam()) : range.low;
+  Bounds box{{0, 0, lowest * exaggeration},
              {std::max(grid.size.width - 1, 1) * grid.cellWidth, std::max(grid.size.height - 1, 1) * grid.cellHeight,
               range.high * exaggeration}};
   // Islands among voids stand on less, or they would be towers.
@@ -45,7 +46,16 @@ Bounds Subject::bounds(double exaggeration) const {
   return box;
 }
 
-std::optional<ColourScale> Subject::colourScale(const Look& look) const { return colourScaleOf(look, heights(), {}); }
+Colouring Subject::colouring(const Look& look) const {
+  const bool isMapped = look.colouring == Colouring::layer || look.colouring == Colouring::thickness;
+  const bool isReady = layerMap() && layerMap()->thicknessOf().has_value() == (look.colouring == Colouring::thickness);
+  return isMapped && !isReady ? Colouring::plain : look.colouring;
+}
+
+std::optional<ColourScale> Subject::colourScale(const Look& look) const {
+  if (colouring(look) == Colouring::plain) return std::nullopt;
+  return colourScaleOf(look, heights(), layerMap() ? layerMap()->earthworks().thicknesses : HeightRange{});
+}
 
 Shot Shot::framing(const Subject& subject, const ViewSettings& settings, Size size) {
   Shot shot{size, {}, settings.look, std::max(std::min(size.height / 54.0, size.width / 72.0), 13.0)};

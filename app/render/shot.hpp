@@ -4,6 +4,7 @@
 #include "app/render/camera.hpp"
 #include "app/render/cut.hpp"
 #include "app/render/drape.hpp"
+#include "app/render/layer_view.hpp"
 #include "app/render/ramps.hpp"
 #include "app/render/vertex_buffer.hpp"
 
@@ -12,9 +13,14 @@ namespace heightstack {
 /// Any part may be missing. With no vertices there is only sky.
 struct Subject {
   const VertexBuffer* vertices = nullptr;
+  const LayerView* layers = nullptr;
   const Drape* drape = nullptr;
 
   HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
+  const Strata* strata() const { return layers ? layers->strata() : nullptr; }
+  const LayerMap* layerMap() const { return layers ? layers->map() : nullptr; }
+  /// That of the look, or plain while its map is not ready.
+  Colouring colouring(const Look& look) const;
   /// Of the whole block, from its floor up, in a camera's space.
   Bounds bounds(double exaggeration) const;
   std::optional<ColourScale> colourScale(const Look& look) const;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "app/render/rects.hpp"
+#include "app/render/mesh_point.hpp"
 
 namespace heightstack {
 namespace {
@@ -18,8 +18,8 @@ std::uint64_t nextBufferNumber() {
 
 }  // namespace
 
-VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred)
-    : grid_(terrain.grid()), relief_(grid_.size), revision_{nextBufferNumber()} {
+VertexBuffer::VertexBuffer(Composite& composite, Route preferred)
+    : grid_(composite.grid()), relief_(grid_.size), revision_{nextBufferNumber()} {
   const Size size = grid_.size;
   for (int top = 0; top < std::max(size.height - 1, 1); top += chunkCells) {
     for (int left = 0; left < std::max(size.width - 1, 1); left += chunkCells) {
@@ -31,7 +31,7 @@ VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred)
   }
   invalidate();
 
-  if (terrain.backend().device() == Device::cpu) {
+  if (composite.backend().device() == Device::cpu) {
     copyReason_ = "the CPU builds them";
   } else if (preferred == Route::copy) {
     copyReason_ = "interop was declined";
@@ -44,17 +44,17 @@ VertexBuffer::VertexBuffer(const Terrain& terrain, Route preferred)
     }
   }
   staging_ =
-      Buffer<float6>(terrain.backend(), Size{chunks_.front().rect.right, std::min(size.height, pieceRows)}.cells());
+      Buffer<float6>(composite.backend(), Size{chunks_.front().rect.right, std::min(size.height, pieceRows)}.cells());
 }
 
 void VertexBuffer::invalidate(Rect cells) {
   constexpr std::size_t editsRemembered = 256;
   ++revision_.edits;
-  lastEdits_.push_front(rects::common(cells, Rect::of(grid_.size)));
+  lastEdits_.push_front(cells.within(Rect::of(grid_.size)));
   if (lastEdits_.size() > editsRemembered) lastEdits_.pop_back();
 
   for (std::size_t i = 0; i < chunks_.size(); ++i) {
-    const Rect part = rects::common(cells, chunks_[i].rect);
+    const Rect part = cells.within(chunks_[i].rect);
     if (part.empty()) continue;
     const int rows = shared_ ? part.size().height : pieceRows;
     for (int top = part.top; top < part.bottom; top += rows) {
@@ -67,25 +67,25 @@ Rect VertexBuffer::changedSince(Revision earlier) const {
   const std::size_t edits = revision_.edits - earlier.edits;
   if (earlier.buffer != revision_.buffer || edits > lastEdits_.size()) return Rect::of(grid_.size);
   Rect changed;
-  for (std::size_t i = 0; i < edits; ++i) changed = rects::around(changed, lastEdits_[i]);
+  for (std::size_t i = 0; i < edits; ++i) changed = changed.joinedWith(lastEdits_[i]);
   return changed;
 }
 
 void VertexBuffer::enqueue(Piece piece) {
   // A piece that already waits keeps its turn, so that every part is reached while a slider is still moving.
   const auto covers = [](const Piece& outer, const Piece& inner) {
-    return outer.chunk == inner.chunk && rects::holds(outer.rect, inner.rect);
+    return outer.chunk == inner.chunk && inner.rect.within(outer.rect) == inner.rect;
   };
   if (std::ranges::any_of(stale_, [&](const Piece& waiting) { return covers(waiting, piece); })) return;
   std::erase_if(stale_, [&](const Piece& waiting) { return covers(piece, waiting); });
   stale_.push_back(piece);
 }
 
-void VertexBuffer::rebuild(const Terrain& terrain, std::chrono::milliseconds limit) {
-  if (shared_ && isStale()) rebuildShared(terrain);
+void VertexBuffer::rebuild(Composite& composite, std::chrono::milliseconds limit) {
+  if (shared_ && isStale()) rebuildShared(composite);
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (isStale()) {
-    rebuildByCopy(terrain, stale_.front());
+    rebuildByCopy(composite, stale_.front());
     stale_.pop_front();
     if (std::chrono::steady_clock::now() >= deadline) break;
   }
@@ -95,13 +95,13 @@ void VertexBuffer::rebuild(const Terrain& terrain, std::chrono::milliseconds lim
   builtCells_ = 0;
 }
 
-void VertexBuffer::rebuildShared(const Terrain& terrain) {
-  Backend& backend = terrain.backend();
+void VertexBuffer::rebuildShared(Composite& composite) {
+  Backend& backend = composite.backend();
   shared_->whileMapped([&](std::span<float6* const> vertices) {
     std::size_t cells = 0;
     const double seconds = backend.secondsFor([&] {
       for (const auto& [chunk, rect] : stale_) {
-        terrain.buildVertices(rect, Field<float6>::over(chunks_[chunk].rect, vertices[chunk]));
+        composite.buildVertices(rect, Field<float6>::over(chunks_[chunk].rect, vertices[chunk]));
         cells += rect.size().cells();
       }
     });
@@ -111,11 +111,11 @@ void VertexBuffer::rebuildShared(const Terrain& terrain) {
   stale_.clear();
 }
 
-void VertexBuffer::rebuildByCopy(const Terrain& terrain, Piece piece) {
-  Backend& backend = terrain.backend();
+void VertexBuffer::rebuildByCopy(Composite& composite, Piece piece) {
+  Backend& backend = composite.backend();
   const Rect rect = piece.rect;
   const auto built = Field<float6>::over(rect, staging_.data());
-  noteKernelTime(backend.secondsFor([&] { terrain.buildVertices(rect, built); }), rect.size().cells());
+  noteKernelTime(backend.secondsFor([&] { composite.buildVertices(rect, built); }), rect.size().cells());
   if (backend.device() == Device::cpu) {
     upload(piece, staging_.data());
   } else {
@@ -138,21 +138,18 @@ void VertexBuffer::upload(Piece piece, const float6* vertices) const {
 }
 
 double VertexBuffer::heightAt(Point ground) const {
-  const double x = ground.x / grid_.cellWidth;
-  const double y = grid_.size.height - 1 - ground.y / grid_.cellHeight;
-  if (!(x >= 0 && y >= 0 && x < grid_.size.width - 1 && y < grid_.size.height - 1)) return voidHeight;
-  const int column = static_cast<int>(x);
-  const int row = static_cast<int>(y);
-  const double east = x - column;
-  const double south = y - row;
-  const double corner = east > south ? heightOfCell(column + 1, row) : heightOfCell(column, row + 1);
-  return (1 - std::max(east, south)) * heightOfCell(column, row) + std::abs(east - south) * corner +
-         std::min(east, south) * heightOfCell(column + 1, row + 1);
+  if (!(ground.x >= 0 && ground.y >= 0 && ground.x <= grid_.eastWest() && ground.y <= grid_.northSouth()))
+    return voidHeight;
+  double height = 0;
+  for (const auto& [cell, weight] : cornersAround({ground.x, ground.y}, grid_)) {
+    if (weight > 0) height += weight * heightOfCell(cell.column, cell.row);
+  }
+  return height;
 }
 
 float VertexBuffer::heightOfCell(int column, int row) const {
   const auto chunk = std::ranges::find_if(
-      chunks_, [&](const Chunk& each) { return rects::holds(each.rect, {column, row, column + 1, row + 1}); });
+      chunks_, [&](const Chunk& each) { return each.rect.meets({column, row, column + 1, row + 1}); });
   const std::size_t index = (row - chunk->rect.top) * chunk->rect.size().width + column - chunk->rect.left;
   float6 vertex{};
   gl::download(bufferOf(chunk - chunks_.begin()), index, std::span(&vertex, 1));

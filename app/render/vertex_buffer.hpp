@@ -8,10 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "app/raster/georeference.hpp"
 #include "app/render/gl.hpp"
 #include "app/render/interop.hpp"
 #include "app/render/relief.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/composite.hpp"
 
 namespace heightstack {
 
@@ -25,7 +26,7 @@ class VertexBuffer {
   };
 
   /// Takes the preferred route where it can be had. Throws OutOfMemory.
-  explicit VertexBuffer(const Terrain& terrain, Route preferred = Route::interop);
+  explicit VertexBuffer(Composite& composite, Route preferred = Route::interop);
 
   /// Call one of these when the terrain has changed. Vertices keep their old values until they are rebuilt.
   void invalidate() { invalidate(Rect::of(grid_.size)); }
@@ -34,7 +35,7 @@ class VertexBuffer {
   bool isStale() const { return !stale_.empty(); }
 
   /// Rebuilds stale vertices. A window passes a time limit, so that a slow build spreads over frames.
-  void rebuild(const Terrain& terrain, std::chrono::milliseconds limit = std::chrono::hours(1));
+  void rebuild(Composite& composite, std::chrono::milliseconds limit = std::chrono::hours(1));
 
   const Grid& grid() const { return grid_; }
   const std::vector<Chunk>& chunks() const { return chunks_; }
@@ -72,8 +73,8 @@ class VertexBuffer {
 
   float heightOfCell(int column, int row) const;
   void enqueue(Piece piece);
-  void rebuildShared(const Terrain& terrain);
-  void rebuildByCopy(const Terrain& terrain, Piece piece);
+  void rebuildShared(Composite& composite);
+  void rebuildByCopy(Composite& composite, Piece piece);
   void upload(Piece piece, const float6* vertices) const;
   void noteKernelTime(double seconds, std::size_t cells);
 

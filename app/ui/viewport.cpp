@@ -41,17 +41,34 @@ void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
 
 void Viewport::frameAll(const VertexBuffer& vertices) {
   shot_.frameAll({.vertices = &vertices});
-  focusIsStale_ = false;
+  framingAsked_ = true;  // Again once the strata are known, which may lower the floor.
+}
+
+void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
+  composite_ = &composite;
+  keys_ = std::move(keys);
+}
+
+bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) {
+  if (!layerViews_[0].follows(vertices) && (composite || layerViews_[1].follows(vertices))) {
+    std::swap(layerViews_[0], layerViews_[1]);
+  }
+  return composite && layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
 }
 
 void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool editing) {
-  if (std::exchange(framingAsked_, false) && vertices) frameAll(*vertices);
+  Composite* composite = std::exchange(composite_, nullptr);
+  const bool layersChanged = vertices && followLayers(*vertices, composite);
   const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
-  const bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
+  const bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged || layersChanged;
   if (changed && editing) lastMoveTime_ = ImGui::GetTime();
   const bool moving = ImGui::GetTime() - lastMoveTime_ < settlingSeconds;
 
-  const Subject subject{.vertices = vertices};
+  const Subject subject{vertices, vertices && layerViews_[0].follows(*vertices) ? layerViews_.data() : nullptr};
+  if (std::exchange(framingAsked_, false) && vertices) {
+    shot_.frameAll(subject);
+    focusIsStale_ = false;
+  }
   bounds_ = subject.bounds(shot_.look.exaggeration);
   if (vertices && shot_.camera.eye() != checkedEye_) keepAboveGround(*vertices);
   // The camera turns about the ground in the picture's middle, and the scale bar holds there.
@@ -72,7 +89,9 @@ void Viewport::keepAboveGround(const VertexBuffer& vertices) {
   clearance_ = std::max(checkedEye_.z - ground, std::min(vertices.grid().cellWidth, shot_.camera.distance()));
 }
 
-bool Viewport::wantsFrames() const { return screen_.showsDraft() || navigator_.isFlying() || focusIsStale_; }
+bool Viewport::wantsFrames() const {
+  return screen_.showsDraft() || navigator_.isFlying() || focusIsStale_ || layerViews_[0].isStale();
+}
 
 glm::dvec2 Viewport::pixelOf(glm::dvec2 windowPoint) const {
   return windowPoint * pixelsPerPoint() - glm::dvec2(area_.left, area_.top);

@@ -1,7 +1,9 @@
 // The part of the window that shows the terrain, and the input that moves its camera.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <vector>
 
 #include "app/ui/platform.hpp"
 #include "app/ui/view_navigator.hpp"
@@ -19,6 +21,9 @@ class Viewport {
   /// `mouseIsTaken` while something drawn over the terrain has the mouse.
   void takeInput(const Platform& platform, bool mouseIsTaken);
   void frameAll(const VertexBuffer& vertices);
+  /// For the next draw() only: the composite that its vertices were built from, and keysOf() its terrain.
+  /// Without it, strata, maps and the readout stay as they were.
+  void setLayers(Composite& composite, std::vector<LayerKey> keys);
   /// Paints its area, and draws the terrain anew only if it would differ. While `editing` it favours speed.
   void draw(const VertexBuffer* vertices, bool verticesChanged, bool editing);
   /// Whether the picture will change with no further input.
@@ -33,10 +38,15 @@ class Viewport {
  private:
   Lens lens() const { return shot_.camera.lens(shot_.size, bounds_); }
   glm::dvec2 pixelOf(glm::dvec2 windowPoint) const;
+  bool followLayers(const VertexBuffer& vertices, Composite* composite);
   void keepAboveGround(const VertexBuffer& vertices);
 
   Screen screen_;
   Navigator navigator_;
+  /// That of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its vertices.
+  std::array<LayerView, 2> layerViews_;
+  Composite* composite_ = nullptr;
+  std::vector<LayerKey> keys_;
   Rect area_;
   Shot shot_;
   Bounds bounds_;

@@ -44,11 +44,11 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
   stack.grid.size = {side, side};
   Progress progress;
   Terrain terrain(std::move(stack), {}, Purpose::picture, progress);
-  VertexBuffer vertices(terrain);
+  VertexBuffer vertices(terrain.composite());
   const auto rebuilding = [&](Rect cells) {
     return millisecondsFor([&](int /*run*/) {
       vertices.invalidate(cells);
-      vertices.rebuild(terrain);
+      vertices.rebuild(terrain.composite());
     });
   };
   const double whole = rebuilding({0, 0, side, side});

@@ -31,11 +31,11 @@ class Studio : public testing::Test {
       writeRaw(scratch / fmt::format("{}.r32", i), heights);
     }
     Stack stack = stackOf({.paths = {scratch.path()}});
-    stack.grid.extent = extent;
+    stack.grid.extent = Extent{extent};
     Progress progress;
     terrain = std::make_unique<Terrain>(std::move(stack), Resources{}, Purpose::editing, progress);
-    if (!vertices) vertices = std::make_unique<VertexBuffer>(*terrain);
-    vertices->rebuild(*terrain);
+    if (!vertices) vertices = std::make_unique<VertexBuffer>(terrain->composite());
+    vertices->rebuild(terrain->composite());
     subject.vertices = vertices.get();
   }
 

@@ -248,8 +248,8 @@ TEST_F(PictureTest, AnEditedRectangleLooksAsIfAllWereRebuilt) {
         {[](double x, double y) { return hills(x, y) + std::max(0.0, 600 - 4 * std::hypot(x - 1200, y - 1536)); }});
   frame({155, 30}, {});
   const Picture edited = renderer.photograph(subject, shot);
-  VertexBuffer fresh(*terrain);
-  fresh.rebuild(*terrain);
+  VertexBuffer fresh(terrain->composite());
+  fresh.rebuild(terrain->composite());
   subject.vertices = &fresh;
   take();
   EXPECT_EQ(differences(edited, 0), 0);

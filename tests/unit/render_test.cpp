@@ -4,6 +4,7 @@
 #include "app/io/inputs.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/vertex_buffer.hpp"
+#include "app/terrain/terrain.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/processors.hpp"
 #include "tests/support/reference.hpp"
@@ -49,10 +50,10 @@ class RenderTest : public ProcessorTest {
 TEST_P(RenderTest, FillsEveryChunkByEitherRoute) {
   for (const Size size : {Size{4100, 5}, {5, 2050}}) {
     heights.clear();
-    const Terrain terrain = terrainOf(size, [](int x, int y) { return 10 * std::sin(0.1f * x) + 3 * y; });
+    Terrain terrain = terrainOf(size, [](int x, int y) { return 10 * std::sin(0.1f * x) + 3 * y; });
     for (const VertexBuffer::Route route : {VertexBuffer::Route::interop, VertexBuffer::Route::copy}) {
-      VertexBuffer buffer(terrain, route);
-      buffer.rebuild(terrain);
+      VertexBuffer buffer(terrain.composite(), route);
+      buffer.rebuild(terrain.composite());
       EXPECT_EQ(buffer.route(), GetParam().device == Device::cuda ? route : VertexBuffer::Route::copy)
           << buffer.copyReason();
       EXPECT_EQ(buffer.chunks().size(), size.width > 5 ? 3 : 2);
@@ -64,15 +65,15 @@ TEST_P(RenderTest, FillsEveryChunkByEitherRoute) {
 
 TEST_P(RenderTest, RebuildsOnlyWhatWasInvalidated) {
   const Size size{2100, 300};
-  const Terrain after = terrainOf(size, [](int, int) { return 70; });
+  Terrain after = terrainOf(size, [](int, int) { return 70; });
   heights.clear();
-  const Terrain before = terrainOf(size, [](int, int) { return 20; });
+  Terrain before = terrainOf(size, [](int, int) { return 20; });
   const Rect edited{2000, 10, 2060, 290};
   for (const VertexBuffer::Route route : {VertexBuffer::Route::interop, VertexBuffer::Route::copy}) {
-    VertexBuffer buffer(before, route);
-    buffer.rebuild(before);
+    VertexBuffer buffer(before.composite(), route);
+    buffer.rebuild(before.composite());
     buffer.invalidate(edited);
-    buffer.rebuild(after);
+    buffer.rebuild(after.composite());
     EXPECT_EQ(buffer.heights().high, 70);
     for (std::size_t i = 0; i < buffer.chunks().size(); ++i) {
       const Rect rect = buffer.chunks()[i].rect;
@@ -87,7 +88,7 @@ TEST_P(RenderTest, RebuildsOnlyWhatWasInvalidated) {
       }
     }
     buffer.invalidate(edited);
-    buffer.rebuild(before);
+    buffer.rebuild(before.composite());
     EXPECT_EQ(buffer.heights().high, 20) << "the range shrinks again";
   }
 }

@@ -1,0 +1,93 @@
+#include "app/render/layer_view.hpp"
+
+#include <algorithm>
+#include <glm/glm.hpp>
+#include <utility>
+
+#include "app/render/mesh_point.hpp"
+
+namespace heightstack {
+namespace {
+
+std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name) {
+  const auto found = std::ranges::find(keys, name, &LayerKey::name);
+  return found == keys.end() ? keys.size() - 1 : found - keys.begin();
+}
+
+Rect cellsUnder(const Cut& cut, const Grid& grid) {
+  const glm::ivec2 from = cellOf(cut.at(cut.plotted.low), grid);
+  const glm::ivec2 to = cellOf(cut.at(cut.plotted.high), grid);
+  return Rect{std::min(from.x, to.x), std::min(from.y, to.y), std::max(from.x, to.x), std::max(from.y, to.y)}.grown(2);
+}
+
+}  // namespace
+
+std::vector<LayerKey> keysOf(const Terrain& terrain) {
+  std::vector<LayerKey> keys;
+  for (const std::size_t layer : terrain.usedLayers()) {
+    const auto [red, green, blue] = colourOf(terrain.stack(), layer).rgb;
+    keys.push_back({terrain.stack().layers[layer].name, glm::vec3(red, green, blue) / 255.0f});
+  }
+  return keys;
+}
+
+bool LayerView::follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
+                       const Look& look, std::chrono::milliseconds limit) {
+  if (vertices.isStale() || composite.grid() != vertices.grid() || composite.layerCount() != keys.size()) return false;
+  Rect changed = vertices.changedSince(revision_);
+  if (keys != keys_ || !follows(vertices)) {
+    takeKeys(keys, vertices.grid());
+    changed = Rect::of(vertices.grid().size);
+  }
+  revision_ = vertices.revision();
+  const std::optional<Cut> cut = Cut::of(look.section, vertices.grid());
+  const bool cutMoved = std::exchange(cut_, cut) != cut;
+  if (strata_ && (cutMoved || !changed.empty())) strata_->follow(composite, vertices.relief(), changed, cut);
+  if (cutMoved || (cut && cellsUnder(*cut, vertices.grid()).meets(changed))) sampleProfile(composite);
+  return followMap(composite, look, changed, limit) || cutMoved || !changed.empty();
+}
+
+void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
+  keys_ = keys;
+  std::vector<glm::vec4> colours;
+  colours.reserve(keys.size());
+  for (const LayerKey& key : keys) colours.emplace_back(key.colour, 1);
+  palette_ = gl::makeBuffer(0, GL_STATIC_DRAW);
+  gl::refill<glm::vec4>(palette_, colours);
+  map_.reset();
+  strata_.reset();
+  if (keys.size() > 1) strata_.emplace(grid, keys.size());
+}
+
+bool LayerView::followMap(Composite& composite, const Look& look, Rect changed, std::chrono::milliseconds limit) {
+  if (keys_.empty() || (look.colouring != Colouring::layer && look.colouring != Colouring::thickness)) {
+    map_.reset();
+    return false;
+  }
+  std::optional<std::size_t> thicknessOf;
+  if (look.colouring == Colouring::thickness) thicknessOf = layerNamed(keys_, look.thicknessOf);
+  if (!map_ || map_->thicknessOf() != thicknessOf) {
+    std::vector<glm::vec3> colours(keys_.size());
+    std::ranges::transform(keys_, colours.begin(), &LayerKey::colour);
+    map_.emplace(composite.grid().size, thicknessOf, colours);
+  }
+  map_->invalidate(changed);
+  if (!map_->isStale()) return false;
+  map_->rebuild(composite, limit);
+  return !map_->isStale();
+}
+
+void LayerView::sampleProfile(Composite& composite) {
+  profile_.clear();
+  if (!cut_) return;
+  const Grid& grid = composite.grid();
+  const double cells = (cut_->plotted.high - cut_->plotted.low) / std::min(grid.cellWidth, grid.cellHeight);
+  std::vector<glm::dvec2> points(static_cast<std::size_t>(std::clamp(2 * cells, 512.0, 4096.0)) + 1);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(points.size() - 1);
+    points[i] = cut_->at(glm::mix(cut_->plotted.low, cut_->plotted.high, share));
+  }
+  profile_ = transectAt(composite, points);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,113 @@
+#include "app/render/section_plot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/glm.hpp>
+
+#include "app/render/card.hpp"
+
+namespace heightstack {
+namespace {
+
+/// From metres along the cut and of height to pixels.
+struct PlotFrame {
+  glm::dvec2 low;
+  glm::dvec2 high;
+  Range distances;
+  Range heights;
+
+  double xOf(double metres) const {
+    return glm::mix(low.x, high.x, (metres - distances.low) / (distances.high - distances.low));
+  }
+  double yOf(double metres) const {
+    return glm::mix(high.y, low.y, std::max((metres - heights.low) / (heights.high - heights.low), 0.0));
+  }
+};
+
+Range heightsToPlot(const Transect& profile) {
+  HeightRange found;
+  for (const std::vector<float>& heights : profile) {
+    for (const float height : heights) found = found.joinedWith({height, height});
+  }
+  if (found.empty()) return {0, 1};
+  const double room = found.high > found.low ? found.high - found.low : std::max(1.0f, std::abs(found.low) / 100);
+  return {found.low - 0.12 * room, found.high + 0.06 * room};
+}
+
+/// A height for the middle of each column of pixels.
+Transect resampledTo(const Transect& profile, int columns) {
+  Transect result;
+  for (const std::vector<float>& heights : profile) {
+    std::vector<float>& row = result.emplace_back(columns);
+    for (int x = 0; x < columns; ++x) {
+      const double along = (x + 0.5) / columns * static_cast<double>(heights.size() - 1);
+      const auto before = static_cast<std::size_t>(along);
+      row[x] = glm::mix(heights[before], heights[before + 1], along - std::floor(along));
+    }
+  }
+  return result;
+}
+
+void paintAxes(Canvas& canvas, const PlotFrame& frame, double em) {
+  const double size = 0.8 * em;
+  for (const double tick : card::ticksIn(frame.heights, (frame.high.y - frame.low.y) / (1.3 * em))) {
+    const double y = std::round(frame.yOf(tick));
+    canvas.box({frame.low.x, y}, {frame.high.x, y + std::max(em / 17, 1.0)}, card::rule);
+    canvas.text(card::number(tick) + " m", {frame.low.x - 0.5 * em, y}, size, card::faintInk, 1);
+  }
+  for (const double tick : card::ticksIn(frame.distances, (frame.high.x - frame.low.x) / (5 * em))) {
+    const double x = frame.xOf(tick);
+    canvas.line({x, frame.high.y}, {x, frame.high.y + 0.25 * em}, em / 16, card::faintInk);
+    if (x < frame.high.x - em)
+      canvas.text(card::number(tick) + " m", {x, frame.high.y + 0.85 * em}, size, card::faintInk, 0.5);
+  }
+  canvas.text("A", frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, card::ink);
+  canvas.text("B", {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, card::ink, 1);
+}
+
+void paintStrata(Canvas& canvas, const PlotFrame& frame, Transect tops, const std::vector<LayerKey>& keys) {
+  erodeToStrata(tops);
+  for (std::size_t x = 0; x < tops.back().size(); ++x) {
+    if (std::isnan(tops.back()[x])) continue;
+    const double left = frame.low.x + static_cast<double>(x);
+    // From the top down, each a pixel into the next, so that no backing shows between them.
+    for (std::size_t layer = tops.size(); layer-- > 0;) {
+      const double top = frame.yOf(tops[layer][x]);
+      const double bottom = layer == 0 ? frame.high.y : frame.yOf(tops[layer - 1][x]);
+      if (bottom > top)
+        canvas.box({left, top}, {left + 1, std::min(std::ceil(bottom), frame.high.y)}, {keys[layer].colour, 1});
+    }
+  }
+}
+
+/// A layer's line is left out where it changed nothing, so that it never hides that of the layer that did.
+void paintLines(Canvas& canvas, const PlotFrame& frame, const Transect& heights, const std::vector<LayerKey>& keys,
+                double em) {
+  for (std::size_t layer = 0; layer < heights.size(); ++layer) {
+    const std::vector<float>& own = heights[layer];
+    const glm::vec4 colour(glm::mix(keys[layer].colour, glm::vec3(1), 0.25f), 1);
+    for (std::size_t x = 1; x < own.size(); ++x) {
+      if (std::isnan(own[x - 1] + own[x]) || (layer > 0 && own[x] == heights[layer - 1][x])) continue;
+      const double middle = frame.low.x + static_cast<double>(x) + 0.5;
+      canvas.line({middle - 1, frame.yOf(own[x - 1])}, {middle, frame.yOf(own[x])}, em / 16, colour);
+    }
+  }
+}
+
+}  // namespace
+
+Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double textSize) {
+  const double em = textSize;
+  const glm::dvec2 low(place.left, place.top);
+  const glm::dvec2 high(place.right, place.bottom);
+  Canvas canvas = card::backing(low, high - low, em);
+  const PlotFrame frame{glm::round(low + glm::dvec2(4.4, 1.6) * em), glm::round(high - glm::dvec2(1, 1.7) * em),
+                        cut.plotted, heightsToPlot(layers.profile())};
+  paintAxes(canvas, frame, em);
+  const Transect heights = resampledTo(layers.profile(), static_cast<int>(frame.high.x - frame.low.x));
+  paintStrata(canvas, frame, heights, layers.keys());
+  paintLines(canvas, frame, heights, layers.keys(), em);
+  return canvas;
+}
+
+}  // namespace heightstack
