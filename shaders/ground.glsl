@@ -25,7 +25,7 @@ vec3 naturalColour(vec3 place, vec2 slope, float level) {
   // Halfway between the true slope and that which is drawn.
   float steepness = length(slope) * sqrt(placePerMetre.z);
   float share = shareOfRamp(place.z);
-  float snowy = smoothstep(0.62, 0.74, share);
+  float snowy = smoothstep(0.58, 0.70, share);
   float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + length(slope)), snowy);
   vec3 colour = rampColour(clamp(share + shift * smoothstep(0.0, 0.15, share), 0.0, 1.0));
 

@@ -21,13 +21,13 @@ vec3 skyColour(vec3 towards) {
 }
 
 vec3 hazed(vec3 colour, float range) {
-  return isOrthographic ? colour : mix(haze, colour, exp(-range * range / (diagonal * (range + diagonal) * 26.0)));
+  return isOrthographic ? colour : mix(haze, colour, exp(-range * range / (diagonal * (range + diagonal) * 17.0)));
 }
 
 // Level ground in the open gets about one in all, wherever the sun stands. Maps get it white.
 vec3 lightOn(vec3 facing, float sun, float sky) {
-  vec3 sunlight = mix(vec3(1.20, 0.88, 0.58), vec3(1.07, 1.0, 0.88), smoothstep(0.05, 0.6, toSun.z));
-  vec3 skylight = vec3(0.21, 0.27, 0.39);
+  vec3 sunlight = mix(vec3(1.50, 1.04, 0.62), vec3(1.32, 1.19, 0.98), smoothstep(0.05, 0.6, toSun.z));
+  vec3 skylight = vec3(0.21, 0.29, 0.47);
   if (!isNatural) {
     sunlight = vec3(0.95, 0.93, 0.88);
     skylight = vec3(0.33, 0.35, 0.39);

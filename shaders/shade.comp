@@ -136,12 +136,12 @@ Surface wallSurface(vec3 place, int kind, float span) {
   return Surface(place, vec3(outward, 0.0), colour, heightSpan);
 }
 
-// Walls are there to be read, so they get a fill light, and darken only towards the floor.
-vec3 lightOnWall(Surface surface, float sun) {
+// Walls are there to be read against the key, so they get a fill light, and darken only towards the floor.
+vec3 lightOnWall(Surface surface) {
   float aboveFloor = (surface.place.z - floorHeight) / (placePerMetre.z * diagonal);
-  float fill = 0.40 + 0.13 * dot(surface.facing, toSun) + 0.10 * abs(dot(surface.facing, forward));
-  return (fill * vec3(0.95, 0.98, 1.06) + 0.55 * sun * max(dot(surface.facing, toSun), 0.0) * vec3(1.05, 1.0, 0.9)) *
-         (1.0 - 0.35 * exp(-90.0 * aboveFloor));
+  float sunward = dot(surface.facing, toSun);
+  vec3 light = mix(vec3(0.46, 0.49, 0.56), vec3(1.12, 1.06, 0.98), smoothstep(-1.0, 0.8, sunward));
+  return light * (0.85 + 0.2 * abs(dot(surface.facing, forward))) * (1.0 - 0.4 * exp(-90.0 * aboveFloor));
 }
 
 // The backdrop darkens around the block's foot, if no voids make that other than the grid's edge.
@@ -195,7 +195,7 @@ vec3 shade(Hit hit, Ray ray) {
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
     colour = mix(colour, vec3(0.01), 0.7 * hit.wire);
   }
-  if (kind >= wall) colour = surface.colour * lightOnWall(surface, sun);
+  if (kind >= wall) colour = surface.colour * lightOnWall(surface);
   if (kind != backdrop) colour = hazed(colour, depth * length(ray.step));
   if (hit.kind >= soaked || (hasWater && kind == ground)) colour = underWater(colour, surface, kind, ray, depth, sun);
   return trace.xy != trace.zw ? withTrace(colour, place.xy, span) : colour;

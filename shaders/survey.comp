@@ -6,6 +6,7 @@ const int levels = 6;
 struct Node {
   float low;
   float high;
+  float sum;
   uint voids;
   uint touchesVoid;
   float errors[levels];
@@ -44,14 +45,16 @@ float errorOf(int column, int top, int bottom, int stride) {
 
 Node measure(int column, ivec2 first, ivec2 last) {
   float infinity = uintBitsToFloat(0x7f800000u);
-  Node node = Node(infinity, -infinity, 0u, 0u, float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
+  Node node = Node(infinity, -infinity, 0.0, 0u, 0u, float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
   for (int row = first.y; row <= last.y; ++row) {
     float height = vertexHeight(ivec2(column, row));
+    // A leaf's last row and column are its neighbours' first.
+    bool isOwn = (column < last.x || column == lastCell.x) && (row < last.y || row == lastCell.y);
     if (isnan(height)) {
-      // A leaf's last row and column are its neighbours' first.
-      if ((column < last.x || column == lastCell.x) && (row < last.y || row == lastCell.y)) ++node.voids;
+      if (isOwn) ++node.voids;
       node.touchesVoid = 1u;
     } else {
+      if (isOwn) node.sum += height;
       node.low = min(node.low, height);
       node.high = max(node.high, height);
     }
@@ -72,6 +75,7 @@ void main() {
   for (int i = index == 0 ? last.x - first.x : 0; i > 0; --i) {
     node.low = min(node.low, columns[i].low);
     node.high = max(node.high, columns[i].high);
+    node.sum += columns[i].sum;
     node.voids += columns[i].voids;
     node.touchesVoid |= columns[i].touchesVoid;
     for (int level = 0; level < levels; ++level) node.errors[level] = max(node.errors[level], columns[i].errors[level]);

@@ -15,8 +15,9 @@ namespace {
 /// What else a reader needs in order to measure from the picture.
 std::vector<std::string> remarksOn(const Subject& subject, const Look& look) {
   std::vector<std::string> remarks;
-  if (subject.colouring(look) == Colouring::thickness)
-    remarks.push_back(describeEarthworks(subject.layerMap()->earthworks()));
+  if (subject.colouring(look) == Colouring::thickness) {
+    remarks.push_back("It " + describeEarthworks(subject.layerMap()->earthworks()));
+  }
   if (look.contours) remarks.push_back("Contours every " + card::length(contourIntervalOf(look, subject.heights())));
   if (look.water) remarks.push_back(fmt::format("Water at {} m", card::number(*look.water)));
   if (look.exaggeration != 1) remarks.push_back(fmt::format("Heights exaggerated {:.3g} ×", look.exaggeration));
@@ -54,7 +55,7 @@ std::optional<Canvas> legendOf(const Subject& subject, const Shot& shot) {
   const double em = shot.textSize;
   const double width = 13 * em;
   const glm::dvec2 size(width + 1.6 * em, em * ((scale ? 4.1 : 0.9) + 1.1 * static_cast<double>(remarks.size())));
-  glm::dvec2 pen(0.8 * em, shot.stage().bottom - 0.8 * em - size.y);
+  glm::dvec2 pen(0.8 * em);
   Canvas canvas = card::backing(pen, size, em);
   pen += glm::dvec2(0.8, 1) * em;
   if (scale) {
@@ -86,9 +87,10 @@ Canvas keyOf(const std::vector<LayerKey>& keys, const Shot& shot) {
     row.name = fittedText(row.name, size, 12 * em);
     width = std::max(width, widthOfText(row.name, size));
   }
-  Canvas canvas =
-      card::backing(glm::dvec2(0.8 * em), {width + 2.9 * em, em * (0.9 + 1.15 * static_cast<double>(rows.size()))}, em);
-  glm::dvec2 pen(2 * em, 1.83 * em);
+  const double height = em * (0.9 + 1.15 * static_cast<double>(rows.size()));
+  glm::dvec2 pen(0.8 * em, shot.stage().bottom - 0.8 * em - height);
+  Canvas canvas = card::backing(pen, {width + 2.9 * em, height}, em);
+  pen += glm::dvec2(1.2, 1.03) * em;
   for (const LayerKey& row : rows) {
     const bool isLayer = !isCutShort || &row != &rows.back();
     if (isLayer) canvas.box(pen - 0.37 * em, pen + 0.37 * em, {row.colour, 1}, 0.15 * em);

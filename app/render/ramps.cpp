@@ -8,9 +8,9 @@ namespace heightstack {
 namespace {
 
 /// Meadow, forest, alpine grass, scree and snow.
-constexpr RampStop naturalStops[] = {{0, 0x7d9450},      {0.07f, 0x678544}, {0.20f, 0x44673a}, {0.36f, 0x4d6b3c},
-                                     {0.50f, 0x7f8450},  {0.62f, 0x998a66}, {0.72f, 0x958a7c}, {0.755f, 0x9c968e},
-                                     {0.785f, 0xeceff3}, {1, 0xfafbfd}};
+constexpr RampStop naturalStops[] = {{0, 0x8a9a5b},      {0.06f, 0x728a4d}, {0.18f, 0x4c6b3f}, {0.33f, 0x4f6a41},
+                                     {0.47f, 0x828555},  {0.59f, 0xa08e69}, {0.69f, 0x9a8e80}, {0.725f, 0xa19b94},
+                                     {0.755f, 0xf0f2f6}, {1, 0xfdfdff}};
 /// Lightness rises all the way, and hue runs from blue to yellow, which all common kinds of colour blindness keep.
 constexpr RampStop safeStops[] = {{0, 0x23306e}, {0.25f, 0x2c6396}, {0.5f, 0x4d9a9a}, {0.75f, 0xa9c47f}, {1, 0xfbeea0}};
 constexpr RampStop divergingStops[] = {
@@ -28,12 +28,13 @@ Range centredOnZero(const HeightRange& values) {
   return reach > 0 ? Range{-reach, reach} : Range{-1, 1};
 }
 
-ColourScale naturalScale(const Look& look, Range heights) {
+ColourScale naturalScale(const Look& look, Range heights, double mean) {
   if (look.water && *look.water < heights.high) heights.low = std::max(heights.low, *look.water);
-  // Hills get no snow: the ramp is used to its end only where there are mountains.
+  // A few summits far above the rest would leave all else green, and hills get no snow.
   const double relief = heights.high - heights.low;
-  const double used = glm::mix(0.66, 1.0, glm::smoothstep(250.0, 900.0, relief));
-  return {naturalStops, {heights.low, heights.low + relief / used}, heights, "m"};
+  const double usual = mean > heights.low ? std::clamp(4.2 * (mean - heights.low), 0.55 * relief, relief) : relief;
+  const double span = glm::mix(relief / 0.66, usual, glm::smoothstep(250.0, 900.0, relief));
+  return {naturalStops, {heights.low, heights.low + span}, heights, "m"};
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ glm::vec3 ColourScale::colourAt(double value) const {
                   (share - below.share) / (above->share - below.share));
 }
 
-std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, const HeightRange& thicknesses) {
+std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, double meanHeight,
+                                         const HeightRange& thicknesses) {
   if (look.colouring == Colouring::slope) return ColourScale{slopeStops, {0, 60}, {0, 60}, "°"};
   if (look.colouring == Colouring::thickness) {
     // Loss is red and gain blue, as in maps of ice and sediment.
@@ -55,7 +57,7 @@ std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& he
     return ColourScale{divergingStops, {both.high, both.low}, shown, "m"};
   }
   if (look.colouring != Colouring::height) return std::nullopt;
-  if (look.ramp == Ramp::natural) return naturalScale(look, spanOf(heights));
+  if (look.ramp == Ramp::natural) return naturalScale(look, spanOf(heights), meanHeight);
   if (look.ramp == Ramp::safe) return ColourScale{safeStops, spanOf(heights), spanOf(heights), "m"};
   return ColourScale{divergingStops, centredOnZero(heights), centredOnZero(heights), "m"};
 }

@@ -33,7 +33,8 @@ struct ColourScale {
 };
 
 /// Nothing for a colouring that has no ramp. `thicknesses` are those of the layer that the look names.
-std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, const HeightRange& thicknesses);
+std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, double meanHeight,
+                                         const HeightRange& thicknesses);
 
 /// The greatest of 1, 2, 5, 10, 20 and so on, or their tenths, that is at most `value`.
 double roundNumberUpTo(double value);

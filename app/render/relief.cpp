@@ -18,6 +18,7 @@ struct Relief::Programs {
 void Relief::Node::include(const Node& other) {
   low = std::min(low, other.low);
   high = std::max(high, other.high);
+  sum += other.sum;
   voids += other.voids;
   touchesVoid |= other.touchesVoid;
   for (int i = 0; i < levels; ++i) errors[i] = std::max(errors[i], other.errors[i]);
@@ -78,7 +79,12 @@ void Relief::finish() {
     }
   }
   heights_ = {};
-  for (const Node& root : nodes_.back()) heights_ = heights_.joinedWith({root.low, root.high, root.voids});
+  double sum = 0;
+  for (const Node& root : nodes_.back()) {
+    heights_ = heights_.joinedWith({root.low, root.high, root.voids});
+    sum += root.sum;
+  }
+  meanHeight_ = heights_.empty() ? 0 : sum / static_cast<double>(grid_.cells() - heights_.voids);
 }
 
 Relief::Node Relief::around(Rect cells) const {

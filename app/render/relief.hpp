@@ -27,7 +27,8 @@ class Relief {
   struct Node {
     float low = HeightRange::infinity;
     float high = -HeightRange::infinity;
-    std::uint32_t voids = 0;        ///< Each counted in one leaf.
+    float sum = 0;  ///< Of heights. In this and the next, a cell counts in one leaf.
+    std::uint32_t voids = 0;
     std::uint32_t touchesVoid = 0;  ///< Even at its border.
     /// For each level, the most metres by which its mesh misses a height here.
     std::array<float, levels> errors{};
@@ -46,6 +47,7 @@ class Relief {
   /// The leaves that hold some cells, joined.
   Node around(Rect cells) const;
   HeightRange heights() const { return heights_; }
+  double meanHeight() const { return meanHeight_; }
 
   const Pyramid& heightMap() const { return heightMap_; }
   /// Rise over run, eastward and northward.
@@ -65,6 +67,7 @@ class Relief {
   gl::Object leaves_;
   Rect surveyed_;  ///< The leaves that are newer in that buffer than here.
   HeightRange heights_;
+  double meanHeight_ = 0;
 };
 
 }  // namespace heightstack

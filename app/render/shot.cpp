@@ -53,8 +53,9 @@ Colouring Subject::colouring(const Look& look) const {
 }
 
 std::optional<ColourScale> Subject::colourScale(const Look& look) const {
-  if (colouring(look) == Colouring::plain) return std::nullopt;
-  return colourScaleOf(look, heights(), layerMap() ? layerMap()->earthworks().thicknesses : HeightRange{});
+  if (!vertices || colouring(look) == Colouring::plain) return std::nullopt;
+  return colourScaleOf(look, heights(), vertices->relief().meanHeight(),
+                       layerMap() ? layerMap()->earthworks().thicknesses : HeightRange{});
 }
 
 Shot Shot::framing(const Subject& subject, const ViewSettings& settings, Size size) {

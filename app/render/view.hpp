@@ -48,7 +48,7 @@ inline constexpr double automaticInterval = 0;
 
 /// All that decides a picture besides the terrain and the camera.
 struct Look {
-  Direction sun{250, 27};
+  Direction sun{245, 24};
   double exaggeration = 1;
   Colouring colouring = Colouring::height;
   Ramp ramp = Ramp::natural;
@@ -64,7 +64,7 @@ struct Look {
 };
 
 struct ViewSettings {
-  Direction camera{155, 30};
+  Direction camera{148, 28};
   Look look;
   std::filesystem::path drape;  ///< A picture to lay over the terrain, or nothing.
 
