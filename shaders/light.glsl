@@ -29,10 +29,10 @@ vec3 lightOn(vec3 facing, float sun, float sky) {
   vec3 sunlight = mix(vec3(1.50, 1.04, 0.62), vec3(1.32, 1.19, 0.98), smoothstep(0.05, 0.6, toSun.z));
   vec3 skylight = vec3(0.21, 0.29, 0.47);
   if (!isNatural) {
-    sunlight = vec3(0.95, 0.93, 0.88);
+    sunlight = vec3(0.91, 0.89, 0.85);
     skylight = vec3(0.33, 0.35, 0.39);
   }
-  float direct = 0.75 * sun * max(dot(facing, toSun), 0.0) / (0.2 + 0.8 * toSun.z);
+  float direct = 0.75 * sun * max(dot(facing, toSun), 0.0) / (isNatural ? 0.2 + 0.8 * toSun.z : max(toSun.z, 0.3));
   float bounced = 0.10 * (1.0 - facing.z);
   return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * facing.z);
 }

@@ -89,7 +89,7 @@ struct Surface {
 Surface groundSurface(vec3 place, vec3 sight, float span) {
   // A first look at the slope tells how far the pixel is drawn out over the ground.
   vec3 facing = normalize(vec3(-lookUp(slopeMap, place.xy, levelFor(2.0 * span)).xy / placePerMetre.z, 1.0));
-  float level = levelFor(0.85 * span * sqrt(facing.z / max(abs(dot(facing, sight)), 0.08)));
+  float level = levelFor(0.72 * span * sqrt(facing.z / max(abs(dot(facing, sight)), 0.08)));
   vec2 slope = lookUp(slopeMap, place.xy, level).xy / placePerMetre.z;
   float height = lookUp(heightMap, place.xy, level).r;
   if (!isnan(height)) place.z = height;

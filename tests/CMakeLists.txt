@@ -28,6 +28,8 @@ add_executable(heightstack_tests
   unit/render_test.cpp
   unit/camera_test.cpp
   unit/picture_test.cpp
+  unit/layer_view_test.cpp
+  end_to_end/view_commands_test.cpp
   unit/terrain_test.cpp
   unit/text_rasters_test.cpp
   unit/tiles_test.cpp

@@ -50,6 +50,8 @@ Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t i
   if (settings.mask.file) json["mask"] = settings.mask.file->path.string();
   if (!header.unit.empty()) json["unit"] = header.unit;
   if (findings.alignment) json["median_offset"] = 0 - *findings.alignment;
+  json["volume_added"] = findings.earthworks ? Json(findings.earthworks->added) : Json();
+  json["volume_removed"] = findings.earthworks ? Json(findings.earthworks->removed) : Json();
   if (!plan.problem.empty()) json["notes"].push_back(plan.problem);
   if (const std::optional<std::string> note = levelsNote(findings)) json["notes"].push_back(*note);
   return json;
@@ -85,6 +87,8 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
     printFact("place", fmt::format("{:g} x {:g} m about {:g}, {:g}, turned {:g} degrees", frame->width, frame->length,
                                    frame->x, frame->y, frame->rotate));
   }
+  if (const auto& earthworks = inspection.layers[index].earthworks)
+    printFact("volume", describeEarthworks(*earthworks));
   if (!plan.heights) return;
   const std::string unit = metresIn(header.unit).value_or(1) == 1 ? "" : ", converted from " + header.unit;
   printFact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m{}", heights.low, heights.high, unit));
@@ -99,7 +103,7 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
 void runInfo(const Options& options) {
   const Stack stack = stackOf(options.inputs);
   Inspection inspection = inspect(stack, ProgressLine(options).progress());
-  measureAlignments(inspection, stack, options.resources, ProgressLine(options).progress());
+  measureLayers(inspection, stack, options.resources, ProgressLine(options).progress());
   if (options.json) {
     Json json = jsonOf(inspection.plan);
     json["notes"] = inspection.notes;

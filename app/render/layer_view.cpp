@@ -9,11 +9,6 @@
 namespace heightstack {
 namespace {
 
-std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name) {
-  const auto found = std::ranges::find(keys, name, &LayerKey::name);
-  return found == keys.end() ? keys.size() - 1 : found - keys.begin();
-}
-
 Rect cellsUnder(const Cut& cut, const Grid& grid) {
   const glm::ivec2 from = cellOf(cut.at(cut.plotted.low), grid);
   const glm::ivec2 to = cellOf(cut.at(cut.plotted.high), grid);
@@ -29,6 +24,11 @@ std::vector<LayerKey> keysOf(const Terrain& terrain) {
     keys.push_back({terrain.stack().layers[layer].name, glm::vec3(red, green, blue) / 255.0f});
   }
   return keys;
+}
+
+std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name) {
+  const auto found = std::ranges::find(keys, name, &LayerKey::name);
+  return found == keys.end() ? keys.size() - 1 : found - keys.begin();
 }
 
 bool LayerView::follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
@@ -56,7 +56,7 @@ void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
   gl::refill<glm::vec4>(palette_, colours);
   map_.reset();
   strata_.reset();
-  if (keys.size() > 1) strata_.emplace(grid, keys.size());
+  if (keys.size() > 1) strata_ = std::make_unique<Strata>(grid, keys.size());
 }
 
 bool LayerView::followMap(Composite& composite, const Look& look, Rect changed, std::chrono::milliseconds limit) {
@@ -69,7 +69,8 @@ bool LayerView::followMap(Composite& composite, const Look& look, Rect changed, 
   if (!map_ || map_->thicknessOf() != thicknessOf) {
     std::vector<glm::vec3> colours(keys_.size());
     std::ranges::transform(keys_, colours.begin(), &LayerKey::colour);
-    map_.emplace(composite.grid().size, thicknessOf, colours);
+    map_.reset();  // First, so that two never take memory at once.
+    map_ = std::make_unique<LayerMap>(composite.grid().size, thicknessOf, colours);
   }
   map_->invalidate(changed);
   if (!map_->isStale()) return false;

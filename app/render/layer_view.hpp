@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct LayerKey {
 
 /// Of the layers in use, bottom first.
 std::vector<LayerKey> keysOf(const Terrain& terrain);
+/// Or else the top one. There must be one.
+std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name);
 
 class LayerView {
  public:
@@ -39,9 +42,9 @@ class LayerView {
   /// The keys' colours, for shaders.
   GLuint palette() const { return palette_.name(); }
   /// Null with fewer than two layers.
-  const Strata* strata() const { return strata_ ? &*strata_ : nullptr; }
+  const Strata* strata() const { return strata_.get(); }
   /// Null unless the look needs one and it is ready.
-  const LayerMap* map() const { return map_ && map_->isWhole() ? &*map_ : nullptr; }
+  const LayerMap* map() const { return map_ && map_->isWhole() ? map_.get() : nullptr; }
   /// At even steps over the plotted part of the cut. It is empty without one.
   const Transect& profile() const { return profile_; }
 
@@ -53,8 +56,8 @@ class LayerView {
   VertexBuffer::Revision revision_;
   std::vector<LayerKey> keys_;
   gl::Object palette_;
-  std::optional<Strata> strata_;
-  std::optional<LayerMap> map_;
+  std::unique_ptr<Strata> strata_;
+  std::unique_ptr<LayerMap> map_;
   std::optional<Cut> cut_;
   Transect profile_;
 };

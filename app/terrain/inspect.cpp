@@ -78,11 +78,22 @@ Inspection inspect(const Stack& stack, Progress& progress) {
   return inspection;
 }
 
-void measureAlignments(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress) {
-  if (std::ranges::count(stack.layers, Align::median, &LayerSettings::align) == 0) return;
-  const std::vector<std::optional<double>> shifts = Terrain(stack, resources, Purpose::heights, progress).alignments();
-  for (std::size_t i = 0; i < shifts.size(); ++i) inspection.layers[i].alignment = shifts[i];
-  inspection.notes = notesOn(stack, inspection.plan, shifts);
+void measureLayers(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress) {
+  const auto note = [&](const std::exception& reason) {
+    inspection.notes.push_back(std::string("volumes and alignments were not measured: ") + reason.what());
+  };
+  try {
+    Terrain terrain(stack, resources, Purpose::heights, progress);
+    const std::vector<Earthworks> totals = terrain.earthworks(progress);
+    for (std::size_t i = 0; i < totals.size(); ++i) inspection.layers[terrain.usedLayers()[i]].earthworks = totals[i];
+    const std::vector<std::optional<double>> shifts = terrain.alignments();
+    for (std::size_t i = 0; i < shifts.size(); ++i) inspection.layers[i].alignment = shifts[i];
+    inspection.notes = notesOn(stack, inspection.plan, shifts);
+  } catch (const OutOfMemory& shortage) {
+    note(shortage);
+  } catch (const FileError& fault) {
+    note(fault);
+  }
 }
 
 }  // namespace heightstack

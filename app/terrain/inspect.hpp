@@ -6,6 +6,7 @@
 #include "app/support/progress.hpp"
 #include "app/terrain/plan.hpp"
 #include "app/terrain/resources.hpp"
+#include "app/terrain/thickness.hpp"
 
 namespace heightstack {
 
@@ -13,6 +14,7 @@ struct LayerFindings {
   HeightRange heights;     ///< Of the layer by itself, in metres.
   std::size_t levels = 0;  ///< How many greys it has, if it is a 16-bit image that holds no more than 8 bits would.
   std::optional<double> alignment;  ///< The metres by which aligning raises it.
+  std::optional<Earthworks> earthworks;
 };
 
 struct Inspection {
@@ -25,7 +27,7 @@ struct Inspection {
 /// Reads every file through, and keeps none of it. Throws FileError.
 Inspection inspect(const Stack& stack, Progress& progress);
 
-/// Adds what only compositing tells, if any layer is aligned.
-void measureAlignments(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress);
+/// Adds what only compositing tells: alignments and volumes. Where that cannot be done, a note says why.
+void measureLayers(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress);
 
 }  // namespace heightstack

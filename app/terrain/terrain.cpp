@@ -157,6 +157,12 @@ std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {
   return heights;
 }
 
+std::vector<Earthworks> Terrain::earthworks(Progress& progress) {
+  std::vector<Earthworks> totals(used_.size());
+  forEachBand(progress, [&](Rect band) { addEarthworks(composite(), band, totals); });
+  return totals;
+}
+
 GridSettings Terrain::pinnedGrid() const { return pinned(stack_->grid, *site_, sources_->siteLayersOf(*stack_)); }
 
 std::vector<std::optional<double>> Terrain::alignments() {

@@ -13,6 +13,7 @@
 #include "app/terrain/composite.hpp"
 #include "app/terrain/plan.hpp"
 #include "app/terrain/resources.hpp"
+#include "app/terrain/thickness.hpp"
 
 namespace heightstack {
 
@@ -51,6 +52,8 @@ class Terrain {
   void buildHeights(HeightSink& sink, Progress& progress);
   /// The height of one cell after each layer in use.
   std::vector<float> heightsAt(int column, int row, Progress& progress);
+  /// The volumes that each layer in use adds and removes.
+  std::vector<Earthworks> earthworks(Progress& progress);
 
   const Stack& stack() const { return *stack_; }
   /// The grid, and for each layer of the stack how it was understood.

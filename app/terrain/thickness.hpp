@@ -29,4 +29,7 @@ std::string describeEarthworks(const Earthworks& earthworks);
 /// A cell that is a void before or after has no thickness, and is a void.
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells);
 
+/// Adds what each layer in use does within some cells to `totals`, which has an entry for each.
+void addEarthworks(Composite& composite, Rect cells, std::span<Earthworks> totals);
+
 }  // namespace heightstack

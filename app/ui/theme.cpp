@@ -18,29 +18,49 @@ void paint(std::initializer_list<ImGuiCol> parts, ImU32 rgb) {
 }  // namespace
 
 void applyTheme(float scale) {
-  // Latin, Greek, Cyrillic and punctuation, for names of files.
-  static constexpr ImWchar letters[] = {0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x2027, 0};
+  // Latin, Greek, Cyrillic and punctuation, for names of files; arrows and the minus sign.
+  static constexpr ImWchar letters[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010,
+                                        0x2027, 0x2190, 0x2193, 0x2212, 0x2212, 0};
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(typeface().data()), static_cast<int>(typeface().size()),
                                              std::round(17 * scale), &config, letters);
 
   ImGuiStyle& style = ImGui::GetStyle();
-  style.WindowPadding = {14, 12};
+  style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
-  style.ItemSpacing = {8, 7};
-  style.FrameRounding = style.GrabRounding = style.PopupRounding = style.ChildRounding = 4;
+  style.ItemSpacing = {7, 6};
+  style.ItemInnerSpacing = {6, 4};
+  style.FrameRounding = style.ChildRounding = style.TabRounding = 4;
+  style.PopupRounding = style.ScrollbarRounding = 6;
+  style.GrabRounding = 3;
+  style.GrabMinSize = 7;
+  style.ScrollbarSize = 11;
   style.WindowBorderSize = 0;
   style.ScaleAllSizes(scale);
 
+  // Cool greys that leave colour to the terrain, and one green for whatever is chosen.
   paint({ImGuiCol_Text}, 0xe6e8ec);
   paint({ImGuiCol_TextDisabled}, 0x939aa6);
-  paint({ImGuiCol_WindowBg}, 0x1b1e24);
-  paint({ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_ScrollbarBg}, 0x22262e);
-  paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Separator, ImGuiCol_Border}, 0x323843);
-  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}, 0x424a58);
-  paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive}, 0x505a6b);
-  paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram}, 0x5fa877);
+  paint({ImGuiCol_MenuBarBg}, 0x14161b);
+  paint({ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab, ImGuiCol_TabUnfocused}, 0x1b1e24);
+  paint({ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed, ImGuiCol_TableHeaderBg},
+        0x22262e);
+  paint({ImGuiCol_FrameBg, ImGuiCol_Separator, ImGuiCol_TableBorderLight}, 0x2b303a);
+  paint({ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_Border, ImGuiCol_TabActive, ImGuiCol_TabUnfocusedActive,
+         ImGuiCol_TableBorderStrong, ImGuiCol_ResizeGrip},
+        0x363d49);
+  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered,
+         ImGuiCol_ScrollbarGrab},
+        0x424a58);
+  paint({ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered,
+         ImGuiCol_ScrollbarGrabActive, ImGuiCol_SeparatorHovered, ImGuiCol_ResizeGripHovered},
+        0x505a6b);
+  paint({ImGuiCol_SliderGrab, ImGuiCol_TextSelectedBg}, 0x437a57);
+  paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram, ImGuiCol_DragDropTarget,
+         ImGuiCol_NavHighlight, ImGuiCol_SeparatorActive, ImGuiCol_ResizeGripActive},
+        0x6cbb86);
+  style.Colors[ImGuiCol_TextSelectedBg].w = 0.6f;
   style.Colors[ImGuiCol_ModalWindowDimBg] = {0, 0, 0, 0.45f};
 }
 

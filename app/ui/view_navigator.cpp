@@ -54,12 +54,12 @@ void Navigator::pan(OrbitCamera& camera, const Pointer& pointer) {
   camera.move(grip_->point - ray.at(glm::dot(ray.origin - grip_->point, grip_->normal) / approach));
 }
 
-void Navigator::followKeys(OrbitCamera& camera, double clearance) {
+void Navigator::followKeys(OrbitCamera& camera, bool hasKeys) {
   const ImGuiIO& io = ImGui::GetIO();
   const glm::dvec3 push(keyAxis(GLFW_KEY_D, GLFW_KEY_A), keyAxis(GLFW_KEY_W, GLFW_KEY_S),
                         keyAxis(GLFW_KEY_E, GLFW_KEY_Q));
   // The frame before the first may have been a long sleep.
-  const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !io.KeyCtrl && !io.WantTextInput);
+  const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !io.KeyCtrl && hasKeys);
   if (!flying_) return;
   const double seconds = std::min(io.DeltaTime, wasFlying ? 0.2f : 0.016f) * (io.KeyShift ? 4 : 1);
   const glm::dmat3 axes = camera.axes();
@@ -68,7 +68,41 @@ void Navigator::followKeys(OrbitCamera& camera, double clearance) {
     camera.zoom(-6 * seconds * push.z, camera.target());
     return;
   }
-  camera.move(seconds * clearance * (push.x * axes[0] - push.y * axes[2] + glm::dvec3(0, 0, push.z)));
+  camera.move(seconds * clearance_ * (push.x * axes[0] - push.y * axes[2] + glm::dvec3(0, 0, push.z)));
+}
+
+void Navigator::toggleTopView(OrbitCamera& camera) {
+  if (camera == framed_) askForFraming();
+  if (!camera.isTopView()) beforeTopView_ = camera.direction();
+  camera.lookFrom(camera.isTopView() ? beforeTopView_ : fromTheTop);
+}
+
+void Navigator::place(Shot& shot, const Shot& last, const Subject& subject) {
+  OrbitCamera& camera = shot.camera;
+  const double stretch = shot.look.exaggeration / last.look.exaggeration;
+  const bool reshaped = shot.stage() != last.stage() || stretch != 1;
+  if (std::exchange(framingAsked_, false) || (reshaped && camera == framed_)) {
+    shot.frameAll(subject);
+    framed_ = camera;
+    clearance_ = camera.distance() / 2;
+    focusIsLost_ = false;
+    return;
+  }
+  camera.move({0, 0, camera.target().z * (stretch - 1)});
+  if (camera.target() != last.camera.target()) focusIsLost_ = true;
+  if (camera != last.camera && !camera.isTopView()) keepAboveGround(shot, subject);
+}
+
+void Navigator::keepAboveGround(Shot& shot, const Subject& subject) {
+  const glm::dvec3 eye = shot.camera.eye();
+  // The eye is always on the side that a section cuts away, where only the floor is under it.
+  const double ground = shot.opening(subject) ? voidHeight : subject.vertices->heightAt({eye.x, eye.y});
+  const double under = std::fmax(ground * shot.look.exaggeration, subject.bounds(shot.look.exaggeration).low.z);
+  const double least = std::min(shot.camera.distance(), clearance_) / 10;
+  shot.camera.move({0, 0, std::max(under + least - eye.z, 0.0)});
+  // Flying keeps some pace even along the ground.
+  const double slowest = std::min(4 * subject.vertices->grid().cellWidth, shot.camera.distance());
+  clearance_ = std::max(shot.camera.eye().z - under, slowest);
 }
 
 }  // namespace heightstack

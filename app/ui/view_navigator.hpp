@@ -1,9 +1,10 @@
-// Moves a camera by the mouse and the keyboard.
+// Moves a camera by the mouse and the keyboard, and keeps it framed and above the ground.
 #pragma once
 
 #include <optional>
+#include <utility>
 
-#include "app/render/camera.hpp"
+#include "app/render/shot.hpp"
 
 namespace heightstack {
 
@@ -20,12 +21,20 @@ class Navigator {
   /// Orbits, pans, looks around and zooms, by ImGui's buttons and wheel.
   void followMouse(OrbitCamera& camera, const Pointer& pointer);
   /// Flies by the keys that are held, at a pace that suits the eye's height above the ground.
-  void followKeys(OrbitCamera& camera, double clearance);
+  void followKeys(OrbitCamera& camera, bool hasKeys);
+  void toggleTopView(OrbitCamera& camera);
+  void askForFraming() { framingAsked_ = true; }
+
+  /// Once a frame, after input: frames the subject if that is due, and otherwise keeps the eye above it.
+  void place(Shot& shot, const Shot& last, const Subject& subject);
+  /// Whether the camera has strayed from what it turns about since this was last asked.
+  bool takeLostFocus() { return std::exchange(focusIsLost_, false); }
 
   bool isFlying() const { return flying_; }
 
  private:
   void pan(OrbitCamera& camera, const Pointer& pointer);
+  void keepAboveGround(Shot& shot, const Subject& subject);
 
   /// The point that a pan keeps under the mouse, and the normal of the plane in which it slides.
   struct Grip {
@@ -34,7 +43,12 @@ class Navigator {
   };
 
   std::optional<Grip> grip_;
+  OrbitCamera framed_;  ///< While the camera is still this, it is framed again when the picture changes shape.
+  Direction beforeTopView_ = ViewSettings{}.camera;
+  double clearance_ = 1;  ///< Of the eye above the ground.
   bool flying_ = false;
+  bool framingAsked_ = false;
+  bool focusIsLost_ = false;
 };
 
 }  // namespace heightstack

@@ -9,10 +9,9 @@
 #include <cstdint>
 
 #include "app/render/annotations.hpp"
+#include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
-
-double pixelsPerPoint() { return ImGui::GetIO().DisplayFramebufferScale.x; }
 
 void Screen::show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry) {
   if (changed || drawn_ != shot || (showsDraft() && !hurry)) {

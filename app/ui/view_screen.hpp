@@ -40,7 +40,4 @@ class Screen {
   std::vector<Card> cards_;
 };
 
-/// The window's pixels in one of ImGui's units.
-double pixelsPerPoint();
-
 }  // namespace heightstack

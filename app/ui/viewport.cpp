@@ -1,21 +1,16 @@
 #include "app/ui/viewport.hpp"
 
-#include <imgui.h>
-
 #include <algorithm>
 #include <glm/glm.hpp>
 #include <utility>
 
+#include "app/ui/view_widgets.hpp"
+
 namespace heightstack {
-namespace {
 
-/// How long after the camera's last move the terrain is drawn in full again.
-constexpr double settlingSeconds = 0.25;
-
-}  // namespace
-
-Viewport::Viewport(ViewSettings settings) : shot_{.size = {1, 1}, .look = std::move(settings.look)} {
+Viewport::Viewport(ViewSettings settings) : shot_{.size = {1, 1}, .look = std::move(settings.look)}, lastShot_(shot_) {
   shot_.camera.lookFrom(settings.camera);
+  if (!settings.drape.empty()) drape_.ask(std::move(settings.drape));
 }
 
 void Viewport::setArea(Rect pixels) {
@@ -26,27 +21,83 @@ void Viewport::setArea(Rect pixels) {
 
 void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (!io.WantTextInput && platform.wasTyped('f', false)) framingAsked_ = true;
+  const bool hasKeys = !io.WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (hasKeys) takeKeys(platform);
   const OrbitCamera before = shot_.camera;
-  if (!io.WantCaptureMouse && !mouseIsTaken) {
+  hoveredPixel_.reset();
+  if (!io.WantCaptureMouse && (!mouseIsTaken || sketch_.isActive()) && ImGui::IsMousePosValid()) {
     const glm::dvec2 pixel = pixelOf({io.MousePos.x, io.MousePos.y});
-    navigator_.followMouse(
-        shot_.camera,
-        {lens(), pixel, glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * pixelsPerPoint(), screen_.pointAt(pixel)});
+    const Navigator::Pointer pointer{lens(), pixel, glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * pixelsPerPoint(),
+                                     screen_.pointAt(pixel)};
+    if (!sketch_.isActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+      navigator_.followMouse(shot_.camera, pointer);
+    if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) shot_.look.section = section;
+    hoveredPixel_ = pixel;
   }
-  navigator_.followKeys(shot_.camera, clearance_);
+  navigator_.followKeys(shot_.camera, hasKeys);
   if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
-  if (shot_.camera.target() != before.target()) focusIsStale_ = true;
+}
+
+void Viewport::takeKeys(const Platform& platform) {
+  if (platform.wasTyped('f', false)) frameAll();
+  if (platform.wasTyped('t', false)) toggleTopView();
+  if (platform.wasTyped('p', false)) takeScreenshot();
+  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) sketch_.stop();
+  if (!platform.wasTyped('x', false)) return;
+  if (sketch_.isActive() || shot_.look.section) {
+    sketch_.stop();
+    shot_.look.section.reset();
+  } else {
+    startSection();
+  }
+}
+
+void Viewport::startSection() {
+  shot_.look.section.reset();
+  sketch_.start();
 }
 
 void Viewport::frameAll(const VertexBuffer& vertices) {
   shot_.frameAll({.vertices = &vertices});
-  framingAsked_ = true;  // Again once the strata are known, which may lower the floor.
+  frameAll();  // Again once the strata are known, which may lower the floor.
 }
 
 void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
   composite_ = &composite;
   keys_ = std::move(keys);
+}
+
+void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool editing) {
+  Composite* composite = std::exchange(composite_, nullptr);
+  const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
+  bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
+  changed |= followDrape();
+  changed |= vertices && followLayers(*vertices, composite);
+  if ((changed && editing) || (shot_.look != lastShot_.look && ImGui::IsAnyItemActive()) ||
+      (shot_.size != lastShot_.size && !heights_.empty())) {
+    lastMoveTime_ = ImGui::GetTime();
+  }
+
+  const bool hasLayers = vertices && layerViews_[0].follows(*vertices);
+  const Subject subject{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape()};
+  heights_ = subject.heights();
+  bounds_ = subject.bounds(shot_.look.exaggeration);
+  if (vertices) navigator_.place(shot_, lastShot_, subject);
+  // The camera turns about the ground in the picture's middle, and the scale bar holds there.
+  if (!isMoving() && navigator_.takeLostFocus()) {
+    const std::optional<glm::dvec3> middle = screen_.pointAt(glm::dvec2(shot_.size.width, shot_.size.height) / 2.0);
+    if (middle) shot_.camera.focusAt(lens().depthOf(*middle));
+  }
+  lastShot_ = shot_;
+  if (std::exchange(screenshotAsked_, false)) {
+    tell("Saved " + saveScreenshot(screen_.photograph(subject, shot_)).string());
+  }
+  screen_.show(subject, shot_, area_, changed, isMoving());
+
+  const std::optional<glm::dvec3> hovered =
+      hoveredPixel_ && !isMoving() ? screen_.pointAt(*hoveredPixel_) : std::nullopt;
+  readout_ = hovered && composite ? std::optional(Readout::at(*composite, *hovered)) : std::nullopt;
+  showOverlays();
 }
 
 bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) {
@@ -56,51 +107,59 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
   return composite && layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
 }
 
-void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool editing) {
-  Composite* composite = std::exchange(composite_, nullptr);
-  const bool layersChanged = vertices && followLayers(*vertices, composite);
-  const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
-  const bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged || layersChanged;
-  if (changed && editing) lastMoveTime_ = ImGui::GetTime();
-  const bool moving = ImGui::GetTime() - lastMoveTime_ < settlingSeconds;
-
-  const Subject subject{vertices, vertices && layerViews_[0].follows(*vertices) ? layerViews_.data() : nullptr};
-  if (std::exchange(framingAsked_, false) && vertices) {
-    shot_.frameAll(subject);
-    focusIsStale_ = false;
+bool Viewport::followDrape() {
+  try {
+    return drape_.advance();
+  } catch (const std::exception& failure) {
+    tell(failure.what());
+    return false;
   }
-  bounds_ = subject.bounds(shot_.look.exaggeration);
-  if (vertices && shot_.camera.eye() != checkedEye_) keepAboveGround(*vertices);
-  // The camera turns about the ground in the picture's middle, and the scale bar holds there.
-  if (!moving && std::exchange(focusIsStale_, false)) {
-    const std::optional<glm::dvec3> middle = screen_.pointAt(glm::dvec2(shot_.size.width, shot_.size.height) / 2.0);
-    if (middle) shot_.camera.focusAt(lens().depthOf(*middle));
-  }
-  screen_.show(subject, shot_, area_, changed, moving);
 }
 
-void Viewport::keepAboveGround(const VertexBuffer& vertices) {
-  if (shot_.camera.isTopView()) return;
-  const glm::dvec3 eye = shot_.camera.eye();
-  const double ground = std::fmax(vertices.heightAt({eye.x, eye.y}) * shot_.look.exaggeration, bounds_.low.z);
-  const double least = std::min(shot_.camera.distance(), clearance_) / 10;
-  shot_.camera.move({0, 0, std::max(ground + least - eye.z, 0.0)});
-  checkedEye_ = shot_.camera.eye();
-  clearance_ = std::max(checkedEye_.z - ground, std::min(vertices.grid().cellWidth, shot_.camera.distance()));
+void Viewport::showOverlays() {
+  constexpr double noticeSeconds = 6;
+  const float em = ImGui::GetFontSize();
+  const glm::dvec2 corner = windowPointAt({shot_.size.width, shot_.stage().bottom}) - 0.8 * em;
+  if (readout_) showReadout(*readout_, keys_, corner);
+
+  if (ImGui::GetTime() - noticeTime_ > noticeSeconds) notice_.clear();
+  if (sketch_.isActive() || !notice_.empty()) {
+    const std::string words = sketch_.isActive() ? "Drag a line across the terrain. Esc cancels." : notice_;
+    const glm::dvec2 place = windowPointAt({shot_.size.width / 2.0, 0}) + glm::dvec2(0, 7.5 * em);
+    const auto room = static_cast<float>(shot_.size.width / pixelsPerPoint()) - 2 * em;
+    const OverlayCard card("notice", place, {0.5f, 0},
+                           std::min(ImGui::CalcTextSize(words.c_str()).x + 1.6f * em, room));
+    wrappedText(words);
+  }
+  sketch_.show(lens(), windowPointAt({0, 0}));
+}
+
+void Viewport::tell(std::string notice) {
+  notice_ = std::move(notice);
+  noticeTime_ = ImGui::GetTime();
+}
+
+bool Viewport::isMoving() const {
+  constexpr double settlingSeconds = 0.25;
+  return ImGui::GetTime() - lastMoveTime_ < settlingSeconds;
 }
 
 bool Viewport::wantsFrames() const {
-  return screen_.showsDraft() || navigator_.isFlying() || focusIsStale_ || layerViews_[0].isStale();
+  return isMoving() || screen_.showsDraft() || navigator_.isFlying() || layerViews_[0].isStale() || drape_.isBusy() ||
+         !notice_.empty();
 }
 
 glm::dvec2 Viewport::pixelOf(glm::dvec2 windowPoint) const {
   return windowPoint * pixelsPerPoint() - glm::dvec2(area_.left, area_.top);
 }
 
+glm::dvec2 Viewport::windowPointAt(glm::dvec2 pixel) const {
+  return (pixel + glm::dvec2(area_.left, area_.top)) / pixelsPerPoint();
+}
+
 std::optional<glm::dvec2> Viewport::project(glm::dvec3 groundMetres) const {
   const std::optional<glm::dvec2> pixel = lens().pixelOf(groundMetres * glm::dvec3(1, 1, shot_.look.exaggeration));
-  if (!pixel) return std::nullopt;
-  return (*pixel + glm::dvec2(area_.left, area_.top)) / pixelsPerPoint();
+  return pixel ? std::optional(windowPointAt(*pixel)) : std::nullopt;
 }
 
 Ray Viewport::rayAt(glm::dvec2 windowPoint) const {

@@ -3,11 +3,15 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/ui/platform.hpp"
+#include "app/ui/view_files.hpp"
 #include "app/ui/view_navigator.hpp"
+#include "app/ui/view_readout.hpp"
 #include "app/ui/view_screen.hpp"
+#include "app/ui/view_sketch.hpp"
 
 namespace heightstack {
 
@@ -20,42 +24,74 @@ class Viewport {
   void setArea(Rect pixels);
   /// `mouseIsTaken` while something drawn over the terrain has the mouse.
   void takeInput(const Platform& platform, bool mouseIsTaken);
-  void frameAll(const VertexBuffer& vertices);
   /// For the next draw() only: the composite that its vertices were built from, and keysOf() its terrain.
-  /// Without it, strata, maps and the readout stay as they were.
+  /// Without it, strata and maps stay as they were.
   void setLayers(Composite& composite, std::vector<LayerKey> keys);
-  /// Paints its area, and draws the terrain anew only if it would differ. While `editing` it favours speed.
+  /// Paints its area and overlays, and draws the terrain anew only if it would differ. While `editing` it favours
+  /// speed.
   void draw(const VertexBuffer* vertices, bool verticesChanged, bool editing);
   /// Whether the picture will change with no further input.
   bool wantsFrames() const;
+
+  void frameAll(const VertexBuffer& vertices);
+  /// At the next draw(), as is a screenshot.
+  void frameAll() { navigator_.askForFraming(); }
+  void takeScreenshot() { screenshotAsked_ = true; }
+  void toggleTopView() { navigator_.toggleTopView(shot_.camera); }
+  /// The next drag draws a section's line.
+  void startSection();
+  /// While it does, the left button is the viewport's.
+  bool isDrawingSection() const { return sketch_.isActive(); }
 
   /// The window point of a place on the ground, unless that is behind the camera.
   std::optional<glm::dvec2> project(glm::dvec3 groundMetres) const;
   /// In ground metres, with no exaggeration.
   Ray rayAt(glm::dvec2 windowPoint) const;
+
   const Shot& shot() const { return shot_; }
+  Look& look() { return shot_.look; }
+  DrapeLoader& drape() { return drape_; }
+  const Screen& screen() const { return screen_; }
+  const std::vector<LayerKey>& keys() const { return keys_; }
+  HeightRange heights() const { return heights_; }
+  const std::optional<Readout>& readout() const { return readout_; }
+  /// What it last told the user, until that fades.
+  const std::string& notice() const { return notice_; }
 
  private:
   Lens lens() const { return shot_.camera.lens(shot_.size, bounds_); }
   glm::dvec2 pixelOf(glm::dvec2 windowPoint) const;
+  glm::dvec2 windowPointAt(glm::dvec2 pixel) const;
+
+  void takeKeys(const Platform& platform);
   bool followLayers(const VertexBuffer& vertices, Composite* composite);
-  void keepAboveGround(const VertexBuffer& vertices);
+  bool followDrape();
+  void showOverlays();
+  void tell(std::string notice);
+  bool isMoving() const;
 
   Screen screen_;
   Navigator navigator_;
+  DrapeLoader drape_;
   /// That of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its vertices.
   std::array<LayerView, 2> layerViews_;
   Composite* composite_ = nullptr;
   std::vector<LayerKey> keys_;
+
   Rect area_;
   Shot shot_;
+  Shot lastShot_;
   Bounds bounds_;
+  HeightRange heights_;
   VertexBuffer::Revision drawnRevision_;
-  double clearance_ = 1;  ///< Of the eye above the ground.
-  glm::dvec3 checkedEye_{0};
-  bool framingAsked_ = false;
-  bool focusIsStale_ = false;
   double lastMoveTime_ = -1;
+
+  SectionSketch sketch_;
+  std::optional<glm::dvec2> hoveredPixel_;
+  std::optional<Readout> readout_;
+  bool screenshotAsked_ = false;
+  std::string notice_;
+  double noticeTime_ = 0;
 };
 
 }  // namespace heightstack

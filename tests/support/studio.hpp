@@ -36,11 +36,12 @@ class Studio : public testing::Test {
     terrain = std::make_unique<Terrain>(std::move(stack), Resources{}, Purpose::editing, progress);
     if (!vertices) vertices = std::make_unique<VertexBuffer>(terrain->composite());
     vertices->rebuild(terrain->composite());
-    subject.vertices = vertices.get();
+    subject = {vertices.get(), &layerView};
   }
 
   void frame(Direction camera, Look look, Size size = {256, 256}) {
     look.annotations = false;
+    layerView.follow(terrain->composite(), keysOf(*terrain), *vertices, look);
     shot = Shot::framing(subject, {camera, look}, size);
   }
 
@@ -92,6 +93,7 @@ class Studio : public testing::Test {
   Renderer renderer;
   std::unique_ptr<Terrain> terrain;
   std::unique_ptr<VertexBuffer> vertices;
+  LayerView layerView;
   Subject subject;
   Shot shot;
   Picture picture{{1, 1}};

@@ -1,0 +1,236 @@
+#include "app/ui/view_panel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/render/canvas.hpp"
+#include "app/ui/view_widgets.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Lays out the tab's rows: a name on the left, and a control that takes the rest.
+class ViewTab {
+ public:
+  ViewTab(Viewport& viewport, WidgetPlaces& places) : viewport_(&viewport), look_(&viewport.look()), places_(&places) {}
+
+  void showCamera() {
+    if (button(*places_, "Frame all")) viewport_->frameAll();
+    tooltip("Show the whole terrain (F)");
+    ImGui::SameLine();
+    if (button(*places_, viewport_->shot().camera.isTopView() ? "Perspective" : "Top view")) viewport_->toggleTopView();
+    tooltip("Straight down with north up and no perspective, or back again (T)");
+    ImGui::SameLine();
+    if (button(*places_, "Screenshot")) viewport_->takeScreenshot();
+    tooltip("Save this picture, without the panels, among your pictures (P)");
+    name("Exaggeration");
+    slider("exaggeration", look_->exaggeration, {0.1, 100}, "%.2f ×", "Stretches heights in the picture only",
+           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  }
+
+  void showColour() {
+    group("Colour");
+    name("Shows");
+    choice("colouring", look_->colouring, colouringNames,
+           "Height, slope, the last layer to change each cell, nothing, or what one layer adds and removes");
+    if (look_->colouring == Colouring::height) {
+      name("Ramp");
+      choice("ramp", look_->ramp, rampNames, "Safe suits colour blindness, and diverging is centred on zero");
+    }
+    if (look_->colouring == Colouring::thickness) showThicknessChoice();
+    showDrape();
+  }
+
+  void showLight() {
+    group("Light");
+    name("Sun from");
+    slider("sun azimuth", look_->sun.azimuth, {0, 360}, "%.0f°", "Degrees clockwise from north");
+    name("Sun height");
+    slider("sun elevation", look_->sun.elevation, {0, 90}, "%.0f°", "Degrees above the horizon");
+    check("Shadows", look_->shadows, "Cast shadows and ambient occlusion");
+  }
+
+  void showMarkings() {
+    group("Markings");
+    const HeightRange heights = viewport_->heights().empty() ? HeightRange{0, 1} : viewport_->heights();
+    const double relief = std::max(heights.high - heights.low, 1e-3f);
+    if (double* level = optional("Water", look_->water, heights.low + relief / 8, "Flood the terrain to a level")) {
+      drag("water level", *level, relief / 1000, {-maxMetres, maxMetres});
+    }
+    if (optional("Contours", look_->contours, automaticInterval, "Lines of equal height; every fifth is bolder")) {
+      double interval = contourIntervalOf(*look_, heights);
+      if (drag("contour interval", interval, relief / 5000, {relief / 1e4, maxMetres})) look_->contours = interval;
+    }
+    check("Wireframe", look_->wireframe, "The triangles that are drawn, which follow the error on screen");
+    check("Legend and scale", look_->annotations, "With the north arrow and the section's plot");
+  }
+
+  void showSection() {
+    group("Section");
+    if (button(*places_, "Draw a section")) viewport_->startSection();
+    tooltip("Then drag a line across the terrain, to cut it open and plot its layers (X)");
+    if (!look_->section) return;
+    ImGui::SameLine();
+    if (button(*places_, "Remove section")) look_->section.reset();
+    if (!look_->section) return;
+    sectionEnd("A", look_->section->from);
+    sectionEnd("B", look_->section->to);
+  }
+
+  void showCost() const {
+    ImGui::Separator();
+    const Screen& screen = viewport_->screen();
+    wrappedText(fmt::format("{:.2f} million triangles in {:.1f} ms", static_cast<double>(screen.trianglesDrawn()) / 1e6,
+                            1000 * screen.secondsOfLastFrame()),
+                ImGuiCol_TextDisabled);
+    tooltip("The last picture, drawn by " + gl::rendererName());
+  }
+
+ private:
+  static void group(const char* title) {
+    ImGui::Separator();
+    wrappedText(title, ImGuiCol_TextDisabled);
+  }
+
+  static void besideName() {
+    ImGui::SameLine(6.6f * ImGui::GetFontSize());
+    ImGui::SetNextItemWidth(-1);
+  }
+
+  static void name(const char* words) {
+    ImGui::AlignTextToFramePadding();
+    text(words);
+    besideName();
+  }
+
+  void finish(const char* id, const char* help) const {
+    mark(*places_, id);
+    if (!ImGui::IsItemActive()) tooltip(help);
+  }
+
+  static std::string hidden(const char* id) { return std::string("##") + id; }
+
+  void slider(const char* id, double& value, Range range, const char* format, const char* help,
+              ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp) const {
+    ImGui::SliderScalar(hidden(id).c_str(), ImGuiDataType_Double, &value, &range.low, &range.high, format, flags);
+    finish(id, help);
+  }
+
+  bool drag(const char* id, double& metres, double step, Range range) const {
+    const bool changed = ImGui::DragScalar(hidden(id).c_str(), ImGuiDataType_Double, &metres, static_cast<float>(step),
+                                           &range.low, &range.high, "%.5g m", ImGuiSliderFlags_AlwaysClamp);
+    finish(id, "Drag, or double-click to type");
+    return changed;
+  }
+
+  bool check(const char* label, bool& value, const char* help) const {
+    const bool changed = ImGui::Checkbox(label, &value);
+    finish(label, help);
+    return changed;
+  }
+
+  /// A box that turns a setting on. Gives its value if it is, for a control beside the box.
+  double* optional(const char* label, std::optional<double>& setting, double first, const char* help) const {
+    if (bool on = setting.has_value(); check(label, on, help)) setting = on ? std::optional(first) : std::nullopt;
+    if (!setting) return nullptr;
+    besideName();
+    return &*setting;
+  }
+
+  template <class Value, std::size_t Count>
+  void choice(const char* id, Value& value, const Named<Value> (&names)[Count], const char* help) const {
+    if (!ImGui::BeginCombo(hidden(id).c_str(),
+                           std::string(std::ranges::find(names, value, &Named<Value>::value)->name).c_str())) {
+      finish(id, help);
+      return;
+    }
+    for (const Named<Value>& named : names) {
+      if (ImGui::Selectable(std::string(named.name).c_str(), named.value == value)) value = named.value;
+      mark(*places_, fmt::format("{} {}", id, named.name));
+    }
+    ImGui::EndCombo();
+  }
+
+  void showThicknessChoice() const {
+    const std::vector<LayerKey>& keys = viewport_->keys();
+    if (keys.empty()) return;
+    const std::size_t shown = layerNamed(keys, look_->thicknessOf);
+    name("Of layer");
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float room = ImGui::GetContentRegionAvail().x - 2 * ImGui::GetFrameHeight();
+    const ImVec2 padding = ImGui::GetStyle().FramePadding;
+    ImDrawList* panel = ImGui::GetWindowDrawList();
+    if (ImGui::BeginCombo("##thickness of", "")) {
+      for (std::size_t i = keys.size(); i-- > 0;) {
+        if (ImGui::Selectable(fmt::format("##{}", i).c_str(), i == shown)) look_->thicknessOf = keys[i].name;
+        mark(*places_, fmt::format("thickness of {}", i));
+        ImGui::SameLine(padding.x);
+        layerSwatch(keys[i].colour);
+        text(keys[i].name);
+      }
+      ImGui::EndCombo();
+    } else {
+      finish("thickness of", "The legend gives the volumes that it adds and removes");
+    }
+    panel->AddText({corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                   fittedText(keys[shown].name, ImGui::GetFontSize(), room).c_str());
+  }
+
+  void showDrape() const {
+    std::array<char, 4096> path{};
+    viewport_->drape().path().string().copy(path.data(), path.size() - 1);
+    name("Drape");
+    if (ImGui::InputTextWithHint("##drape", "a picture's path", path.data(), path.size(),
+                                 ImGuiInputTextFlags_EnterReturnsTrue)) {
+      viewport_->drape().ask(path.data());
+    }
+    finish("drape",
+           "Type a picture's path and press Enter to lay it over the whole terrain, or nothing to take it off");
+  }
+
+  void sectionEnd(const char* letter, Point& end) const {
+    std::array metres{end.x, end.y};
+    const Range range{-maxMetres, maxMetres};
+    name(letter);
+    const auto step = static_cast<float>(viewport_->shot().camera.distance() / 2000);
+    if (ImGui::DragScalarN(hidden(letter).c_str(), ImGuiDataType_Double, metres.data(), 2, step, &range.low,
+                           &range.high, "%.6g", ImGuiSliderFlags_AlwaysClamp)) {
+      end = {metres[0], metres[1]};
+    }
+    finish(letter, "Metres east and north of the south-west sample");
+  }
+
+  Viewport* viewport_;
+  Look* look_;
+  WidgetPlaces* places_;
+};
+
+}  // namespace
+
+void showViewTab(Viewport& viewport, WidgetPlaces& places) {
+  ViewTab tab(viewport, places);
+  tab.showCamera();
+  tab.showColour();
+  tab.showLight();
+  tab.showMarkings();
+  tab.showSection();
+  tab.showCost();
+}
+
+std::span<const ViewShortcut> viewShortcuts() {
+  static constexpr ViewShortcut shortcuts[] = {{"Drag", "Orbit"},
+                                               {"Right-drag, Shift-drag", "Pan"},
+                                               {"Scroll", "Zoom to the cursor"},
+                                               {"Ctrl-drag", "Look around"},
+                                               {"W A S D, E Q", "Fly, up and down; faster with Shift"},
+                                               {"F", "Frame all"},
+                                               {"T", "Top view, and back"},
+                                               {"X", "Draw a section, or remove it"},
+                                               {"P", "Save a screenshot"}};
+  return shortcuts;
+}
+
+}  // namespace heightstack
