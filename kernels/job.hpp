@@ -40,12 +40,12 @@ struct TerrainJob {
 };
 
 struct TableLayout {
-  HEIGHTSTACK_HOST_DEVICE static const std::byte* samples(const Plane& plane) { return plane.pointer; }
+  HEIGHTSTACK_HOST_DEVICE static const std::byte* samples(const PlaneRows& plane) { return plane.pointer; }
 };
 
 struct ArrayLayout {
   const std::byte* array;
-  HEIGHTSTACK_HOST_DEVICE const std::byte* samples(const Plane& plane) const { return array + plane.arrayOffset; }
+  HEIGHTSTACK_HOST_DEVICE const std::byte* samples(const PlaneRows& plane) const { return array + plane.arrayOffset; }
 };
 
 }  // namespace heightstack

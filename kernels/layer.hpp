@@ -63,19 +63,25 @@ enum class Sampling : std::uint8_t {
   mapped,    ///< Each cell works out its own place on it.
 };
 
-/// A raster of samples in the back end's memory. What a plain sum needs comes first.
-struct alignas(32) Plane {
+/// What it takes to read a plane along its rows, in the 32 bytes that a GPU fetches at once.
+struct alignas(32) PlaneRows {
+  union {
+    const std::byte* pointer = nullptr;  ///< Where the samples are, in the table layout.
+    std::size_t arrayOffset;             ///< Where they are in the array layout, in bytes from its start.
+  };
   std::int32_t pitch = 0;  ///< Samples from one row to the next. Zero for a plane that a layer does not have.
+  std::int32_t top = 0;    ///< With direct sampling, the row of the first sample in memory.
   float scale = 1;
   float offset = 0;
-  float voidCode = voidHeight;         ///< NaN equals no sample.
-  const std::byte* pointer = nullptr;  ///< Where the samples are, in the table layout.
-  std::size_t arrayOffset = 0;         ///< Where the samples are, in bytes from the start of the array layout.
-  std::int32_t left = 0;               ///< With direct sampling, the column and row of the first sample in memory.
-  std::int32_t top = 0;
+  float voidCode = voidHeight;  ///< NaN equals no sample.
   SampleType type = SampleType::f32;
   Sampling sampling = Sampling::direct;
   Filter filter = Filter::cubic;
+};
+
+/// A raster of samples in the back end's memory.
+struct Plane : PlaneRows {
+  std::int32_t left = 0;  ///< With direct sampling, the column of the first sample in memory.
   Size size;
   Taps columns;
   Taps rows;
@@ -112,28 +118,32 @@ struct Interval {
   float perFalloff = 0;  ///< Zero for one that is not in use.
 };
 
-struct alignas(32) Layer {
+/// How a layer meets the ground, likewise in one fetch.
+struct alignas(32) Blending {
   /// How many layers, from this one up, are plain sums of grid-sized planes of one type and top.
   std::int32_t plainRun = 0;
-  /// What a void of the layer counts as: NaN in the base and in a difference, and otherwise 0 with no weight.
-  float atVoids = 0;
   /// Whether any layer of that run has a void code. Most have none, and skip the comparison.
   bool runHasVoidCodes = false;
   Scope scope = Scope::any;
   Blend blend = Blend::add;
-  bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   bool reweighs = false;  ///< Whether `gain` and `bias` apply.
-  bool isScattered = false;  ///< None of its planes is read along rows.
-  float gain = 1;            ///< Opacity, and inversion: the weight is `masks * gain + bias`.
+  /// What a void of the layer counts as: NaN in the base and in a difference, and otherwise 0 with no weight.
+  float atVoids = 0;
+  float gain = 1;  ///< Opacity, and inversion: the weight is `masks * gain + bias`.
   float bias = 0;
   float smooth = 0;
   float perFourSmooths = 0;
+};
 
+struct Layer {
+  Blending blending;
   Plane heights;
   Plane mask;
   Plane coverage;  ///< Of the same size and type as the heights.
   Plane rim;       ///< Metres to the nearest void, for a feather.
 
+  bool isScattered = false;  ///< None of its planes is read along rows.
+  bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   float scale = 1;
   float offset = 0;  ///< With neither heights nor noise, the layer's value.
   Cell anchor;

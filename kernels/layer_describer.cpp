@@ -117,7 +117,7 @@ Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
       recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
     return Scope::any;
   }
-  return layer.blend == Blend::add && !recipe.mask && !layer.reweighs ? Scope::sums : Scope::direct;
+  return layer.blending.blend == Blend::add && !recipe.mask && !layer.blending.reweighs ? Scope::sums : Scope::direct;
 }
 
 }  // namespace
@@ -202,14 +202,14 @@ Plane LayerDescriber::describe(const PlaneUse& use, const Setting& setting) {
 Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
   const Setting setting{recipe.place, anchorOf(recipe, grid_), makesVoids(recipe, isBase)};
   const bool isSmooth = recipe.smooth > 1e-20;
-  Layer layer{.atVoids = makesVoids(recipe, isBase) ? voidHeight : 0,
-              .blend = isBase ? Blend::add : recipe.blend,
-              .reweighs = recipe.invertsMasks || recipe.opacity != 1,
+  Layer layer{.blending = {.blend = isBase ? Blend::add : recipe.blend,
+                           .reweighs = recipe.invertsMasks || recipe.opacity != 1,
+                           .atVoids = makesVoids(recipe, isBase) ? voidHeight : 0,
+                           .gain = static_cast<float>(recipe.invertsMasks ? -recipe.opacity : recipe.opacity),
+                           .bias = static_cast<float>(recipe.invertsMasks ? recipe.opacity : 0),
+                           .smooth = static_cast<float>(recipe.smooth),
+                           .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0},
               .isScattered = recipe.place.has_value(),
-              .gain = static_cast<float>(recipe.invertsMasks ? -recipe.opacity : recipe.opacity),
-              .bias = static_cast<float>(recipe.invertsMasks ? recipe.opacity : 0),
-              .smooth = static_cast<float>(recipe.smooth),
-              .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0,
               .anchor = setting.anchor,
               .outline = outlineOf(recipe, grid_, setting.anchor),
               .heightMask = intervalOf(recipe.heightMask, recipe.falloff),
@@ -232,8 +232,8 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
                           axesOf(recipe.place.value_or(Frame{}), grid_, setting.anchor));
   }
   setScale(layer, recipe);
-  layer.scope = scopeOf(layer, recipe);
-  layer.runHasVoidCodes = !std::isnan(layer.heights.voidCode);
+  layer.blending.scope = scopeOf(layer, recipe);
+  layer.blending.runHasVoidCodes = !std::isnan(layer.heights.voidCode);
   return layer;
 }
 

@@ -12,13 +12,14 @@ namespace {
 
 /// Says whether that changed the layer.
 bool markPlainRun(Layer& layer, const Layer* above) {
-  const auto before = std::tuple(layer.plainRun, layer.runHasVoidCodes);
-  if (layer.scope != Scope::sums) return false;
-  const bool continues = above != nullptr && above->scope == Scope::sums && above->heights.type == layer.heights.type &&
-                         above->heights.top == layer.heights.top;
-  layer.plainRun = 1 + (continues ? above->plainRun : 0);
-  layer.runHasVoidCodes = !std::isnan(layer.heights.voidCode) || (continues && above->runHasVoidCodes);
-  return before != std::tuple(layer.plainRun, layer.runHasVoidCodes);
+  const auto before = std::tuple(layer.blending.plainRun, layer.blending.runHasVoidCodes);
+  if (layer.blending.scope != Scope::sums) return false;
+  const bool continues = above != nullptr && above->blending.scope == Scope::sums &&
+                         above->heights.type == layer.heights.type && above->heights.top == layer.heights.top;
+  layer.blending.plainRun = 1 + (continues ? above->blending.plainRun : 0);
+  layer.blending.runHasVoidCodes =
+      !std::isnan(layer.heights.voidCode) || (continues && above->blending.runHasVoidCodes);
+  return before != std::tuple(layer.blending.plainRun, layer.blending.runHasVoidCodes);
 }
 
 template <class Value>
@@ -76,7 +77,7 @@ TerrainJob LayerTable::job(int first, int end) const {
                  .reaches = residentReaches_.data() + first,
                  .layerCount = end - first,
                  .scope = Scope::sums};
-  for (int i = first; i < end; ++i) job.scope = std::max(job.scope, layers_[i].scope);
+  for (int i = first; i < end; ++i) job.scope = std::max(job.scope, layers_[i].blending.scope);
   return job;
 }
 

@@ -32,7 +32,7 @@ HEIGHTSTACK_CELL Floats applyValue(Floats beneath, Floats value, Floats weight, 
 }
 
 template <Blend Mode>
-HEIGHTSTACK_CELL void applyValuesAs(const Layer& layer, const BatchValues& values, const BatchValues& weights,
+HEIGHTSTACK_CELL void applyValuesAs(const Blending& layer, const BatchValues& values, const BatchValues& weights,
                                     const Batch& batch, Floats* heights) {
   const Smoothing smoothing{splat(layer.smooth), splat(layer.perFourSmooths)};
   HEIGHTSTACK_UNROLL
@@ -41,7 +41,7 @@ HEIGHTSTACK_CELL void applyValuesAs(const Layer& layer, const BatchValues& value
   }
 }
 
-HEIGHTSTACK_STAGE void applyValues(const Layer& layer, const BatchValues& values, const BatchValues& weights,
+HEIGHTSTACK_STAGE void applyValues(const Blending& layer, const BatchValues& values, const BatchValues& weights,
                                    const Batch& batch, Floats* heights) {
   switch (layer.blend) {
     case Blend::add: applyValuesAs<Blend::add>(layer, values, weights, batch, heights); break;

@@ -11,7 +11,7 @@
 //   Fetched<Sample>          a batch's samples, on their way from memory: the i-th vector as [i], or `times` a scale
 //   Neighbours               for each lane, four floats of a strip from that lane's index on; [n] gives the n-th
 //   Gathered<Sample, Count>  for each lane, Count samples of a plane from that lane's place on
-//   put, loadWithin, storeWithin
+//   fetchedWhole, put, loadWithin, storeWithin
 //   layersAtOnce             how many layers to load together
 //   HEIGHTSTACK_CELL, HEIGHTSTACK_STAGE (which need not be inlined), HEIGHTSTACK_LAMBDA, HEIGHTSTACK_UNROLL,
 //   HEIGHTSTACK_ROLLED

@@ -6,7 +6,7 @@ struct Sampled {
   BatchValues weights;
 };
 
-HEIGHTSTACK_CELL void reweigh(const Layer& layer, const Batch& batch, BatchValues& weights) {
+HEIGHTSTACK_CELL void reweigh(const Blending& layer, const Batch& batch, BatchValues& weights) {
   if (!layer.reweighs) return;
   const Floats gain = splat(layer.gain);
   const Floats bias = splat(layer.bias);
@@ -15,7 +15,7 @@ HEIGHTSTACK_CELL void reweigh(const Layer& layer, const Batch& batch, BatchValue
 }
 
 /// Makes a void leave the height beneath as it is, or else make a void of it.
-HEIGHTSTACK_CELL void settleVoids(const Layer& layer, const Batch& batch, Sampled& sampled) {
+HEIGHTSTACK_CELL void settleVoids(const Blending& layer, const Batch& batch, Sampled& sampled) {
   const Floats value = splat(layer.atVoids);
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) {
@@ -25,16 +25,29 @@ HEIGHTSTACK_CELL void settleVoids(const Layer& layer, const Batch& batch, Sample
   }
 }
 
+/// All that a layer of Scope::direct needs.
+struct DirectLayer {
+  Blending blending;
+  PlaneRows heights;
+  PlaneRows mask;
+};
+
+template <class Sample, class Layout>
+HEIGHTSTACK_CELL Fetched<Sample> fetch(Layout layout, const PlaneRows& plane, const Batch& batch) {
+  return Fetched<Sample>(reinterpret_cast<const Sample*>(layout.samples(plane)) +
+                         static_cast<std::ptrdiff_t>(batch.row - plane.top) * plane.pitch + batch.column);
+}
+
 /// Both planes are asked for before either is used. `MaskSample` is void for a layer with no mask.
-template <class Sample, bool HasVoidCode, class MaskSample>
-HEIGHTSTACK_CELL void sampleDirectLayerAs(const Layer& layer, Located heights, Located mask, const Batch& batch,
+template <class Sample, bool HasVoidCode, class MaskSample, class Layout>
+HEIGHTSTACK_CELL void sampleDirectLayerAs(Layout layout, const DirectLayer& layer, const Batch& batch,
                                           Sampled& sampled) {
-  const Fetched<Sample> samples(heights.at<Sample>(batch.column, batch.row));
+  const Fetched<Sample> samples = fetch<Sample>(layout, layer.heights, batch);
   if constexpr (std::is_void_v<MaskSample>) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) sampled.weights[i] = splat(1);
   } else {
-    const Fetched<MaskSample> greys(mask.at<MaskSample>(batch.column, batch.row));
+    const Fetched<MaskSample> greys = fetch<MaskSample>(layout, layer.mask, batch);
     const Floats scale = splat(layer.mask.scale);
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) sampled.weights[i] = saturated(greys.times(i, scale));
@@ -44,42 +57,40 @@ HEIGHTSTACK_CELL void sampleDirectLayerAs(const Layer& layer, Located heights, L
   for (int i = 0; i < batch.vectors; ++i) {
     sampled.values[i] = decode<Sample, HasVoidCode>(samples, i, decoding, splat(voidHeight));
   }
-  reweigh(layer, batch, sampled.weights);
-  if constexpr (HasVoidCode || std::is_floating_point_v<Sample>) settleVoids(layer, batch, sampled);
 }
 
-template <class Sample, bool HasVoidCode>
-HEIGHTSTACK_STAGE void sampleDirectLayer(const Layer& layer, Located heights, Located mask, const Batch& batch,
+template <class Sample, bool HasVoidCode, class Layout>
+HEIGHTSTACK_STAGE void sampleDirectLayer(Layout layout, const DirectLayer& layer, const Batch& batch,
                                          Sampled& sampled) {
-  if (mask.plane == nullptr) {
-    sampleDirectLayerAs<Sample, HasVoidCode, void>(layer, heights, mask, batch, sampled);
-  } else if (layer.mask.type == SampleType::u8) {
-    sampleDirectLayerAs<Sample, HasVoidCode, std::uint8_t>(layer, heights, mask, batch, sampled);
+  if (layer.mask.type == SampleType::u8) {
+    sampleDirectLayerAs<Sample, HasVoidCode, std::uint8_t>(layout, layer, batch, sampled);
   } else if (layer.mask.type == SampleType::u16) {
-    sampleDirectLayerAs<Sample, HasVoidCode, std::uint16_t>(layer, heights, mask, batch, sampled);
+    sampleDirectLayerAs<Sample, HasVoidCode, std::uint16_t>(layout, layer, batch, sampled);
+  } else if (layer.mask.pitch == 0) {
+    sampleDirectLayerAs<Sample, HasVoidCode, void>(layout, layer, batch, sampled);
   } else {
-    sampleDirectLayerAs<Sample, HasVoidCode, float>(layer, heights, mask, batch, sampled);
+    sampleDirectLayerAs<Sample, HasVoidCode, float>(layout, layer, batch, sampled);
   }
+  reweigh(layer.blending, batch, sampled.weights);
+  if constexpr (HasVoidCode || std::is_floating_point_v<Sample>) settleVoids(layer.blending, batch, sampled);
 }
 
-/// For a layer of Scope::direct.
 template <class Layout>
-HEIGHTSTACK_CELL void applyDirectLayer(Layout layout, const Layer& layer, const Batch& batch, Floats* heights) {
-  const Located source{&layer.heights, layout.samples(layer.heights)};
-  const Located mask = locate(layout, layer.mask);
+HEIGHTSTACK_CELL void applyDirectLayer(Layout layout, const DirectLayer& layer, const Batch& batch, Floats* heights) {
+  const bool hasVoidCode = layer.blending.runHasVoidCodes;
   Sampled sampled;
-  if (layer.heights.type == SampleType::u16 && !layer.runHasVoidCodes) {
-    sampleDirectLayer<std::uint16_t, false>(layer, source, mask, batch, sampled);
-  } else if (layer.heights.type == SampleType::f32 && !layer.runHasVoidCodes) {
-    sampleDirectLayer<float, false>(layer, source, mask, batch, sampled);
+  if (layer.heights.type == SampleType::u16 && !hasVoidCode) {
+    sampleDirectLayer<std::uint16_t, false>(layout, layer, batch, sampled);
+  } else if (layer.heights.type == SampleType::f32 && !hasVoidCode) {
+    sampleDirectLayer<float, false>(layout, layer, batch, sampled);
   } else if (layer.heights.type == SampleType::u8) {
-    sampleDirectLayer<std::uint8_t, true>(layer, source, mask, batch, sampled);
+    sampleDirectLayer<std::uint8_t, true>(layout, layer, batch, sampled);
   } else if (layer.heights.type == SampleType::u16) {
-    sampleDirectLayer<std::uint16_t, true>(layer, source, mask, batch, sampled);
+    sampleDirectLayer<std::uint16_t, true>(layout, layer, batch, sampled);
   } else {
-    sampleDirectLayer<float, true>(layer, source, mask, batch, sampled);
+    sampleDirectLayer<float, true>(layout, layer, batch, sampled);
   }
-  applyValues(layer, sampled.values, sampled.weights, batch, heights);
+  applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
 }
 
 /// Fades the weights towards the layer's edges and voids. With a rim plane, the values hold its distances.
@@ -121,7 +132,7 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     }
     if (part == Part::mask) {
       weighByTerrain(job, layer, batch, heights, weights);
-      reweigh(layer, batch, weights);
+      reweigh(layer.blending, batch, weights);
     }
     if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
   }
@@ -147,7 +158,7 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
   }
-  settleVoids(layer, batch, sampled);
+  settleVoids(layer.blending, batch, sampled);
 }
 
 HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, const Batch& batch,
@@ -175,7 +186,7 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) before[i] = heights[i * batch.stride];
   }
-  applyValues(layer, sampled.values, sampled.weights, batch, heights);
+  applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
   if (job.topLayers.data != nullptr) markTopLayer(job, layer, batch, before, heights);
 }
 
@@ -183,22 +194,25 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
 template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, Block& block) {
   const Layer& layer = job.layers[next];
-  if (Widest == Scope::any && (layer.scope == Scope::any || job.topLayers.data != nullptr)) {
+  if (Widest == Scope::any && (layer.blending.scope == Scope::any || job.topLayers.data != nullptr)) {
     for (int n = 0; n < block.batches; ++n) {
       const Block::Piece piece = block.partOf(n, job.reaches[next], layer.isScattered);
       if (piece.heights != nullptr) applyLayer(layout, job, layer, piece.batch, piece.heights);
     }
     return 1;
   }
-  if (Widest != Scope::sums && layer.plainRun == 0) {
-    for (int n = 0; n < block.batches; ++n) applyDirectLayer(layout, layer, block.batch(n), block.heights(n));
+  // Without the code for plain runs, more threads fit a GPU, which is worth more to a direct layer.
+  if (Widest == Scope::direct || (Widest == Scope::any && layer.blending.plainRun == 0)) {
+    const DirectLayer direct{fetchedWhole(layer.blending), fetchedWhole<PlaneRows>(layer.heights),
+                             fetchedWhole<PlaneRows>(layer.mask)};
+    for (int n = 0; n < block.batches; ++n) applyDirectLayer(layout, direct, block.batch(n), block.heights(n));
     return 1;
   }
-  const int count = layer.plainRun < job.layerCount - next ? layer.plainRun : job.layerCount - next;
-  if (layer.runHasVoidCodes) {
-    addPlainRun<true, Widest>(layout, &layer, count, block);
+  const int count = layer.blending.plainRun < job.layerCount - next ? layer.blending.plainRun : job.layerCount - next;
+  if (layer.blending.runHasVoidCodes) {
+    addPlainRun<true>(layout, &layer, count, block);
   } else {
-    addPlainRun<false, Widest>(layout, &layer, count, block);
+    addPlainRun<false>(layout, &layer, count, block);
   }
   return count;
 }

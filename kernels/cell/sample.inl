@@ -4,7 +4,7 @@ struct Decoding {
   Floats scale, offset, voidCode;
 };
 
-HEIGHTSTACK_CELL Decoding decodingOf(const Plane& plane) {
+HEIGHTSTACK_CELL Decoding decodingOf(const PlaneRows& plane) {
   return {splat(plane.scale), splat(plane.offset), splat(plane.voidCode)};
 }
 

@@ -17,7 +17,7 @@ HEIGHTSTACK_CELL void addPlainLayers(Layout layout, const Layer* layers, Stride 
   for (int n = 0; n < Count; ++n) {
     samples[n] = Fetched<Sample>(reinterpret_cast<const Sample*>(layout.samples(layers[n].heights)) + start);
     decodings[n] = decodingOf(layers[n].heights);
-    voidAddends[n] = splat(n == 0 ? layers[0].atVoids : 0);
+    voidAddends[n] = splat(n == 0 ? layers[0].blending.atVoids : 0);
   }
   const int vectors = batch.vectors;
   HEIGHTSTACK_UNROLL
@@ -32,7 +32,7 @@ HEIGHTSTACK_CELL void addPlainLayers(Layout layout, const Layer* layers, Stride 
 }
 
 /// Adds layers in groups of as many as the back end likes to load at once, and the rest in smaller groups.
-template <class Sample, bool HasVoidCodes, int Count, class Layout>
+template <class Sample, bool HasVoidCodes, int Count = layersAtOnce<Sample>, class Layout>
 HEIGHTSTACK_CELL void addInGroups(Layout layout, const Layer* layers, int count, Stride stride, Block& block) {
   HEIGHTSTACK_ROLLED
   for (; count >= Count; layers += Count, count -= Count) {
@@ -43,17 +43,12 @@ HEIGHTSTACK_CELL void addInGroups(Layout layout, const Layer* layers, int count,
   if constexpr (Count > 1) addInGroups<Sample, HasVoidCodes, Count / 2>(layout, layers, count, stride, block);
 }
 
-template <class Sample, bool HasVoidCodes, Scope Widest, class Layout>
-HEIGHTSTACK_CELL void addRunOf(Layout layout, const Layer* layers, int count, Block& block) {
-  const Stride stride{layers[0].heights.top, layers[0].heights.pitch};
-  addInGroups<Sample, HasVoidCodes, layersAtOnce<Sample, Widest>>(layout, layers, count, stride, block);
-}
-
-template <bool HasVoidCodes, Scope Widest, class Layout>
+template <bool HasVoidCodes, class Layout>
 HEIGHTSTACK_CELL void addPlainRun(Layout layout, const Layer* layers, int count, Block& block) {
+  const Stride stride{layers[0].heights.top, layers[0].heights.pitch};
   switch (layers[0].heights.type) {
-    case SampleType::u8: addRunOf<std::uint8_t, HasVoidCodes, Widest>(layout, layers, count, block); break;
-    case SampleType::u16: addRunOf<std::uint16_t, HasVoidCodes, Widest>(layout, layers, count, block); break;
-    case SampleType::f32: addRunOf<float, HasVoidCodes, Widest>(layout, layers, count, block); break;
+    case SampleType::u8: addInGroups<std::uint8_t, HasVoidCodes>(layout, layers, count, stride, block); break;
+    case SampleType::u16: addInGroups<std::uint16_t, HasVoidCodes>(layout, layers, count, stride, block); break;
+    case SampleType::f32: addInGroups<float, HasVoidCodes>(layout, layers, count, stride, block); break;
   }
 }

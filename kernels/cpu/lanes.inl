@@ -6,7 +6,7 @@
 inline constexpr int maxBatchVectors = 1024 / lanes;
 
 /// Fewer spend their time on the heights, and more outrun the memory's open pages.
-template <class Sample, Scope>
+template <class Sample>
 inline constexpr int layersAtOnce = 4;
 
 struct Batch {
@@ -45,6 +45,11 @@ struct Block {
     return {{column + first * lanes, row, divideUp(part.right - column, lanes) - first}, heights(n) + first};
   }
 };
+
+template <class Descriptor>
+HWY_INLINE const Descriptor& fetchedWhole(const Descriptor& descriptor) {
+  return descriptor;
+}
 
 HWY_INLINE void put(Floats* values, int i, Floats value) { values[i] = value; }
 

@@ -12,15 +12,19 @@ namespace {
 
 #include "kernels/cell/cell.inl"
 
+HEIGHTSTACK_CELL void copyBatch(const float* source, float* target) {
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batchCells / 4; ++i)
+    reinterpret_cast<float4*>(target)[i] = reinterpret_cast<const float4*>(source)[i];
+}
+
 /// The heights under the job's run of layers, at columns [first, end) of a batch.
 HEIGHTSTACK_CELL void startBatch(const TerrainJob& job, Batch batch, int first, int end, float* heights) {
   BatchValues values{};
   if (job.beneath.data) {
     const float* beneath = job.beneath.at(batch.column, batch.row);
     if (first <= 0 && end >= batchCells && reinterpret_cast<std::uintptr_t>(beneath) % sizeof(float4) == 0) {
-      reinterpret_cast<float4*>(heights)[0] = reinterpret_cast<const float4*>(beneath)[0];
-      reinterpret_cast<float4*>(heights)[1] = reinterpret_cast<const float4*>(beneath)[1];
-      return;
+      return copyBatch(beneath, heights);
     }
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batchCells; ++i) values[i] = i >= first && i < end ? beneath[i] : 0;
@@ -41,8 +45,13 @@ HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect 
   if (Widest == Scope::any ? !cells.empty() : end > 0) {
     startBatch(job, batch, first, end, heights);
     if (end <= 0) batch.column = cells.left / batchCells * batchCells;
-    Block block{batch, heights, cells, left, end <= 0};
+    // A direct layer works on the heights more than it loads. Otherwise the registers are better spent on loads.
+    constexpr bool inRegisters = Widest == Scope::direct;
+    alignas(float4) BatchValues held;
+    if (inRegisters) copyBatch(heights, held);
+    Block block{batch, inRegisters ? held : heights, cells, left, end <= 0};
     composite<Widest>(layout, job, block);
+    if (inRegisters) copyBatch(held, heights);
   }
   for (int i = max(end, 0); i < batchCells; ++i) heights[i] = voidHeight;
 }

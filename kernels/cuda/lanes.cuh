@@ -19,10 +19,9 @@ using Mask = bool;
 inline constexpr int lanes = 1;
 inline constexpr int maxBatchVectors = batchCells;
 
-/// As many as fit the registers.
-template <class Sample, Scope Widest>
-inline constexpr int layersAtOnce =
-    Widest == Scope::direct ? (sizeof(Sample) == 4 ? 2 : 4) : (sizeof(Sample) == 4 ? 5 : 8);
+/// As many as fit the registers. With more floats in flight, tiles drift apart and fetch their halos twice.
+template <class Sample>
+inline constexpr int layersAtOnce = sizeof(Sample) == 4 ? 3 : 8;
 
 struct Batch {
   static constexpr int vectors = maxBatchVectors;
@@ -41,10 +40,10 @@ struct Block {
   };
   static constexpr int batches = 1;
   Batch only;
-  float* values;  ///< In shared memory, which leaves the registers to loads in flight.
-  Rect cells;     ///< Those of the whole row that are needed.
-  int left;       ///< Of the whole row.
-  bool isIdle;    ///< None of its own cells is needed.
+  float* values;
+  Rect cells;   ///< Those of the whole row that are needed.
+  int left;     ///< Of the whole row.
+  bool isIdle;  ///< None of its own cells is needed.
 
   HEIGHTSTACK_CELL const Batch& batch(int) const { return only; }
   HEIGHTSTACK_CELL float* heights(int) const { return static_cast<float*>(__builtin_assume_aligned(values, 16)); }
@@ -91,6 +90,21 @@ HEIGHTSTACK_CELL float floatsOf(Bits bits) { return __uint_as_float(bits); }
 template <int Places>
 HEIGHTSTACK_CELL Bits shiftedRight(Bits bits) {
   return bits >> Places;
+}
+
+/// Left to itself, the compiler loads each field where it is used, and every such load queues behind the samples.
+template <class Descriptor>
+HEIGHTSTACK_CELL Descriptor fetchedWhole(const Descriptor& descriptor) {
+  uint4 quads[sizeof(Descriptor) / sizeof(uint4)];
+  HEIGHTSTACK_UNROLL
+  for (uint4& quad : quads) {
+    asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(quad.x), "=r"(quad.y), "=r"(quad.z), "=r"(quad.w)
+                 : "l"(reinterpret_cast<const uint4*>(&descriptor) + (&quad - quads)));
+  }
+  Descriptor copy;
+  memcpy(&copy, quads, sizeof(copy));
+  return copy;
 }
 
 /// For i from 0 up, in turn. Registers cannot be indexed, so each value pushes the earlier ones down.

@@ -15,9 +15,10 @@ inline constexpr int batchCells = rowAlignment;
 /// A warp composites one row of a tile, and then writes one strip of 32 columns.
 inline constexpr int tileColumns = warpLanes * batchCells;
 inline constexpr int tileRows = tileColumns / warpLanes;
-/// Leaves each thread 80 registers, for many loads in flight. One spilled register costs 2% of the speed.
+/// A sum keeps many loads in flight in 80 registers a thread, and one spilled register costs it 2% of its speed.
+/// A direct layer has only its own loads in flight, and makes up for that with twice the threads.
 template <Scope Widest>
-inline constexpr int blocksAtOnce = Widest == Scope::direct ? 5 : 3;
+inline constexpr int blocksAtOnce = Widest == Scope::direct ? 6 : 3;
 
 struct Tiles {
   Rect needed;
