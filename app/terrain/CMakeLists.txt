@@ -14,5 +14,6 @@ heightstack_library(terrain
   site.cpp
   sources.cpp
   speed.cpp
-  terrain.cpp)
+  terrain.cpp
+  thickness.cpp)
 target_link_libraries(heightstack_terrain PUBLIC heightstack_io)

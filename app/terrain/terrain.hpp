@@ -46,10 +46,6 @@ class Terrain {
   /// A layer by itself, if it has its samples.
   const std::optional<LayerRecipe>& recipeOf(std::size_t layer) const { return recipes_[layer]; }
 
-  void buildVertices(Rect rect, Field<float6> vertices) const {
-    const_cast<Terrain*>(this)->composite().buildVertices(rect, vertices);
-  }
-
   /// The heights of the whole grid. With no layer in use they are zero.
   /// With Purpose::heights this and heightsAt do most of the reading, and may throw as the constructor does.
   void buildHeights(HeightSink& sink, Progress& progress);

@@ -46,7 +46,7 @@ Workspace::Changes Workspace::advance() {
     if (!requested_.empty() && !loading_.valid()) startRequested();
     if (terrain_ && stack_ != terrain_->stack()) followStack();
     if (!terrain_ || relaying_.valid() || !vertices_->isStale()) return {};
-    vertices_->rebuild(*terrain_, std::chrono::milliseconds(25));
+    vertices_->rebuild(terrain_->composite(), std::chrono::milliseconds(25));
     const bool opened = !vertices_->isStale() && std::exchange(justOpened_, false);
     return {.opened = opened, .vertices = !justOpened_};
   } catch (const std::exception& failure) {
@@ -78,7 +78,7 @@ void Workspace::finishLoading() {
   try {
     std::unique_ptr<Terrain> terrain = loading_.get();
     if (progress_->isCancelled()) return;
-    vertices_ = std::make_unique<VertexBuffer>(*terrain);
+    vertices_ = std::make_unique<VertexBuffer>(terrain->composite());
     terrain_ = std::move(terrain);
   } catch (const std::exception& failure) {
     if (!progress_->isCancelled()) error_ = failure.what();

@@ -1,0 +1,48 @@
+// A map of what the layers did at each cell: the colour of the last that changed it, or the thickness of one.
+#pragma once
+
+#include <chrono>
+#include <glm/vec3.hpp>
+#include <optional>
+#include <vector>
+
+#include "app/render/pyramid.hpp"
+#include "app/terrain/thickness.hpp"
+
+namespace heightstack {
+
+class LayerMap {
+ public:
+  /// Of one layer's thickness, or with none, of these sRGB colours.
+  LayerMap(Size grid, std::optional<std::size_t> thicknessOf, const std::vector<glm::vec3>& colours);
+
+  void invalidate(Rect cells);
+  /// Does at least some of what is stale, and all of it if there is time.
+  void rebuild(Composite& composite, std::chrono::milliseconds limit);
+  bool isStale() const;
+  /// Whether every cell has been built once.
+  bool isWhole() const { return whole_; }
+
+  std::optional<std::size_t> thicknessOf() const { return thicknessOf_; }
+  GLuint texture() const { return pyramid_.name(); }
+  /// Of the layer whose thickness it shows.
+  const Earthworks& earthworks() const { return total_; }
+
+ private:
+  struct Block {
+    Rect cells;
+    bool stale = true;
+    Earthworks earthworks;
+  };
+
+  void rebuildBlock(Composite& composite, Block& block) const;
+
+  std::optional<std::size_t> thicknessOf_;
+  std::vector<std::uint32_t> colours_;
+  Pyramid pyramid_;
+  std::vector<Block> blocks_;
+  Earthworks total_;
+  bool whole_ = false;
+};
+
+}  // namespace heightstack

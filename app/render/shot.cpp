@@ -1,0 +1,106 @@
+#include "app/render/shot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/glm.hpp>
+#include <vector>
+
+namespace heightstack {
+namespace {
+
+/// Boxes that hold the block more closely than one can, and leave out where there are only voids.
+std::vector<Bounds> columnsOf(const Subject& subject, double exaggeration) {
+  constexpr int perSide = 48;
+  const Bounds whole = subject.bounds(exaggeration);
+  if (subject.heights().empty()) return {whole};
+  const Size size = subject.vertices->grid().size;
+  const auto cellAt = [](int share, int cells) { return static_cast<int>(std::int64_t{cells - 1} * share / perSide); };
+  std::vector<Bounds> columns;
+  for (int y = 0; y < perSide; ++y) {
+    for (int x = 0; x < perSide; ++x) {
+      const Relief::Node ground =
+          subject.vertices->relief().around({cellAt(x, size.width), cellAt(y, size.height),
+                                             cellAt(x + 1, size.width) + 1, cellAt(y + 1, size.height) + 1});
+      if (ground.low > ground.high) continue;
+      const glm::dvec2 step = glm::dvec2(whole.high) / double{perSide};
+      const glm::dvec2 corner = step * glm::dvec2(x, perSide - 1 - y);
+      columns.push_back({{corner, whole.low.z}, {corner + step, ground.high * exaggeration}});
+    }
+  }
+  return columns;
+}
+
+}  // namespace
+
+Bounds Subject::bounds(double exaggeration) const {
+  if (!vertices) return {};
+  const Grid& grid = vertices->grid();
+  const HeightRange range = heights().empty() ? HeightRange{0, 0} : heights();
+  const float lowest = strata() ? std::min(range.low, strata()->lowestSeam()) : range.low;
+  Bounds box{{0, 0, lowest * exaggeration},
+             {std::max(grid.size.width - 1, 1) * grid.cellWidth, std::max(grid.size.height - 1, 1) * grid.cellHeight,
+              range.high * exaggeration}};
+  // Islands among voids stand on less, or they would be towers.
+  const double solid = 1 - static_cast<double>(range.voids) / static_cast<double>(grid.size.cells());
+  box.low.z -= std::max(0.06 * (box.high.z - box.low.z), 0.014 * solid * solid * std::hypot(box.high.x, box.high.y));
+  return box;
+}
+
+Colouring Subject::colouring(const Look& look) const {
+  const bool isMapped = look.colouring == Colouring::layer || look.colouring == Colouring::thickness;
+  const bool isReady = layerMap() && layerMap()->thicknessOf().has_value() == (look.colouring == Colouring::thickness);
+  return isMapped && !isReady ? Colouring::plain : look.colouring;
+}
+
+std::optional<ColourScale> Subject::colourScale(const Look& look) const {
+  if (!vertices || colouring(look) == Colouring::plain) return std::nullopt;
+  return colourScaleOf(look, heights(), vertices->relief().meanHeight(),
+                       layerMap() ? layerMap()->earthworks().thicknesses : HeightRange{});
+}
+
+Shot Shot::framing(const Subject& subject, const ViewSettings& settings, Size size) {
+  Shot shot{size, {}, settings.look, std::max(std::min(size.height / 54.0, size.width / 72.0), 13.0)};
+  shot.camera.lookFrom(settings.camera);
+  shot.frameAll(subject);
+  return shot;
+}
+
+void Shot::frameAll(const Subject& subject) {
+  Direction direction = camera.direction();
+  direction.elevation = std::max(direction.elevation, 0.0);
+  // Water fills the whole block, voids and all.
+  std::vector<Bounds> columns = columnsOf(subject, look.exaggeration);
+  if (const double level = look.water.value_or(-HeightRange::infinity) * look.exaggeration; level > columns[0].low.z) {
+    const Bounds whole = subject.bounds(look.exaggeration);
+    for (const double x : {0.0, whole.high.x}) {
+      for (const double y : {0.0, whole.high.y}) columns.push_back({{x, y, whole.low.z}, {x, y, level}});
+    }
+  }
+  camera = OrbitCamera::framing(columns, direction, size, stage());
+
+  // Only what the cut leaves, unless framing that would take the eye across the cut.
+  const std::optional<Cut> cut = opening(subject);
+  if (!cut) return;
+  const glm::dvec2 outward = cut->towards(camera.eye());
+  std::erase_if(columns, [&](const Bounds& column) {
+    return glm::dot(glm::dvec2(column.centre()) - cut->origin, outward) > column.reachAlong({outward, 0});
+  });
+  if (columns.empty()) return;
+  const OrbitCamera closer = OrbitCamera::framing(columns, direction, size, stage());
+  if (cut->towards(closer.eye()) == outward) camera = closer;
+}
+
+Rect Shot::stage() const {
+  const double plot = look.section && isAnnotated() ? std::min(14 * textSize, 0.35 * size.height) : 0;
+  return {0, 0, size.width, size.height - static_cast<int>(plot)};
+}
+
+std::optional<Cut> Shot::opening(const Subject& subject) const {
+  return subject.vertices && !camera.isTopView() ? Cut::of(look.section, subject.vertices->grid()) : std::nullopt;
+}
+
+bool Shot::isAnnotated() const {
+  return look.annotations && size.width >= 32 * textSize && size.height >= 24 * textSize;
+}
+
+}  // namespace heightstack
