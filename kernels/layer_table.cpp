@@ -138,9 +138,9 @@ void LayerTable::run(TerrainJob job) {
   backend_->buildTerrain(last);
 }
 
-std::size_t LayerTable::sampleBytes() const {
+std::size_t LayerTable::sampleBytes(int first) const {
   std::size_t bytes = 0;
-  for (const Layer& layer : layers_) {
+  for (const Layer& layer : std::span(layers_).subspan(first)) {
     for (const Plane* plane : {&layer.heights, &layer.coverage, &layer.mask, &layer.rim}) {
       bytes += plane->size.cells() * bytesOf(plane->type);
     }

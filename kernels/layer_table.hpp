@@ -38,8 +38,8 @@ class LayerTable {
   /// Runs a job of this table's, as one run of buildTerrain and another for each slope mask. It sets `ground` itself.
   void run(TerrainJob job);
 
-  /// The bytes of samples that a job for all layers reads.
-  std::size_t sampleBytes() const;
+  /// The bytes of samples that a job for the layers from this one up reads.
+  std::size_t sampleBytes(int first) const;
 
  private:
   /// Layers [first, end), of which only the first may have a slope mask, and the cells that they are needed for.

@@ -6,7 +6,7 @@ namespace heightstack {
 
 void runView(const Options& options) {
   Inputs inputs = options.inputs;
-  if (inputs.paths.empty()) inputs.paths = {sampleFolder()};
+  if (inputs.paths.empty()) inputs.paths = {sampleFolder() / "stack.toml"};
   try {
     Window(inputs, options.resources, options.view).run();
   } catch (const GlUnavailable& reason) {

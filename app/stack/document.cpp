@@ -42,6 +42,7 @@ void Document::commit() {
   past_.push_back(stepTo(committed_, now_));
   future_.clear();
   committed_ = now_;
+  ++revision_;
 }
 
 void Document::travel(std::vector<Step>& steps, std::vector<Step>& ways) {
@@ -55,6 +56,7 @@ void Document::travel(std::vector<Step>& steps, std::vector<Step>& ways) {
   now_.stack.layers.insert(now_.stack.layers.end(), kept.begin() + step.end, kept.end());
   ways.push_back(stepTo(committed_, now_));
   committed_ = now_;
+  ++revision_;
 }
 
 void Document::undo() { travel(past_, future_); }
@@ -105,6 +107,8 @@ void Document::move(std::size_t from, std::size_t to) {
 void Document::replace(Stack stack) {
   const bool keepsPlaces = stack.layers.size() == now_.stack.layers.size();
   now_.stack = std::move(stack);
+  // Its wording is new even if its values are not.
+  if (!hasChanged()) committed_ = now_;
   if (keepsPlaces) return;
   now_.solo.reset();
   now_.selected = now_.stack.layers.empty() ? std::nullopt : std::optional(now_.stack.layers.size() - 1);

@@ -20,6 +20,8 @@ class Document {
   Stack shown() const;
 
   void commit();
+  /// It grows with each step that is made, undone or redone.
+  std::size_t revision() const { return revision_; }
   bool canUndo() const { return !past_.empty() || hasChanged(); }
   bool canRedo() const { return !future_.empty() && !hasChanged(); }
   void undo();
@@ -64,6 +66,7 @@ class Document {
   Stack saved_;
   std::vector<Step> past_;
   std::vector<Step> future_;
+  std::size_t revision_ = 0;
 };
 
 }  // namespace heightstack

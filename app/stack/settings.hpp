@@ -5,6 +5,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 #include "app/raster/reader.hpp"
 #include "app/stack/names.hpp"
@@ -147,6 +148,14 @@ void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
     }
   };
   std::apply([&](const auto&... settings) { (one(settings), ...); }, settingsOf<std::remove_const_t<Owner>>);
+}
+
+template <HasSettings Owner>
+std::vector<std::string_view> keysIn() {
+  std::vector<std::string_view> keys;
+  const Owner any;
+  forEachSetting([&](const SettingInfo& info, const auto& /*value*/) { keys.push_back(info.key); }, any);
+  return keys;
 }
 
 }  // namespace heightstack

@@ -21,14 +21,6 @@ constexpr std::size_t maxStackFileBytes = 64 << 20;
 /// The keys of a layer that have an option, and so may stand at the top level too.
 constexpr std::string_view defaultKeys[] = {"blend", "range", "encoding", "raw_size", "byte_order", "variable"};
 
-template <HasSettings Owner>
-std::vector<std::string_view> keysIn() {
-  std::vector<std::string_view> keys;
-  const Owner any;
-  forEachSetting([&](const SettingInfo& info, const auto& /*value*/) { keys.push_back(info.key); }, any);
-  return keys;
-}
-
 /// For a key that is right, in the wrong table.
 std::string homeOf(std::string_view key) {
   const std::pair<std::vector<std::string_view>, const char*> homes[] = {

@@ -136,6 +136,11 @@ bool Composite::prepareFor(std::size_t layer, std::chrono::milliseconds limit) {
   return true;
 }
 
+std::size_t Composite::bytesPerBuild() const {
+  const int start = cache_ ? focus_ : 0;
+  return table_.sampleBytes(start) + grid().size.cells() * (sizeof(float6) + (start > 0 ? sizeof(float) : 0));
+}
+
 void Composite::run(TerrainJob outputs, int count) {
   const int start = cache_ && focus_ <= count && outputs.topLayers.data == nullptr ? focus_ : 0;
   TerrainJob job = table_.job(start, count);

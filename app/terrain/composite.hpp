@@ -43,8 +43,8 @@ class Composite {
   Rect reachOf(std::size_t layer) const { return table_.reachOf(static_cast<int>(layer)); }
   /// The metres by which aligning has raised a layer. Unset if it does not align, or shares no cell with the ground.
   std::optional<double> alignmentOf(std::size_t layer) const { return shifts_[layer]; }
-  /// The bytes of samples that a fresh build of the whole grid reads.
-  std::size_t sampleBytes() const { return table_.sampleBytes(); }
+  /// What building the vertices of the whole grid must read and write, now that it has what is in the cache.
+  std::size_t bytesPerBuild() const;
 
   void buildVertices(Rect rect, Field<float6> vertices);
   /// After the lowest `count` layers. With none they are zero.

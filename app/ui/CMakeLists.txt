@@ -1,2 +1,26 @@
-heightstack_library(ui folder_browser.cpp panel.cpp platform.cpp theme.cpp view_files.cpp view_navigator.cpp view_panel.cpp view_readout.cpp view_screen.cpp view_sketch.cpp viewport.cpp window.cpp workspace.cpp)
+heightstack_library(ui
+  actions.cpp
+  dialogs.cpp
+  file_browser.cpp
+  layer_list.cpp
+  layer_tab.cpp
+  new_layers.cpp
+  platform.cpp
+  recent_files.cpp
+  recovery.cpp
+  setting_fields.cpp
+  stage.cpp
+  stamp_handles.cpp
+  terrain_tab.cpp
+  theme.cpp
+  thumbnails.cpp
+  view_files.cpp
+  view_navigator.cpp
+  view_panel.cpp
+  view_readout.cpp
+  view_screen.cpp
+  view_sketch.cpp
+  viewport.cpp
+  window.cpp
+  workspace.cpp)
 target_link_libraries(heightstack_ui PUBLIC heightstack_render PRIVATE imgui)

@@ -4,10 +4,14 @@
 #include "app/ui/theme.hpp"
 //
 #include <GLFW/glfw3.h>
+#include <fmt/core.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
+#include <cctype>
+#include <mutex>
 #include <utility>
 
 namespace heightstack {
@@ -19,13 +23,40 @@ namespace {
   throw GlUnavailable(std::string("no window can be opened: ") + (reason ? reason : "GLFW gives no reason"));
 }
 
+/// GLFW may be woken only once it has a window, and until it ends.
+std::mutex wakingMutex;
+bool canBeWoken = false;
+
+void allowWaking(bool allowed) {
+  const std::scoped_lock lock(wakingMutex);
+  canBeWoken = allowed;
+}
+
+/// A letter follows the keyboard's layout, unless that is not Latin.
+std::string nameOfKey(int key, int scancode) {
+  if (key == GLFW_KEY_DELETE) return "Delete";
+  if (key == GLFW_KEY_UP || key == GLFW_KEY_DOWN) return key == GLFW_KEY_UP ? "Up" : "Down";
+  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return fmt::format("F{}", key - GLFW_KEY_F1 + 1);
+  const char* name = glfwGetKeyName(key, scancode);
+  if (name == nullptr) return {};
+  return {static_cast<char>(name[1] == '\0' ? std::toupper(name[0]) : key)};
+}
+
 }  // namespace
 
 Platform::Glfw::Glfw() {
   if (glfwInit() == GLFW_FALSE) failInGlfw();
 }
 
-Platform::Glfw::~Glfw() { glfwTerminate(); }
+Platform::Glfw::~Glfw() {
+  allowWaking(false);
+  glfwTerminate();
+}
+
+void Platform::wake() {
+  const std::scoped_lock lock(wakingMutex);
+  if (canBeWoken) glfwPostEmptyEvent();
+}
 
 Platform::Platform(bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
@@ -35,6 +66,7 @@ Platform::Platform(bool visible) {
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   window_ = glfwCreateWindow(1360, 768, "Heightstack", nullptr, nullptr);
   if (window_ == nullptr) failInGlfw();
+  allowWaking(true);
   glfwSetWindowSizeLimits(window_, 640, 480, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   gl::load(glfwGetProcAddress);
@@ -44,11 +76,16 @@ Platform::Platform(bool visible) {
     static_cast<Platform*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    // By the key's name, which follows the keyboard's layout.
-    const char* name = action == GLFW_PRESS ? glfwGetKeyName(key, scancode) : nullptr;
-    if (name)
-      static_cast<Platform*>(glfwGetWindowUserPointer(window))
-          ->typed_.emplace(name[0], (modifiers & GLFW_MOD_CONTROL) != 0);
+    auto* platform = static_cast<Platform*>(glfwGetWindowUserPointer(window));
+    if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) platform->tapped_.push_back(key);
+    const std::string name = action == GLFW_RELEASE ? "" : nameOfKey(key, scancode);
+    const bool repeats = name == "Up" || name == "Down" || name == "Z" || name == "Y";
+    if (name.empty() || (action == GLFW_REPEAT && !repeats)) return;
+    const auto held = [&](int modifier, const char* word) {
+      return std::string((modifiers & modifier) != 0 ? word : "");
+    };
+    platform->pressed_.push_back(held(GLFW_MOD_CONTROL, "Ctrl+") + held(GLFW_MOD_ALT, "Alt+") +
+                                 held(GLFW_MOD_SHIFT, "Shift+") + name);
   });
 
   ImGui::CreateContext();
@@ -77,6 +114,7 @@ bool Platform::waitForEvents(double seconds) {
 
 void Platform::beginFrame() {
   glfwPollEvents();
+  holdTappedKeys(true);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -86,7 +124,16 @@ void Platform::endFrame() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_);
-  typed_.clear();
+  holdTappedKeys(false);
+  tapped_.clear();
+  pressed_.clear();
+}
+
+/// Before 1.87 Dear ImGui looks at the keys once a frame, and would miss one that was down only in between.
+void Platform::holdTappedKeys([[maybe_unused]] bool holds) const {
+#if IMGUI_VERSION_NUM < 18700
+  for (const int key : tapped_) ImGui::GetIO().KeysDown[key] = holds || glfwGetKey(window_, key) == GLFW_PRESS;
+#endif
 }
 
 Size Platform::size() const {
@@ -95,13 +142,20 @@ Size Platform::size() const {
   return size;
 }
 
-void Platform::setTitle(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
+void Platform::setTitle(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
 
-bool Platform::isClosing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
+bool Platform::takeCloseRequest() {
+  const bool isAsked = glfwWindowShouldClose(window_) == GLFW_TRUE;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return isAsked;
+}
 
-void Platform::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
-
-bool Platform::wasTyped(char letter, bool control) const { return typed_.contains({letter, control}); }
+bool Platform::wasTyped(char letter, bool control) const {
+  return std::ranges::count(pressed_, std::string(control ? "Ctrl+" : "") + static_cast<char>(std::toupper(letter))) >
+         0;
+}
 
 std::vector<std::filesystem::path> Platform::takeDroppedPaths() { return std::exchange(dropped_, {}); }
 

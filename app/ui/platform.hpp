@@ -2,9 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "kernels/geometry.hpp"
@@ -24,15 +22,19 @@ class Platform {
 
   /// Takes in events, waiting up to `seconds` for the first. Says whether the wait was cut short.
   static bool waitForEvents(double seconds);
-  static void beginFrame();
+  /// Cuts that wait short, from any thread, whether or not there is a window.
+  static void wake();
+  void beginFrame();
   void endFrame();
 
   /// In pixels.
   Size size() const;
   void setTitle(const std::string& title);
-  bool isClosing() const;
-  void close();
+  /// Whether its close button was pressed since the last call.
+  bool takeCloseRequest();
   std::vector<std::filesystem::path> takeDroppedPaths();
+  /// Those that went down since the last frame, however briefly, such as "Ctrl+Shift+Z" and "Delete".
+  const std::vector<std::string>& pressedKeys() const { return pressed_; }
   /// Whether a letter's key went down since the last frame, however briefly, with or without Ctrl.
   bool wasTyped(char letter, bool control) const;
 
@@ -44,10 +46,14 @@ class Platform {
     ~Glfw();
   };
 
+  void holdTappedKeys(bool holds) const;
+
   Glfw glfw_;  ///< Ending it destroys the window.
   GLFWwindow* window_ = nullptr;
   std::vector<std::filesystem::path> dropped_;
-  std::set<std::pair<char, bool>> typed_;
+  std::vector<int> tapped_;
+  std::vector<std::string> pressed_;
+  std::string title_;
 };
 
 }  // namespace heightstack

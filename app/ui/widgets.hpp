@@ -3,21 +3,62 @@
 
 #include <imgui.h>
 
+#include <algorithm>
 #include <string>
 
 #include "app/ui/widget_places.hpp"
 
 namespace heightstack {
 
+inline constexpr ImGuiWindowFlags fixedWindow = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove;
+inline constexpr ImU32 troubleColour = IM_COL32(0xf0, 0xa8, 0x60, 0xff);
+
 inline void text(const std::string& words) { ImGui::TextUnformatted(words.c_str()); }
 
-inline void wrappedText(const std::string& words, ImGuiCol colour = ImGuiCol_Text) {
-  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(colour));
-  ImGui::PushTextWrapPos();
+inline void colouredText(const std::string& words, ImU32 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
   text(words);
-  ImGui::PopTextWrapPos();
   ImGui::PopStyleColor();
 }
+
+inline void wrappedText(const std::string& words, ImGuiCol colour = ImGuiCol_Text) {
+  ImGui::PushTextWrapPos();
+  colouredText(words, ImGui::GetColorU32(colour));
+  ImGui::PopTextWrapPos();
+}
+
+/// Writes over the last widget, and no further.
+inline void caption(const std::string& words, ImVec2 inset) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec4 clip{low.x, low.y, ImGui::GetItemRectMax().x - inset.x, ImGui::GetItemRectMax().y};
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, {low.x + inset.x, low.y + inset.y}, ImGui::GetColorU32(ImGuiCol_Text),
+                                      words.c_str(), nullptr, 0, &clip);
+}
+
+/// It fills the width that is left.
+inline bool textButton(const std::string& words) {
+  const bool pressed = ImGui::Button("##text", {-1, 0});
+  caption(words, ImGui::GetStyle().FramePadding);
+  return pressed;
+}
+
+/// A line of a menu.
+inline bool textItem(const std::string& words) {
+  const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
+  const bool pressed = ImGui::Selectable("##text", false, 0, ImGui::CalcTextSize(words.c_str()));
+  caption(words, {spacing.x / 2, spacing.y / 2});
+  return pressed;
+}
+
+/// A modal popup in the middle of the window, to be ended with EndPopup. With no height it fits its contents.
+inline bool beginDialog(const char* title, ImVec2 size) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
+  ImGui::SetNextWindowSize({std::min(size.x, 0.9f * window.x), size.y});
+  return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+inline bool isEscapePressed() { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)); }
 
 inline void tooltip(const std::string& words) {
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", words.c_str());

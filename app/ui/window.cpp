@@ -1,78 +1,114 @@
 #include "app/ui/window.hpp"
 
-#include <imgui.h>
-
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "app/ui/panel.hpp"
+#include "app/ui/actions.hpp"
+#include "app/ui/properties.hpp"
+#include "app/ui/view_panel.hpp"
+#include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
 namespace {
 
-std::string titleFor(const std::vector<std::filesystem::path>& paths) {
-  const std::filesystem::path first = absolute(paths.front()).lexically_normal();
-  const std::string name = (first.has_filename() ? first : first.parent_path()).filename().string();
-  return name + (paths.size() > 1 ? " and more" : "") + " - Heightstack";
+void beginPanel(const char* name, Rect place) {
+  ImGui::SetNextWindowPos(ImVec2(place.left, place.top));
+  ImGui::SetNextWindowSize(ImVec2(place.size().width, place.size().height));
+  ImGui::Begin(name, nullptr, fixedWindow | ImGuiWindowFlags_NoBringToFrontOnFocus);
 }
 
 }  // namespace
 
 Window::Window(Inputs inputs, Resources resources, ViewSettings view)
-    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources)), viewport_(view) {}
+    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources, Platform::wake)),
+      viewport_(std::move(view)),
+      editor_(*workspace_) {}
 
 Window::~Window() { workspace_.reset(); }
 
 void Window::run() {
   // ImGui lays some things out a frame late, and the terrain is redrawn once the camera rests.
   int framesOwed = 0;
-  while (!platform_.isClosing()) {
-    frame();
-    const bool active = workspace_->isBusy() || ImGui::GetIO().WantTextInput || viewport_.wantsFrames();
-    if (active) framesOwed = 2;
+  for (frame(); !isClosing(); frame()) {
+    const bool isTyping = ImGui::GetIO().WantTextInput || ImGui::GetDragDropPayload() != nullptr;
+    if (workspace_->isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 2;
     if (Platform::waitForEvents(framesOwed-- > 0 ? 1.0 / 60 : 3600)) framesOwed = 2;
   }
 }
 
 void Window::frame() {
-  Platform::beginFrame();
-  places_.clear();
-  const PanelRequests requests = showPanel(*workspace_, places_);
-  showError(*workspace_, places_);
-  if (requests.browse) browse();
-  if (const auto chosen = browser_.show(places_)) workspace_->open({*chosen});
-  if (auto dropped = platform_.takeDroppedPaths(); !dropped.empty()) workspace_->open(std::move(dropped));
+  platform_.beginFrame();
+  editor_.places.clear();
+  if (platform_.takeCloseRequest()) askToQuit(editor_);
+  takeShortcuts(editor_, platform_);
+  takeDrops();
+  const Rect area = showPanels();
+  const auto inPixels = [](int points) { return static_cast<int>(std::lround(points * pixelsPerPoint())); };
+  viewport_.setArea({inPixels(area.left), inPixels(area.top), inPixels(area.right), inPixels(area.bottom)});
+  viewport_.takeInput(platform_, handles_.takeInput(editor_, viewport_));
 
-  const int left = static_cast<int>(panelWidth() * ImGui::GetIO().DisplayFramebufferScale.x);
-  viewport_.setArea({left, 0, platform_.size().width, platform_.size().height});
-  takeInput();
-  const Workspace::Changes changes = workspace_->advance();
-  if (changes.opened) platform_.setTitle(titleFor(workspace_->facts().paths));
-  if (changes.opened || requests.frameAll) frameAll();
-  drawTerrain(changes.vertices);
+  const bool editing = ImGui::IsAnyItemActive() || handles_.isDragging();
+  const Workspace::Changes changes = workspace_->advance(editing);
+  if (changes.opened) viewport_.frameAll();
+  platform_.setTitle(workspace_->name() + (editor_.document().isModified() ? "*" : "") + " - Heightstack");
+  drawTerrain(changes.vertices, editing);
+  handles_.draw(editor_, viewport_);
   platform_.endFrame();
 }
 
-void Window::takeInput() {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (!io.WantTextInput) {
-    if (platform_.wasTyped('o', true)) browse();
-    if (platform_.wasTyped('q', true)) platform_.close();
-  }
-  viewport_.takeInput(platform_, false);
+/// Heightmaps join what is open. A folder or a stack file takes its place.
+void Window::takeDrops() {
+  const Workspace::Paths paths = platform_.takeDroppedPaths();
+  if (paths.empty() || editor_.dialogs.isOpen()) return;
+  std::error_code absent;
+  const bool isWhole = paths.size() == 1 && (isStackFileName(paths[0]) || is_directory(paths[0], absent));
+  if (isWhole || workspace_->stage() == nullptr) return editor_.dialogs.open(paths);
+  workspace_->addLayers(paths, false);
 }
 
-void Window::browse() {
-  const std::vector<std::filesystem::path>& open = workspace_->facts().paths;
-  browser_.open(open.empty() ? "." : open.front() / "..");
+Rect Window::showPanels() {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const auto widthOf = [&](float ems) {
+    return static_cast<int>(std::min(ems * ImGui::GetFontSize(), ems / 45 * size.x));
+  };
+  const Rect whole{0, static_cast<int>(showMenuBar(editor_)), static_cast<int>(size.x), static_cast<int>(size.y)};
+  const Rect area{widthOf(15.5f), whole.top, whole.right - widthOf(18.5f), whole.bottom};
+  beginPanel("Layers", {0, whole.top, area.left, whole.bottom});
+  layers_.show(editor_);
+  ImGui::End();
+  beginPanel("Settings", {area.right, whole.top, whole.right, whole.bottom});
+  showTabs();
+  ImGui::End();
+  showBanner(*workspace_, area, editor_.places);
+  showShortcuts(editor_);
+  editor_.dialogs.show(editor_.places);
+  return area;
 }
 
-void Window::frameAll() {
-  if (const VertexBuffer* vertices = workspace_->vertices()) viewport_.frameAll(*vertices);
+void Window::showTabs() {
+  const auto tab = [&](const char* name, const std::string& label, const auto& show) {
+    const bool isOpen = ImGui::BeginTabItem((label + "###" + name).c_str());
+    mark(editor_.places, std::string(name) + " tab");
+    if (!isOpen) return;
+    ImGui::BeginChild(name);
+    show();
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+  };
+  if (!ImGui::BeginTabBar("tabs")) return;
+  const std::size_t notes = workspace_->stage() ? workspace_->stage()->findings().notes.size() : 0;
+  tab("Layer", "Layer", [&] { showLayerTab(editor_); });
+  tab("Terrain", notes > 0 ? "Terrain (" + counted(notes, "note") + ")" : "Terrain", [&] { showTerrainTab(editor_); });
+  tab("View", "View", [&] { showViewTab(viewport_, editor_.places); });
+  ImGui::EndTabBar();
 }
 
-void Window::drawTerrain(bool verticesChanged) {
+void Window::drawTerrain(bool verticesChanged, bool editing) {
   try {
-    viewport_.draw(workspace_->vertices(), verticesChanged, ImGui::IsAnyItemActive());
+    if (Stage* stage = workspace_->stage(); stage && stage->vertices())
+      viewport_.setLayers(stage->composite(), keysOf(stage->terrain()));
+    viewport_.draw(workspace_->vertices(), verticesChanged, editing);
   } catch (const std::exception& failure) {
     workspace_->setError(failure.what());
   }

@@ -1,12 +1,13 @@
-// The application's window: the terrain, the panel, and the input that moves them.
+// The application's window: the terrain, the panels around it, and the input that goes to each.
 #pragma once
 
 #include <memory>
 
-#include "app/ui/folder_browser.hpp"
+#include "app/ui/editor.hpp"
+#include "app/ui/layer_list.hpp"
 #include "app/ui/platform.hpp"
+#include "app/ui/stamp_handles.hpp"
 #include "app/ui/viewport.hpp"
-#include "app/ui/workspace.hpp"
 
 namespace heightstack {
 
@@ -24,21 +25,25 @@ class Window {
   void frame();
 
   Workspace& workspace() { return *workspace_; }
+  Viewport& viewport() { return viewport_; }
   const Shot& shot() const { return viewport_.shot(); }
-  const WidgetPlaces& places() const { return places_; }
+  const WidgetPlaces& places() const { return editor_.places; }
+  bool isClosing() const { return editor_.quits; }
 
  private:
-  void takeInput();
-  void browse();
-  void frameAll();
-  void drawTerrain(bool verticesChanged);
+  /// Gives the area that they leave, in ImGui's coordinates.
+  Rect showPanels();
+  void showTabs();
+  void takeDrops();
+  void drawTerrain(bool verticesChanged, bool editing);
 
   // The workspace starts first, so that files decode while the window opens, and is reset first, for its GL buffers.
   std::unique_ptr<Workspace> workspace_;
   Platform platform_;
   Viewport viewport_;
-  FolderBrowser browser_;
-  WidgetPlaces places_;
+  Editor editor_;
+  LayerList layers_;
+  StampHandles handles_;
 };
 
 }  // namespace heightstack

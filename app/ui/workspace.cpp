@@ -1,132 +1,278 @@
 #include "app/ui/workspace.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "app/support/text.hpp"
+#include "app/ui/new_layers.hpp"
+#include "app/ui/recent_files.hpp"
 
 namespace heightstack {
 namespace {
 
-template <class Result>
-bool isDone(const std::future<Result>& task) {
-  return task.valid() && task.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+namespace fs = std::filesystem;
+
+std::size_t sayersIn(const Terrain& terrain) { return terrain.sources().siteLayersOf(terrain.stack()).size(); }
+
+/// Whether a file that would have had a say in the grid could not be read.
+bool lacksASayer(const Terrain& terrain) {
+  const auto wouldSay = [](const LayerSettings& layer) { return layer.file && !layer.place; };
+  return !terrain.stack().grid.size &&
+         std::cmp_less(sayersIn(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
 }
 
 }  // namespace
 
-Workspace::Workspace(Inputs inputs, Resources resources) : inputs_(std::move(inputs)), resources_(resources) {
-  startLoading();
+Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> wake)
+    : options_(inputs), resources_(resources), wake_(std::move(wake)), watcher_(wake_) {
+  options_.stackDefaults.layerLimit.reset();
+  requestInputs(std::move(inputs));
+  followOpening();
 }
 
-Workspace::~Workspace() { cancelLoading(); }
-
-void Workspace::open(std::vector<std::filesystem::path> paths) {
-  cancelLoading();
-  requested_ = std::move(paths);
+Workspace::Origin Workspace::originOf(const Inputs& inputs) {
+  if (inputs.paths.empty()) return {};
+  fs::path first = absolute(inputs.paths.front()).lexically_normal();
+  if (!first.has_filename()) first = first.parent_path();
+  std::error_code absent;
+  Origin origin{first.filename().string() + (inputs.paths.size() > 1 ? " and more" : ""),
+                is_directory(first, absent) ? first : first.parent_path()};
+  if (!inputs.stackFile()) return origin;
+  // The bundled sample is there to be played with, and saved elsewhere.
+  if (equivalent(first.parent_path(), sampleFolder(), absent)) return {"sample"};
+  return {origin.name, origin.folder, first, inputs, SeenFile::now(first)};
 }
 
-void Workspace::cancelLoading() {
-  progress_->cancel();
-  requested_.clear();
+void Workspace::request(Opening opening) {
+  opening_.cancel();
+  request_ = std::move(opening);
+  isRegridding_ = false;
+  recovering_.reset();
 }
 
-bool Workspace::isBusy() const {
-  if (!requested_.empty() || loading_.valid() || relaying_.valid()) return true;
-  return terrain_ && (vertices_->isStale() || stack_ != terrain_->stack());
-}
-
-std::optional<float> Workspace::loadingProgress() const {
-  if (!requested_.empty()) return 0;
-  return loading_.valid() ? std::optional(progress_->fraction()) : std::nullopt;
-}
-
-Workspace::Changes Workspace::advance() {
-  try {
-    if (isDone(relaying_)) finishRelaying();
-    if (relaying_.valid()) return {};
-    if (isDone(loading_)) finishLoading();
-    if (!requested_.empty() && !loading_.valid()) startRequested();
-    if (terrain_ && stack_ != terrain_->stack()) followStack();
-    if (!terrain_ || relaying_.valid() || !vertices_->isStale()) return {};
-    vertices_->rebuild(terrain_->composite(), std::chrono::milliseconds(25));
-    const bool opened = !vertices_->isStale() && std::exchange(justOpened_, false);
-    return {.opened = opened, .vertices = !justOpened_};
-  } catch (const std::exception& failure) {
-    // A terrain that cannot be built would fail again in every frame.
-    error_ = failure.what();
-    close();
-    return {.vertices = true};
-  }
-}
-
-void Workspace::startRequested() {
-  inputs_.paths = std::exchange(requested_, {});
-  inputs_.stackDefaults.layerLimit.reset();
-  if (terrain_) inputs_.stackDefaults.layout = stack_.layout;
+void Workspace::requestInputs(Inputs inputs) {
   // A terrain that fills its memory would leave no room for another like it.
-  if (terrain_ && terrain_->bytesResident() > terrain_->backend().freeBytes()) close();
-  startLoading();
-}
-
-void Workspace::startLoading() {
+  if (stage_ && stage_->terrain().bytesResident() > stage_->terrain().backend().freeBytes()) stage_.reset();
   error_.clear();
-  progress_ = std::make_unique<Progress>();
-  loading_ = std::async(std::launch::async, [inputs = inputs_, resources = resources_, progress = progress_.get()] {
-    return std::make_unique<Terrain>(stackOf(inputs), resources, Purpose::editing, *progress);
+  request([inputs = std::move(inputs), resources = resources_](Progress& progress) {
+    const Origin origin = originOf(inputs);
+    Stack stack = stackOf(inputs);
+    nameTilesByFolder(stack);
+    const bool forgiving = inputs.paths.empty() || inputs.stackFile();
+    return Opened{{std::move(stack), resources, Purpose::editing, progress, forgiving}, origin};
   });
 }
 
-void Workspace::finishLoading() {
+void Workspace::open(Paths paths) {
+  Inputs inputs = options_;
+  inputs.paths = std::move(paths);
+  if (stage_) inputs.stackDefaults.layout = document_.stack().layout;
+  // A stack file says for itself what the options said of folders.
+  requestInputs(inputs.paths.empty() || inputs.stackFile() ? Inputs{inputs.paths} : inputs);
+}
+
+void Workspace::recover(std::unique_ptr<Recovery> recovery) {
+  request([file = recovery->stackFile(), original = recovery->original(), resources = resources_](Progress& progress) {
+    // Nothing equals a layer with no source, so it counts as modified whatever its file holds.
+    return Opened{{readStackFile(file), resources, Purpose::editing, progress, true},
+                  original ? originOf({{*original}}) : Origin{},
+                  Stack{.layers = {{}}}};
+  });
+  recovering_ = std::move(recovery);
+}
+
+void Workspace::requestGrid() {
+  request([stack = document_.stack(), resources = resources_](Progress& progress) {
+    return Opened{{stack, resources, Purpose::editing, progress, true}};
+  });
+  isRegridding_ = true;
+}
+
+void Workspace::cancelLoading() {
+  const bool wasRegridding = isRegridding_;
+  request({});
+  if (wasRegridding && !sameGrids_.empty()) document_.stack().grid = sameGrids_.front();
+  if (stage_) stage_->cancelLoading();
+}
+
+std::optional<float> Workspace::loadingProgress() const {
+  if (request_) return 0;
+  return opening_.isRunning() || !stage_ ? opening_.progress() : stage_->loadingProgress();
+}
+
+void Workspace::followOpening() {
   try {
-    std::unique_ptr<Terrain> terrain = loading_.get();
-    if (progress_->isCancelled()) return;
-    vertices_ = std::make_unique<VertexBuffer>(terrain->composite());
-    terrain_ = std::move(terrain);
+    if (std::optional<Opened> opened = opening_.take()) adopt(std::move(*opened));
   } catch (const std::exception& failure) {
-    if (!progress_->isCancelled()) error_ = failure.what();
-    return;
+    error_ = failure.what();
+    if (isRegridding_) cancelLoading();
   }
-  stack_ = terrain_->stack();
-  const Backend& backend = terrain_->backend();
-  facts_ = {inputs_.paths,    terrain_->plan(),           backend.description(),
-            backend.device(), terrain_->fallbackReason(), terrain_->notes()};
+  if (request_ && !opening_.isRunning()) opening_.start(std::exchange(request_, {}));
+}
+
+void Workspace::adopt(Opened opened) {
+  stage_ = std::make_unique<Stage>(std::move(opened.terrain), wake_);
+  const Terrain& terrain = stage_->terrain();
+  sameGrids_ = {terrain.stack().grid};
+  const bool isOpenToFiles = lacksASayer(terrain) || (sayersIn(terrain) == 0 && terrain.stack().grid == GridSettings{});
+  gridLayers_ = isOpenToFiles ? std::optional(sayersIn(terrain)) : std::nullopt;
   justOpened_ = true;
-  noteUpdate();
+  isRegridding_ = false;
+  if (!opened.origin) return;
+
+  document_ = Document(terrain.stack());
+  if (opened.saved) document_.setSaved(*opened.saved);
+  origin_ = std::move(*opened.origin);
+  hasConflict_ = false;
+  watcher_.watch(origin_.file ? std::vector{origin_.seen} : std::vector<SeenFile>());
+  if (origin_.file || origin_.folder.filename() == origin_.name) noteRecentFile(origin_.file.value_or(origin_.folder));
+  recovery_->discard();
+  if (recovering_) recovery_ = std::move(recovering_);
+  keptRevision_ = document_.revision();
 }
 
-void Workspace::followStack() {
-  if (stack_.layout != terrain_->stack().layout) {
-    relaying_ = std::async(std::launch::async, [terrain = terrain_.get(), edited = stack_] {
-      terrain->update(edited);
-      Progress progress;
-      terrain->adopt(terrain->loading()(progress));
-    });
-    return;
+Workspace::Changes Workspace::advance(bool inHand) {
+  followOpening();
+  if (!inHand) {
+    followFile();
+    document_.commit();
+    followGrid();
+    keepForRecovery();
   }
-  terrain_->update(stack_);
-  noteUpdate();
+  if (!stage_) return {};
+  const bool changed = followStage(inHand);
+  return {.opened = vertices() != nullptr && std::exchange(justOpened_, false), .vertices = changed};
 }
 
-void Workspace::finishRelaying() {
+bool Workspace::followStage(bool inHand) {
   try {
-    relaying_.get();
-    noteUpdate();
+    const bool changed =
+        document_.solo() ? stage_->advance(document_.shown(), inHand) : stage_->advance(document_.stack(), inHand);
+    if (!inHand) stage_->prepareFor(document_.selected());
+    return changed;
   } catch (const OutOfMemory& shortage) {
     error_ = shortage.what();
-    stack_.layout = terrain_->stack().layout;
+    document_.stack().layout = stage_->terrain().layout();
+  } catch (const std::exception& failure) {
+    // A terrain that cannot be built would fail again in every frame. The document can still be saved.
+    error_ = failure.what();
+    document_.stack().grid = statedGrid();
+    sameGrids_ = {document_.stack().grid};
+    stage_.reset();
+  }
+  return true;
+}
+
+void Workspace::followGrid() {
+  if (!stage_ || request_ || opening_.isRunning()) return;
+  const GridSettings& grid = document_.stack().grid;
+  if (gridLayers_ && grid == sameGrids_.front() && sayersIn(stage_->terrain()) > *gridLayers_) {
+    gridLayers_.reset();
+    requestGrid();
+  } else if (std::ranges::count(sameGrids_, grid) == 0) {
+    requestGrid();
   }
 }
 
-void Workspace::noteUpdate() {
-  facts_.layout = terrain_->stack().layout;
-  facts_.bytesRead = terrain_->composite().sampleBytes();
-  facts_.bytesResident = terrain_->bytesResident();
-  vertices_->invalidate();
+void Workspace::followFile() {
+  if (!watcher_.takeChange()) return;
+  hasConflict_ = document_.isModified() && exists(origin_.seen.path);
+  if (!hasConflict_) settleConflict(true);
 }
 
-void Workspace::close() {
-  vertices_.reset();
-  terrain_.reset();
-  stack_ = {};
-  facts_ = {};
+void Workspace::settleConflict(bool reloads) {
+  hasConflict_ = false;
+  origin_.seen = SeenFile::now(origin_.seen.path);
+  watcher_.watch({origin_.seen});
+  if (error_ == std::exchange(fileError_, {})) error_.clear();
+  if (!reloads) return;
+  try {
+    Stack stack = stackOf(origin_.inputs);
+    if (stack.layers.empty() && !document_.stack().layers.empty())
+      throw FileError(origin_.seen.path, "it has no layers");
+    // The window shows what `build` would give, and a file that leaves the grid open may now give another.
+    const bool mayMoveGrid =
+        !stack.grid.size &&
+        !std::ranges::equal(stack.layers, document_.stack().layers, [](const auto& a, const auto& b) {
+          return a.file == b.file && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
+        });
+    document_.setSaved(stack);
+    document_.replace(std::move(stack));
+    if (mayMoveGrid) requestGrid();
+  } catch (const std::exception& failure) {
+    error_ = fileError_ = std::string(failure.what()) + "\nThe window keeps the stack as it last was.";
+  }
+}
+
+GridSettings Workspace::statedGrid() const {
+  const GridSettings& grid = document_.stack().grid;
+  const bool isShown = stage_ && std::ranges::count(sameGrids_, grid) > 0;
+  return isShown && !(gridLayers_ && lacksASayer(stage_->terrain())) ? stage_->terrain().pinnedGrid() : grid;
+}
+
+Stack Workspace::stackToSave() const {
+  Stack stack = document_.stack();
+  stack.grid = statedGrid();
+  return stack;
+}
+
+bool Workspace::saveAs(const fs::path& path) {
+  try {
+    const Stack stack = stackToSave();
+    writeStackFile(stack, path);
+    if (std::ranges::count(sameGrids_, document_.stack().grid) > 0) sameGrids_.push_back(stack.grid);
+    document_.commit();
+    document_.setSaved(document_.stack());
+  } catch (const std::exception& failure) {
+    error_ = failure.what();
+    return false;
+  }
+  origin_ = originOf({{path}});
+  settleConflict(false);
+  noteRecentFile(path);
+  recovery_->discard();
+  return true;
+}
+
+void Workspace::keepForRecovery() {
+  if (std::exchange(keptRevision_, document_.revision()) == document_.revision()) return;
+  if (!document_.isModified()) return recovery_->discard();
+  try {
+    recovery_->keep(stackToSave(), origin_.file);
+  } catch (const std::exception& failure) {
+    if (!std::exchange(recoveryFailed_, true))
+      error_ = std::string("Unsaved work cannot be kept safe from a crash: ") + failure.what();
+  }
+}
+
+void Workspace::addLayers(Paths paths, bool asStamps) {
+  Inputs inputs = options_;
+  inputs.paths = std::move(paths);
+  try {
+    std::vector<LayerSettings> layers = layersOf(inputs);
+    for (LayerSettings& layer : layers) {
+      if (asStamps && stage_) makeStamp(layer, stage_->terrain().grid());
+    }
+    document_.add(std::move(layers));
+  } catch (const std::exception& failure) {
+    error_ = failure.what();
+  }
+}
+
+void Workspace::relink(std::size_t layer, bool isMask, const fs::path& path) {
+  std::vector<LayerSettings>& layers = document_.stack().layers;
+  if (layer >= layers.size()) return;
+  std::optional<RasterSource>& chosen = isMask ? layers[layer].mask.file : layers[layer].file;
+  const auto isThere = [](const fs::path& file) { return stampOf(file) != FileStamp{}; };
+  const bool wasMissing = chosen && !isThere(chosen->path);
+  chosen = RasterSource{path};
+  for (LayerSettings& other : layers) {
+    for (std::optional<RasterSource>* source : {&other.file, &other.mask.file}) {
+      if (!wasMissing || !*source || !(*source)->tiles.empty() || isThere((*source)->path)) continue;
+      if (const fs::path beside = path.parent_path() / (*source)->path.filename(); isThere(beside))
+        *source = RasterSource{beside};
+    }
+  }
 }
 
 }  // namespace heightstack

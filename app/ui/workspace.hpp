@@ -1,88 +1,124 @@
-// What the window has open: a stack that panels edit, and the terrain and vertices that follow it.
+// What the window has open: a document that panels edit, its file, and the stage that shows it.
 #pragma once
 
 #include <filesystem>
-#include <future>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/io/inputs.hpp"
-#include "app/render/vertex_buffer.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/stack/document.hpp"
+#include "app/ui/recovery.hpp"
+#include "app/ui/stage.hpp"
 
 namespace heightstack {
 
 /// Slow work runs on other threads, and a failure leaves what was open as it was. It needs a current GL context.
 class Workspace {
  public:
-  /// Starts to open the inputs.
-  Workspace(Inputs inputs, Resources resources);
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace();
+  using Paths = std::vector<std::filesystem::path>;
 
-  /// Opens other files with the same options, in place of any that are still loading.
-  void open(std::vector<std::filesystem::path> paths);
+  /// Starts to open the inputs. `wake` is called on another thread when there is news for advance().
+  Workspace(Inputs inputs, Resources resources, std::function<void()> wake);
+
+  /// These start on something else in place of what is open, modified or not. No paths give an empty stack.
+  void open(Paths paths);
+  void recover(std::unique_ptr<Recovery> recovery);
   void cancelLoading();
+
+  /// Adds files and folders above the selected layer. Stamps start in the middle of the terrain.
+  void addLayers(Paths paths, bool asStamps);
+  /// Gives a layer, or its mask, another file. Other layers whose files are missing follow, if they lie beside it.
+  void relink(std::size_t layer, bool isMask, const std::filesystem::path& path);
+
+  /// Says whether it was saved. If not, error() says why.
+  bool saveAs(const std::filesystem::path& path);
+  /// Whether its file was changed by another program while there was unsaved work here.
+  bool hasConflict() const { return hasConflict_; }
+  void settleConflict(bool reloads);
+  /// For when the user has chosen to lose what is unsaved.
+  void abandon() { recovery_->discard(); }
 
   struct Changes {
     bool opened = false;  ///< Another terrain has its first whole set of vertices.
     bool vertices = false;
   };
-  /// Brings the terrain a step nearer the stack, within a frame's time.
-  Changes advance();
+  /// Does a frame's share of the work. While an edit is `inHand`, it is not yet a step to undo.
+  Changes advance(bool inHand);
 
   /// Whether advance() has more to do.
-  bool isBusy() const;
+  bool isBusy() const { return request_ || opening_.isRunning() || (stage_ && stage_->isBusy()); }
   /// From 0 to 1, while files load.
   std::optional<float> loadingProgress() const;
-  bool isChangingLayout() const { return relaying_.valid(); }
 
-  /// What panels may show of the terrain, which itself belongs to another thread while its layout changes.
-  struct Facts {
-    std::vector<std::filesystem::path> paths;
-    Plan plan;
-    std::string processor;
-    Device device = Device::cpu;
-    std::string fallbackReason;
-    std::vector<std::string> notes;
-    Layout layout = Layout::table;
-    std::size_t bytesRead = 0;
-    std::size_t bytesResident = 0;
-  };
+  Document& document() { return document_; }
+  /// Null until something is open. Its terrain has the document's layers once advance() has run.
+  Stage* stage() const { return stage_.get(); }
+  const VertexBuffer* vertices() const { return stage_ ? stage_->vertices() : nullptr; }
+  /// The document's settings, or if they leave something open, ones that state the grid that it has.
+  GridSettings statedGrid() const;
 
-  Stack& stack() { return stack_; }
-  const Facts& facts() const { return facts_; }
-  /// Null until something is open and built.
-  const VertexBuffer* vertices() const { return justOpened_ ? nullptr : vertices_.get(); }
+  /// Unset until it has been saved, unless it was opened from a stack file of the user's.
+  const std::optional<std::filesystem::path>& file() const { return origin_.file; }
+  /// Where its files are likely to be.
+  const std::filesystem::path& folder() const { return origin_.folder; }
+  const std::string& name() const { return origin_.name; }
 
   const std::string& error() const { return error_; }
   void setError(std::string message) { error_ = std::move(message); }
 
  private:
-  void startRequested();
-  void startLoading();
-  void finishLoading();
-  void finishRelaying();
-  void followStack();
-  void noteUpdate();
-  void close();
+  struct Origin {
+    std::string name = "Untitled";
+    std::filesystem::path folder = ".";
+    std::optional<std::filesystem::path> file;
+    Inputs inputs;  ///< To read the file again with.
+    SeenFile seen;
+  };
+  /// With no origin, it is the document that is open, on another grid.
+  struct Opened {
+    Terrain terrain;
+    std::optional<Origin> origin;
+    std::optional<Stack> saved;  ///< If that is not what was opened.
+  };
+  using Opening = std::function<Opened(Progress&)>;
 
-  Inputs inputs_;
+  static Origin originOf(const Inputs& inputs);
+  void request(Opening opening);
+  void requestInputs(Inputs inputs);
+  void requestGrid();
+  void followOpening();
+  void adopt(Opened opened);
+  void followFile();
+  void followGrid();
+  bool followStage(bool inHand);
+  void keepForRecovery();
+  Stack stackToSave() const;
+
+  Inputs options_;
   Resources resources_;
-  Stack stack_;
-  Facts facts_;
+  std::function<void()> wake_;
+  Document document_;
+  Origin origin_;
   std::string error_;
-  std::unique_ptr<Terrain> terrain_;
-  std::unique_ptr<VertexBuffer> vertices_;
+  std::string fileError_;  ///< The error, while it is the stack file's.
+  bool hasConflict_ = false;
+
+  std::unique_ptr<Stage> stage_;
+  std::vector<GridSettings> sameGrids_;  ///< Settings that the stage's grid satisfies, the one that it was given first.
+  std::optional<std::size_t> gridLayers_;  ///< How many files had a say in it, if others may yet.
+  bool isRegridding_ = false;
   bool justOpened_ = false;
 
-  std::vector<std::filesystem::path> requested_;  ///< To be opened once a cancelled load has stopped.
-  std::unique_ptr<Progress> progress_;
-  std::future<std::unique_ptr<Terrain>> loading_;
-  std::future<void> relaying_;
+  std::unique_ptr<Recovery> recovery_ = std::make_unique<Recovery>();
+  std::unique_ptr<Recovery> recovering_;
+  std::size_t keptRevision_ = 0;
+  bool recoveryFailed_ = false;
+  FileWatcher watcher_;
+  Opening request_;  ///< To start once a cancelled one has stopped.
+  Job<Opened> opening_;
 };
 
 }  // namespace heightstack

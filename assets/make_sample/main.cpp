@@ -1,4 +1,4 @@
-// Writes the bundled sample, four layers whose sum is a mountain range and its plain: make_sample FOLDER
+// Writes the files that the bundled sample's stack.toml draws on: make_sample FOLDER
 #include <cmath>
 #include <exception>
 #include <iostream>
@@ -6,6 +6,7 @@
 #include "app/io/export.hpp"
 #include "assets/make_sample/erosion.hpp"
 #include "assets/make_sample/noise.hpp"
+#include "assets/make_sample/stamps.hpp"
 
 namespace heightstack::sample {
 namespace {
@@ -81,13 +82,6 @@ Surface sedimentOn(const Surface& bedrock) {
   });
 }
 
-/// Crags, which stand out on high ground.
-float rockAt(Point point, float height) {
-  const Point bent = warped(point, 300, 7);
-  const float crags = 0.2f - std::abs(Noise{420, 5, 9}.at(bent));
-  return 80 * crags * smoothStep(300, 1400, height);
-}
-
 /// `step` is the metres between greys. Coarser steps than 16 bits allow make much smaller files.
 void writeLayer(const std::filesystem::path& file, const Surface& layer, double step) {
   const Grid grid{{layer.side, layer.side}, layer.cellSize(), layer.cellSize()};
@@ -106,13 +100,13 @@ void writeSample(const std::filesystem::path& folder) {
   const Surface summits = summitLevel(bedrock);
   const Surface sediment = sedimentOn(bedrock);
   const auto layer = [](const auto& heightAt) { return Surface::from(fullSide, extent, heightAt); };
-  const auto rock = [&](Point p) { return rockAt(p, bedrock.at(p)) * smoothStep(4, 0, sediment.at(p)); };
 
-  create_directories(folder);
+  create_directories(folder / "stamps");
   writeLayer(folder / "1_uplift.png", Surface::from(257, extent, [&](Point p) { return summits.at(p); }), 1.0 / 32);
   writeLayer(folder / "2_valleys.png", layer([&](Point p) { return bedrock.at(p) - summits.at(p); }), 1.0 / 16);
   writeLayer(folder / "3_sediment.png", layer([&](Point p) { return sediment.at(p); }), 1.0 / 16);
-  writeLayer(folder / "4_rock.png", layer(rock), 1.0 / 8);
+  writeLayer(folder / "stamps/volcano.png", volcano(), 1.0 / 65535);
+  writeLayer(folder / "stamps/crater.png", crater(), 1.0 / 32);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ class LayerBench {
     }
     Terrain terrain = open(stack, Purpose::picture);
     const double time = timeWhole(terrain);
-    const auto bytes = static_cast<double>(terrain.composite().sampleBytes() + vertices_.size() * sizeof(float6));
+    const auto bytes = static_cast<double>(terrain.composite().bytesPerBuild());
     fmt::print("{:<52} {:9.3f} ms, {:.1f}% of its floor\n", name, time, 1e5 * bytes / bandwidth_ / time);
   }
 

@@ -1,0 +1,171 @@
+#include "app/ui/actions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/ui/new_layers.hpp"
+#include "app/ui/recent_files.hpp"
+#include "app/ui/view_panel.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace heightstack {
+namespace {
+
+struct Action {
+  std::string_view menu;  ///< Empty for one that has only keys.
+  const char* label;
+  std::array<const char*, 2> keys;
+  bool (*isPossible)(Editor&);
+  void (*run)(Editor&);
+};
+
+bool always(Editor& /*editor*/) { return true; }
+bool hasStage(Editor& editor) { return editor.workspace.stage() != nullptr; }
+bool hasWork(Editor& editor) { return hasStage(editor) || editor.document().isModified(); }
+bool hasSelection(Editor& editor) { return editor.document().selected().has_value(); }
+std::size_t selection(Editor& editor) { return editor.document().selected().value_or(0); }
+bool hasOneAbove(Editor& editor) {
+  return hasSelection(editor) && selection(editor) + 1 < editor.document().stack().layers.size();
+}
+bool hasOneBelow(Editor& editor) { return selection(editor) > 0; }
+
+void addNoise(Editor& editor) {
+  editor.document().add({newNoise(editor.grid(), editor.heights(), editor.document().stack().layers.empty())});
+}
+
+void toggleVisible(Editor& editor) {
+  bool& visible = editor.document().stack().layers[selection(editor)].visible;
+  visible = !visible;
+}
+
+constexpr Action actions[] = {
+    {"File", "New", {"Ctrl+N"}, always, [](Editor& e) { e.dialogs.open({}); }},
+    {"File", "Open…", {"Ctrl+O"}, always, [](Editor& e) { e.dialogs.browseToOpen(); }},
+    {"File", "Save", {"Ctrl+S"}, hasWork, [](Editor& e) { e.dialogs.save(); }},
+    {"File", "Save as…", {"Ctrl+Shift+S"}, hasWork, [](Editor& e) { e.dialogs.saveAs(); }},
+    {"File", "Quit", {"Ctrl+Q"}, always, askToQuit},
+    {"Edit",
+     "Undo",
+     {"Ctrl+Z"},
+     [](Editor& e) { return e.document().canUndo(); },
+     [](Editor& e) { e.document().undo(); }},
+    {"Edit",
+     "Redo",
+     {"Ctrl+Shift+Z", "Ctrl+Y"},
+     [](Editor& e) { return e.document().canRedo(); },
+     [](Editor& e) { e.document().redo(); }},
+    {"Add", "Heightmap…", {"Ctrl+I"}, hasStage, [](Editor& e) { e.dialogs.browseToAdd(false); }},
+    {"Add", "Stamp…", {"Ctrl+Shift+I"}, hasStage, [](Editor& e) { e.dialogs.browseToAdd(true); }},
+    {"Add", "Noise", {}, hasStage, addNoise},
+    {"Add", "Constant", {}, hasStage, [](Editor& e) { e.document().add({newConstant(e.heights())}); }},
+    {"Layer", "Rename", {"F2"}, hasSelection, [](Editor& e) { e.startsRenaming = true; }},
+    {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicate(selection(e)); }},
+    {"Layer", "Delete", {"Delete"}, hasSelection, [](Editor& e) { e.document().remove(selection(e)); }},
+    {"Layer", "Hide or show", {"H"}, hasSelection, toggleVisible},
+    {"Layer", "Solo", {"Shift+H"}, hasSelection, [](Editor& e) { e.document().toggleSolo(selection(e)); }},
+    {"Layer", "Raise", {"Ctrl+Up"}, hasOneAbove, [](Editor& e) { e.document().move(selection(e), selection(e) + 1); }},
+    {"Layer",
+     "Lower",
+     {"Ctrl+Down"},
+     hasOneBelow,
+     [](Editor& e) { e.document().move(selection(e), selection(e) - 1); }},
+    {"", "Select the layer above", {"Up"}, hasOneAbove, [](Editor& e) { e.document().select(selection(e) + 1); }},
+    {"", "Select the layer below", {"Down"}, hasOneBelow, [](Editor& e) { e.document().select(selection(e) - 1); }},
+    {"Help", "Shortcuts", {"F1"}, always, [](Editor& e) { e.showsShortcuts = !e.showsShortcuts; }},
+};
+
+void showRecentFiles(Editor& editor) {
+  const bool isOpen = ImGui::BeginMenu("Open recent");
+  if (!isOpen) return mark(editor.places, "Open recent");
+  const std::vector<std::filesystem::path> paths = recentFiles();
+  if (paths.empty()) ImGui::TextDisabled("Nothing yet");
+  for (const std::filesystem::path& path : paths) {
+    ImGui::PushID(path.c_str());
+    if (textItem(path.string())) editor.dialogs.open({path});
+    mark(editor.places, "recent " + path.filename().string());
+    ImGui::PopID();
+  }
+  ImGui::EndMenu();
+}
+
+void showShortcut(const std::string& input, const std::string& effect) {
+  ImGui::TableNextColumn();
+  ImGui::TextDisabled("%s", input.c_str());
+  ImGui::TableNextColumn();
+  wrappedText(effect);
+}
+
+}  // namespace
+
+void askToQuit(Editor& editor) {
+  editor.dialogs.guard([&editor] {
+    editor.workspace.abandon();
+    editor.quits = true;
+  });
+}
+
+void showMenuItems(Editor& editor, std::string_view menu) {
+  for (const Action& action : actions) {
+    if (action.menu != menu) continue;
+    if (ImGui::MenuItem(action.label, action.keys[0], false, action.isPossible(editor))) action.run(editor);
+    mark(editor.places, action.label);
+    if (std::string_view(action.label) == "Open…") showRecentFiles(editor);
+  }
+}
+
+float showMenuBar(Editor& editor) {
+  if (!ImGui::BeginMainMenuBar()) return 0;
+  for (const char* menu : {"File", "Edit", "Add", "Layer", "Help"}) {
+    if (!ImGui::BeginMenu(menu)) {
+      mark(editor.places, menu);
+      continue;
+    }
+    showMenuItems(editor, menu);
+    ImGui::EndMenu();
+  }
+  const float height = ImGui::GetWindowHeight();
+  ImGui::EndMainMenuBar();
+  return height;
+}
+
+void takeShortcuts(Editor& editor, const Platform& platform) {
+  if (editor.dialogs.isOpen() || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  for (const std::string& pressed : platform.pressedKeys()) {
+    const auto* action = std::ranges::find_if(actions, [&](const Action& each) {
+      return std::ranges::any_of(each.keys, [&](const char* key) { return key != nullptr && key == pressed; });
+    });
+    // A text field has its own use for all but those of the File menu.
+    if (action == std::end(actions) || (ImGui::GetIO().WantTextInput && action->menu != "File")) continue;
+    if (action->isPossible(editor)) action->run(editor);
+  }
+}
+
+void showShortcuts(Editor& editor) {
+  if (!editor.showsShortcuts) return;
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Appearing, {0.5f, 0.5f});
+  ImGui::SetNextWindowSize({std::min(54 * ImGui::GetFontSize(), 0.95f * window.x), 0.8f * window.y},
+                           ImGuiCond_Appearing);
+  ImGui::Begin("Shortcuts", &editor.showsShortcuts, ImGuiWindowFlags_NoCollapse);
+  const ImVec2 half{ImGui::GetContentRegionAvail().x / 2, 0};
+  if (ImGui::BeginTable("editing", 2, ImGuiTableFlags_SizingStretchProp, half)) {
+    for (const auto& [menu, label, keys, isPossible, run] : actions) {
+      if (keys[0] == nullptr) continue;
+      showShortcut(keys[0] + (keys[1] ? std::string(", ") + keys[1] : ""),
+                   (menu == "Add" ? "Add: " : "") + std::string(label));
+    }
+    showShortcut("Click a stamp", "Select it");
+    showShortcut("Shift-drag its knob", "Turn it in steps of 15°");
+    showShortcut("Double-click a number", "Type it");
+    ImGui::EndTable();
+  }
+  ImGui::SameLine();
+  if (ImGui::BeginTable("viewing", 2, ImGuiTableFlags_SizingStretchProp)) {
+    for (const auto& [input, effect] : viewShortcuts()) showShortcut(input, effect);
+    ImGui::EndTable();
+  }
+  if (isEscapePressed()) editor.showsShortcuts = false;
+  ImGui::End();
+}
+
+}  // namespace heightstack

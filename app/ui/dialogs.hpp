@@ -1,0 +1,45 @@
+// The steps that need an answer first: opening, saving, and whatever would lose unsaved work.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "app/ui/file_browser.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace heightstack {
+
+class Dialogs {
+ public:
+  using Step = std::function<void()>;
+
+  /// It starts by offering any work that a crash has left behind.
+  explicit Dialogs(Workspace& workspace) : workspace_(workspace), abandoned_(Recovery::abandoned()) {}
+
+  /// Takes the step once the user has saved what is unsaved, or agreed to lose it.
+  void guard(Step step);
+  void open(const Workspace::Paths& paths);
+  void browseToOpen();
+  void browseToAdd(bool asStamps);
+  void browseToRelink(std::size_t layer, bool isMask);
+  void save(const Step& then = {});
+  void saveAs(const Step& then = {});
+
+  bool isOpen() const { return browser_.isOpen() || guarded_ || abandoned_; }
+  /// Call this in every frame.
+  void show(WidgetPlaces& places);
+
+ private:
+  void showQuestion(WidgetPlaces& places);
+  void showRecovery(WidgetPlaces& places);
+
+  Workspace& workspace_;
+  FileBrowser browser_;
+  Step guarded_;
+  std::unique_ptr<Recovery> abandoned_;
+};
+
+/// The workspace's error, or its conflict with its file, along the top of an area of the window.
+void showBanner(Workspace& workspace, Rect area, WidgetPlaces& places);
+
+}  // namespace heightstack

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/ui/widget_places.hpp"
+
+namespace heightstack {
+
+/// A dialog that walks the file system to choose a file or a folder.
+class FileBrowser {
+ public:
+  struct Request {
+    std::string title;
+    std::filesystem::path folder;
+    std::optional<std::string> nameToSave;  ///< Unset, it chooses a heightmap, a stack file or a folder that exists.
+    std::function<void(const std::filesystem::path&)> onChoice;
+  };
+
+  void open(Request request);
+  bool isOpen() const { return request_.has_value(); }
+
+  /// Call this in every frame.
+  void show(WidgetPlaces& places);
+
+ private:
+  void enter(const std::filesystem::path& folder);
+  /// Says whether a file was chosen by a double click.
+  bool showEntries(WidgetPlaces& places);
+  /// Unless it needs another step, such as entering a folder or agreeing to replace a file.
+  std::optional<std::filesystem::path> choice(bool saves, bool entersFolders);
+
+  std::optional<Request> request_;
+  bool opening_ = false;
+  std::filesystem::path folder_;
+  std::string typedFolder_;
+  std::string name_;
+  std::vector<std::string> entries_;  ///< The subfolders, then the files.
+  std::size_t subfolders_ = 0;
+  std::string problem_;
+  std::filesystem::path toReplace_;
+};
+
+}  // namespace heightstack

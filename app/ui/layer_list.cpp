@@ -1,0 +1,231 @@
+#include "app/ui/layer_list.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/stack/names.hpp"
+#include "app/ui/actions.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace heightstack {
+namespace {
+
+constexpr const char* layerPayload = "layer";
+
+float rowHeight() { return std::round(2.6f * ImGui::GetFontSize()); }
+
+void showProgress(Editor& editor) {
+  const std::optional<float> progress = editor.workspace.loadingProgress();
+  if (!progress) return;
+  ImGui::ProgressBar(*progress, {-3.6f * ImGui::GetFontSize(), 0});
+  mark(editor.places, "progress");
+  ImGui::SameLine();
+  if (button(editor.places, "Stop")) editor.workspace.cancelLoading();
+}
+
+void showLimit(Editor& editor) {
+  Stack& stack = editor.document().stack();
+  const int count = static_cast<int>(stack.layers.size());
+  int used = std::min(stack.layerLimit.value_or(count), count);
+  ImGui::SetNextItemWidth(-1);
+  if (ImGui::SliderInt("##count", &used, 0, count, fmt::format("lowest %d of {}", count).c_str(),
+                       ImGuiSliderFlags_AlwaysClamp)) {
+    stack.layerLimit = used < count ? std::optional(used) : std::nullopt;
+  }
+  mark(editor.places, "layer count");
+  tooltip("How many of the layers take part");
+}
+
+/// A small button on a row, for the caller to draw on. Gives its colour by `ink`.
+bool rowSwitch(Editor& editor, const std::string& name, ImVec2 middle, bool isOn, const char* help, ImU32& ink) {
+  const float half = 0.7f * ImGui::GetFontSize();
+  ImGui::SetCursorScreenPos({middle.x - half, middle.y - half});
+  const bool pressed = ImGui::InvisibleButton(name.c_str(), {2 * half, 2 * half});
+  mark(editor.places, name);
+  tooltip(help);
+  ink = ImGui::GetColorU32(isOn || ImGui::IsItemHovered() ? ImGuiCol_Text : ImGuiCol_TextDisabled, isOn ? 1 : 0.6f);
+  return pressed;
+}
+
+void drawEye(ImVec2 middle, bool isOpen, ImU32 ink) {
+  const float em = ImGui::GetFontSize();
+  const auto at = [&](float x, float y) { return ImVec2(middle.x + x * em, middle.y + y * em); };
+  ImDrawList& lines = *ImGui::GetWindowDrawList();
+  lines.AddBezierQuadratic(at(-0.5f, 0), at(0, 0.6f), at(0.5f, 0), ink, 0.08f * em);
+  if (!isOpen) return;
+  lines.AddBezierQuadratic(at(-0.5f, 0), at(0, -0.6f), at(0.5f, 0), ink, 0.08f * em);
+  lines.AddCircleFilled(middle, 0.16f * em, ink);
+}
+
+void showSwitches(Editor& editor, std::size_t layer, ImVec2 low, ImVec2 high) {
+  Document& document = editor.document();
+  const float em = ImGui::GetFontSize();
+  const ImVec2 eye{low.x + 0.9f * em, (low.y + high.y) / 2};
+  bool& visible = document.stack().layers[layer].visible;
+  ImU32 ink = 0;
+  if (rowSwitch(editor, fmt::format("visible {}", layer), eye, visible, "Hide or show (H)", ink)) visible = !visible;
+  drawEye(eye, visible, ink);
+
+  const ImVec2 solo{high.x - 0.8f * em, eye.y};
+  const bool isSolo = document.solo() == layer;
+  if (rowSwitch(editor, fmt::format("solo {}", layer), solo, isSolo, "Show only this layer (Shift+H)", ink))
+    document.toggleSolo(layer);
+  ImGui::GetWindowDrawList()->AddCircle(solo, 0.34f * em, ink, 0, 0.08f * em);
+  if (isSolo) ImGui::GetWindowDrawList()->AddCircleFilled(solo, 0.22f * em, ImGui::GetColorU32(ImGuiCol_CheckMark));
+}
+
+std::string summaryOf(const Terrain& terrain, std::size_t index) {
+  const LayerSettings& layer = terrain.stack().layers[index];
+  const bool isBase = !terrain.usedLayers().empty() && terrain.usedLayers().front() == index;
+  const bool isMasked = layer.mask.file || layer.mask.height || layer.mask.slope;
+  return fmt::format("{}{}{}{}", isBase ? "base" : nameOf(layer.blend),
+                     layer.opacity < 1 ? fmt::format(" {:.0f}%", 100 * layer.opacity) : "",
+                     layer.place ? ", placed" : "", isMasked ? ", masked" : "");
+}
+
+void scrollTo(float rowTop) {
+  const float top =
+      std::clamp(ImGui::GetScrollY(), std::min(rowTop + rowHeight() - ImGui::GetWindowHeight(), rowTop), rowTop);
+  ImGui::SetScrollY(top);
+}
+
+/// While a layer is dragged near either end of the list.
+void scrollWithDrag() {
+  if (ImGui::GetDragDropPayload() == nullptr) return;
+  const float y = ImGui::GetMousePos().y - ImGui::GetWindowPos().y;
+  const float past =
+      y - std::clamp(y, rowHeight() / 2, std::max(ImGui::GetWindowHeight(), rowHeight()) - rowHeight() / 2);
+  if (past != 0) ImGui::SetScrollY(ImGui::GetScrollY() + 20 * past * ImGui::GetIO().DeltaTime);
+}
+
+}  // namespace
+
+void LayerList::takeDrop(std::size_t layer) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  if (!ImGui::BeginDragDropTarget()) return;
+  if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(layerPayload, ImGuiDragDropFlags_AcceptPeekOnly)) {
+    const std::size_t from = *static_cast<const std::size_t*>(payload->Data);
+    const float y = layer > from ? low.y : high.y;
+    ImGui::GetWindowDrawList()->AddLine({low.x, y}, {high.x, y}, ImGui::GetColorU32(ImGuiCol_DragDropTarget), 3);
+    if (payload->IsDelivery()) move_ = {from, layer};
+  }
+  ImGui::EndDragDropTarget();
+}
+
+void LayerList::showName(Editor& editor, std::size_t layer) {
+  std::string& name = editor.document().stack().layers[layer].name;
+  if (editor.document().selected() == layer && std::exchange(editor.startsRenaming, false)) {
+    renaming_ = layer;
+    newName_ = name;
+    ImGui::SetKeyboardFocusHere();
+  }
+  if (renaming_ != layer) {
+    const bool isUsed =
+        editor.document().solo() ? editor.document().solo() == layer : editor.document().stack().uses(layer);
+    return colouredText(name.substr(0, name.find('\n')),
+                        ImGui::GetColorU32(isUsed ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+  }
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+  ImGui::SetNextItemWidth(-1.7f * ImGui::GetFontSize());
+  ImGui::InputText("##name", &newName_, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopStyleVar();
+  if (!ImGui::IsItemDeactivated()) return;
+  if (!newName_.empty()) name = newName_;
+  renaming_.reset();
+}
+
+void LayerList::showRow(Editor& editor, std::size_t layer) {
+  Document& document = editor.document();
+  const float em = ImGui::GetFontSize();
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 high{low.x + ImGui::GetContentRegionAvail().x, low.y + rowHeight()};
+  ImGui::Selectable("##row", document.selected() == layer, ImGuiSelectableFlags_AllowItemOverlap, {0, rowHeight()});
+  mark(editor.places, fmt::format("layer {}", layer));
+  if (ImGui::IsItemActivated() || ImGui::IsItemClicked(ImGuiMouseButton_Right)) document.select(layer);
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) wantsMenu_ = true;
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) wantsRenaming_ = true;
+  if (ImGui::BeginDragDropSource()) {
+    ImGui::SetDragDropPayload(layerPayload, &layer, sizeof(layer));
+    text(document.stack().layers[layer].name);
+    ImGui::EndDragDropSource();
+  }
+  takeDrop(layer);
+  showSwitches(editor, layer, low, high);
+
+  const LayerPlan* plan = editor.planOf(layer);
+  const Stage* stage = editor.workspace.stage();
+  const ImVec2 corner{low.x + 1.9f * em, low.y + 0.2f * em};
+  const ImVec2 opposite{corner.x + rowHeight() - 0.4f * em, high.y - 0.2f * em};
+  const auto [red, green, blue] = colourOf(document.stack(), layer).rgb;
+  ImDrawList& shapes = *ImGui::GetWindowDrawList();
+  shapes.AddRectFilled(corner, opposite, ImGui::GetColorU32(ImGuiCol_MenuBarBg));
+  if (const GLuint texture = plan ? thumbnails_.of(stage->terrain(), layer) : 0; texture != 0) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui takes a texture's name as a pointer
+    shapes.AddImage(reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture)), corner, opposite);
+  }
+  shapes.AddRectFilled({opposite.x, corner.y}, {opposite.x + 0.22f * em, opposite.y}, IM_COL32(red, green, blue, 255));
+
+  const float left = opposite.x + 0.65f * em;
+  ImGui::PushClipRect({left, low.y}, {high.x - 1.6f * em, high.y}, true);
+  ImGui::SetCursorScreenPos({left, corner.y + 0.05f * em});
+  showName(editor, layer);
+  if (plan != nullptr) {
+    const bool isTroubled = !plan->problem.empty() || !plan->clash.empty();
+    const char* trouble = stage->terrain().recipeOf(layer) && plan->clash.empty() ? "last good data" : "left out";
+    shapes.AddText(nullptr, 0.86f * em, {left, corner.y + 1.2f * em},
+                   isTroubled ? troubleColour : ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                   isTroubled ? trouble : summaryOf(stage->terrain(), layer).c_str());
+  }
+  ImGui::PopClipRect();
+  ImGui::SetCursorScreenPos({low.x, high.y});
+}
+
+void LayerList::show(Editor& editor) {
+  thumbnails_.dropUnused();
+  Document& document = editor.document();
+  showProgress(editor);
+  if (document.stack().layers.empty()) {
+    if (!editor.workspace.isBusy())
+      wrappedText("Drop heightmaps or a folder here, or see the Add menu.", ImGuiCol_TextDisabled);
+    return;
+  }
+  showLimit(editor);
+
+  ImGui::BeginChild("layers");
+  const int count = static_cast<int>(document.stack().layers.size());
+  const std::optional<std::size_t> selected = document.selected();
+  if (std::exchange(lastSelected_, selected) != selected || editor.startsRenaming) {
+    if (selected) scrollTo(rowHeight() * static_cast<float>(count - 1 - *selected));
+    renaming_.reset();
+  }
+  scrollWithDrag();
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  ImGuiListClipper onScreen;
+  onScreen.Begin(count, rowHeight());
+  while (onScreen.Step()) {
+    for (int line = onScreen.DisplayStart; line < onScreen.DisplayEnd; ++line) {
+      ImGui::PushID(count - 1 - line);
+      showRow(editor, count - 1 - line);
+      ImGui::PopID();
+    }
+  }
+  ImGui::PopStyleVar();
+  // The field would lose its focus to the click that asked for it.
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(wantsRenaming_, false)) editor.startsRenaming = true;
+  if (std::exchange(wantsMenu_, false)) ImGui::OpenPopup("actions");
+  if (ImGui::BeginPopup("actions")) {
+    showMenuItems(editor, "Layer");
+    ImGui::EndPopup();
+  }
+  ImGui::EndChild();
+  if (const auto move = std::exchange(move_, std::nullopt); move && move->first < document.stack().layers.size()) {
+    document.move(move->first, move->second);
+  }
+}
+
+}  // namespace heightstack

@@ -1,0 +1,31 @@
+// The list of layers, top first.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/ui/editor.hpp"
+#include "app/ui/thumbnails.hpp"
+
+namespace heightstack {
+
+class LayerList {
+ public:
+  /// Fills the current ImGui window.
+  void show(Editor& editor);
+
+ private:
+  void showRow(Editor& editor, std::size_t layer);
+  void showName(Editor& editor, std::size_t layer);
+  void takeDrop(std::size_t layer);
+
+  Thumbnails thumbnails_;
+  std::optional<std::size_t> lastSelected_;
+  std::optional<std::size_t> renaming_;
+  std::string newName_;
+  bool wantsRenaming_ = false;
+  bool wantsMenu_ = false;
+  std::optional<std::pair<std::size_t, std::size_t>> move_;  ///< From and to, once the rows have been drawn.
+};
+
+}  // namespace heightstack

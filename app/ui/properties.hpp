@@ -1,0 +1,14 @@
+// The tabs that edit settings. Each fills the current ImGui window.
+#pragma once
+
+#include "app/ui/editor.hpp"
+
+namespace heightstack {
+
+/// Of the selected layer.
+void showLayerTab(Editor& editor);
+
+/// The grid, the memory layout, and how the last build went.
+void showTerrainTab(Editor& editor);
+
+}  // namespace heightstack

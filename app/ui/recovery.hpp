@@ -1,0 +1,36 @@
+// Unsaved work, kept on disk in case the program does not live to ask about it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "app/stack/stack.hpp"
+#include "app/support/file_handle.hpp"
+
+namespace heightstack {
+
+/// A stack file in the user's state folder, and a lock beside it that says whose it is. The lock's text is the path of
+/// the file that was being edited.
+class Recovery {
+ public:
+  /// Holds nothing yet.
+  Recovery();
+  /// The newest that was left by a program that has died, or null. No other window will be offered it meanwhile.
+  static std::unique_ptr<Recovery> abandoned();
+
+  /// Throws FileError.
+  void keep(const Stack& stack, const std::optional<std::filesystem::path>& original);
+  void discard();
+
+  const std::filesystem::path& stackFile() const { return file_; }
+  std::optional<std::filesystem::path> original() const;
+
+ private:
+  std::filesystem::path lockFile() const;
+
+  std::filesystem::path file_;
+  FileHandle lock_;
+};
+
+}  // namespace heightstack

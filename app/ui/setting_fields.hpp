@@ -1,0 +1,41 @@
+// The widget for each type of setting. Each fills the width that is left, and says whether it changed the value.
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <string>
+
+#include "app/stack/settings.hpp"
+
+namespace heightstack {
+
+bool field(const SettingInfo& info, double& value);
+bool field(const SettingInfo& info, int& value);
+bool field(const SettingInfo& info, bool& value);
+bool field(const SettingInfo& info, std::string& value);
+bool field(const SettingInfo& info, Range& value);
+bool field(const SettingInfo& info, Size& value);
+bool field(const SettingInfo& info, Colour& value);
+bool field(const SettingInfo& info, Extent& value);
+bool field(const SettingInfo& info, GridBounds& value);
+
+template <HasNames Value>
+bool field(const SettingInfo& /*info*/, Value& value) {
+  const Value before = value;
+  if (!ImGui::BeginCombo("##choice", std::string(nameOf(value)).c_str(), ImGuiComboFlags_HeightLarge)) return false;
+  bool isChosen = false;
+  for (const Named<Value>& named : namesOf(value)) {
+    if (!ImGui::Selectable(std::string(named.name).c_str(), named.value == before)) continue;
+    value = named.value;
+    isChosen = true;
+  }
+  ImGui::EndCombo();
+  return isChosen;
+}
+
+/// Starts a setting's line with its name, and leaves the cursor where its field goes. With `isSet` it has a box to
+/// tick, and says whether that was clicked.
+bool startLine(const SettingInfo& info, std::optional<bool> isSet = std::nullopt);
+
+}  // namespace heightstack

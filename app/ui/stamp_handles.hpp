@@ -1,0 +1,47 @@
+// The outline of the selected stamp on the terrain, with handles to move, turn and size it.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <optional>
+#include <vector>
+
+#include "app/ui/editor.hpp"
+#include "app/ui/viewport.hpp"
+
+namespace heightstack {
+
+class StampHandles {
+ public:
+  /// Before the viewport takes its input. Says whether a handle has the mouse. A click elsewhere selects a stamp.
+  bool takeInput(Editor& editor, const Viewport& viewport);
+  /// After the viewport has drawn.
+  void draw(Editor& editor, const Viewport& viewport);
+
+  bool isDragging() const { return drag_.has_value(); }
+
+ private:
+  enum class Grip : std::uint8_t { move, turn, size };
+  struct Handle {
+    Grip grip;
+    glm::dvec3 ground;
+  };
+  struct Drag {
+    Grip grip;
+    glm::dvec3 from;  ///< The drag stays level with this, so that the ground that it changes does not move it.
+    Placement start;
+  };
+
+  void followGround(const Frame& frame, const VertexBuffer& vertices);
+  const Handle* handleUnderMouse(const Viewport& viewport) const;
+  static Placement dragged(const Drag& drag, glm::dvec2 to, double cell);
+
+  std::optional<Drag> drag_;
+  Frame frame_;  ///< With the revision, what the outline and the handles were worked out for.
+  VertexBuffer::Revision revision_;
+  std::vector<glm::dvec3> outline_;
+  std::vector<Handle> handles_;
+  bool isClick_ = false;
+};
+
+}  // namespace heightstack

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "app/terrain/describe.hpp"
+#include "app/ui/properties.hpp"
+#include "app/ui/setting_lines.hpp"
+
+namespace heightstack {
+namespace {
+
+void heading(const char* words) {
+  ImGui::Separator();
+  text(words);
+}
+
+void fact(const char* name, const std::string& value) {
+  wrappedText(name, ImGuiCol_TextDisabled);
+  ImGui::SameLine(5.7f * ImGui::GetFontSize());
+  wrappedText(value);
+}
+
+/// The fields state the whole grid, so that changing one of them leaves the rest as it is.
+void showGrid(Editor& editor, const Plan& plan) {
+  const GridSettings stated = editor.workspace.statedGrid();
+  GridSettings edited = stated;
+  const GridSettings suggested{
+      .size = plan.grid.size, .extent = Extent{plan.grid.eastWest()}, .cellSize = plan.grid.cellWidth};
+  const auto applies = [&](const std::string& name) {
+    return plan.place ? name != "extent" : name != "crs" && name != "bounds";
+  };
+  SettingLines(editor.places, applies).show(edited, suggested);
+  if (edited == stated) return;
+  if (edited.size && edited.size != stated.size) edited = stated.under({.size = edited.size});
+  if (edited.cellSize && edited.cellSize != stated.cellSize) edited = stated.under({.cellSize = edited.cellSize});
+  if (edited.crs && edited.crs != stated.crs) edited = stated.under({.crs = edited.crs});
+  editor.document().stack().grid = edited;
+}
+
+void showLayout(Editor& editor, const Stage& stage) {
+  Layout& chosen = editor.document().stack().layout;
+  for (const auto& [name, layout] : layoutNames) {
+    if (ImGui::RadioButton(std::string(name).c_str(), chosen == layout)) chosen = layout;
+    mark(editor.places, std::string(name));
+    tooltip(layout == Layout::table ? "A table of pointers to layers, each at its own size and depth"
+                                    : "One 3D array, at the greatest depth of any layer");
+    ImGui::SameLine();
+  }
+  wrappedText(chosen != stage.terrain().layout() ? "moving…" : describeBytes(stage.findings().bytesResident),
+              ImGuiCol_TextDisabled);
+}
+
+void showSpeed(const Stage& stage) {
+  const Terrain& terrain = stage.terrain();
+  const VertexBuffer& vertices = stage.exactVertices();
+  const std::string processor = terrain.backend().description();
+  const double seconds = vertices.kernelSeconds();
+  const auto bytes = static_cast<double>(stage.findings().bytesMoved);
+  fact("Time", fmt::format("{:.3f} ms, {:.0f} GB/s", 1000 * seconds, bytes / seconds / 1e9));
+  tooltip("For the whole grid, at the pace of the last build. The layers beneath an edit come from a cache.");
+  fact("Runs on", terrain.fallbackReason().empty() ? processor : processor + ", since " + terrain.fallbackReason());
+  fact("Vertices",
+       vertices.route() == VertexBuffer::Route::interop ? "CUDA-GL interop" : "copied, since " + vertices.copyReason());
+}
+
+}  // namespace
+
+void showTerrainTab(Editor& editor) {
+  const Stage* stage = editor.workspace.stage();
+  if (stage == nullptr) return;
+  const HeightRange heights = editor.heights();
+  fact("Grid", describeGrid(stage->terrain().grid()));
+  fact("Heights", heights.empty() ? "all void" : fmt::format("{:.1f} to {:.1f} m", heights.low, heights.high));
+  showGrid(editor, stage->terrain().plan());
+  heading("Memory layout");
+  showLayout(editor, *stage);
+  heading("buildTerrain");
+  showSpeed(*stage);
+  if (!stage->findings().notes.empty()) heading("Notes");
+  for (const std::string& note : stage->findings().notes) wrappedText(note);
+}
+
+}  // namespace heightstack

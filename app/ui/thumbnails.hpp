@@ -1,0 +1,31 @@
+// A small shaded picture of each layer by itself.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/render/gl.hpp"
+#include "app/terrain/terrain.hpp"
+
+namespace heightstack {
+
+/// It needs a current GL context.
+class Thumbnails {
+ public:
+  /// A texture, or 0 for a layer that has no samples. It lasts until the frame after the last that asked for it.
+  GLuint of(const Terrain& terrain, std::size_t layer);
+  /// Call this before each frame's first.
+  void dropUnused();
+
+ private:
+  struct Thumbnail {
+    LayerRecipe source;
+    Frame ground;
+    gl::Object texture;
+    bool isUsed = true;
+  };
+
+  std::vector<Thumbnail> thumbnails_;
+};
+
+}  // namespace heightstack

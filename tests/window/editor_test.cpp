@@ -1,0 +1,159 @@
+// Editing in the real window.
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+#include "tests/support/reference.hpp"
+#include "tests/window/driver.hpp"
+
+namespace heightstack::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class EditorTest : public WindowDriver {
+ protected:
+  std::vector<std::string> names() const {
+    std::vector<std::string> found;
+    for (const LayerSettings& layer : stack().layers) found.push_back(layer.name);
+    return found;
+  }
+
+  /// As GL holds them, for a terrain of one chunk.
+  std::vector<float> heightsOnScreen() const {
+    const VertexBuffer& buffer = *window->workspace().vertices();
+    std::vector<float6> vertices(buffer.grid().size.cells());
+    gl::download(buffer.bufferOf(0), 0, std::span(vertices));
+    std::vector<float> heights(vertices.size());
+    std::ranges::transform(vertices, heights.begin(), [](const float6& vertex) { return vertex.pos.z; });
+    return heights;
+  }
+
+  Placement place() const { return stack().layers.back().place.value_or(Placement{}); }
+  static Cell beside(Cell point, int right, int down) { return {point.column + right, point.row + down}; }
+};
+
+TEST_P(EditorTest, EditsAndSavesWhatBuildThenGives) {
+  open("hills");
+  writePngFile(scratch / "bump.png", Image::rough({33, 33}, 16, 1));
+  drop("bump.png");
+  click("set place");
+  drag(pointOf("opacity"), beside(pointOf("opacity"), -50, 0));
+  EXPECT_NEAR(stack().layers[3].opacity, 0.5, 0.1);
+  const Placement start = place();
+  drag(pointOf("move"), beside(pointOf("move"), 60, 20));
+  EXPECT_GT(place().x, start.x + 100);
+  xdotool("key ctrl+z");
+  EXPECT_EQ(place(), start) << "a drag is one step";
+  xdotool("key ctrl+shift+z");
+  drag(pointOf("turn"), beside(pointOf("turn"), -60, 0));
+  EXPECT_GT(place().rotate, 10);
+  drag(pointOf("size"), beside(pointOf("size"), -40, 20));
+  EXPECT_GT(place().width, start.width);
+
+  click("set mask.slope");
+  xdotool("key ctrl+d");
+  xdotool("key F2");
+  type("twin");
+  drag(pointOf("layer 4"), pointOf("layer 1"));
+  click("layer 3");
+  xdotool("key Delete");
+  EXPECT_THAT(names(), ElementsAre("0", "twin", "1", "bump"));
+  click("Add");
+  click("Noise");
+
+  xdotool("key ctrl+s");
+  type("../saved");
+  EXPECT_EQ(xdotool("search --name Heightstack getwindowname"), "saved.toml - Heightstack\n");
+  ASSERT_EQ(run({"build", scratch / "saved.toml", "-o", scratch / "built.r32", "--device", "cpu"}).status, 0);
+  EXPECT_TRUE(sameHeights(heightsOnScreen(), readRaw<float>(scratch / "built.r32")));
+}
+
+TEST_P(EditorTest, ShowsOneLayerSolo) {
+  open("hills");
+  click("solo 1");
+  EXPECT_EQ(summit(), 256);
+  EXPECT_FALSE(window->workspace().document().isModified());
+  xdotool("key ctrl+z");
+  EXPECT_EQ(summit(), 896);
+}
+
+TEST_P(EditorTest, AsksBeforeLosingWorkAndRecoversItAfterACrash) {
+  open("hills");
+  click("visible 2");
+  drop("plain");
+  click("Cancel");
+  xdotool("key ctrl+q");
+  EXPECT_FALSE(window->isClosing());
+  EXPECT_EQ(summit(), 768);
+
+  // A window that ends without an answer leaves what a crash would.
+  open("plain");
+  click("Recover");
+  EXPECT_EQ(summit(), 768);
+  xdotool("key ctrl+q");
+  click("Don't save");
+  EXPECT_TRUE(window->isClosing());
+  open("plain");
+  EXPECT_FALSE(window->places().contains("Recover"));
+  click("File");
+  click("Open recent");
+  click("recent hills");
+  EXPECT_EQ(summit(), 896);
+}
+
+TEST_P(EditorTest, FollowsItsFilesAndRelinksOneThatIsMissing) {
+  const auto replace = [&](const std::string& name, const std::string& bytes) {
+    writeText(scratch / "next", bytes);
+    fs::rename(scratch / "next", scratch / name);
+  };
+  const std::string toml =
+      "size = [65, 65]\nextent = 4096\n[[layer]]\nfile = 'hills/0.png' # mine\n[[layer]]\nfile = 'gone/2.png'\n";
+  writeText(scratch / "s.toml", toml);
+  open("s.toml");
+  EXPECT_EQ(summit(), 512);
+  replace("hills/0.png", readText(scratch / "hills/1.png"));
+  waitUntil([&] { return summit() == 256; });
+  replace("s.toml", toml + "[[layer]]\nconstant = 4\n");
+  waitUntil([&] { return summit() == 260; });
+  replace("s.toml", toml + "[[layer]]\nconstant =");
+  waitUntil([&] { return !window->workspace().error().empty(); });
+  EXPECT_THAT(window->workspace().error(), HasSubstr("s.toml:8: "));
+  EXPECT_EQ(summit(), 260);
+
+  xdotool("key ctrl+s");
+  EXPECT_THAT(readText(scratch / "s.toml"), testing::AllOf(HasSubstr("'gone/2.png'"), HasSubstr("# mine")));
+  click("layer 1");
+  click("Relink…");
+  type("hills/2.png");
+  EXPECT_EQ(summit(), 388);
+  replace("s.toml", toml);
+  waitUntil([&] { return window->places().contains("Reload"); });
+  EXPECT_EQ(summit(), 388) << "unsaved work stays until the user says otherwise";
+  click("Reload");
+  EXPECT_EQ(summit(), 256);
+}
+
+TEST_P(EditorTest, ADragThatIsSlowShowsAPreviewAndEndsExact) {
+  writeText(scratch / "s.toml",
+            "size = [1200, 1000]\n[[layer]]\nconstant = 1\n[[layer]]\nconstant = 50\nalign = 'median'\noffset = 0");
+  open("s.toml");
+  const Cell from = pointOf("offset");
+  moveTo(from.column, from.row);
+  xdotool("mousedown 1");
+  moveTo(from.column + 40, from.row);
+  EXPECT_LT(window->workspace().vertices()->grid().size.width, 700);
+  const float previewed = summit();
+  xdotool("mouseup 1");
+  EXPECT_EQ(window->workspace().vertices()->grid().size.width, 1200);
+  EXPECT_EQ(summit(), std::round(2 + stack().layers[1].offset.value_or(0)));
+  EXPECT_EQ(summit(), previewed);
+  EXPECT_GT(previewed, 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, EditorTest,
+                         testing::Values(Processor{Device::cpu, Layout::table}, Processor{Device::cuda, Layout::array}),
+                         processorName);
+
+}  // namespace
+}  // namespace heightstack::test
