@@ -17,8 +17,12 @@ function(heightstack_library name)
   heightstack_configure(heightstack_${name})
 endfunction()
 
-# Lets a target's sources be compiled once for each instruction set. Vectors of no fixed size cannot be held in arrays.
+# Lets the named sources of a target be compiled once for each instruction set. Vectors of no fixed size cannot be held in arrays.
 function(heightstack_use_highway target)
+  # Such a source includes itself, and so cannot share a translation unit.
+  if(ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
   target_link_libraries(${target} PRIVATE PkgConfig::Highway)
   target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endfunction()

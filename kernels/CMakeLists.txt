@@ -8,7 +8,7 @@ heightstack_library(kernels
   cpu/cpu_backend.cpp
   cpu/host_memory.cpp)
 target_link_libraries(heightstack_kernels PRIVATE fmt::fmt TBB::tbb)
-heightstack_use_highway(heightstack_kernels)
+heightstack_use_highway(heightstack_kernels cpu/build_terrain.cpp)
 target_compile_definitions(heightstack_kernels PUBLIC HEIGHTSTACK_HAS_CUDA=$<BOOL:${HEIGHTSTACK_HAS_CUDA}>)
 
 if(HEIGHTSTACK_HAS_CUDA)

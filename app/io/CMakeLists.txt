@@ -33,4 +33,4 @@ heightstack_library(io
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
-heightstack_use_highway(heightstack_io)
+heightstack_use_highway(heightstack_io formats/png_filters.cpp formats/tiff_predictors.cpp)

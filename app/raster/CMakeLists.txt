@@ -14,4 +14,4 @@ heightstack_library(raster
   warp_lattice.cpp
   warp_sampling.cpp)
 target_link_libraries(heightstack_raster PUBLIC heightstack_kernels heightstack_support)
-heightstack_use_highway(heightstack_raster)
+heightstack_use_highway(heightstack_raster warp_sampling.cpp)
