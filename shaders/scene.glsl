@@ -25,6 +25,7 @@ layout(std140, binding = 0) uniform Scene {
   vec4 trace;     // The ends of the section's line, as cells, where it is drawn on the ground.
   vec4 samplesX;  // Where a pixel's samples lie in it.
   vec4 samplesY;
+  ivec2 drawnSize;
   ivec2 anchorCell;
   ivec2 lastCell;
   vec2 firstPixel;  // The lower left corner of what is drawn, in pixels from the line of sight.
@@ -51,6 +52,9 @@ float pixelSpan(float depth) { return isOrthographic ? pixelSize : pixelSize * d
 vec3 placeOf(vec3 offset) { return eyePlace + offset * placePerMetre; }
 
 float pastCut(vec2 cell) { return dot(cut, vec3(cell - vec2(anchorCell), 1.0)); }
+
+// Where fine.comp keeps the depth of one of a pixel's samples.
+ivec2 fineTexel(ivec2 pixel, int index) { return 2 * pixel + ivec2(index & 1, index >> 1); }
 
 // What the first pass leaves in a sample besides its depth: this for a wall, and less by how much wire covers ground.
 const float wallMark = 1.0;

@@ -5,6 +5,7 @@ layout(binding = 0) uniform sampler2DMS depthSamples;
 layout(binding = 1) uniform sampler2DMS markSamples;
 layout(binding = 0) writeonly uniform image2D picture;
 layout(binding = 1) writeonly uniform image2D pictureDepths;
+layout(binding = 2, r32ui) uniform uimage2D fineDepths;
 
 const int samples = 4;
 const float nowhere = 1e30;
@@ -56,6 +57,12 @@ struct Hit {
 Hit hitOf(ivec2 pixel, int index, Ray ray) {
   float stored = texelFetch(depthSamples, pixel, index).r;
   float mark = texelFetch(markSamples, pixel, index).r;
+  float fine = uintBitsToFloat(imageLoad(fineDepths, fineTexel(pixel, index)).r);
+  imageStore(fineDepths, fineTexel(pixel, index), uvec4(0));  // For the next picture.
+  if (fine > stored) {
+    stored = fine;
+    mark = 0.0;
+  }
   Hit hit = Hit(backdrop, nowhere, 0.0);
   if (stored > 0.0) {
     hit.kind = mark > (wallMark + wireMark) / 2.0 ? wall : ground;

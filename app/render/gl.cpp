@@ -124,8 +124,6 @@ Object makeProgram(std::string_view vertexShader, std::string_view fragmentShade
   return link({makeShader(GL_VERTEX_SHADER, vertexShader), makeShader(GL_FRAGMENT_SHADER, fragmentShader)});
 }
 
-Object makeProgram(std::string_view vertexShader) { return link({makeShader(GL_VERTEX_SHADER, vertexShader)}); }
-
 Object makeComputeProgram(std::string_view shader) { return link({makeShader(GL_COMPUTE_SHADER, shader)}); }
 
 void dispatch(Size items) { glDispatchCompute(divideUp(items.width, 8), divideUp(items.height, 8), 1); }

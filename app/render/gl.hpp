@@ -77,8 +77,6 @@ Object makeFramebuffer(const Object& colour, const Object& depth = {});
 
 /// Shaders are given without their version, which is 450.
 Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader);
-/// One that draws only depth.
-Object makeProgram(std::string_view vertexShader);
 Object makeComputeProgram(std::string_view shader);
 /// Runs the compute program in use over some items, in groups of 8 x 8.
 void dispatch(Size items);

@@ -52,7 +52,7 @@ class PatchChooser {
 
       const double excess = level < 0 ? 0 : pixelError(node, level, box) / request_.tolerance;
       if (excess <= 1) {
-        (walled || past.high > 0 ? patches.bordered : patches.plain).push_back(patch);
+        (!walled && past.high <= 0 && isFine(box) ? patches.fine : patches.others).push_back(patch);
         continue;
       }
       const auto grown = static_cast<float>(std::min((excess - 1) / (Relief::errorGrowth - 1), 1.0));
@@ -108,6 +108,13 @@ class PatchChooser {
     return std::ranges::all_of(sides_, [&](const Side& edge) {
       return glm::dot(box.centre() - request_.lens.eye, edge.outward) - box.reachAlong(edge.outward) <= edge.limit;
     });
+  }
+
+  bool isFine(const Bounds& box) const {
+    constexpr double mostPixels = 400;
+    const Lens& lens = request_.lens;
+    const double span = lens.pixelSpan(lens.depthOf(box.centre()) - box.reachAlong(lens.axes[2]));
+    return request_.sortsOutFine && anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span;
   }
 
   double pixelError(const Relief::Node& node, int level, const Bounds& box) const {

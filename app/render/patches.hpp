@@ -25,12 +25,13 @@ struct PatchRequest {
   double floor = 0;        ///< Where the walls end, in the lens's space.
   double tolerance = 1;    ///< The most pixels by which a vertex of the full grid may be missed.
   std::optional<Cut> cut;  ///< What lies on the eye's side of it is left out.
+  bool sortsOutFine = false;
 };
 
 struct ChunkPatches {
-  std::size_t chunk = 0;  ///< Counted row by row.
-  std::vector<Patch> plain;
-  std::vector<Patch> bordered;  ///< Those with a wall, or that the cut crosses.
+  std::size_t chunk = 0;    ///< Counted row by row.
+  std::vector<Patch> fine;  ///< Those for shaders/fine.comp: small on screen, with no wall and no cut.
+  std::vector<Patch> others;
 };
 
 /// The coarsest patches that keep within the tolerance. Near ones come first, so that they hide the others.

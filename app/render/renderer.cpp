@@ -8,6 +8,7 @@
 
 #include "app/render/annotations.hpp"
 #include "app/render/scene.hpp"
+#include "embedded/fineShader.hpp"
 #include "embedded/shadeShader.hpp"
 #include "embedded/terrainFragment.hpp"
 #include "embedded/terrainVertex.hpp"
@@ -60,15 +61,21 @@ Renderer::Targets::Targets(Size pixels)
     : size(pixels),
       depthSamples(gl::makeMultisampledTexture(size, GL_DEPTH_COMPONENT32F, samplesPerPixel)),
       markSamples(gl::makeMultisampledTexture(size, GL_R8, samplesPerPixel)),
+      fineDepths(gl::makeTexture({2 * size.width, 2 * size.height}, GL_R32UI)),
       colours(gl::makeTexture(size, GL_RGBA8)),
       depths(gl::makeTexture(size, GL_R32F)),
       firstPass(gl::makeFramebuffer(markSamples, depthSamples)),
       picture(gl::makeFramebuffer(colours)),
-      pictureDepths(gl::makeFramebuffer(depths)) {}
+      pictureDepths(gl::makeFramebuffer(depths)) {
+  glClearTexImage(fineDepths.name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  // Whole numbers cannot be filtered, and a texture that asks for it is incomplete.
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTextureParameteri(fineDepths.name(), filter, GL_NEAREST);
+}
 
 Renderer::Renderer()
-    : depthOnly_(gl::makeProgram(embedded::terrainVertex)),
-      marking_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
+    : fine_(gl::makeComputeProgram(embedded::fineShader)),
+      terrain_(gl::makeProgram(embedded::terrainVertex, embedded::terrainFragment)),
       shade_(gl::makeComputeProgram(embedded::shadeShader)),
       scene_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
       patches_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
@@ -94,16 +101,15 @@ void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
   }
   gl::refill<Scene>(scene_, {&scene, 1});
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, scene_.name());
+  glBindImageTexture(2, targets_.fineDepths.name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
 
   glViewport(0, 0, drawn_.width, drawn_.height);
-  glScissor(0, 0, drawn_.width, drawn_.height);
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glDepthFunc(GL_GREATER);
   glClearDepth(0);
-  constexpr std::array switches{GL_SCISSOR_TEST, GL_DEPTH_TEST, GL_CULL_FACE};
+  constexpr std::array switches{GL_DEPTH_TEST, GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1};
   for (const GLenum each : switches) glEnable(each);
-  glClearColor(0, 0, 0, 0);
-  glClear(GL_DEPTH_BUFFER_BIT | GL_COLOR_BUFFER_BIT);
+  glClear(GL_DEPTH_BUFFER_BIT);
   triangles_ = 0;
   if (subject.vertices) drawPatches(subject, shot, pixels);
   for (const GLenum each : switches) glDisable(each);
@@ -120,20 +126,13 @@ void Renderer::drawPatches(const Subject& subject, const Shot& shot, Rect pixels
   const std::vector<ChunkPatches> chunks =
       choosePatches(vertices.relief(), vertices.grid(),
                     {shot.lens(subject), pixels, exaggeration, subject.bounds(exaggeration).low.z, shot.pixelError,
-                     shot.opening(subject)});
+                     shot.opening(subject), !shot.look.wireframe});
+  glUseProgram(fine_.name());
+  drawList(vertices, chunks, &ChunkPatches::fine);
+
   glBindVertexArray(patchMesh_.name());
-
-  // Most patches need neither a mark nor clipping, and depth alone is drawn several times as fast.
-  const GLboolean marks = shot.look.wireframe ? GL_TRUE : GL_FALSE;
-  glUseProgram(shot.look.wireframe ? marking_.name() : depthOnly_.name());
-  glColorMask(marks, marks, marks, marks);
-  drawList(vertices, chunks, &ChunkPatches::plain);
-
-  glUseProgram(marking_.name());
-  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-  for (const GLenum plane : {GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) glEnable(plane);
-  drawList(vertices, chunks, &ChunkPatches::bordered);
-  for (const GLenum plane : {GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) glDisable(plane);
+  glUseProgram(terrain_.name());
+  drawList(vertices, chunks, &ChunkPatches::others);
 }
 
 void Renderer::drawList(const VertexBuffer& vertices, const std::vector<ChunkPatches>& chunks,
@@ -152,7 +151,11 @@ void Renderer::drawList(const VertexBuffer& vertices, const std::vector<ChunkPat
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices.bufferOf(each.chunk));
     glUniform4i(0, rect.left, rect.top, rect.right, rect.bottom);
     glUniform1i(1, first);
-    glDrawElementsInstanced(GL_TRIANGLES, 3 * patchTriangles, GL_UNSIGNED_SHORT, nullptr, count);
+    if (list == &ChunkPatches::fine) {
+      glDispatchCompute(count, 1, 1);
+    } else {
+      glDrawElementsInstanced(GL_TRIANGLES, 3 * patchTriangles, GL_UNSIGNED_SHORT, nullptr, count);
+    }
     first += count;
   }
 }
@@ -173,8 +176,9 @@ void Renderer::shade(const Subject& subject, const Look& look) const {
   glBindImageTexture(0, targets_.colours.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glBindImageTexture(1, targets_.depths.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
   glUseProgram(shade_.name());
+  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
   gl::dispatch(drawn_);
-  glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+  glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
   glBindTextures(0, textures.size(), nullptr);
 }
 

@@ -36,6 +36,7 @@ class Renderer {
     Size size;
     gl::Object depthSamples;
     gl::Object markSamples;
+    gl::Object fineDepths;
     gl::Object colours;
     gl::Object depths;
     gl::Object firstPass;
@@ -49,8 +50,8 @@ class Renderer {
                 std::vector<Patch> ChunkPatches::* list);
   void shade(const Subject& subject, const Look& look) const;
 
-  gl::Object depthOnly_;
-  gl::Object marking_;
+  gl::Object fine_;
+  gl::Object terrain_;
   gl::Object shade_;
   gl::Object scene_;
   gl::Object patches_;

@@ -32,6 +32,7 @@ void setLens(Scene& scene, const Lens& lens, Rect pixels) {
   scene.pixelSize = static_cast<float>(lens.pixel);
   scene.nearest = static_cast<float>(lens.nearest);
   scene.farthest = static_cast<float>(lens.farthest);
+  scene.drawnSize = {pixels.size().width, pixels.size().height};
   scene.firstPixel = lens.offsetOf({pixels.left, pixels.bottom});
   scene.isOrthographic = flag(lens.orthographic);
 }
