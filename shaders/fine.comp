@@ -1,7 +1,7 @@
 // Rasterises patches whose triangles span few pixels, of which a GPU's fixed stages pass only about a million a
 // millisecond. A group takes a patch. Depths are positive floats, so their bits order as they do.
 
-layout(local_size_x = 128) in;
+layout(local_size_x = 256) in;
 layout(binding = 2, r32ui) uniform uimage2D fineDepths;
 
 // Whole numbers leave no gap between triangles. With patches of up to 500 pixels, their products fit.

@@ -16,6 +16,31 @@ vec3 rampColour(float share) {
   return textureLod(ramp, vec2((share * (texels - 1.0) + 0.5) / texels, 0.5), 0.0).rgb;
 }
 
+float latticeValue(uvec2 node) {
+  uint mixed = node.x * 0x9e3779b1u ^ node.y * 0x85ebca6bu;
+  mixed = (mixed ^ mixed >> 15) * 0x2c1b3c6du;
+  return float(int(mixed ^ mixed << 11)) / 2147483648.0;
+}
+
+// Mottling that is fixed to the ground, of the sizes that a pixel of some cells can show. It colours, and shapes
+// nothing.
+float grain(vec2 cell, float level) {
+  const int octaves = 5;
+  float finest = log2(texelMetres()) + max(level + 1.0, -5.0);
+  float sum = 0.0;
+  for (int i = 0; i < octaves; ++i) {
+    float size = floor(finest) + i;
+    vec2 point = mat2(0.8, 0.6, -0.6, 0.8) * (cell / placePerMetre.xy) * exp2(-size) + 17.3 * size;
+    uvec2 node = uvec2(ivec2(floor(point)));
+    vec2 share = smoothstep(0.0, 1.0, fract(point));
+    float value = mix(mix(latticeValue(node), latticeValue(node + uvec2(1, 0)), share.x),
+                      mix(latticeValue(node + uvec2(0, 1)), latticeValue(node + 1u), share.x), share.y);
+    // Sizes fade in and out at both ends, so that none appears at once.
+    sum += value * clamp(size - finest + 1.0, 0.0, 1.0) * clamp((finest + octaves - 1.0 - size) / 3.0, 0.0, 1.0);
+  }
+  return sum;
+}
+
 // The ramp's zones, shifted as in nature: plants climb gullies, and rock shows where it is too steep for soil or snow.
 vec3 naturalColour(vec3 place, vec2 slope, float level) {
   float scale = max(level, levelFor(diagonal / 1500.0)) + 2.5;
@@ -24,14 +49,17 @@ vec3 naturalColour(vec3 place, vec2 slope, float level) {
   hollow = clamp(9.0 * hollow, -1.0, 1.0);
   // Halfway between the true slope and that which is drawn.
   float steepness = length(slope) * sqrt(placePerMetre.z);
+  float mottle = grain(place.xy, level);
   float share = shareOfRamp(place.z);
   float snowy = smoothstep(0.58, 0.70, share);
   float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + length(slope)), snowy);
+  shift += 0.012 * mottle;
   vec3 colour = rampColour(clamp(share + shift * smoothstep(0.0, 0.15, share), 0.0, 1.0));
 
   vec3 rock = mix(vec3(0.205, 0.170, 0.135), vec3(0.190, 0.175, 0.170), share) * (1.0 - 0.25 * hollow);
-  float bare = smoothstep(0.72, 1.12, steepness - 0.22 * hollow + 0.12 * (share - 0.5));
-  return mix(colour, rock, 0.92 * bare);
+  float bare = smoothstep(0.76, 1.08, steepness - 0.22 * hollow + 0.12 * (share - 0.5) + 0.11 * mottle);
+  float roughness = mix(0.05 + 0.09 * smoothstep(0.05, 0.5, steepness), 0.02, smoothstep(0.4, 0.7, colour.b));
+  return mix(colour * (1.0 - roughness * mottle), rock * (1.0 + 0.13 * mottle), 0.92 * bare);
 }
 
 // `slope` is as drawn, with the exaggeration.

@@ -17,24 +17,32 @@ vec3 displayed(vec3 colour) {
 vec3 skyColour(vec3 towards) {
   float glow = pow(max(dot(towards, toSun), 0.0), 12.0);
   vec3 away = towards.z > 0.0 ? vec3(0.10, 0.24, 0.58) : vec3(0.045, 0.062, 0.095);
-  return mix(away, haze, exp(-3.6 * abs(towards.z))) + glow * vec3(0.40, 0.33, 0.22);
+  return mix(away, haze, exp(-3.6 * abs(towards.z))) + glow * vec3(0.50, 0.42, 0.20);
 }
 
 vec3 hazed(vec3 colour, float range) {
-  return isOrthographic ? colour : mix(haze, colour, exp(-range * range / (diagonal * (range + diagonal) * 17.0)));
+  // It lies over the terrain, and not between that and a distant eye.
+  float outside =
+      length((eyePlace - clamp(eyePlace, vec3(0.0, 0.0, floorHeight), vec3(lastCell, highest))) / placePerMetre);
+  return isOrthographic ? colour
+                        : mix(haze, colour, exp(-max(range - outside, 0.0) / (5.0 * diagonal + 16.0 * outside)));
 }
 
 // Level ground in the open gets about one in all, wherever the sun stands. Maps get it white.
 vec3 lightOn(vec3 facing, float sun, float sky) {
   vec3 sunlight = mix(vec3(1.50, 1.04, 0.62), vec3(1.32, 1.19, 0.98), smoothstep(0.05, 0.6, toSun.z));
-  vec3 skylight = vec3(0.21, 0.29, 0.47);
+  vec3 skylight = vec3(0.26, 0.34, 0.52);
   if (!isNatural) {
     sunlight = vec3(0.91, 0.89, 0.85);
     skylight = vec3(0.33, 0.35, 0.39);
   }
-  float direct = 0.75 * sun * max(dot(facing, toSun), 0.0) / (isNatural ? 0.2 + 0.8 * toSun.z : max(toSun.z, 0.3));
+  float direct = max(dot(facing, toSun), 0.0) / (isNatural ? 0.2 + 0.8 * toSun.z : max(toSun.z, 0.3));
+  // Slopes that face the sun would bleach a map's colours.
+  direct = 0.75 * sun * (isNatural ? direct : min(direct, 0.75 + 0.25 * direct));
   float bounced = 0.10 * (1.0 - facing.z);
-  return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * facing.z);
+  // The sky is brighter to one side of the sun, so that slopes keep their shape in shadow.
+  float aslant = dot(facing.xy, vec2(-toSun.y, toSun.x) * 0.5 + toSun.xy * 0.25);
+  return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * facing.z + aslant);
 }
 
 // Rise over run from a place to the ground so many metres away, averaged over `blur` metres. `heading` is in cells.
@@ -43,13 +51,14 @@ float riseTo(vec3 place, vec2 heading, float range, float blur) {
 }
 
 // The share of the sun that a place sees, ignoring ground nearer than `start` metres. Steps and the texels that they
-// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do.
-float sunlit(vec3 place, float start, float softness, bool wanted) {
+// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do. `sway` turns the sun by
+// so many radians.
+float sunlit(vec3 place, float start, float softness, float sway, bool wanted) {
   const float growth = 0.11;
   float level = length(toSun.xy);
-  vec2 heading = toSun.xy / max(level, 1e-6) * placePerMetre.xy;
+  vec2 heading = (toSun.xy + sway * vec2(-toSun.y, toSun.x)) / max(level, 1e-6) * placePerMetre.xy;
   float rise = toSun.z / max(level, 1e-6);
-  float penumbra = softness * (1.0 + rise * rise) / (1.0 + softness * rise);
+  float penumbra = min(softness * (1.0 + rise * rise) / (1.0 + softness * rise), 0.8 * rise + 1e-4);
 
   // Only the stretch over the grid, and under its highest point, can hold anything.
   vec2 safe = mix(heading, vec2(1e-20), equal(heading, vec2(0.0)));

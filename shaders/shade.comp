@@ -177,7 +177,8 @@ vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, fl
   return kind == ground ? mix(colour, wet, clamp(0.5 + sunk / max(surface.heightSpan, 1e-6), 0.0, 1.0)) : wet;
 }
 
-vec3 shade(Hit hit, Ray ray) {
+// `noise` differs from pixel to pixel, from -0.5 to 0.5.
+vec3 shade(Hit hit, Ray ray, float noise) {
   int kind = hit.kind % soaked;
   vec3 sight = normalize(ray.step);
   float depth = hit.depth;
@@ -191,12 +192,14 @@ vec3 shade(Hit hit, Ray ray) {
   bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
   float start = max(span, 0.7 * texelMetres());
   bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor);
-  float sun = sunlit(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
+  // The block's own shadow is far softer, so that it draws no attention.
+  vec3 blur = isFloor ? vec3(max(start, diagonal / 200.0), 0.2, 0.1 * noise) : vec3(start, 0.03, 0.0);
+  float sun = sunlit(surface.place, blur.x, blur.y, blur.z, isTraced);
   float sky =
       skylit(surface.place, -surface.facing.xy / max(surface.facing.z, 1e-3), start, hasShadows && kind == ground);
 
   vec3 colour = skyColour(isOrthographic ? vec3(0.0, 0.0, -1.0) : sight);
-  if (isFloor && hasShadows) colour *= (0.68 + 0.32 * sun) * openness(place);
+  if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * openness(place);
   if (kind == ground) {
     colour = surface.colour * lightOn(surface.facing, sun * (0.75 + 0.25 * sky), sky);
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
@@ -235,14 +238,14 @@ void main() {
     }
   }
 
+  float noise = 0.5 * latticeValue(uvec2(ivec2(floor(corner))));
   vec3 colour = vec3(0.0);
   for (int group = far.w > 0.0 ? 1 : 0; group >= 0; --group) {
     vec4 sum = group == 0 ? near : far;
     Hit hit = Hit(group == 0 ? front.kind : back.kind, sum.z / sum.w, wire);
-    colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w));
+    colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w), noise);
   }
   // Noise of half a step keeps the backdrop from banding.
-  float dither = fract(52.9829189 * fract(dot(corner, vec2(0.06711056, 0.00583715)))) - 0.5;
-  imageStore(picture, pixel, vec4(displayed(colour) + dither / 255.0, 1.0));
+  imageStore(picture, pixel, vec4(displayed(colour) + noise / 255.0, 1.0));
   imageStore(pictureDepths, pixel, vec4(front.depth < nowhere ? near.z / near.w : 0.0));
 }

@@ -110,6 +110,11 @@ void runRender(const Options& options) {
   const Subject subject{&vertices, &layers, drape ? &*drape : nullptr};
   for (int frame = 0; frame < frames; ++frame) {
     const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
+    if (frame == 0 && !renderer.showedTerrain()) {
+      throw FileError(output,
+                      "there is nothing to draw: the terrain covers no pixel, being too thin for --image-size or only "
+                      "lone cells among voids");
+    }
     OutputFile file(framePath(options, frame));
     writePng(picture, file);
     commitWithCompanion(file, Companion::none, {}, std::nullopt);

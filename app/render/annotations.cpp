@@ -20,7 +20,7 @@ std::vector<std::string> remarksOn(const Subject& subject, const Look& look) {
   }
   if (look.contours) remarks.push_back("Contours every " + card::length(contourIntervalOf(look, subject.heights())));
   if (look.water) remarks.push_back(fmt::format("Water at {} m", card::number(*look.water)));
-  if (look.exaggeration != 1) remarks.push_back(fmt::format("Heights exaggerated {:.3g} ×", look.exaggeration));
+  if (look.exaggeration != 1) remarks.push_back(fmt::format("Heights exaggerated {:.4g} ×", look.exaggeration));
   return remarks;
 }
 
@@ -160,7 +160,8 @@ std::vector<Canvas> annotationsOf(const Subject& subject, const Shot& shot) {
   if (!shot.isAnnotated() || subject.heights().empty()) return {};
   std::vector<Canvas> cards;
   addSection(cards, subject, shot);
-  if (subject.strata()) cards.push_back(keyOf(subject.layers->keys(), shot));
+  const bool showsLayers = !shot.camera.isTopView() || shot.look.section || shot.look.colouring == Colouring::layer;
+  if (subject.strata() && showsLayers) cards.push_back(keyOf(subject.layers->keys(), shot));
   cards.push_back(compassOf(subject, shot));
   if (std::optional<Canvas> legend = legendOf(subject, shot)) cards.push_back(std::move(*legend));
   return cards;

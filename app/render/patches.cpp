@@ -111,10 +111,13 @@ class PatchChooser {
   }
 
   bool isFine(const Bounds& box) const {
+    // One invocation visits every pixel around a triangle, so a cliff must not make any of them tall.
     constexpr double mostPixels = 400;
+    constexpr double mostPixelsHigh = 80;
     const Lens& lens = request_.lens;
     const double span = lens.pixelSpan(lens.depthOf(box.centre()) - box.reachAlong(lens.axes[2]));
-    return request_.sortsOutFine && anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span;
+    return request_.sortsOutFine && anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span &&
+           upwardGain_ * (box.high.z - box.low.z) < mostPixelsHigh * span;
   }
 
   double pixelError(const Relief::Node& node, int level, const Bounds& box) const {

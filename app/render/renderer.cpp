@@ -198,6 +198,7 @@ std::optional<double> Renderer::depthAt(glm::dvec2 pixel) const {
 
 Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileSide) {
   Picture picture(shot.size);
+  showedTerrain_ = false;
   for (int top = 0; top < shot.size.height; top += tileSide) {
     for (int left = 0; left < shot.size.width; left += tileSide) {
       const Rect part = Rect{left, top, left + tileSide, top + tileSide}.within(Rect::of(shot.size));
@@ -207,6 +208,10 @@ Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileS
       for (int y = 0; y < drawn_.height; ++y) {
         std::copy_n(tile.pixel(0, y), tile.bytes().rowBytes(), picture.pixel(left, part.bottom - 1 - y));
       }
+      if (showedTerrain_) continue;
+      std::vector<float> depths(drawn_.cells());
+      readPixels(targets_.pictureDepths, Rect::of(drawn_), GL_RED, GL_FLOAT, depths.data());
+      showedTerrain_ = std::ranges::max(depths) > 0;
     }
   }
   for (const Canvas& card : annotationsOf(subject, shot)) card.layOver(picture);

@@ -26,6 +26,8 @@ class Renderer {
 
   /// A picture of any size with its annotations, drawn in tiles. It replaces the renderer's own.
   Picture photograph(const Subject& subject, const Shot& shot, int tileSide = 2048);
+  /// Whether any of the terrain is in the last photograph.
+  bool showedTerrain() const { return showedTerrain_; }
 
  private:
   /// The first pass leaves depths and marks for each sample, and the second colours and depths for each pixel.
@@ -61,6 +63,7 @@ class Renderer {
   Targets targets_;
   Size drawn_;
   std::size_t triangles_ = 0;
+  bool showedTerrain_ = false;
 };
 
 }  // namespace heightstack

@@ -73,7 +73,8 @@ void Shot::frameAll(const Subject& subject) {
   if (const double level = look.water.value_or(-HeightRange::infinity) * look.exaggeration; level > columns[0].low.z) {
     const Bounds whole = subject.bounds(look.exaggeration);
     for (const double x : {0.0, whole.high.x}) {
-      for (const double y : {0.0, whole.high.y}) columns.push_back({{x, y, whole.low.z}, {x, y, level}});
+      for (const double y : {0.0, whole.high.y})
+        columns.push_back({{x, y, whole.low.z}, {x, y, std::min(level, whole.high.z + whole.diagonal())}});
     }
   }
   camera = OrbitCamera::framing(columns, direction, size, stage());

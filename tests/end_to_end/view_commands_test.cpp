@@ -98,6 +98,9 @@ TEST_F(ViewCommandsTest, SaysWhatIsWrongWithALook) {
   expectRefusal({"--drape", scratch / "absent.png"}, 1, "absent.png: ");
   expectRefusal({"--drape", scratch / "in/1_base.r32"}, 1, "it holds heights");
   expectRefusal({"--image-size", "1000000x1000000"}, 1, "--image-size");
+  writeRaw<float>(scratch / "lone.r32", {NAN, NAN, NAN, NAN, 7, NAN, NAN, NAN, NAN});
+  in = scratch / "lone.r32";
+  expectRefusal({}, 1, "nothing to draw");
 }
 
 }  // namespace
