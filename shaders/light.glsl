@@ -51,12 +51,11 @@ float riseTo(vec3 place, vec2 heading, float range, float blur) {
 }
 
 // The share of the sun that a place sees, ignoring ground nearer than `start` metres. Steps and the texels that they
-// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do. `sway` turns the sun by
-// so many radians.
-float sunlit(vec3 place, float start, float softness, float sway, bool wanted) {
+// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do.
+float sunlit(vec3 place, float start, float softness, bool wanted) {
   const float growth = 0.11;
   float level = length(toSun.xy);
-  vec2 heading = (toSun.xy + sway * vec2(-toSun.y, toSun.x)) / max(level, 1e-6) * placePerMetre.xy;
+  vec2 heading = toSun.xy / max(level, 1e-6) * placePerMetre.xy;
   float rise = toSun.z / max(level, 1e-6);
   float penumbra = min(softness * (1.0 + rise * rise) / (1.0 + softness * rise), 0.8 * rise + 1e-4);
 

@@ -44,7 +44,7 @@ layout(std140, binding = 0) uniform Scene {
   bool hasWater;
   bool hasWireframe;
   bool hasDrape;
-  bool hasVoids;
+  float voidShare;
 };
 
 float pixelSpan(float depth) { return isOrthographic ? pixelSize : pixelSize * depth; }

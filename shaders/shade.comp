@@ -103,8 +103,16 @@ Surface groundSurface(vec3 place, vec3 sight, float span) {
   facing = normalize(vec3(-slope, 1.0));
 
   float slant = min(dot(facing, sight), -0.05);
-  vec2 climb = vec2(right.z, up.z) - sight.z * vec2(dot(facing, right), dot(facing, up)) / slant;
-  return Surface(place, facing, groundColour(place, slope, level), span * length(climb) * placePerMetre.z);
+  // A pixel's step each way, or enough for a GPU's coarse weights. Lines by the smoother slope map would vary in width.
+  float pixels = max(1.0, texelMetres() / (16.0 * span));
+  vec2 heights = vec2(0.0);
+  for (int i = contourInterval > 0.0 || hasWater ? 0 : 2; i < 2; ++i) {
+    vec3 aside = i == 0 ? right : up;
+    vec3 step = pixels * span * (aside - sight * dot(facing, aside) / slant) * placePerMetre;
+    float rise = lookUp(heightMap, place.xy + step.xy, level).r - place.z;
+    heights += (i == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (isnan(rise) ? step.z : rise) / pixels;
+  }
+  return Surface(place, facing, groundColour(place, slope, level), length(heights));
 }
 
 // Away from the ground around a void's rim, smoothed over the steps of its cells.
@@ -125,7 +133,7 @@ Surface wallSurface(vec3 place, int kind, float span) {
   vec4 away = abs(vec4(place.y, lastCell.x - place.x, lastCell.y - place.y, place.x) / placePerMetre.yxyx);
   float least = min(min(away.x, away.y), min(away.z, away.w));
   int side = least == away.x ? 0 : least == away.y ? 1 : least == away.z ? 2 : 3;
-  bool isRim = hasVoids && kind == wall && least > max(span, 0.02 / placePerMetre.x);
+  bool isRim = voidShare > 0.0 && kind == wall && least > max(span, 0.02 / placePerMetre.x);
 
   vec2 outward = outwardAtRim(place.xy, span, isRim);
   Core core = coreOnLattice(place.xy);
@@ -151,13 +159,13 @@ vec3 lightOnWall(Surface surface) {
   return light * (0.85 + 0.2 * abs(dot(surface.facing, forward))) * (1.0 - 0.4 * exp(-90.0 * aboveFloor));
 }
 
-// The backdrop darkens around the block's foot, if no voids make that other than the grid's edge.
+// The backdrop darkens around the block's foot, unless voids make that far other than the grid's edge.
 float openness(vec3 place) {
   vec2 foot = clamp(place.xy, vec2(0.0), vec2(lastCell));
   float away = max(length((place.xy - foot) / placePerMetre.xy), pastCut(place.xy));
   float height = lookUp(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
-  float reach = 0.5 * (height - floorHeight) / placePerMetre.z;
-  return !hasVoids && reach > 0.0 ? 1.0 - 0.45 * exp(-away / min(reach, 0.02 * diagonal)) : 1.0;
+  float reach = 0.5 * ((voidShare > 0.0 ? highest : height) - floorHeight) / placePerMetre.z;
+  return 1.0 - 0.45 * (1.0 - smoothstep(0.05, 0.15, voidShare)) * exp(-away / clamp(reach, 1e-9, 0.02 * diagonal));
 }
 
 vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, float sun) {
@@ -177,8 +185,7 @@ vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, fl
   return kind == ground ? mix(colour, wet, clamp(0.5 + sunk / max(surface.heightSpan, 1e-6), 0.0, 1.0)) : wet;
 }
 
-// `noise` differs from pixel to pixel, from -0.5 to 0.5.
-vec3 shade(Hit hit, Ray ray, float noise) {
+vec3 shade(Hit hit, Ray ray) {
   int kind = hit.kind % soaked;
   vec3 sight = normalize(ray.step);
   float depth = hit.depth;
@@ -191,10 +198,9 @@ vec3 shade(Hit hit, Ray ray, float noise) {
 
   bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
   float start = max(span, 0.7 * texelMetres());
-  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor);
-  // The block's own shadow is far softer, so that it draws no attention.
-  vec3 blur = isFloor ? vec3(max(start, diagonal / 200.0), 0.2, 0.1 * noise) : vec3(start, 0.03, 0.0);
-  float sun = sunlit(surface.place, blur.x, blur.y, blur.z, isTraced);
+  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor && voidShare == 0.0);
+  // The block's own shadow is far softer. Among voids, its long steps would give it ragged edges.
+  float sun = sunlit(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
   float sky =
       skylit(surface.place, -surface.facing.xy / max(surface.facing.z, 1e-3), start, hasShadows && kind == ground);
 
@@ -238,14 +244,14 @@ void main() {
     }
   }
 
-  float noise = 0.5 * latticeValue(uvec2(ivec2(floor(corner))));
   vec3 colour = vec3(0.0);
   for (int group = far.w > 0.0 ? 1 : 0; group >= 0; --group) {
     vec4 sum = group == 0 ? near : far;
     Hit hit = Hit(group == 0 ? front.kind : back.kind, sum.z / sum.w, wire);
-    colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w), noise);
+    colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w));
   }
   // Noise of half a step keeps the backdrop from banding.
+  float noise = 0.5 * latticeValue(uvec2(ivec2(floor(corner))));
   imageStore(picture, pixel, vec4(displayed(colour) + noise / 255.0, 1.0));
   imageStore(pictureDepths, pixel, vec4(front.depth < nowhere ? near.z / near.w : 0.0));
 }

@@ -72,7 +72,6 @@ void setLook(Scene& scene, const Subject& subject, const Look& look) {
   scene.hasShadows = flag(look.shadows);
   scene.hasWireframe = flag(look.wireframe);
   scene.hasDrape = flag(subject.drape != nullptr);
-  scene.hasVoids = flag(subject.heights().voids > 0);
   scene.hasWater = flag(look.water > scene.floorHeight);
   scene.waterLevel = static_cast<float>(look.water.value_or(0));
   scene.contourInterval = static_cast<float>(contourIntervalOf(look, subject.heights()));
@@ -98,6 +97,7 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
 
   scene.lowest = subject.heights().low;
   scene.highest = subject.heights().high;
+  scene.voidShare = static_cast<float>(subject.heights().voids) / static_cast<float>(grid.size.cells());
   const Pyramid& map = subject.vertices->relief().heightMap();
   scene.cellsPerTexel = static_cast<float>(map.step());
   scene.mapScale = 1 / scene.cellsPerTexel / glm::vec2(map.paddedSize().width, map.paddedSize().height);

@@ -53,7 +53,7 @@ struct alignas(16) Scene {
   std::int32_t hasWater = 0;
   std::int32_t hasWireframe = 0;
   std::int32_t hasDrape = 0;
-  std::int32_t hasVoids = 0;
+  float voidShare = 0;
 
   /// For drawing some pixels of a shot. Where the samples lie is left to whoever owns them.
   static Scene of(const Subject& subject, const Shot& shot, Rect pixels);
