@@ -46,7 +46,7 @@ target_link_libraries(heightstack_tests PRIVATE heightstack_render heightstack_t
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
-add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/window_test.cpp window/x11.cpp)
+add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
 heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST

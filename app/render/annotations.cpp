@@ -161,7 +161,7 @@ std::vector<Canvas> annotationsOf(const Subject& subject, const Shot& shot) {
   std::vector<Canvas> cards;
   addSection(cards, subject, shot);
   const bool showsLayers = !shot.camera.isTopView() || shot.look.section || shot.look.colouring == Colouring::layer;
-  if (subject.strata() && showsLayers) cards.push_back(keyOf(subject.layers->keys(), shot));
+  if (subject.strata() && showsLayers && shot.hasKey) cards.push_back(keyOf(subject.layers->keys(), shot));
   cards.push_back(compassOf(subject, shot));
   if (std::optional<Canvas> legend = legendOf(subject, shot)) cards.push_back(std::move(*legend));
   return cards;

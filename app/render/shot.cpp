@@ -79,6 +79,17 @@ void Shot::frameAll(const Subject& subject) {
   }
   camera = OrbitCamera::framing(columns, direction, size, stage());
 
+  // A map fills its corners, so it goes under the legend and the scale, or between them.
+  if (camera.isTopView() && isAnnotated()) {
+    const auto side = static_cast<int>(15.5 * textSize);
+    const Rect whole = stage();
+    camera =
+        OrbitCamera::framing(columns, direction, size, {0, static_cast<int>(6 * textSize), whole.right, whole.bottom});
+    const OrbitCamera between =
+        OrbitCamera::framing(columns, direction, size, {side, 0, whole.right - side, whole.bottom});
+    if (between.distance() < camera.distance()) camera = between;
+  }
+
   // Only what the cut leaves, unless framing that would take the eye across the cut.
   const std::optional<Cut> cut = opening(subject);
   if (!cut) return;

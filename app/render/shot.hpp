@@ -31,6 +31,7 @@ struct Shot {
   OrbitCamera camera;
   Look look;
   double textSize = 17;   ///< Of the annotations, in pixels.
+  bool hasKey = true;     ///< To the layers' colours, which a window lists itself.
   double pixelError = 1;  ///< The most by which the mesh may miss a vertex.
 
   /// The whole terrain, as the settings ask for it, with text to suit the size.

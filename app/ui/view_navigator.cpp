@@ -58,8 +58,10 @@ void Navigator::followKeys(OrbitCamera& camera, bool hasKeys) {
   const ImGuiIO& io = ImGui::GetIO();
   const glm::dvec3 push(keyAxis(GLFW_KEY_D, GLFW_KEY_A), keyAxis(GLFW_KEY_W, GLFW_KEY_S),
                         keyAxis(GLFW_KEY_E, GLFW_KEY_Q));
+  // A letter that is let go after Ctrl still belongs to its shortcut.
+  keysAreTaken_ = push != glm::dvec3(0) && (keysAreTaken_ || !hasKeys || (io.KeyCtrl && !flying_));
   // The frame before the first may have been a long sleep.
-  const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !io.KeyCtrl && hasKeys);
+  const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !keysAreTaken_);
   if (!flying_) return;
   const double seconds = std::min(io.DeltaTime, wasFlying ? 0.2f : 0.016f) * (io.KeyShift ? 4 : 1);
   const glm::dmat3 axes = camera.axes();

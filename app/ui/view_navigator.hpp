@@ -46,6 +46,7 @@ class Navigator {
   OrbitCamera framed_;  ///< While the camera is still this, it is framed again when the picture changes shape.
   Direction beforeTopView_ = ViewSettings{}.camera;
   double clearance_ = 1;  ///< Of the eye above the ground.
+  bool keysAreTaken_ = false;
   bool flying_ = false;
   bool framingAsked_ = false;
   bool focusIsLost_ = false;

@@ -6,8 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "app/render/canvas.hpp"
-#include "app/ui/view_widgets.hpp"
+#include "app/ui/widgets.hpp"
 
 namespace heightstack {
 namespace {
@@ -83,7 +82,7 @@ class ViewTab {
   void showCost() const {
     ImGui::Separator();
     const Screen& screen = viewport_->screen();
-    wrappedText(fmt::format("{:.2f} million triangles in {:.1f} ms", static_cast<double>(screen.trianglesDrawn()) / 1e6,
+    wrappedText(fmt::format("{} thousand triangles in {:.1f} ms", screen.trianglesDrawn() / 1000,
                             1000 * screen.secondsOfLastFrame()),
                 ImGuiCol_TextDisabled);
     tooltip("The last picture, drawn by " + gl::rendererName());
@@ -159,36 +158,32 @@ class ViewTab {
     if (keys.empty()) return;
     const std::size_t shown = layerNamed(keys, look_->thicknessOf);
     name("Of layer");
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float room = ImGui::GetContentRegionAvail().x - 2 * ImGui::GetFrameHeight();
-    const ImVec2 padding = ImGui::GetStyle().FramePadding;
-    ImDrawList* panel = ImGui::GetWindowDrawList();
-    if (ImGui::BeginCombo("##thickness of", "")) {
-      for (std::size_t i = keys.size(); i-- > 0;) {
-        if (ImGui::Selectable(fmt::format("##{}", i).c_str(), i == shown)) look_->thicknessOf = keys[i].name;
-        mark(*places_, fmt::format("thickness of {}", i));
-        ImGui::SameLine(padding.x);
-        layerSwatch(keys[i].colour);
-        text(keys[i].name);
-      }
-      ImGui::EndCombo();
-    } else {
-      finish("thickness of", "The legend gives the volumes that it adds and removes");
+    if (textButton(keys[shown].name)) ImGui::OpenPopup("layers");
+    finish("thickness of", "The legend gives the volumes that it adds and removes");
+    if (!ImGui::BeginPopup("layers")) return;
+    for (std::size_t i = keys.size(); i-- > 0;) {
+      ImGui::PushID(static_cast<int>(i));
+      if (textItem(keys[i].name)) look_->thicknessOf = keys[i].name;
+      mark(*places_, fmt::format("thickness of {}", i));
+      ImGui::PopID();
     }
-    panel->AddText({corner.x + padding.x, corner.y + padding.y}, ImGui::GetColorU32(ImGuiCol_Text),
-                   fittedText(keys[shown].name, ImGui::GetFontSize(), room).c_str());
+    ImGui::EndPopup();
   }
 
   void showDrape() const {
-    std::array<char, 4096> path{};
-    viewport_->drape().path().string().copy(path.data(), path.size() - 1);
+    DrapeLoader& drape = viewport_->drape();
+    const bool isDraped = drape.drape() != nullptr;
     name("Drape");
-    if (ImGui::InputTextWithHint("##drape", "a picture's path", path.data(), path.size(),
-                                 ImGuiInputTextFlags_EnterReturnsTrue)) {
-      viewport_->drape().ask(path.data());
+    ImGui::PushID("drape");
+    const bool pressed = textButton(isDraped ? "Remove " + drape.path().filename().string() : "Choose a picture…");
+    ImGui::PopID();
+    finish("drape", "A picture to lay over the whole terrain, north up");
+    if (pressed && isDraped) drape.ask({});
+    if (pressed && !isDraped) {
+      viewport_->drapeBrowser().open(
+          {"Drape a picture", ".", std::nullopt, [&drape](const std::filesystem::path& path) { drape.ask(path); }});
     }
-    finish("drape",
-           "Type a picture's path and press Enter to lay it over the whole terrain, or nothing to take it off");
+    viewport_->drapeBrowser().show(*places_);
   }
 
   void sectionEnd(const char* letter, Point& end) const {
@@ -197,7 +192,7 @@ class ViewTab {
     name(letter);
     const auto step = static_cast<float>(viewport_->shot().camera.distance() / 2000);
     if (ImGui::DragScalarN(hidden(letter).c_str(), ImGuiDataType_Double, metres.data(), 2, step, &range.low,
-                           &range.high, "%.6g", ImGuiSliderFlags_AlwaysClamp)) {
+                           &range.high, "%.1f", ImGuiSliderFlags_AlwaysClamp)) {
       end = {metres[0], metres[1]};
     }
     finish(letter, "Metres east and north of the south-west sample");

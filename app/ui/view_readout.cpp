@@ -6,9 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "app/render/canvas.hpp"
+#include "app/render/card.hpp"
 #include "app/render/mesh_point.hpp"
-#include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
 namespace {
@@ -24,13 +23,6 @@ std::vector<std::size_t> layersToList(const std::vector<float>& heights) {
   return layers;
 }
 
-void figureInColumn(const std::string& words, ImGuiCol colour) {
-  ImGui::TableNextColumn();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
-                       ImGui::CalcTextSize(words.c_str()).x);
-  ImGui::TextColored(ImGui::GetStyleColorVec4(colour), "%s", words.c_str());
-}
-
 }  // namespace
 
 Readout Readout::at(Composite& composite, glm::dvec2 point) {
@@ -41,25 +33,35 @@ Readout Readout::at(Composite& composite, glm::dvec2 point) {
   return readout;
 }
 
-void showReadout(const Readout& readout, const std::vector<LayerKey>& keys, glm::dvec2 corner) {
-  const float em = ImGui::GetFontSize();
-  const OverlayCard card("readout", corner, {1, 1}, 16.5f * em);
-  text(fmt::format("{:.1f} m east, {:.1f} m north", readout.ground.x, readout.ground.y));
-  wrappedText(fmt::format("column {}, row {}", readout.cell.column, readout.cell.row), ImGuiCol_TextDisabled);
-  if (keys.size() != readout.heights.size() || !ImGui::BeginTable("heights", 3)) return;
-  ImGui::TableSetupColumn("layer", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("change", ImGuiTableColumnFlags_WidthFixed, 3.3f * em);
-  ImGui::TableSetupColumn("height", ImGuiTableColumnFlags_WidthFixed, 4.6f * em);
-  for (const std::size_t i : layersToList(readout.heights)) {
+Canvas cardOf(const Readout& readout, const std::vector<LayerKey>& keys, const Shot& shot, glm::dvec2 mouse) {
+  const std::vector<std::size_t> layers = layersToList(readout.heights);
+  const double em = shot.textSize;
+  const double letters = 0.82 * em;
+  const double width = 13 * em;
+  const glm::dvec2 size(width + 1.6 * em, em * (2.9 + 0.98 * static_cast<double>(layers.size())));
+  glm::dvec2 pen(0.8 * em, shot.stage().bottom - 0.8 * em - size.y);
+  if (mouse.x < size.x + 2 * em && mouse.y > pen.y - em) pen.x = shot.size.width - pen.x - size.x;
+  Canvas canvas = card::backing(pen, size, em);
+  pen += glm::dvec2(0.8, 0.9) * em;
+  canvas.text(fmt::format("{:.1f} m east, {:.1f} m north", readout.ground.x, readout.ground.y), pen, letters,
+              card::ink);
+  pen.y += 0.95 * em;
+  canvas.text(fmt::format("column {}, row {}", readout.cell.column, readout.cell.row), pen, letters, card::faintInk);
+  pen.y += 0.2 * em;
+  for (const std::size_t i : layers) {
+    pen.y += 0.98 * em;
     const float height = readout.heights[i];
     const float change = i > 0 ? height - readout.heights[i - 1] : 0;
-    ImGui::TableNextColumn();
-    layerSwatch(keys[i].colour);
-    text(fittedText(keys[i].name, em, ImGui::GetContentRegionAvail().x));
-    figureInColumn(std::abs(change) > 0 ? fmt::format("{:+.2f}", change) : "", ImGuiCol_TextDisabled);
-    figureInColumn(std::isnan(height) ? "void" : fmt::format("{:.2f} m", height), ImGuiCol_Text);
+    const std::string after = std::isnan(height) ? "void" : fmt::format("{:.2f} m", height);
+    const std::string by = std::abs(change) > 0 ? fmt::format("{:+.2f}", change) : "";
+    const double changeEnds = width - std::max(4.1 * em, widthOfText(after, letters) + 0.4 * em);
+    canvas.box(pen - glm::dvec2(0, 0.3 * em), pen + glm::dvec2(0.6, 0.3) * em, {keys[i].colour, 1}, 0.12 * em);
+    canvas.text(fittedText(keys[i].name, letters, changeEnds - widthOfText(by, letters) - 1.3 * em),
+                pen + glm::dvec2(em, 0), letters, card::ink);
+    canvas.text(by, pen + glm::dvec2(changeEnds, 0), letters, card::faintInk, 1);
+    canvas.text(after, pen + glm::dvec2(width, 0), letters, card::ink, 1);
   }
-  ImGui::EndTable();
+  return canvas;
 }
 
 }  // namespace heightstack

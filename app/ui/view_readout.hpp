@@ -4,7 +4,8 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
-#include "app/render/layer_view.hpp"
+#include "app/render/canvas.hpp"
+#include "app/render/shot.hpp"
 
 namespace heightstack {
 
@@ -17,7 +18,7 @@ struct Readout {
   static Readout at(Composite& composite, glm::dvec2 point);
 };
 
-/// As a card whose lower right corner is at a window point.
-void showReadout(const Readout& readout, const std::vector<LayerKey>& keys, glm::dvec2 corner);
+/// In the lower left corner of the stage, or the right one when the mouse would be under it.
+Canvas cardOf(const Readout& readout, const std::vector<LayerKey>& keys, const Shot& shot, glm::dvec2 mouse);
 
 }  // namespace heightstack

@@ -7,30 +7,39 @@
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <glm/glm.hpp>
 
 #include "app/render/annotations.hpp"
 #include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
 
+Screen::Card::Card(const Canvas& canvas) : place(canvas.place()), texture(gl::makeTexture(place.size(), GL_RGBA8)) {
+  glTextureSubImage2D(texture.name(), 0, 0, 0, place.size().width, place.size().height, GL_RGBA, GL_UNSIGNED_BYTE,
+                      canvas.pixels().data());
+}
+
+void Screen::Card::show(Rect area) const {
+  const auto point = [&](int x, int y) {
+    return windowPointOf(glm::dvec2(area.left + x, area.top + y) / pixelsPerPoint());
+  };
+  ImGui::GetBackgroundDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture.name()}),
+                                           point(place.left, place.top), point(place.right, place.bottom));
+}
+
 void Screen::show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry) {
   if (changed || drawn_ != shot || (showsDraft() && !hurry)) {
     drawn_ = shot;
     draw(subject, shot, hurry ? draftShrink_ : 1);
-    makeCards(subject, shot);
+    cards_.clear();
+    for (const Canvas& canvas : annotationsOf(subject, shot)) cards_.emplace_back(canvas);
   }
   const auto height = static_cast<int>(std::lround(ImGui::GetIO().DisplaySize.y * pixelsPerPoint()));
   renderer_.present({area.left, height - area.bottom, area.right, height - area.top});
-
-  const auto point = [&](int x, int y) {
-    return ImVec2(static_cast<float>((area.left + x) / pixelsPerPoint()),
-                  static_cast<float>((area.top + y) / pixelsPerPoint()));
-  };
-  for (const auto& [place, texture] : cards_) {
-    ImGui::GetBackgroundDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture.name()}),
-                                             point(place.left, place.top), point(place.right, place.bottom));
-  }
+  for (const Card& card : cards_) card.show(area);
 }
+
+void Screen::showAlso(const Canvas& canvas, Rect area) { passingCard_.emplace(canvas).show(area); }
 
 void Screen::draw(const Subject& subject, const Shot& shot, double shrink) {
   shrunk_ = shrink;
@@ -51,23 +60,14 @@ void Screen::draw(const Subject& subject, const Shot& shot, double shrink) {
   if (subject.vertices && std::abs(fitting / draftShrink_ - 1) > 0.25) draftShrink_ = std::clamp(fitting, 1.0, 4.0);
 }
 
-void Screen::makeCards(const Subject& subject, const Shot& shot) {
-  cards_.clear();
-  for (const Canvas& canvas : annotationsOf(subject, shot)) {
-    const Size size = canvas.place().size();
-    cards_.push_back({canvas.place(), gl::makeTexture(size, GL_RGBA8)});
-    glTextureSubImage2D(cards_.back().texture.name(), 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        canvas.pixels().data());
-  }
-}
-
 std::optional<glm::dvec3> Screen::pointAt(glm::dvec2 pixel) const {
   const std::optional<double> depth = renderer_.depthAt(pixel / shrunk_);
   return depth ? std::optional(lens_.pointAt(pixel, *depth)) : std::nullopt;
 }
 
-Picture Screen::photograph(const Subject& subject, const Shot& shot) {
+Picture Screen::photograph(const Subject& subject, Shot shot) {
   drawn_.reset();
+  shot.hasKey = true;
   return renderer_.photograph(subject, shot);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/render/canvas.hpp"
 #include "app/render/renderer.hpp"
 
 namespace heightstack {
@@ -12,24 +13,28 @@ class Screen {
  public:
   /// Fills some pixels of the window. `changed` says that the subject has. In a `hurry`, a slow GL draws a draft.
   void show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry);
+  /// Lays one more card over that, for this frame only.
+  void showAlso(const Canvas& canvas, Rect area);
 
   /// What the picture shows at a pixel of the area, in the camera's space.
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
   bool showsDraft() const { return shrunk_ > 1; }
   /// The shot in full, with its annotations.
-  Picture photograph(const Subject& subject, const Shot& shot);
+  Picture photograph(const Subject& subject, Shot shot);
 
   double secondsOfLastFrame() const { return seconds_; }
   std::size_t trianglesDrawn() const { return renderer_.trianglesDrawn(); }
 
  private:
   struct Card {
+    explicit Card(const Canvas& canvas);
+    void show(Rect area) const;
+
     Rect place;
     gl::Object texture;
   };
 
   void draw(const Subject& subject, const Shot& shot, double shrink);
-  void makeCards(const Subject& subject, const Shot& shot);
 
   Renderer renderer_;
   std::optional<Shot> drawn_;
@@ -38,6 +43,7 @@ class Screen {
   double draftShrink_ = 1;
   double seconds_ = 0;
   std::vector<Card> cards_;
+  std::optional<Card> passingCard_;
 };
 
 }  // namespace heightstack

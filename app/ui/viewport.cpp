@@ -7,8 +7,24 @@
 #include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
+namespace {
 
-Viewport::Viewport(ViewSettings settings) : shot_{.size = {1, 1}, .look = std::move(settings.look)}, lastShot_(shot_) {
+/// Just above a window point, and letting the mouse through.
+void showNotice(const std::string& words, glm::dvec2 above, float room) {
+  const float em = ImGui::GetFontSize();
+  ImGui::SetNextWindowPos(windowPointOf(above - glm::dvec2(0, 0.8 * em)), ImGuiCond_Always, {0.5f, 1});
+  ImGui::SetNextWindowSize({std::min(ImGui::CalcTextSize(words.c_str()).x + 2 * em, room - 2 * em), 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0.4f * em);
+  ImGui::Begin("notice", nullptr, fixedWindow | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+  wrappedText(words);
+  ImGui::End();
+  ImGui::PopStyleVar();
+}
+
+}  // namespace
+
+Viewport::Viewport(ViewSettings settings)
+    : shot_{.size = {1, 1}, .look = std::move(settings.look), .hasKey = false}, lastShot_(shot_) {
   shot_.camera.lookFrom(settings.camera);
   if (!settings.drape.empty()) drape_.ask(std::move(settings.drape));
 }
@@ -42,7 +58,7 @@ void Viewport::takeKeys(const Platform& platform) {
   if (platform.wasTyped('f', false)) frameAll();
   if (platform.wasTyped('t', false)) toggleTopView();
   if (platform.wasTyped('p', false)) takeScreenshot();
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) sketch_.stop();
+  if (isEscapePressed()) sketch_.stop();
   if (!platform.wasTyped('x', false)) return;
   if (sketch_.isActive() || shot_.look.section) {
     sketch_.stop();
@@ -72,6 +88,7 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
   bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
   changed |= followDrape();
+  if (!vertices) layerViews_ = {};
   changed |= vertices && followLayers(*vertices, composite);
   if ((changed && editing) || (shot_.look != lastShot_.look && ImGui::IsAnyItemActive()) ||
       (shot_.size != lastShot_.size && !heights_.empty())) {
@@ -96,7 +113,9 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
 
   const std::optional<glm::dvec3> hovered =
       hoveredPixel_ && !isMoving() ? screen_.pointAt(*hoveredPixel_) : std::nullopt;
-  readout_ = hovered && composite ? std::optional(Readout::at(*composite, *hovered)) : std::nullopt;
+  readout_ = hovered && composite && composite->layerCount() == keys_.size()
+                 ? std::optional(Readout::at(*composite, *hovered))
+                 : std::nullopt;
   showOverlays();
 }
 
@@ -104,6 +123,7 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
   if (!layerViews_[0].follows(vertices) && (composite || layerViews_[1].follows(vertices))) {
     std::swap(layerViews_[0], layerViews_[1]);
   }
+  if (layerViews_[1].keys() != keys_) layerViews_[1] = {};
   return composite && layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
 }
 
@@ -118,18 +138,13 @@ bool Viewport::followDrape() {
 
 void Viewport::showOverlays() {
   constexpr double noticeSeconds = 6;
-  const float em = ImGui::GetFontSize();
-  const glm::dvec2 corner = windowPointAt({shot_.size.width, shot_.stage().bottom}) - 0.8 * em;
-  if (readout_) showReadout(*readout_, keys_, corner);
+  if (readout_ && hoveredPixel_) screen_.showAlso(cardOf(*readout_, keys_, shot_, *hoveredPixel_), area_);
 
   if (ImGui::GetTime() - noticeTime_ > noticeSeconds) notice_.clear();
   if (sketch_.isActive() || !notice_.empty()) {
-    const std::string words = sketch_.isActive() ? "Drag a line across the terrain. Esc cancels." : notice_;
-    const glm::dvec2 place = windowPointAt({shot_.size.width / 2.0, 0}) + glm::dvec2(0, 7.5 * em);
-    const auto room = static_cast<float>(shot_.size.width / pixelsPerPoint()) - 2 * em;
-    const OverlayCard card("notice", place, {0.5f, 0},
-                           std::min(ImGui::CalcTextSize(words.c_str()).x + 1.6f * em, room));
-    wrappedText(words);
+    showNotice(sketch_.isActive() ? "Drag a line across the terrain. Esc cancels." : notice_,
+               windowPointAt({shot_.size.width / 2.0, shot_.stage().bottom}),
+               static_cast<float>(shot_.size.width / pixelsPerPoint()));
   }
   sketch_.show(lens(), windowPointAt({0, 0}));
 }

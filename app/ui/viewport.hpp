@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/ui/file_browser.hpp"
 #include "app/ui/platform.hpp"
 #include "app/ui/view_files.hpp"
 #include "app/ui/view_navigator.hpp"
@@ -51,6 +52,7 @@ class Viewport {
   const Shot& shot() const { return shot_; }
   Look& look() { return shot_.look; }
   DrapeLoader& drape() { return drape_; }
+  FileBrowser& drapeBrowser() { return drapeBrowser_; }
   const Screen& screen() const { return screen_; }
   const std::vector<LayerKey>& keys() const { return keys_; }
   HeightRange heights() const { return heights_; }
@@ -73,6 +75,7 @@ class Viewport {
   Screen screen_;
   Navigator navigator_;
   DrapeLoader drape_;
+  FileBrowser drapeBrowser_;
   /// That of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its vertices.
   std::array<LayerView, 2> layerViews_;
   Composite* composite_ = nullptr;

@@ -1,0 +1,114 @@
+// The viewport's cameras, readout, section tool and tab.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <glm/glm.hpp>
+
+#include "tests/window/driver.hpp"
+
+namespace heightstack::test {
+namespace {
+
+class ViewportTest : public WindowDriver {
+ protected:
+  Viewport& viewport() const { return window->viewport(); }
+
+  Cell windowPointOf(glm::dvec3 ground) const {
+    const glm::ivec2 point = viewport().project(ground).value();
+    return {point.x, point.y};
+  }
+
+  void hoverOver(glm::dvec3 ground) {
+    const auto [x, y] = windowPointOf(ground);
+    moveTo(x, y);
+  }
+
+  void rest() {
+    waitUntil([&] { return !viewport().wantsFrames(); });
+  }
+};
+
+TEST_P(ViewportTest, ReadsOutZoomsToPansAndFliesOverTheGroundUnderTheMouse) {
+  open("hills");
+  const glm::dvec3 ground(3072, 1024, 448);
+  hoverOver({3072, 2048, 672});
+  waitUntil([&] { return viewport().readout().has_value(); });
+  EXPECT_EQ(viewport().readout().value().cell, (Cell{48, 32}));
+  EXPECT_THAT(viewport().readout().value().heights, testing::Pointwise(testing::FloatNear(0.1), {384, 576, 672}));
+
+  hoverOver(ground);
+  const glm::dvec2 before = viewport().project(ground).value();
+  const double distance = glm::distance(window->shot().camera.eye(), ground);
+  xdotool("click --repeat 4 --delay 1 4");
+  EXPECT_LT(glm::distance(window->shot().camera.eye(), ground), 0.6 * distance);
+  EXPECT_LT(glm::distance(viewport().project(ground).value(), before), 4);
+
+  xdotool("mousedown 3");
+  xdotool("mousemove_relative -- -90 40");
+  xdotool("mouseup 3");
+  EXPECT_LT(glm::distance(viewport().project(ground).value(), before + glm::dvec2(-90, 40)), 6);
+
+  const OrbitCamera standing = window->shot().camera;
+  xdotool("keydown w");
+  xdotool("keyup w");
+  const glm::dvec3 flown = window->shot().camera.eye() - standing.eye();
+  EXPECT_GT(glm::dot(glm::normalize(flown), -standing.axes()[2]), 0.999);
+  rest();
+  EXPECT_FALSE(viewport().screen().showsDraft());
+}
+
+TEST_P(ViewportTest, DrawsASectionFromTheTopAndSavesAScreenshot) {
+  fs::create_directory(scratch / "Pictures");
+  setenv("HOME", scratch.path().c_str(), 1);
+  open("hills");
+  xdotool("key t");
+  EXPECT_EQ(viewport().project({1000, 1000, 0}), viewport().project({1000, 1000, 800}));
+  xdotool("key x");
+  drag(windowPointOf({500, 2048, 0}), windowPointOf({3500, 3000, 0}));
+  EXPECT_TRUE(window->shot().camera.isTopView());
+  const Section section = window->shot().look.section.value();
+  EXPECT_LT(std::hypot(section.from.x - 500, section.from.y - 2048), 15);
+  EXPECT_LT(std::hypot(section.to.x - 3500, section.to.y - 3000), 15);
+
+  xdotool("key p");
+  const fs::path saved = *fs::directory_iterator(scratch / "Pictures");
+  EXPECT_EQ(viewport().notice(), "Saved " + saved.string());
+  const Image picture = readPngFile(saved);
+  ASSERT_EQ(picture.size, window->shot().size);
+  const std::size_t inPlot = 3 * Size{picture.size.width, picture.size.height - 50}.cells() + 3 * 400;
+  EXPECT_EQ(picture.samples[inPlot], colourOf(stack(), 0).rgb[0]);
+  xdotool("key x");
+  EXPECT_FALSE(window->shot().look.section);
+}
+
+TEST_P(ViewportTest, TheTabChangesTheLook) {
+  writePngFile(scratch / "drape.png", Image::of({2, 2}, 8, [](int, int) { return 255; }, 3));
+  open("hills");
+  click("View tab");
+  for (const char* widget :
+       {"Shadows", "Water", "colouring", "colouring thickness", "thickness of", "thickness of 1"}) {
+    click(widget);
+  }
+  const Look expected{
+      .colouring = Colouring::thickness, .thicknessOf = "1", .water = window->shot().look.water, .shadows = false};
+  EXPECT_TRUE(window->shot().look == expected);
+  EXPECT_NEAR(expected.water.value(), 896 / 8.0, 1);
+
+  const std::vector<unsigned long> bare = view();
+  viewport().drape().ask(scratch / "drape.png");
+  rest();
+  EXPECT_FALSE(view() == bare);
+  click("drape");
+  rest();
+  EXPECT_TRUE(view() == bare);
+  viewport().drape().ask(scratch / "absent.png");
+  waitUntil([&] { return !viewport().notice().empty(); });
+  EXPECT_THAT(viewport().notice(), testing::HasSubstr("absent.png: "));
+}
+
+INSTANTIATE_TEST_SUITE_P(On, ViewportTest,
+                         testing::Values(Processor{Device::cpu, Layout::table}, Processor{Device::cuda, Layout::array}),
+                         processorName);
+
+}  // namespace
+}  // namespace heightstack::test
