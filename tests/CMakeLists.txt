@@ -60,6 +60,10 @@ add_executable(layer_speed bench/layer_speed.cpp)
 heightstack_configure(layer_speed)
 target_link_libraries(layer_speed PRIVATE heightstack_test_support)
 
+add_executable(mesh_speed bench/mesh_speed.cpp)
+heightstack_configure(mesh_speed)
+target_link_libraries(mesh_speed PRIVATE heightstack_mesh)
+
 if(HEIGHTSTACK_HAS_CUDA)
   add_executable(naive_kernel bench/naive_kernel.cu)
   heightstack_configure(naive_kernel)

@@ -1,0 +1,85 @@
+#include "app/mesh/delaunay.hpp"
+
+#include <algorithm>
+
+namespace heightstack {
+namespace {
+
+constexpr std::array nextSide{1, 2, 0};
+constexpr std::array previousSide{2, 0, 1};
+
+bool isInCircle(Node node, const Face& face) {
+  const auto& [a, b, c] = face.corners;
+  const std::int64_t ax = a.x - node.x;
+  const std::int64_t ay = a.y - node.y;
+  const std::int64_t bx = b.x - node.x;
+  const std::int64_t by = b.y - node.y;
+  const std::int64_t cx = c.x - node.x;
+  const std::int64_t cy = c.y - node.y;
+  return (ax * ax + ay * ay) * (bx * cy - by * cx) + (bx * bx + by * by) * (cx * ay - cy * ax) +
+             (cx * cx + cy * cy) * (ax * by - ay * bx) >
+         0;
+}
+
+}  // namespace
+
+void Delaunay::reset(Node farCorner) {
+  faces_ = {{{Node{}, farCorner, {0, farCorner.y}}, {4, Face::outside, Face::outside}},
+            {{farCorner, Node{}, {farCorner.x, 0}}, {0, Face::outside, Face::outside}}};
+}
+
+int Delaunay::locate(Node node, int from) const {
+  for (int side = 0; side < 3;) {
+    const Face& face = faces_[from];
+    if (doubleArea(face.corners[side], face.corners[nextSide[side]], node) < 0) {
+      from = face.across[side] / 4;
+      side = 0;
+    } else {
+      ++side;
+    }
+  }
+  return from;
+}
+
+/// Gathers the faces whose circles hold the node. They form a tree, so going depth first meets its shores in turn.
+void Delaunay::openCavity(Node node, int face) {
+  const auto shoreOf = [](const Face& of, int side) {
+    return Shore{of.corners[side], of.corners[nextSide[side]], of.across[side]};
+  };
+  shores_.clear();
+  fan_.assign(1, face);
+  for (const int side : {2, 1, 0}) pending_.push_back(shoreOf(faces_[face], side));
+  while (!pending_.empty()) {
+    Shore shore = pending_.back();
+    pending_.pop_back();
+    while (shore.across != Face::outside && isInCircle(node, faces_[shore.across >> 2])) {
+      const Face& flooded = faces_[shore.across >> 2];
+      fan_.push_back(shore.across >> 2);
+      pending_.push_back(shoreOf(flooded, previousSide[shore.across & 3]));
+      shore = shoreOf(flooded, nextSide[shore.across & 3]);
+    }
+    // A node on the rectangle's border splits that side, and leaves its fan open.
+    if (shore.across != Face::outside || doubleArea(shore.from, shore.to, node) != 0) shores_.push_back(shore);
+  }
+}
+
+std::span<const int> Delaunay::insert(Node node, int face) {
+  openCavity(node, face);
+  while (fan_.size() < shores_.size()) {
+    fan_.push_back(static_cast<int>(faces_.size()));
+    faces_.emplace_back();
+  }
+  for (std::size_t i = 0, before = shores_.size() - 1; i < shores_.size(); before = i++) {
+    const Shore& shore = shores_[i];
+    Face& made = faces_[fan_[i]];
+    made.corners = {shore.from, shore.to, node};
+    made.across[0] = shore.across;
+    if (shore.across != Face::outside) faces_[shore.across >> 2].across[shore.across & 3] = 4 * fan_[i];
+    const bool touches = shores_[before].to == shore.from;
+    made.across[2] = touches ? 4 * fan_[before] + 1 : Face::outside;
+    faces_[fan_[before]].across[1] = touches ? 4 * fan_[i] + 2 : Face::outside;
+  }
+  return fan_;
+}
+
+}  // namespace heightstack

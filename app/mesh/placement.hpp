@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "app/mesh/mesh.hpp"
+#include "app/mesh/mesh_export.hpp"
+
+namespace heightstack {
+
+/// A mesh as the files have it: in their units, with x east, y north and z up.
+struct PlacedMesh {
+  const Mesh& mesh;
+  const Rows& heights;
+  const Grid& grid;
+  const MeshSettings& settings;
+
+  std::string name() const { return settings.name.empty() ? "terrain" : settings.name; }
+
+  float levelOf(double height) const { return static_cast<float>(height * settings.exaggeration * settings.scale); }
+
+  glm::vec3 position(std::size_t vertex) const {
+    const Cell cell = mesh.vertices.data()[vertex];
+    return {cell.column * grid.cellWidth * settings.scale,
+            (grid.size.height - 1 - cell.row) * grid.cellHeight * settings.scale,
+            levelOf(vertex < mesh.firstOfBase ? heightOf(heights, cell) : settings.baseHeight)};
+  }
+
+  /// A solid's walls share their vertices with its top and base, and one normal cannot serve both.
+  bool hasNormals() const { return !settings.solid; }
+  /// Of the ground at the sample, so that tiles agree along their borders.
+  glm::vec3 normal(std::size_t vertex) const;
+
+  /// The middle of the sample's pixel in a map of the whole grid, from 0 to 1, eastward and southward.
+  glm::vec2 inMap(std::size_t vertex) const {
+    const Cell cell = mesh.vertices.data()[vertex];
+    return {(cell.column + 0.5) / grid.size.width, (cell.row + 0.5) / grid.size.height};
+  }
+};
+
+/// Turned so that y is up, and north is -z. Subtracting from 0 gives no negative zero.
+inline glm::vec3 withYUp(glm::vec3 vector) { return {vector.x, vector.z, 0 - vector.y}; }
+
+}  // namespace heightstack

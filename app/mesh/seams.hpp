@@ -1,0 +1,23 @@
+// The vertices that are settled before a block is meshed, so that blocks and tiles meet, and holes have their shape.
+#pragma once
+
+#include <vector>
+
+#include "kernels/samples.hpp"
+
+namespace heightstack {
+
+struct Pins {
+  std::vector<Cell> cells;
+  double error = 0;  ///< The greatest that is left along the seams.
+};
+
+/// Adds the corners in `rect` of each square of four samples that has both voids and ground. Once those are vertices,
+/// no Delaunay triangle crosses such a square. It looks one sample beyond `rect`.
+void pinVoidEdges(const Rows& heights, Rect rect, Pins& pins);
+
+/// Adds the vertices along a row or a column, from its north or west end up to the other, with both ends. They depend
+/// on nothing but its own heights and the voids beside it, so the meshes on either side choose the same.
+void pinSeam(const Rows& heights, Cell from, Cell to, double maxError, Pins& pins);
+
+}  // namespace heightstack

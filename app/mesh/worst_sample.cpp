@@ -1,0 +1,136 @@
+#include "app/mesh/worst_sample.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "app/mesh/worst_sample.cpp"
+#include <hwy/foreach_target.h>  // Includes this file again for each instruction set.
+//
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace heightstack::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, BlockHeights::overreach> realTag;
+constexpr hn::RebindToSigned<decltype(realTag)> wholeTag;
+using Reals = hn::Vec<decltype(realTag)>;
+using Wholes = hn::Vec<decltype(wholeTag)>;
+constexpr int runLength = static_cast<int>(hn::MaxLanes(realTag));
+
+/// A corner's weight at a sample, times twice the face's area: a whole number, negative beyond the opposite side.
+struct CornerWeight {
+  int perColumn, perRow, atOrigin;
+
+  HWY_INLINE CornerWeight(Node from, Node to)
+      : perColumn(from.y - to.y), perRow(to.x - from.x), atOrigin(from.x * to.y - from.y * to.x) {}
+
+  HWY_INLINE int at(int x, int y) const { return perColumn * x + perRow * y + atOrigin; }
+  HWY_INLINE Wholes alongRun(int x, int y) const {
+    return hn::Set(wholeTag, at(x, y)) + hn::Iota(wholeTag, 0) * hn::Set(wholeTag, perColumn);
+  }
+};
+
+/// Measures runs of samples against one face. Errors stay multiplied by twice its area, so that they are exactly 0 at
+/// its corners, and wherever whole heights lie on its plane.
+class FaceScan {
+ public:
+  HWY_INLINE FaceScan(const BlockHeights& heights, const Face& face)
+      : heights_(heights),
+        ofB_(face.corners[2], face.corners[0]),
+        ofC_(face.corners[0], face.corners[1]),
+        area_(doubleArea(face.corners[0], face.corners[1], face.corners[2])),
+        heightA_(hn::Set(realTag, heights.at(face.corners[0]))),
+        riseB_(hn::Set(realTag, heights.at(face.corners[1])) - heightA_),
+        riseC_(hn::Set(realTag, heights.at(face.corners[2])) - heightA_) {}
+
+  /// One run from column x in each of these rows.
+  HWY_INLINE void takeRuns(int x, int top, int bottom) {
+    Wholes weightB = ofB_.alongRun(x, top);
+    Wholes weightC = ofC_.alongRun(x, top);
+    Wholes place = hn::Iota(wholeTag, 0) + hn::Set(wholeTag, top << 16 | x);
+    const Wholes beforeBorder = hn::Set(wholeTag, heights_.farCorner.x - 1 - x) - hn::Iota(wholeTag, 0);
+    const float* run = heights_.data + top * heights_.pitch + x;
+    for (int y = top; y <= bottom; ++y, run += heights_.pitch) {
+      const Wholes weightA = hn::Set(wholeTag, area_) - weightB - weightC;
+      const Wholes signs = hn::Or(hn::Or(weightA, beforeBorder), hn::Or(weightB, weightC));
+      const Reals plane = riseB_ * hn::ConvertTo(realTag, weightB) + riseC_ * hn::ConvertTo(realTag, weightC);
+      const Reals ground = (hn::LoadU(realTag, run) - heightA_) * hn::Set(realTag, static_cast<float>(area_));
+      const Reals error = hn::Or(hn::Abs(ground - plane), hn::And(hn::BitCast(realTag, signs), hn::SignBit(realTag)));
+      const auto isWorse = error > errors_;
+      errors_ = hn::IfThenElse(isWorse, error, errors_);
+      places_ = hn::IfThenElse(hn::RebindMask(wholeTag, isWorse), place, places_);
+      weightB += hn::Set(wholeTag, ofB_.perRow);
+      weightC += hn::Set(wholeTag, ofC_.perRow);
+      place += hn::Set(wholeTag, 1 << 16);
+    }
+  }
+
+  /// Of equal errors, the first in reading order.
+  HWY_INLINE void report(Face& face) const {
+    const Reals greatest = hn::MaxOfLanes(realTag, errors_);
+    const Wholes never = hn::Set(wholeTag, std::numeric_limits<int>::max());
+    const Wholes candidates = hn::IfThenElse(hn::RebindMask(wholeTag, errors_ == greatest), places_, never);
+    const int place = hn::GetLane(hn::MinOfLanes(wholeTag, candidates));
+    face.worst = Node::at(place & 0xffff, place >> 16);
+    face.error = hn::GetLane(greatest) / static_cast<float>(area_);
+  }
+
+ private:
+  const BlockHeights& heights_;
+  CornerWeight ofB_, ofC_;
+  int area_;
+  Reals heightA_, riseB_, riseC_;
+  Reals errors_ = hn::Zero(realTag);
+  Wholes places_ = hn::Zero(wholeTag);
+};
+
+/// Row by row, between the face's sides, since a long and thin face fills little of its box.
+HWY_INLINE void scanWideFace(FaceScan& scan, const Face& face, int left, int top, int right, int bottom) {
+  const auto& [a, b, c] = face.corners;
+  const std::array<CornerWeight, 3> sides{{{a, b}, {b, c}, {c, a}}};
+  for (int y = top; y <= bottom; ++y) {
+    int first = left;
+    int last = right;
+    for (const CornerWeight& side : sides) {
+      if (side.perColumn > 0) first = std::max(first, -side.at(0, y) / side.perColumn);
+      if (side.perColumn < 0) last = std::min(last, -side.at(0, y) / side.perColumn);
+    }
+    for (int x = first; x <= last; x += runLength) scan.takeRuns(x, y, y);
+  }
+}
+
+void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const int> chosen) {
+  for (const int index : chosen) {
+    Face& face = faces[index];
+    const auto [a, b, c] = face.corners;
+    const int left = std::max<int>(std::min(std::min(a.x, b.x), c.x), 1);
+    const int right = std::max(std::max(a.x, b.x), c.x);
+    const int top = std::max<int>(std::min(std::min(a.y, b.y), c.y), 1);
+    const int bottom = std::min<int>(std::max(std::max(a.y, b.y), c.y), heights.farCorner.y - 1);
+    FaceScan scan(heights, face);
+    if (right - left < runLength) {
+      scan.takeRuns(left, top, bottom);
+    } else {
+      scanWideFace(scan, face, left, top, right, bottom);
+    }
+    scan.report(face);
+  }
+}
+
+}  // namespace
+}  // namespace heightstack::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace heightstack {
+
+HWY_EXPORT(findWorstSamples);
+
+FindWorstSamples worstSampleFinder() { return &HWY_DYNAMIC_DISPATCH(findWorstSamples); }
+
+}  // namespace heightstack
+#endif

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "app/mesh/delaunay.hpp"
+
+namespace heightstack {
+
+/// A block's heights. Each row may be read for `overreach` floats past its end.
+struct BlockHeights {
+  static constexpr int overreach = 16;
+
+  const float* data = nullptr;
+  int pitch = 0;
+  Node farCorner;
+
+  float at(Node node) const { return data[node.y * pitch + node.x]; }
+};
+
+/// Sets `worst` and `error` of the chosen faces. It leaves out the block's border, whose vertices are settled, and
+/// gives a face with a void corner no error. The results are the same in every instruction set.
+using FindWorstSamples = void (*)(const BlockHeights& heights, Face* faces, std::span<const int> chosen);
+
+FindWorstSamples worstSampleFinder();
+
+}  // namespace heightstack

@@ -1,0 +1,58 @@
+// The mesh formats, and the loop that they share.
+#pragma once
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "app/mesh/phase.hpp"
+#include "app/mesh/placement.hpp"
+
+namespace heightstack {
+
+void writeGlb(OutputFile& file, const PlacedMesh& placed, Phase& phase);
+void writeObj(OutputFile& file, const PlacedMesh& placed, Phase& phase);
+void writeStl(OutputFile& file, const PlacedMesh& placed, Phase& phase);
+
+/// Puts the bytes of the values at `out`, and gives their end.
+template <class... Values>
+char* packed(char* out, const Values&... values) {
+  static_assert(std::endian::native == std::endian::little);
+  ((std::memcpy(out, &values, sizeof values), out += sizeof values), ...);
+  return out;
+}
+
+/// Encodes records on all cores and writes them in order, as this share of the phase. `encode(index, out)` gives the
+/// end of what it put at `out`, which is at most `longest` bytes.
+template <class Encode>
+void writeRecords(OutputFile& file, std::size_t count, std::size_t longest, Phase& phase, double share,
+                  const Encode& encode) {
+  constexpr std::size_t batch = 8192;
+  std::vector<std::vector<char>> rooms(2 * tbb::this_task_arena::max_concurrency());
+  std::size_t started = 0;
+  const auto start = [&](tbb::flow_control& control) {
+    if (started * batch >= count) control.stop();
+    return started++;
+  };
+  const auto fill = [&](std::size_t index) {
+    std::vector<char>& room = rooms[index % rooms.size()];
+    room.resize(std::min(batch, count) * longest);
+    char* out = room.data();
+    for (std::size_t i = index * batch; i < std::min((index + 1) * batch, count); ++i) out = encode(i, out);
+    return std::string_view(room.data(), out);
+  };
+  const auto write = [&](std::string_view bytes) {
+    file.write(bytes);
+    phase.advance(share / static_cast<double>(divideUp(count, batch)));
+  };
+  tbb::parallel_pipeline(rooms.size(),
+                         tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, start) &
+                             tbb::make_filter<std::size_t, std::string_view>(tbb::filter_mode::parallel, fill) &
+                             tbb::make_filter<std::string_view, void>(tbb::filter_mode::serial_in_order, write));
+}
+
+}  // namespace heightstack
