@@ -34,9 +34,11 @@ struct TerrainJob {
 
   Field<float> heights;    ///< Optional output.
   Field<float6> vertices;  ///< Optional output.
-  /// Optional output: wherever a layer changes a cell of `topLayerCells`, its index is written over what was there.
+  /// Optional output: wherever a layer changes a cell of `topLayerCells`, its index is written over what was there, or
+  /// with `marksWeights`, its weight.
   Field<float> topLayers;
   Rect topLayerCells;
+  bool marksWeights = false;
 };
 
 struct TableLayout {

@@ -112,6 +112,7 @@ void LayerTable::run(TerrainJob job) {
     part.rect = rect;
     part.beneath = part.ground = beneath;
     part.topLayers = job.topLayers;
+    part.marksWeights = job.marksWeights;
     part.topLayerCells = job.topLayerCells.within(rect);
     return part;
   };

@@ -36,6 +36,7 @@ add_executable(heightstack_tests
   unit/warp_test.cpp
   end_to_end/bad_input_test.cpp
   end_to_end/commands_test.cpp
+  end_to_end/export_test.cpp
   end_to_end/formats_test.cpp
   end_to_end/georeference_test.cpp
   end_to_end/network_test.cpp

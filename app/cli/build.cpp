@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
-#include "app/io/export.hpp"
-#include "app/stack/names.hpp"
+#include "app/export/exports.hpp"
+#include "app/stack/settings.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/terrain/inspect.hpp"
 
@@ -12,9 +12,10 @@ namespace heightstack {
 namespace {
 
 void writeStack(const Options& options, Stack stack) {
-  if (options.outRange) throw UsageError("a stack file takes no --out-range; give it under an [[output]] in the file");
+  if (options.exporting != OutputSettings{})
+    throw UsageError("a stack file takes no options for exporting; give them under an [[output]] in it");
   checkWritable(options.output);
-  refuseOutputAmongInputs(options.output, options.inputs, stack);
+  refuseOutputsAmongInputs({&options.output, 1}, options.inputs, stack);
   const Inspection inspection = inspect(stack, ProgressLine(options).progress());
   noteAssumptions(options, stack, inspection.plan, inspection.notes);
   stack.grid = inspection.pinnedGrid;
@@ -27,65 +28,71 @@ void writeStack(const Options& options, Stack stack) {
                         describeGrid(inspection.plan.grid)));
 }
 
-/// That of -o, or else the stack file's own.
-std::vector<ExportSettings> exportsOf(const Options& options, const Stack& stack) {
-  if (!options.output.empty()) return {{.file = options.output, .range = options.outRange}};
-  if (stack.outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
-  std::vector<ExportSettings> exports;
-  for (const OutputSettings& output : stack.outputs) {
-    create_directories(output.file.parent_path());
-    const bool takesRange = outputFormatOf(output.file).type == SampleType::u16;
-    exports.push_back({.file = output.file, .range = options.outRange && takesRange ? options.outRange : output.range});
-  }
-  return exports;
+/// That of -o, or else the stack file's own. Typed options beat their keys.
+std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack) {
+  std::vector<OutputSettings> outputs =
+      options.output.empty() ? stack.outputs : std::vector{OutputSettings{options.output}};
+  if (outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
+  for (OutputSettings& output : outputs) overlay(output, options.exporting);
+  return outputs;
 }
 
-void report(const Options& options, const ExportSettings& settings, const ExportReport& written, const Grid& grid,
-            Json& json) {
-  for (const std::string& note : written.notes) printNote(options, "note: " + note);
+Json jsonOfExport(const ExportReport& report) {
+  Json json = jsonOf(Plan{{report.grid, report.place}});
   json.update(
-      {{"min_height", written.heights.low}, {"max_height", written.heights.high}, {"voids", written.heights.voids}});
-  json["outputs"].push_back(settings.file.string());
-  if (written.sidecar) json["sidecar"] = written.sidecar->string();
-  if (written.range) json["out_range"] = {written.range->low, written.range->high};
-  if (options.json) return;
-  const std::string greys =
-      written.range ? fmt::format(", greys over {:g} to {:g} m", written.range->low, written.range->high) : "";
-  printLine(fmt::format("{}: {}, heights {:g} to {:g} m{}", settings.file.string(), describeGrid(grid),
-                        written.heights.low, written.heights.high, greys));
+      {{"min_height", report.heights.low}, {"max_height", report.heights.high}, {"voids", report.heights.voids}});
+  for (const std::filesystem::path& file : report.files) json["outputs"].push_back(file.string());
+  if (report.sidecar) json["sidecar"] = report.sidecar->string();
+  if (report.range) json["out_range"] = {report.range->low, report.range->high};
+  if (report.engine) json[report.engine->name] = jsonOf(*report.engine);
+  if (report.mesh)
+    json.update(
+        {{"vertices", report.mesh->vertices}, {"triangles", report.mesh->triangles}, {"error", report.mesh->error}});
+  return json;
 }
 
-}  // namespace
-
-void runBuild(const Options& options) {
-  if (!options.output.empty() && !isStackFileName(options.output)) checkExport({options.output, options.outRange});
-  Stack stack = stackOf(options.inputs);
-  if (isStackFileName(options.output)) return writeStack(options, std::move(stack));
-  std::vector<ExportSettings> exports = exportsOf(options, stack);
-  for (const ExportSettings& settings : exports) {
-    checkExport(settings);
-    refuseOutputAmongInputs(settings.file, options.inputs, stack);
+/// The keys of the first output, any that only later ones have, and the files of all.
+Json jsonOfBuild(const std::vector<ExportReport>& reports, Terrain& terrain) {
+  Json json = Json::object();
+  Json files = Json::array();
+  for (const ExportReport& report : reports) {
+    const Json own = jsonOfExport(report);
+    json.insert(own.begin(), own.end());
+    files.insert(files.end(), own["outputs"].begin(), own["outputs"].end());
+    if (reports.size() > 1) json["exports"].push_back(own);
   }
-
-  std::optional<ProgressLine> line(options);
-  Terrain terrain(std::move(stack), options.resources, Purpose::heights, line->progress());
-  Json json = jsonOf(terrain.plan());
-  json.update({{"device", nameOf(terrain.backend().device())}, {"layout", nameOf(terrain.stack().layout)}});
-  for (ExportSettings& settings : exports) {
-    if (!line) line.emplace(options);
-    if (!terrain.usedLayers().empty()) settings.preferredRange = terrain.plan().layers[terrain.usedLayers()[0]].range;
-    Exporter exporter(settings, terrain.grid(), terrain.plan().place);
-    terrain.buildHeights(exporter, line->progress());
-    line.reset();
-    if (&settings == exports.data()) noteAssumptions(options, terrain);
-    report(options, settings, exporter.finish(), terrain.grid(), json);
-  }
+  json.update(
+      {{"outputs", files}, {"device", nameOf(terrain.backend().device())}, {"layout", nameOf(terrain.stack().layout)}});
   const std::vector<std::optional<double>> shifts = terrain.alignments();
   for (std::size_t i = 0; i < shifts.size(); ++i) {
     if (!shifts[i]) continue;
     json["aligned"].push_back({{"name", terrain.stack().layers[i].name}, {"median_offset", 0 - shifts[i].value_or(0)}});
   }
-  if (options.json) printJson(json);
+  return json;
+}
+
+}  // namespace
+
+void runBuild(const Options& options) {
+  if (isStackFileName(options.output)) return writeStack(options, stackOf(options.inputs));
+  if (!options.output.empty()) checkSettings(outputsOf(options, {}).front());
+  Stack stack = stackOf(options.inputs);
+  const std::vector<OutputSettings> outputs = outputsOf(options, stack);
+  prepareOutputs(outputs, options.inputs, stack, options.output.empty());
+
+  std::optional<ProgressLine> line(options);
+  Terrain terrain(std::move(stack), options.resources, Purpose::heights, line->progress());
+  Exports exports(terrain);
+  std::vector<ExportReport> reports;
+  for (const OutputSettings& output : outputs) {
+    if (!line) line.emplace(options);
+    reports.push_back(exports.write(output, &output == &outputs.back(), line->progress()));
+    line.reset();
+    if (reports.size() == 1) noteAssumptions(options, terrain);
+    for (const std::string& note : reports.back().notes) printNote(options, "note: " + note);
+    if (!options.json) printLine(describeExport(reports.back()));
+  }
+  if (options.json) printJson(jsonOfBuild(reports, terrain));
 }
 
 }  // namespace heightstack

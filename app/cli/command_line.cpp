@@ -8,7 +8,8 @@
 
 #include "app/cli/values.hpp"
 #include "app/cli/view_options.hpp"
-#include "app/io/formats.hpp"
+#include "app/export/output_plan.hpp"
+#include "app/stack/settings.hpp"
 
 namespace heightstack {
 namespace {
@@ -76,9 +77,8 @@ class CommandOptions {
     return *this;
   }
 
-  CommandOptions& outRange() {
-    add("--out-range", "LO,HI", "Metres of black and of white in 16-bit output",
-        [o = options_](Text t) { o->outRange = parseRange(t); });
+  CommandOptions& exporting() {
+    forEachSetting([&](const SettingInfo& info, auto& value) { this->declare(info, value); }, options_->exporting);
     return *this;
   }
 
@@ -122,19 +122,51 @@ class CommandOptions {
 
  private:
   CLI::Option* add(Text name, Text form, Text help, const std::function<void(Text)>& set) {
-    const auto checked = [name, set](Text text) {
+    const auto checked = [name, set](const CLI::results_t& texts) {
+      Text text = texts.back();
       try {
         set(text);
+        return true;
       } catch (const UsageError& expected) {
         throw UsageError(fmt::format("{} takes {}, not \"{}\"", name, expected.what(), text));
       }
     };
-    return app_->add_option_function<std::string>(name, checked, help)->type_name(form)->take_last();
+    return app_->add_option(name, CLI::callback_t(checked), help)->type_name(form)->take_last();
   }
 
   template <class Value, std::size_t Count, class Setting>
   void choice(Text name, const Named<Value> (&names)[Count], Setting& setting, Text help) {
     add(name, choicesOf(names), help, [&names, &setting](Text t) { setting = parseName(t, names); });
+  }
+
+  static void declare(const SettingInfo& /*info*/, std::filesystem::path& /*file*/) {}
+
+  void declare(const SettingInfo& info, bool& flag) {
+    app_->add_flag_callback(
+        optionFor(info, flag), [&flag, usual = flag] { flag = !usual; },
+        flag ? "Neighbouring tiles have no samples in common" : std::string(info.help));
+  }
+
+  template <class Setting>
+  void declare(const SettingInfo& info, Setting& setting) {
+    const auto as = [&](Text form, const auto& parse) {
+      add(optionFor(info, setting), form, std::string(info.help), [&setting, parse](Text t) { setting = parse(t); });
+    };
+    const Quantity quantity = info.quantity;
+    using Value = decltype(std::optional(setting))::value_type;
+    if constexpr (HasNames<Value>) {
+      as(choicesOf(namesOf(Value{})), [](Text t) { return parseName(t, namesOf(Value{})); });
+    } else if constexpr (std::is_same_v<Value, Range>) {
+      as("LO,HI", parseRange);
+    } else if constexpr (std::is_same_v<Value, Size>) {
+      as("CxR", parseSize);
+    } else if constexpr (std::is_same_v<Value, int>) {
+      as("N", [quantity](Text t) { return parseCount(t, static_cast<int>(quantity.low)); });
+    } else {
+      const char* form = quantity.unit == "m" ? "METRES" : "MM";
+      as(quantity.unit.empty() ? "X" : form,
+         [quantity](Text t) { return parseWithin(t, quantity.low, quantity.high); });
+    }
   }
 
   CLI::App* app_;
@@ -146,9 +178,9 @@ void declareCommands(CLI::App& program, Call& call) {
     return CommandOptions(program, call, name, run, help);
   };
   command("view", runView, "Open the window (the default); with no input, the bundled sample").inputs(false).view();
-  command("build", runBuild, "Write the composited heightmap, or a stack file")
-      .output("One of " + outputExtensions() + " .toml (a stack file's own outputs)", false)
-      .outRange()
+  command("build", runBuild, "Write a heightmap, a map, a mesh or a stack file")
+      .output("One of " + exportExtensions() + " .toml (a stack file's own outputs)", false)
+      .exporting()
       .inputs(true)
       .reporting();
   command("render", runRender, "Draw the window's picture, with no display")

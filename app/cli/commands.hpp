@@ -20,7 +20,7 @@ struct Options {
   bool quiet = false;
 
   std::filesystem::path output;
-  std::optional<Range> outRange;
+  OutputSettings exporting;  ///< All but its file.
   ViewSettings view;
   Size imageSize{1920, 1080};
   std::optional<int> frames;

@@ -42,7 +42,7 @@ ProgressLine::ProgressLine(const Options& options) {
     std::unique_lock lock(mutex);
     std::condition_variable_any timer;
     while (!timer.wait_for(lock, stop, std::chrono::milliseconds(150), [&] { return stop.stop_requested(); })) {
-      std::fprintf(stderr, "\rreading %3.0f%%", 100 * progress_.fraction());
+      std::fprintf(stderr, "\rworking %3.0f%%", 100 * progress_.fraction());
     }
     std::fputs("\r            \r", stderr);
   });

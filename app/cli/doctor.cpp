@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/export/output_plan.hpp"
 #include "app/gis/gis.hpp"
 #include "app/io/formats.hpp"
 #include "app/render/headless_context.hpp"
@@ -69,7 +70,7 @@ void runDoctor(const Options& options) {
   findings.push_back(attempt("gdal", "GDAL", [&] { return gis().version() + ", for " + needingGdal; }));
   if (!findings.back().available)
     findings.back().detail = "cannot read " + needingGdal + ", since " + findings.back().detail;
-  findings.push_back({"writes", "Writes", true, outputExtensions()});
+  findings.push_back({"writes", "Writes", true, exportExtensions() + " .toml"});
 
   Json json{{"version", HEIGHTSTACK_VERSION}};
   for (const Finding& finding : findings) {

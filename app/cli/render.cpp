@@ -81,7 +81,7 @@ void runRender(const Options& options) {
   const int frames = options.frames.value_or(1);
   for (int frame = 0; frame < frames; ++frame) {
     const std::filesystem::path path = framePath(options, frame);
-    refuseOutputAmongInputs(path, options.inputs, stack);
+    refuseOutputsAmongInputs({&path, 1}, options.inputs, stack);
     if (std::error_code error; equivalent(path, options.view.drape, error)) {
       throw FileError(path, "it is the draped picture; choose another name");
     }

@@ -62,6 +62,12 @@ Section parseSection(std::string_view text) {
   return {{x0, y0}, {x1, y1}};
 }
 
+double parseWithin(std::string_view text, double low, double high) {
+  const double number = numberIn(text);
+  require(number >= low && number <= high, fmt::format("a number from {:g} to {:g}", low, high));
+  return number;
+}
+
 double parseCellSize(std::string_view text) {
   if (lowerCase(text) == "finest") return finestCellSize;
   require(numberIn(text) > 0, "metres above zero, or finest");

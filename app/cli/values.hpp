@@ -19,6 +19,7 @@ int parseCount(std::string_view text, int least);
 double parsePositive(std::string_view text);
 double parseHeight(std::string_view text);
 Section parseSection(std::string_view text);
+double parseWithin(std::string_view text, double low, double high);
 double parseCellSize(std::string_view text);
 GridBounds parseBounds(std::string_view text);
 Size parseSize(std::string_view text);

@@ -1,18 +1,20 @@
 heightstack_library(io
   colour.cpp
   companions.cpp
-  export.cpp
   folders.cpp
   formats.cpp
   inputs.cpp
   open_raster.cpp
+  raster_file.cpp
   sidecar.cpp
   source.cpp
   tile_names.cpp
   tile_places.cpp
   formats/bmp.cpp
+  formats/deflate.cpp
   formats/esri_ascii.cpp
   formats/exr.cpp
+  formats/exr_writer.cpp
   formats/gdal_formats.cpp
   formats/hgt.cpp
   formats/netcdf_length.cpp
@@ -32,5 +34,5 @@ heightstack_library(io
   formats/words.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
 heightstack_use_highway(heightstack_io formats/png_filters.cpp formats/tiff_predictors.cpp)

@@ -47,21 +47,16 @@ constexpr OutputFormat outputFormats[] = {
     {".png", SampleType::u16, false, false, Companion::sidecar, openPngWriter},
     {".r16 .raw", SampleType::u16, false, false, Companion::sidecar, openRawWriter},
     {".r32", SampleType::f32, false, false, Companion::sidecar, openRawWriter},
+    {".exr", SampleType::f32, false, false, Companion::sidecar, openExrWriter},
     {".tif .tiff", SampleType::f32, true, true, Companion::none, openTiffWriter},
     {".asc", SampleType::f32, true, false, Companion::projection, openEsriAsciiWriter},
 };
 
 template <class Format>
 const Format* byExtension(std::span<const Format> formats, const std::filesystem::path& path) {
-  const std::string name = lowerCase(path.filename().string());
-  for (const Format& format : formats) {
-    for (std::string_view rest = format.extensions; !rest.empty();) {
-      const std::string_view extension = rest.substr(0, rest.find(' '));
-      if (name.ends_with(extension)) return &format;
-      rest.remove_prefix(std::min(extension.size() + 1, rest.size()));
-    }
-  }
-  return nullptr;
+  const auto found =
+      std::ranges::find_if(formats, [&](const Format& format) { return hasExtensionAmong(path, format.extensions); });
+  return found == formats.end() ? nullptr : &*found;
 }
 
 }  // namespace

@@ -34,6 +34,9 @@ struct InputFormat {
   ReaderPointer (*open)(Source source);
 };
 
+/// A compressed format takes rows in multiples of this many, until the last.
+inline constexpr int writtenRowsMultiple = 16;
+
 /// Takes the rows of a raster, north first, in any number of calls.
 class RasterWriter {
  public:
@@ -50,7 +53,12 @@ using WriterPointer = std::unique_ptr<RasterWriter>;
 struct OutputHeader {
   Size size;
   Georeference place;  ///< North up. A grid that is nowhere on the Earth has its south-west sample at the origin.
-  HeightRange heights;
+  SampleType type = SampleType::f32;
+  int channels = 1;          ///< Interleaved.
+  bool holdsHeights = true;  ///< Or else it is a map, whose whole numbers are 0 at voids.
+  float lowest = 0;          ///< Of its values, for a format that must find a number to mark voids with.
+  bool compresses = false;   ///< Where its format leaves that open.
+  bool repeatsAsRgb = false;
 };
 
 /// The file beside a raster that states what its format cannot.

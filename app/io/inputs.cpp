@@ -10,6 +10,7 @@
 #include "app/io/formats.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -159,23 +160,29 @@ void nameTilesByFolder(Stack& stack) {
   }
 }
 
-void refuseOutputAmongInputs(const fs::path& output, const Inputs& inputs, const Stack& stack) {
-  std::error_code unequal;
+void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack) {
+  // A file has the same stamp by any of its names.
+  std::map<FileStamp, fs::path> existing;
+  for (const fs::path& output : outputs) existing.emplace(stampOf(output), output);
+  existing.erase(FileStamp{});
   const auto refuseIfOutput = [&](const fs::path& file) {
-    if (equivalent(output, file, unequal))
-      throw FileError(output, "the output is one of the inputs; choose another name");
+    const auto output = existing.find(stampOf(file));
+    if (output != existing.end())
+      throw FileError(output->second, "the output is one of the inputs; choose another name");
   };
   std::ranges::for_each(inputs.paths, refuseIfOutput);
   std::vector<fs::path> folders = inputs.paths;
   for (const LayerSettings& layer : stack.layers) {
     for (const std::optional<RasterSource>& source : {layer.file, layer.mask.file}) {
       if (!source) continue;
-      std::ranges::for_each(filesBehind(*source), refuseIfOutput);
+      if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
       const bool isSubfolder =
           source->tiles.size() > 1 && !layer.written.wording && std::ranges::count(inputs.paths, source->path) == 0;
       folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
     }
   }
+  const fs::path& output = outputs.front();
+  std::error_code unequal;
   if (!isHeightmapName(output) || isExcluded(output, inputs)) return;
   for (const fs::path& folder : folders) {
     if (equivalent(absolute(output).parent_path(), folder, unequal)) {

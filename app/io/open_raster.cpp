@@ -26,6 +26,7 @@ Crs crsIn(const Sidecar& sidecar, const fs::path& path) {
 void addSidecar(RasterHeader& header, const Sidecar& sidecar, const fs::path& path) {
   if (header.kind == RasterKind::floats) header.kind = sidecar.range ? RasterKind::image : RasterKind::measured;
   if (header.kind == RasterKind::image) header.range = sidecar.range;
+  header.sharesBorders = sidecar.sharesBorders;
   if (header.georeference) return;
 
   // A picture that was resized after it was written still covers the same ground.
@@ -89,7 +90,7 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   }
   if (hints.nodata) reader = withNodata(std::move(reader), *hints.nodata);
   reader = withMarkersAsVoids(std::move(reader));
-  if (hints.flipY) reader = flipped(std::move(reader));
+  if (hints.flipY || (sidecar && sidecar->flipY)) reader = flipped(std::move(reader));
 
   RasterHeader header = reader->header();
   if (sidecar) addSidecar(header, *sidecar, path);

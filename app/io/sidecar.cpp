@@ -17,8 +17,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int version = 1;
 constexpr std::size_t maxBytes = 1 << 20;
-constexpr std::string_view knownKeys[] = {"version",   "width",      "height",    "range",
-                                          "cell_size", "byte_order", "transform", "crs"};
+constexpr std::string_view knownKeys[] = {"version",    "width",     "height", "range",  "cell_size",
+                                          "byte_order", "transform", "crs",    "flip_y", "shared_borders"};
 
 class SidecarParser {
  public:
@@ -38,7 +38,7 @@ class SidecarParser {
       file_.fail(fmt::format("this program reads sidecars of version {}; update it, or correct \"version\"", version));
     }
     for (const auto& [key, value] : json_.items()) {
-      if (std::ranges::count(knownKeys, key) == 0) {
+      if (std::ranges::count(knownKeys, key) == 0 && !valueNamed(key, presetNames)) {
         file_.fail(fmt::format("unknown key \"{}\"; a sidecar has {}", key, fmt::join(knownKeys, ", ")));
       }
     }
@@ -53,6 +53,8 @@ class SidecarParser {
         expected("crs", R"(a string such as "EPSG:32633", beside a "transform")");
       sidecar.crs = json_["crs"];
     }
+    sidecar.flipY = flag("flip_y").value_or(false);
+    sidecar.sharesBorders = flag("shared_borders");
     return sidecar;
   }
 
@@ -64,6 +66,12 @@ class SidecarParser {
   static bool isMetres(const Json& value) { return value.is_number() && std::abs(value.get<double>()) <= maxMetres; }
   static bool isPair(const Json& value) {
     return value.is_array() && value.size() == 2 && isMetres(value[0]) && isMetres(value[1]);
+  }
+
+  std::optional<bool> flag(const char* key) const {
+    if (!json_.contains(key)) return std::nullopt;
+    if (!json_[key].is_boolean()) expected(key, "true or false");
+    return json_[key].get<bool>();
   }
 
   int side(const char* key) const {
@@ -119,6 +127,14 @@ std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {
   return SidecarParser(path).parse();
 }
 
+Json jsonOf(const EngineNumbers& engine) {
+  Json json;
+  for (const auto& [key, value] : engine.numbers) {
+    json[key] = value == std::floor(value) ? Json(static_cast<std::int64_t>(value)) : Json(value);
+  }
+  return json;
+}
+
 std::string textOf(const Sidecar& sidecar) {
   Json json{{"version", version}};
   if (sidecar.size) json.update({{"width", sidecar.size->width}, {"height", sidecar.size->height}});
@@ -127,6 +143,9 @@ std::string textOf(const Sidecar& sidecar) {
   if (sidecar.byteOrder) json["byte_order"] = nameOf(*sidecar.byteOrder);
   if (sidecar.transform) json["transform"] = sidecar.transform->terms;
   if (!sidecar.crs.empty()) json["crs"] = sidecar.crs;
+  if (sidecar.flipY) json["flip_y"] = true;
+  if (sidecar.sharesBorders) json["shared_borders"] = *sidecar.sharesBorders;
+  if (sidecar.engine) json[sidecar.engine->name] = jsonOf(*sidecar.engine);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -4,13 +4,22 @@
 #include <array>
 #include <bit>
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 
 namespace heightstack {
+
+/// What must be typed into an engine to import a heightmap.
+struct EngineNumbers {
+  std::string name;
+  std::vector<std::pair<std::string, double>> numbers;
+};
 
 struct Sidecar {
   std::optional<Size> size;
@@ -19,6 +28,9 @@ struct Sidecar {
   std::optional<std::endian> byteOrder;
   std::optional<Affine> transform;
   std::string crs;
+  bool flipY = false;
+  std::optional<bool> sharesBorders;
+  std::optional<EngineNumbers> engine;  ///< It is written for people, and not read.
 };
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
@@ -29,6 +41,7 @@ inline std::filesystem::path gdalNotesOf(const std::filesystem::path& raster) { 
 /// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);
 
+nlohmann::ordered_json jsonOf(const EngineNumbers& engine);
 std::string textOf(const Sidecar& sidecar);
 
 }  // namespace heightstack

@@ -53,6 +53,7 @@ struct RasterHeader {
   std::optional<Georeference> georeference;
   std::optional<Range> range;                     ///< Of an image, where its sidecar gives one.
   std::optional<std::array<double, 2>> cellSize;  ///< Metres between columns and between rows, likewise.
+  std::optional<bool> sharesBorders;              ///< With the other tiles of its set, likewise.
   std::vector<std::string> assumptions;           ///< What the file left open, and how it was settled.
 
   int band = 1;  ///< Of the file's bands, the one that is read.

@@ -64,10 +64,10 @@ void measureRow(std::span<float> row, double aspect, std::vector<Parabola>& enve
 void measureFromRim(const Raster& samples, double aspect) {
   const auto [width, height] = samples.size();
   using Span = tbb::blocked_range<int>;
-  tbb::parallel_for(Span(0, width, 1024), [&, height = height](const Span& columns) {
+  tbb::parallel_for(Span(0, width, 1024), [&](const Span& columns) {
     countRowsToVoids(samples.rows().part({columns.begin(), 0, columns.end(), height}));
   });
-  tbb::parallel_for(Span(0, height), [&, width = width](const Span& rows) {
+  tbb::parallel_for(Span(0, height), [&](const Span& rows) {
     std::vector<Parabola> envelope;
     for (int y = rows.begin(); y < rows.end(); ++y) {
       measureRow({samples.rows().row<float>(y), static_cast<std::size_t>(width)}, aspect, envelope);

@@ -159,6 +159,12 @@ class WarpReader final : public BlockReader {
 
 }  // namespace
 
+Mapping stepping(Point step) {
+  return [step](std::span<Point> points) {
+    for (Point& point : points) point = {(point.x - 0.5) * step.x + 0.5, (point.y - 0.5) * step.y + 0.5};
+  };
+}
+
 ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter) {
   return std::make_unique<WarpReader>(std::move(source), size, std::move(mapping), filter);
 }

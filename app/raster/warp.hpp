@@ -12,6 +12,9 @@ namespace heightstack {
 /// Turns places on the target, in its cells, into places on the source, in its. NaN is nowhere. Any thread may call it.
 using Mapping = std::function<void(std::span<Point>)>;
 
+/// Puts the first samples on each other, and takes this many of the source's for each of the target's.
+Mapping stepping(Point step);
+
 /// Resamples a raster onto `size` cells, as floats in the source's own numbers. With no filter it averages where it
 /// shrinks, and is cubic elsewhere. A void is never blended in, and a cell is a void if most of it is, or its middle is
 /// off the source.

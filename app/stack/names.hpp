@@ -38,6 +38,15 @@ inline constexpr Named<NoiseType> noiseNames[] = {
 inline constexpr Named<Channel> channelNames[] = {
     {"r", Channel::red}, {"g", Channel::green}, {"b", Channel::blue}, {"a", Channel::alpha}};
 inline constexpr Named<Align> alignNames[] = {{"none", Align::none}, {"median", Align::median}};
+inline constexpr Named<Preset> presetNames[] = {
+    {"unreal", Preset::unreal}, {"unity", Preset::unity}, {"godot", Preset::godot}, {"blender", Preset::blender}};
+inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
+                                              {"slope", MapKind::slope},
+                                              {"normal", MapKind::normal},
+                                              {"normal-opengl", MapKind::normalOpenGl},
+                                              {"normal-directx", MapKind::normalDirectX},
+                                              {"top-layer", MapKind::topLayer},
+                                              {"weights", MapKind::weights}};
 
 /// All the names of a value's type.
 constexpr auto& namesOf(Layout /*any*/) { return layoutNames; }
@@ -49,6 +58,8 @@ constexpr auto& namesOf(Filter /*any*/) { return filterNames; }
 constexpr auto& namesOf(NoiseType /*any*/) { return noiseNames; }
 constexpr auto& namesOf(Channel /*any*/) { return channelNames; }
 constexpr auto& namesOf(Align /*any*/) { return alignNames; }
+constexpr auto& namesOf(Preset /*any*/) { return presetNames; }
+constexpr auto& namesOf(MapKind /*any*/) { return mapNames; }
 
 template <class Value>
 concept HasNames = requires(Value value) { namesOf(value); };

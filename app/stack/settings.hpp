@@ -34,6 +34,7 @@ struct SettingInfo {
   std::string_view help;
   Quantity quantity;
   bool required = false;
+  std::string_view purpose;  ///< Of one that only some outputs take, such as "meshes".
 };
 
 template <class Owner, class Value>
@@ -127,7 +128,31 @@ inline constexpr auto settingsOf<GridSettings> = std::tuple{
 template <>
 inline constexpr auto settingsOf<OutputSettings> = std::tuple{
     Setting(&OutputSettings::file, {"file", "Its extension gives its format", {}, true}),
-    Setting(&OutputSettings::range, {"out_range", "The heights of black and of white", quantities::metres}),
+    Setting(
+        &OutputSettings::preset,
+        {"preset", "Square cells, at a size and in an order that the engine takes", {}, false, "heightmaps and maps"}),
+    Setting(&OutputSettings::map, {"map", "A map, in place of heights", {}, false, "rasters"}),
+    Setting(&OutputSettings::range,
+            {"out_range", "The metres of black and of white", quantities::metres, false, "16-bit heightmaps"}),
+    Setting(&OutputSettings::compress, {"compress", "Deflates a GeoTIFF, without loss", {}, false, "GeoTIFF"}),
+    Setting(&OutputSettings::tiles, {"tiles", "Columns and rows of files, named NAME_x0_y0 and on", quantities::side}),
+    Setting(&OutputSettings::sharedBorders,
+            {"shared_borders", "Whether neighbouring tiles both hold their border", {}, false, "rasters in tiles"}),
+    Setting(&OutputSettings::maxError,
+            {"max_error", "How far a sample may lie from a mesh (a thousandth of the relief)", quantities::distance,
+             false, "meshes"}),
+    Setting(&OutputSettings::maxTriangles,
+            {"max_triangles", "The most triangles of a mesh", {2, INT_MAX}, false, "meshes"}),
+    Setting(&OutputSettings::solid,
+            {"solid", "Closes a mesh with walls and a base, for printing", {}, false, "meshes"}),
+    Setting(&OutputSettings::printSize, {"print_size",
+                                         "Scales a mesh to this many millimetres along its long side",
+                                         {1e-3, maxMetres, "mm"},
+                                         false,
+                                         "meshes"}),
+    Setting(
+        &OutputSettings::exaggeration,
+        {"exaggeration", "Stretches the heights of a mesh or a map", {1e-6, 1e6}, false, "meshes and maps of slopes"}),
 };
 
 template <>
@@ -148,6 +173,26 @@ void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
     }
   };
   std::apply([&](const auto&... settings) { (one(settings), ...); }, settingsOf<std::remove_const_t<Owner>>);
+}
+
+/// Gives `owner` each of the other's values that is not the usual one.
+template <HasSettings Owner>
+void overlay(Owner& owner, const Owner& other) {
+  const Owner usual;
+  forEachSetting(
+      [](const SettingInfo& /*info*/, auto& value, const auto& given, const auto& none) {
+        if (given != none) value = given;
+      },
+      owner, other, usual);
+}
+
+/// The option that changes a setting from its usual value, such as "--out-range" and "--no-shared-borders".
+template <class Value>
+std::string optionFor(const SettingInfo& info, const Value& usual) {
+  std::string option = "--";
+  if constexpr (std::is_same_v<Value, bool>) option += usual ? "no-" : "";
+  for (const char letter : info.key) option += letter == '_' ? '-' : letter;
+  return option;
 }
 
 template <HasSettings Owner>

@@ -142,10 +142,25 @@ struct GridSettings {
   bool operator==(const GridSettings&) const = default;
 };
 
-/// A file that `build` writes when it is given none.
+enum class Preset : std::uint8_t { unreal, unity, godot, blender };
+
+/// A plain normal map is in the convention of the output's preset, and otherwise in OpenGL's.
+enum class MapKind : std::uint8_t { hillshade, slope, normal, normalOpenGl, normalDirectX, topLayer, weights };
+
+/// A heightmap, a map or a mesh to write.
 struct OutputSettings {
   std::filesystem::path file;
+  std::optional<Preset> preset;
+  std::optional<MapKind> map;
   std::optional<Range> range;
+  bool compress = false;
+  std::optional<Size> tiles;
+  bool sharedBorders = true;
+  std::optional<double> maxError;
+  std::optional<int> maxTriangles;
+  bool solid = false;
+  std::optional<double> printSize;
+  double exaggeration = 1;
   Written written;
 
   bool operator==(const OutputSettings&) const = default;

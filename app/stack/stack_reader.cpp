@@ -271,13 +271,7 @@ class StackReader {
   LayerSettings usualLayer(const LayerDefaults& typed) const {
     LayerSettings usual;
     values_.fill(root_, usual);
-    const LayerSettings options = typed.layer();
-    const LayerSettings unset;
-    forEachSetting(
-        [](const SettingInfo& /*info*/, auto& value, const auto& option, const auto& none) {
-          if (option != none) value = option;
-        },
-        usual, options, unset);
+    overlay(usual, typed.layer());
     usual.blend = typed.blend.value_or(usual.blend);
     return usual;
   }

@@ -72,6 +72,21 @@ std::string stemOf(const std::filesystem::path& path) {
   return (lowerCase(path.extension().string()) == ".zip" ? path.stem() : path).stem().string();
 }
 
+std::vector<std::string_view> wordsIn(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    words.push_back(text.substr(0, text.find(' ')));
+    text.remove_prefix(std::min(words.back().size() + 1, text.size()));
+  }
+  return words;
+}
+
+bool hasExtensionAmong(const std::filesystem::path& path, std::string_view extensions) {
+  const std::string name = lowerCase(path.filename().string());
+  return std::ranges::any_of(wordsIn(extensions),
+                             [&](std::string_view extension) { return name.ends_with(extension); });
+}
+
 std::string_view nearestTo(std::string_view word, std::span<const std::string_view> known) {
   const std::string lower = lowerCase(word);
   return std::ranges::min(known, {}, [&](std::string_view other) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heightstack {
 
@@ -18,6 +19,12 @@ std::string printable(std::string_view text);
 
 /// A file's name without its extension, which may have two parts, as `.hgt.zip` has.
 std::string stemOf(const std::filesystem::path& path);
+
+/// Its parts between spaces.
+std::vector<std::string_view> wordsIn(std::string_view text);
+
+/// Whatever the letter case. The extensions are in lower case, with spaces between.
+bool hasExtensionAmong(const std::filesystem::path& path, std::string_view extensions);
 
 /// The known word that the fewest typing mistakes turn into this one.
 std::string_view nearestTo(std::string_view word, std::span<const std::string_view> known);

@@ -49,7 +49,7 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
                                       const Difference& difference) {
   const auto [first, oldEnd, end] = difference;
   if (oldEnd != end || end < first + 2) return std::nullopt;
-  const auto rose = [&, first = first, end = end](const auto& from, const auto& to) {
+  const auto rose = [&](const auto& from, const auto& to) {
     return from[first] == to[end - 1] && std::equal(from.begin() + first + 1, from.begin() + end, to.begin() + first);
   };
   if (rose(old, now)) return end - 1;
@@ -64,7 +64,7 @@ Composite::Composite(Backend& backend, const Grid& grid, bool caches) : table_(b
 
 LayerRecipe Composite::shiftedRecipe(std::size_t layer) const {
   LayerRecipe recipe = layers_[layer].recipe;
-  if (shifts_[layer]) recipe.offset += *shifts_[layer];
+  if (const std::optional<double> shift = shifts_[layer]) recipe.offset += *shift;
   return recipe;
 }
 
@@ -162,6 +162,29 @@ void Composite::buildHeights(Rect rect, std::size_t count, Field<float> heights)
 
 void Composite::buildTopLayers(Rect rect, Field<float> layers) {
   run({.rect = rect, .topLayers = layers}, table_.size());
+}
+
+void Composite::forEachCover(Rect rect, const std::function<void(std::size_t, Rect, std::span<const float>)>& use) {
+  const Buffer<float> ground(backend(), rect.size().cells());
+  const auto heights = Field<float>::over(rect, ground.data());
+  const auto copy = [&](Rect cells, Field<const float> from, Field<float> to) {
+    backend().buildTerrain({.grid = grid(), .rect = cells, .scope = Scope::sums, .beneath = from, .heights = to});
+  };
+  ScratchHeights after;
+  for (int layer = 0; layer < table_.size(); ++layer) {
+    TerrainJob job = table_.job(layer, layer + 1);
+    job.rect = job.topLayerCells = table_.reachOf(layer).within(rect);
+    if (job.rect.empty()) continue;
+    const Buffer<float> cover(backend(), job.rect.size().cells());
+    job.topLayers = Field<float>::over(job.rect, cover.data());
+    job.marksWeights = true;
+    copy(job.rect, {}, job.topLayers);
+    if (layer > 0) job.beneath = heights.readOnly();
+    job.heights = after.over(backend(), job.rect);
+    table_.run(job);
+    copy(job.rect, job.heights.readOnly(), heights);
+    use(layer, job.rect, cover.downloaded());
+  }
 }
 
 std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -51,6 +52,9 @@ class Composite {
   void buildHeights(Rect rect, std::size_t count, Field<float> heights);
   /// For each cell, the highest layer that changed it. There must be a layer.
   void buildTopLayers(Rect rect, Field<float> layers);
+  /// Gives `use` each layer's weight where it changes the ground, and otherwise 0, in host memory, over those cells of
+  /// `rect` that it reaches. With a slope mask in the stack, `rect` must be the whole grid.
+  void forEachCover(Rect rect, const std::function<void(std::size_t layer, Rect cells, std::span<const float>)>& use);
   /// For each layer, the heights after it at these cells, in host memory. It is fastest where they lie along a line.
   std::vector<std::vector<float>> profile(std::span<const Cell> cells);
 

@@ -16,10 +16,7 @@ ReaderPointer thinned(ReaderPointer source, Size size, Filter filter) {
   const Size from = source->header().size;
   const Point step{(from.width - 1.0) / std::max(size.width - 1, 1),
                    (from.height - 1.0) / std::max(size.height - 1, 1)};
-  const auto mapping = [step](std::span<Point> points) {
-    for (Point& point : points) point = {(point.x - 0.5) * step.x + 0.5, (point.y - 0.5) * step.y + 0.5};
-  };
-  return warped(std::move(source), size, mapping, filter);
+  return warped(std::move(source), size, stepping(step), filter);
 }
 
 }  // namespace
@@ -69,8 +66,8 @@ ReaderPointer Feed::open() {
   if (place_) reader = reprojected(std::move(reader), *place_, shape_.size, fitting.filter);
   if (raster_->sighting) reader = surveyed(std::move(reader), raster_->sighting->survey = {});
   if (reader->header().size == shape_.size) return reader;
-  return fitting.filter ? thinned(std::move(reader), shape_.size, *fitting.filter)
-                        : shrunk(std::move(reader), shape_.size);
+  if (fitting.filter) return thinned(std::move(reader), shape_.size, fitting.filter.value_or(Filter{}));
+  return shrunk(std::move(reader), shape_.size);
 }
 
 void Feed::readAhead() { reader_ = preloaded(*open()); }
@@ -108,6 +105,7 @@ void Feed::writeRows(PlaneStore& store, int first, int count, const Raster& rim)
 
 void Feed::writeRim(PlaneStore& store, const Raster& rim) {
   if (!raster_->rim) return;
+  const auto plane = raster_->rim->index;
   if (cpuBackend().heightRange(rim.samples<float>().data(), rim.size().cells(), 1).voids == 0) {
     raster_->rim.reset();
     return;
@@ -116,7 +114,7 @@ void Feed::writeRim(PlaneStore& store, const Raster& rim) {
   const int step = rowsPerBand(rim.rows().pitch);
   for (int first = 0; first < rim.size().height; first += step) {
     const Rows band = rim.rows().band(first, std::min(step, rim.size().height - first));
-    store.write(raster_->rim->index, first, band.size.height, [&](const Rows& rows) { copySamples(band, rows); });
+    store.write(plane, first, band.size.height, [&](const Rows& rows) { copySamples(band, rows); });
   }
 }
 

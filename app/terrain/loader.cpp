@@ -50,11 +50,12 @@ void Loader::want(std::size_t layer) {
   const LayerFiles files(settings, sources_, site_);
   for (const LayerFile* file : {&files.heights, &files.mask}) {
     if (!file->fitting || !file->source->problem.empty() || file->source->rasterFor(*file->fitting)) continue;
+    const Fitting& fitting = *file->fitting;
     auto [match, end] = wantedOf_.equal_range(file->source);
-    while (match != end && wanted_[match->second].feed.raster()->fitting != *file->fitting) ++match;
+    while (match != end && wanted_[match->second].feed.raster()->fitting != fitting) ++match;
     if (match == end) {
       match = wantedOf_.emplace(file->source, wanted_.size());
-      wanted_.push_back({sources_.find(file->source->key), Feed(file->source->plan, *file->fitting, site_)});
+      wanted_.push_back({sources_.find(file->source->key), Feed(file->source->plan, fitting, site_)});
     }
     Wanted& wanted = wanted_[match->second];
     wanted.isPlaced = wanted.isPlaced || settings.place;

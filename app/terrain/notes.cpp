@@ -47,7 +47,7 @@ void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::v
   if (layer.heights && !header.georeference && plan.place && grid.bounds && !stack.layers[index].written.wording)
     notes.emplace_back("it has no georeferencing, so it spans --bounds, and is not cropped by them");
   const SourcePlan* base = plan.layers[0].heights.get();
-  if (index == 1 && base && layer.heights && base->tiles.size() + layer.heights->tiles.size() == 2 &&
+  if (index == 1 && base != nullptr && layer.heights && base->tiles.size() + layer.heights->tiles.size() == 2 &&
       areGeoreferencedTiles(std::array{base->tiles[0], layer.heights->tiles[0]}) && !grid.bounds) {
     notes.emplace_back("it only borders on the base; to join them as tiles of one layer, name their folder");
   }

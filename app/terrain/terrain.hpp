@@ -47,6 +47,8 @@ class Terrain {
   /// A layer by itself, if it has its samples.
   const std::optional<LayerRecipe>& recipeOf(std::size_t layer) const { return recipes_[layer]; }
 
+  /// Calls `run` for each band of the grid, while its rows are resident.
+  void forEachBand(Progress& progress, const std::function<void(Rect)>& run);
   /// The heights of the whole grid. With no layer in use they are zero.
   /// With Purpose::heights this and heightsAt do most of the reading, and may throw as the constructor does.
   void buildHeights(HeightSink& sink, Progress& progress);
@@ -79,8 +81,6 @@ class Terrain {
   /// Works out layers [first, end) again, and any others that follow from them.
   void resolveLayers(std::size_t first, std::size_t end);
   void listUsedLayers();
-  /// Calls `run` for each band of the grid, while its rows are resident.
-  void forEachBand(Progress& progress, const std::function<void(Rect)>& run);
 
   // The loader refers to these three, so they stay where they are when a terrain moves.
   std::unique_ptr<Stack> stack_;

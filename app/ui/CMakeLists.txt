@@ -1,6 +1,7 @@
 heightstack_library(ui
   actions.cpp
   dialogs.cpp
+  export_window.cpp
   file_browser.cpp
   layer_list.cpp
   layer_tab.cpp
@@ -23,4 +24,4 @@ heightstack_library(ui
   viewport.cpp
   window.cpp
   workspace.cpp)
-target_link_libraries(heightstack_ui PUBLIC heightstack_render PRIVATE imgui)
+target_link_libraries(heightstack_ui PUBLIC heightstack_export heightstack_render PRIVATE imgui)

@@ -43,6 +43,7 @@ constexpr Action actions[] = {
     {"File", "Open…", {"Ctrl+O"}, always, [](Editor& e) { e.dialogs.browseToOpen(); }},
     {"File", "Save", {"Ctrl+S"}, hasWork, [](Editor& e) { e.dialogs.save(); }},
     {"File", "Save as…", {"Ctrl+Shift+S"}, hasWork, [](Editor& e) { e.dialogs.saveAs(); }},
+    {"File", "Export…", {"Ctrl+E"}, hasStage, [](Editor& e) { e.showsExport = true; }},
     {"File", "Quit", {"Ctrl+Q"}, always, askToQuit},
     {"Edit",
      "Undo",
@@ -98,6 +99,10 @@ void showShortcut(const std::string& input, const std::string& effect) {
 }  // namespace
 
 void askToQuit(Editor& editor) {
+  if (editor.isExporting) {
+    editor.showsExport = true;
+    return editor.workspace.setError("An export is running. Wait for it, or cancel it, and then quit.");
+  }
   editor.dialogs.guard([&editor] {
     editor.workspace.abandon();
     editor.quits = true;

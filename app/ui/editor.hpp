@@ -15,6 +15,8 @@ struct Editor {
   WidgetPlaces places;
   bool startsRenaming = false;  ///< The selected layer.
   bool showsShortcuts = false;
+  bool showsExport = false;
+  bool isExporting = false;
   bool quits = false;
 
   Document& document() const { return workspace.document(); }

@@ -39,8 +39,9 @@ fs::path Recovery::lockFile() const { return fs::path(file_).replace_extension("
 void Recovery::keep(const Stack& stack, const std::optional<fs::path>& original) {
   if (!lock_) {
     create_directories(file_.parent_path());
-    lock_.reset(std::fopen(lockFile().c_str(), "w"));
-    if (!lock_ || !tryToLock(lock_.get())) throw FileError(lockFile(), lastSystemError());
+    FileHandle lock(std::fopen(lockFile().c_str(), "w"));
+    if (!lock || !tryToLock(lock.get())) throw FileError(lockFile(), lastSystemError());
+    lock_ = std::move(lock);
   }
   std::ofstream(lockFile(), std::ios::binary) << (original ? absolute(*original).string() : "");
   writeStackFile(stack, file_);

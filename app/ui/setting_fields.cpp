@@ -33,7 +33,7 @@ bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
   const std::array<double, Count> before = values;
   const double magnitude = Count == 2 ? std::abs(values.back() - values[0]) : std::abs(values[0]);
   const float speed = dragSpeedFor(quantity, magnitude);
-  const std::string format = "%.10g" + std::string(quantity.unit == "m" ? " m" : quantity.unit);
+  const std::string format = (quantity.unit.starts_with("m") ? "%.10g " : "%.10g") + std::string(quantity.unit);
   if (!ImGui::DragScalarN("##number", ImGuiDataType_Double, values.data(), Count, speed, nullptr, nullptr,
                           format.c_str()))
     return false;
@@ -88,6 +88,13 @@ bool field(const SettingInfo& info, int& value) {
 bool field(const SettingInfo& /*info*/, bool& value) { return ImGui::Checkbox("##flag", &value); }
 
 bool field(const SettingInfo& /*info*/, std::string& value) { return ImGui::InputText("##text", &value); }
+
+bool field(const SettingInfo& info, std::filesystem::path& value) {
+  std::string typed = value.string();
+  const bool changed = field(info, typed) && !typed.empty();
+  if (changed) value = typed;
+  return changed;
+}
 
 bool field(const SettingInfo& info, Range& value) {
   std::array values{value.low, value.high};

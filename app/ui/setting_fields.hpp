@@ -14,6 +14,7 @@ bool field(const SettingInfo& info, double& value);
 bool field(const SettingInfo& info, int& value);
 bool field(const SettingInfo& info, bool& value);
 bool field(const SettingInfo& info, std::string& value);
+bool field(const SettingInfo& info, std::filesystem::path& value);
 bool field(const SettingInfo& info, Range& value);
 bool field(const SettingInfo& info, Size& value);
 bool field(const SettingInfo& info, Colour& value);

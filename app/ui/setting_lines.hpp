@@ -49,33 +49,49 @@ class SettingLines {
     }
   }
 
-  /// A source cannot be taken away, and a table has lines only while it is set.
+  /// A source cannot be taken away.
+  static bool isSource(Name name) { return name == "file" || name == "noise" || name == "constant"; }
+
+  /// Whether the box that sets it was clicked.
+  bool startOptional(Info info, Name name, bool isSet) {
+    const bool isToggled = startLine(info, isSource(name) ? std::nullopt : std::optional(isSet));
+    mark(places_, "set " + name);
+    return isToggled;
+  }
+
+  template <class Value>
+  void toggle(Info info, Name name, std::optional<Value>& value, const Value& suggestion) {
+    if (startOptional(info, name, value.has_value())) value = value ? std::nullopt : std::optional(suggestion);
+  }
+
+  void line(Info info, Name name, std::optional<RasterSource>& value, const std::optional<RasterSource>& /*unused*/) {
+    const bool isToggled = startOptional(info, name, value.has_value());
+    if (isToggled && value) return value.reset();
+    if (textButton(value ? value->path.filename().string() : "Choose…") || isToggled) chooseFile_(name);
+    mark(places_, name);
+    if (value) tooltip(value->path.string() + "\nClick to choose another");
+  }
+
+  /// A table has lines only while it is set.
+  template <HasSettings Table>
+  void line(Info info, Name name, std::optional<Table>& value, const std::optional<Table>& suggestion) {
+    if (!isSource(name)) {
+      ImGui::Separator();
+      toggle(info, name, value, suggestion.value_or(Table{}));
+      ImGui::Dummy({0, ImGui::GetFrameHeight()});
+    }
+    if (value) show(*value, suggestion.value_or(Table{}), name + ".");
+    if (isSource(name)) ImGui::Separator();
+  }
+
   template <class Value>
   void line(Info info, Name name, std::optional<Value>& value, const std::optional<Value>& suggestion) {
-    const bool isSource = name == "file" || name == "noise" || name == "constant";
-    if (HasSettings<Value> && !isSource) ImGui::Separator();
-    const bool isToggled = !(HasSettings<Value> && isSource) &&
-                           startLine(info, isSource ? std::nullopt : std::optional(value.has_value()));
-    mark(places_, "set " + name);
-    if constexpr (std::is_same_v<Value, RasterSource>) {
-      if (isToggled && value) return value.reset();
-      if (textButton(value ? value->path.filename().string() : "Choose…") || isToggled) chooseFile_(name);
-      mark(places_, name);
-      if (value) tooltip(value->path.string() + "\nClick to choose another");
-    } else {
-      if (isToggled) value = value ? std::nullopt : std::optional(suggestion.value_or(Value{}));
-      if constexpr (HasSettings<Value>) {
-        if (!isSource) ImGui::Dummy({0, ImGui::GetFrameHeight()});
-        if (value) show(*value, suggestion.value_or(Value{}), name + ".");
-        if (isSource) ImGui::Separator();
-      } else {
-        Value shown = value.value_or(suggestion.value_or(Value{}));
-        ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(value ? ImGuiCol_Text : ImGuiCol_TextDisabled));
-        if (field(info, shown)) value = shown;
-        ImGui::PopStyleColor();
-        mark(places_, name);
-      }
-    }
+    toggle(info, name, value, suggestion.value_or(Value{}));
+    Value shown = value.value_or(suggestion.value_or(Value{}));
+    ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(value ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+    if (field(info, shown)) value = shown;
+    ImGui::PopStyleColor();
+    mark(places_, name);
   }
 
   WidgetPlaces& places_;

@@ -123,7 +123,8 @@ bool StampHandles::takeInput(Editor& editor, const Viewport& viewport) {
     isClick_ = !drag_ && !ImGui::GetIO().WantCaptureMouse && !viewport.isDrawingSection();
   }
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left)) isClick_ = false;
-  if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(isClick_, false) && editor.workspace.stage()) {
+  if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(isClick_, false) &&
+      editor.workspace.stage() != nullptr) {
     if (const std::optional<Readout>& readout = viewport.readout())
       selectStampAt(editor, {readout->ground.x, readout->ground.y});
   }

@@ -32,7 +32,7 @@ void Window::run() {
   int framesOwed = 0;
   for (frame(); !isClosing(); frame()) {
     const bool isTyping = ImGui::GetIO().WantTextInput || ImGui::GetDragDropPayload() != nullptr;
-    if (workspace_->isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 2;
+    if (isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 2;
     if (Platform::waitForEvents(framesOwed-- > 0 ? 1.0 / 60 : 3600)) framesOwed = 2;
   }
 }
@@ -81,6 +81,7 @@ Rect Window::showPanels() {
   showTabs();
   ImGui::End();
   showBanner(*workspace_, area, editor_.places);
+  exports_.show(editor_);
   showShortcuts(editor_);
   editor_.dialogs.show(editor_.places);
   return area;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "app/ui/editor.hpp"
+#include "app/ui/export_window.hpp"
 #include "app/ui/layer_list.hpp"
 #include "app/ui/platform.hpp"
 #include "app/ui/stamp_handles.hpp"
@@ -28,6 +29,7 @@ class Window {
   Viewport& viewport() { return viewport_; }
   const Shot& shot() const { return viewport_.shot(); }
   const WidgetPlaces& places() const { return editor_.places; }
+  bool isBusy() const { return workspace_->isBusy() || exports_.isBusy(); }
   bool isClosing() const { return editor_.quits; }
 
  private:
@@ -44,6 +46,7 @@ class Window {
   Editor editor_;
   LayerList layers_;
   StampHandles handles_;
+  ExportWindow exports_;
 };
 
 }  // namespace heightstack

@@ -59,6 +59,9 @@ class Workspace {
   const VertexBuffer* vertices() const { return stage_ ? stage_->vertices() : nullptr; }
   /// The document's settings, or if they leave something open, ones that state the grid that it has.
   GridSettings statedGrid() const;
+  /// The document, with those.
+  Stack stackToSave() const;
+  const Resources& resources() const { return resources_; }
 
   /// Unset until it has been saved, unless it was opened from a stack file of the user's.
   const std::optional<std::filesystem::path>& file() const { return origin_.file; }
@@ -95,7 +98,6 @@ class Workspace {
   void followGrid();
   bool followStage(bool inHand);
   void keepForRecovery();
-  Stack stackToSave() const;
 
   Inputs options_;
   Resources resources_;

@@ -3,7 +3,7 @@
 #include <exception>
 #include <iostream>
 
-#include "app/io/export.hpp"
+#include "app/io/raster_file.hpp"
 #include "assets/make_sample/erosion.hpp"
 #include "assets/make_sample/noise.hpp"
 #include "assets/make_sample/stamps.hpp"
@@ -88,11 +88,11 @@ void writeLayer(const std::filesystem::path& file, const Surface& layer, double 
   const Raster heights(grid.size, SampleType::f32);
   std::ranges::copy(layer.values, heights.samples<float>().begin());
   const double low = std::floor(std::ranges::min(layer.values));
-  Exporter exporter({.file = file, .range = Range{low, low + 65535 * step}}, grid, std::nullopt);
-  const Rows room = exporter.roomFor(0, grid.size.height);
-  copySamples(heights.rows(), room);
-  exporter.take(room);
-  exporter.finish();
+  const Range range{low, low + 65535 * step};
+  RasterFile greys(file, {.size = grid.size, .type = SampleType::u16},
+                   Sidecar{grid.size, range, {{grid.cellWidth, grid.cellHeight}}}, false);
+  greys.write(quantised(heights.rows(), range).rows());
+  greys.commit();
 }
 
 void writeSample(const std::filesystem::path& folder) {

@@ -162,15 +162,16 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
 }
 
 HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, const Batch& batch,
-                                    const BatchValues& before, const Floats* heights) {
+                                    const BatchValues& weights, const BatchValues& before, const Floats* heights) {
   const Rect cells = job.topLayerCells;
   if (batch.row < cells.top || batch.row >= cells.bottom) return;
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) {
     const Floats after = heights[i * batch.stride];
     const Mask changed = unless(after == after, after == before[i]);
-    storeWithin(splat(static_cast<float>(layer.index)), layer.index == 0 ? splat(0) == splat(0) : changed,
-                job.topLayers.at(cells.left, batch.row), batch.columnOf(i) - cells.left, cells.right - cells.left);
+    storeWithin(job.marksWeights ? weights[i] : splat(static_cast<float>(layer.index)),
+                layer.index == 0 ? splat(0) == splat(0) : changed, job.topLayers.at(cells.left, batch.row),
+                batch.columnOf(i) - cells.left, cells.right - cells.left);
   }
 }
 
@@ -187,7 +188,7 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
     for (int i = 0; i < batch.vectors; ++i) before[i] = heights[i * batch.stride];
   }
   applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
-  if (job.topLayers.data != nullptr) markTopLayer(job, layer, batch, before, heights);
+  if (job.topLayers.data != nullptr) markTopLayer(job, layer, batch, sampled.weights, before, heights);
 }
 
 /// Applies one layer, or a plain run from it up, and says how many that was.

@@ -77,7 +77,7 @@ TEST_F(StackFileTest, MistakesGetTheLineAndTheCause) {
       {"place = { x = 1, y = 2 }", R"(:4: "width" is missing)"},
       {"constant = 3", ":2: a layer has one source, and this has 2"},
       {"scale = 1,5", ":4: "},
-      {"mask = \"in\\rock.png\"", ":4: \"mask\" must be a path with /"},
+      {R"(mask = "in\rock.png")", R"(:4: "mask" must be a path with /)"},
       {"mask = 'nowhere.png'", "nowhere.png: No such file"},
       {"[[layers]]", ":4: each layer stands under [[layer]]"}};
   for (const auto& [line, message] : mistakes) {

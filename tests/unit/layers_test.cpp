@@ -122,7 +122,7 @@ TEST_P(LayersTest, PlacesAStampByItsMiddleAndTurnsItAnticlockwise) {
   for (const auto& [across, resample] :
        {std::pair{41, "cubic"}, {41, "bilinear"}, {161, "average"}, {1201, "average"}}) {
     const int down = across / 2 + 1;
-    writeHeights(scratch / "tilt.r32", {across, down}, [&, across = across](int column, int row) {
+    writeHeights(scratch / "tilt.r32", {across, down}, [&](int column, int row) {
       return 20.0 * column / (across - 1) + 5.0 * (down - 1 - row) / (down - 1) + 2;
     });
     const auto tilt = [](double x, double y) {
@@ -217,7 +217,7 @@ TEST_P(LayersTest, ReadsAChannelANodataValueAndFlippedRows) {
 TEST_P(LayersTest, MakesTheSameNoiseAtAnyResolutionWithinItsRange) {
   for (const auto& [type, value] : noiseNames) {
     SCOPED_TRACE(type);
-    const auto noise = [&, type = type](int side, int seed, int warp) {
+    const auto noise = [&](int side, int seed, int warp) {
       return build(
           fmt::format("size = [{0}, {0}]\nextent = 9000\n[[layer]]\nrange = [-50, 150]\n"
                       "noise = {{ type = '{1}', wavelength = 700, seed = {2}, warp = {3} }}",

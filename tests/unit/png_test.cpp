@@ -52,7 +52,7 @@ TEST_P(PngTest, WritesWhatStbImageReads) {
     Image image = Image::rough(size, 16, 5);
     const Rows rows{reinterpret_cast<std::byte*>(image.samples.data()), size, SampleType::u16, 2UL * size.width};
     OutputFile file(path);
-    const WriterPointer writer = openPngWriter(file, {.size = size});
+    const WriterPointer writer = openPngWriter(file, {.size = size, .type = SampleType::u16});
     if (size.height > 1) writer->write(rows.band(0, size.height / 2));
     writer->write(rows.band(size.height / 2, size.height - size.height / 2));
     file.commit();

@@ -35,7 +35,7 @@ void WindowDriver::open(const std::string& path) {
 
 void WindowDriver::waitUntil(const std::function<bool()>& holds) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
-  for (int quiet = 0; quiet < 3; quiet = holds() && !window->workspace().isBusy() ? quiet + 1 : 0) {
+  for (int quiet = 0; quiet < 3; quiet = holds() && !window->isBusy() ? quiet + 1 : 0) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("the window never gets there");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     window->frame();

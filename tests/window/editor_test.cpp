@@ -33,6 +33,26 @@ class EditorTest : public WindowDriver {
   static Cell beside(Cell point, int right, int down) { return {point.column + right, point.row + down}; }
 };
 
+TEST_P(EditorTest, ExportsInTheBackgroundAndSavesTheOutputsWithTheirRangePinned) {
+  open("hills");
+  xdotool("key ctrl+s");
+  type("../saved");
+  xdotool("key ctrl+e");
+  click("set output.tiles");
+  click("Add an output");
+  click("format");
+  click(".glb");
+  click("Export all");
+  waitUntil([&] { return exists(scratch / "export/terrain2.glb"); });
+  const std::string tile = readText(scratch / "export/terrain_x1_y1.png");
+  xdotool("key ctrl+s");
+  EXPECT_THAT(readText(scratch / "saved.toml"), HasSubstr("out_range = ["));
+  remove_all(scratch / "export");
+  ASSERT_EQ(run({"build", scratch / "saved.toml"}).status, 0);
+  EXPECT_EQ(readText(scratch / "export/terrain_x1_y1.png"), tile);
+  EXPECT_TRUE(exists(scratch / "export/terrain2.glb"));
+}
+
 TEST_P(EditorTest, EditsAndSavesWhatBuildThenGives) {
   open("hills");
   writePngFile(scratch / "bump.png", Image::rough({33, 33}, 16, 1));

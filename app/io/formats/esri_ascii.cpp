@@ -73,7 +73,7 @@ class EsriAsciiReader final : public TextGridReader {
 class EsriAsciiWriter final : public RasterWriter {
  public:
   EsriAsciiWriter(OutputFile& file, const OutputHeader& header) : file_(&file) {
-    while (nodata_ >= header.heights.low) nodata_ = 10 * nodata_ - 9;
+    while (nodata_ >= header.lowest) nodata_ = 10 * nodata_ - 9;
     const Affine& transform = header.place.transform;
     const Point corner = transform({0, static_cast<double>(header.size.height)});
     const bool square = std::abs(transform.cellWidth() / transform.cellHeight() - 1) < 1e-12;

@@ -19,9 +19,9 @@ namespace heightstack {
 namespace {
 
 /// One thread's view of the file. OpenEXR's own threads would ignore --threads, and compete with the other layers'.
-class Decoder : private Imf::IStream {
+class ExrDecoder : private Imf::IStream {
  public:
-  explicit Decoder(const InputFile& file) : Imf::IStream(file.path().c_str()), file_(&file), image_(*this, 0) {}
+  explicit ExrDecoder(const InputFile& file) : Imf::IStream(file.path().c_str()), file_(&file), image_(*this, 0) {}
 
   Imf::InputFile& image() { return image_; }
 
@@ -43,7 +43,7 @@ class Decoder : private Imf::IStream {
 class ExrReader final : public BlockReader {
  public:
   explicit ExrReader(InputFile file)
-      : file_(std::move(file)), decoders_([this] { return std::make_unique<Decoder>(file_); }) {
+      : file_(std::move(file)), decoders_([this] { return std::make_unique<ExrDecoder>(file_); }) {
     withImage([&](const Imf::InputFile& image) { describe(image.header()); });
   }
 
@@ -51,7 +51,7 @@ class ExrReader final : public BlockReader {
   template <class Use>
   void withImage(const Use& use) {
     try {
-      decoders_.lend([&](Decoder& decoder) { use(decoder.image()); });
+      decoders_.lend([&](ExrDecoder& decoder) { use(decoder.image()); });
     } catch (const FileError&) {
       throw;
     } catch (const std::exception& failure) {
@@ -120,7 +120,7 @@ class ExrReader final : public BlockReader {
   }
 
   InputFile file_;
-  Pool<std::unique_ptr<Decoder>> decoders_;
+  Pool<std::unique_ptr<ExrDecoder>> decoders_;
   Imath::Box2i window_;
   std::vector<std::string> channels_;
   int pieceRows_ = 0;

@@ -8,4 +8,7 @@ namespace heightstack {
 bool isExr(std::string_view head);
 ReaderPointer openExr(Source source);
 
+/// Writes floats, compressed without loss.
+WriterPointer openExrWriter(OutputFile& file, const OutputHeader& header);
+
 }  // namespace heightstack

@@ -8,7 +8,6 @@ namespace heightstack {
 bool isPng(std::string_view head);
 ReaderPointer openPng(Source source);
 
-/// Writes 16-bit greys.
 WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header);
 
 }  // namespace heightstack

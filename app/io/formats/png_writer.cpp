@@ -1,15 +1,14 @@
 // Bands of rows are deflated apart, on all cores, and joined into one stream.
 #include <isa-l/igzip_lib.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cstring>
-#include <stdexcept>
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include "app/io/formats/byte_order.hpp"
+#include "app/io/formats/deflate.hpp"
 #include "app/io/formats/png.hpp"
 #include "app/io/formats/png_chunks.hpp"
 #include "app/io/formats/png_filters.hpp"
@@ -17,27 +16,6 @@
 
 namespace heightstack {
 namespace {
-
-/// Ends on a byte boundary, so that the next band's blocks can follow.
-std::vector<std::byte> deflate(std::span<std::uint8_t> bytes, bool isLast) {
-  const Buffer<std::uint8_t> scratch(cpuBackend(), ISAL_DEF_LVL1_DEFAULT);
-  std::vector<std::byte> deflated(bytes.size() + bytes.size() / 8 + 1024);
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = scratch.data();
-  stream->level_buf_size = scratch.size();
-  stream->flush = isLast ? NO_FLUSH : FULL_FLUSH;
-  stream->end_of_stream = isLast ? 1 : 0;
-  stream->next_in = bytes.data();
-  stream->avail_in = bytes.size();
-  stream->next_out = reinterpret_cast<std::uint8_t*>(deflated.data());
-  stream->avail_out = deflated.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK)
-    throw std::runtime_error("ISA-L could not compress a PNG's rows");
-  deflated.resize(stream->total_out);
-  return deflated;
-}
 
 /// Takes rows of `channels` interleaved samples.
 class PngWriter final : public RasterWriter {
@@ -60,26 +38,15 @@ class PngWriter final : public RasterWriter {
 
   void write(const Rows& rows) override {
     const int bandRows = rowsPerBand(rows.rowBytes());
-    int next = 0;
-    const auto deal = [&](tbb::flow_control& control) {
-      if (next >= rows.size.height) control.stop();
-      return std::exchange(next, next + bandRows);
-    };
-    const auto compress = [&](int first) {
-      const int end = std::min(first + bandRows, rows.size.height);
-      auto band = std::make_shared<Band>(Band{filter(rows, first, end)});
-      band->deflated = deflate(band->filtered.span(), end == rowsLeft_);
-      return band;
-    };
-    const auto append = [&](const std::shared_ptr<Band>& band) {
-      adler_ = isal_adler32(adler_, band->filtered.data(), band->filtered.size());
-      writePngChunk(*file_, "IDAT", band->deflated);
-    };
-    tbb::parallel_pipeline(
-        2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-        tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
-            tbb::make_filter<int, std::shared_ptr<Band>>(tbb::filter_mode::parallel, compress) &
-            tbb::make_filter<std::shared_ptr<Band>, void>(tbb::filter_mode::serial_in_order, append));
+    makeInOrder(divideUp(rows.size.height, bandRows), [&](int band) {
+      const int end = std::min((band + 1) * bandRows, rows.size.height);
+      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, band * bandRows, end));
+      return [this, filtered,
+              deflated = deflate(filtered->span(), end == rowsLeft_ ? Deflated::lastPart : Deflated::part)] {
+        adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
+        writePngChunk(*file_, "IDAT", deflated);
+      };
+    });
 
     takeRow(rows, rows.size.height - 1, lastRow_);
     rowsLeft_ -= rows.size.height;
@@ -89,11 +56,6 @@ class PngWriter final : public RasterWriter {
   }
 
  private:
-  struct Band {
-    Buffer<std::uint8_t> filtered;
-    std::vector<std::byte> deflated;
-  };
-
   /// Zeros that stand for the pixel before a row's first.
   static constexpr std::size_t margin = 8;
 
@@ -127,7 +89,7 @@ class PngWriter final : public RasterWriter {
 }  // namespace
 
 WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header) {
-  return std::make_unique<PngWriter>(file, header.size, SampleType::u16, 1);
+  return std::make_unique<PngWriter>(file, header.size, header.type, header.channels);
 }
 
 void writePng(const Picture& picture, OutputFile& file) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/gis/gis.hpp"
+#include "app/io/formats/deflate.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/io/formats/tiff_handle.hpp"
 
@@ -26,34 +27,79 @@ TIFFFieldInfo geoField(GeoTag tag, TIFFDataType type) {
 class TiffWriter final : public RasterWriter {
  public:
   TiffWriter(OutputFile& file, const OutputHeader& header)
-      : tiff_(file, header.size.cells() * sizeof(float) > 4'000'000'000),
+      : tiff_(file, header.size.cells() * bytesOf(header.type) > 3'700'000'000),
         size_(header.size),
-        stripRows_(std::min(rowsPerBand(size_.width * sizeof(float)), size_.height)) {
+        compresses_(header.compresses),
+        stripRows_(std::min(compresses_ ? writtenRowsMultiple : rowsPerBand(size_.width * bytesOf(header.type)),
+                            size_.height)) {
+    const bool isFloat = header.type == SampleType::f32;
     set(TIFFTAG_IMAGEWIDTH, size_.width);
     set(TIFFTAG_IMAGELENGTH, size_.height);
-    set(TIFFTAG_BITSPERSAMPLE, 32);
-    set(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+    set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * bytesOf(header.type)));
+    set(TIFFTAG_SAMPLEFORMAT, isFloat ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
     set(TIFFTAG_SAMPLESPERPIXEL, 1);
     set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     set(TIFFTAG_ROWSPERSTRIP, stripRows_);
+    if (compresses_) set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+    if (compresses_ && isFloat) set(TIFFTAG_PREDICTOR, PREDICTOR_FLOATINGPOINT);
     place(header.place, file.path());
+    set(nodata, isFloat ? "nan" : "0");
+    if (!header.holdsHeights) return;
+    set(metadata, R"(<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>)");
   }
 
-  // libtiff appends to a strip that is written more than once.
   void write(const Rows& rows) override {
-    for (int y = 0; y < rows.size.height;) {
-      const int count =
-          rows.pitch == rows.rowBytes() ? std::min(stripRows_ - nextRow_ % stripRows_, rows.size.height - y) : 1;
-      const auto bytes = static_cast<tmsize_t>(count * rows.rowBytes());
-      tiff_.check(TIFFWriteRawStrip(tiff_.get(), nextRow_ / stripRows_, rows.row(y), bytes) == bytes);
-      y += count;
-      nextRow_ += count;
-    }
+    compresses_ ? writeCompressed(rows) : writePlain(rows);
     if (nextRow_ == size_.height) tiff_.check(TIFFFlush(tiff_.get()) != 0);
   }
 
  private:
+  // libtiff appends to a strip that is written more than once.
+  void append(std::span<const std::byte> bytes, int rowCount) {
+    tiff_.check(TIFFWriteRawStrip(tiff_.get(), nextRow_ / stripRows_, const_cast<std::byte*>(bytes.data()),
+                                  std::ssize(bytes)) == std::ssize(bytes));
+    nextRow_ += rowCount;
+  }
+
+  void writePlain(const Rows& rows) {
+    for (int y = 0, count = 0; y < rows.size.height; y += count) {
+      count = rows.pitch == rows.rowBytes() ? std::min(stripRows_ - nextRow_ % stripRows_, rows.size.height - y) : 1;
+      append({rows.row(y), count * rows.rowBytes()}, count);
+    }
+  }
+
+  void writeCompressed(const Rows& rows) {
+    makeInOrder(divideUp(rows.size.height, stripRows_), [&](int strip) {
+      const Rows band = rows.band(strip * stripRows_, std::min(stripRows_, rows.size.height - strip * stripRows_));
+      return [this, count = band.size.height, deflated = deflate(predicted(band).span(), Deflated::zlib)] {
+        append(deflated, count);
+      };
+    });
+  }
+
+  /// A row of floats becomes every sample's most significant byte, then every sample's next, and so on, as differences.
+  static Buffer<std::uint8_t> predicted(const Rows& rows) {
+    const std::size_t width = rows.size.width;
+    Buffer<std::uint8_t> bytes(cpuBackend(), rows.size.height * rows.rowBytes());
+    std::vector<std::uint8_t> parted(rows.rowBytes());
+    for (int y = 0; y < rows.size.height; ++y) {
+      std::uint8_t* target = bytes.data() + y * rows.rowBytes();
+      if (rows.type != SampleType::f32) {
+        std::copy_n(rows.row<std::uint8_t>(y), rows.rowBytes(), target);
+        continue;
+      }
+      for (int n = 0; n < 4; ++n) {
+        std::transform(rows.row<float>(y), rows.row<float>(y) + width, &parted[n * width],
+                       [shift = 24 - 8 * n](float value) {
+                         return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(value) >> shift);
+                       });
+      }
+      takeDifferences(parted, 0, target);
+    }
+    return bytes;
+  }
+
   template <class... Values>
   void set(std::uint32_t tag, Values... values) {
     tiff_.check(TIFFSetField(tiff_.get(), tag, values...) != 0);
@@ -73,19 +119,18 @@ class TiffWriter final : public RasterWriter {
     const Point corner = place.transform({0, 0});
     setList(pixelScale, std::array{place.transform.cellWidth(), place.transform.cellHeight(), 0.0});
     setList(tiePoint, std::array{0.0, 0.0, 0.0, corner.x, corner.y, 0.0});
-    set(nodata, "nan");
-    set(metadata, R"(<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>)");
     if (!place.crs.known()) return;
     // Version 1.1.0 with three keys: the model is geographic, a pixel is an area, and the system is EPSG:4326.
     const GeoKeys degrees{{1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326}};
-    const GeoKeys keys = place.crs == wgs84() ? degrees : gisFor(path, "write a CRS").geoKeysOf(place.crs);
-    setList(keyDirectory, keys.directory);
-    setList(keyDoubles, keys.doubles);
-    if (!keys.text.empty()) set(keyText, keys.text.c_str());
+    const GeoKeys found = place.crs == wgs84() ? degrees : gisFor(path, "write a CRS").geoKeysOf(place.crs);
+    setList(keyDirectory, found.directory);
+    setList(keyDoubles, found.doubles);
+    if (!found.text.empty()) set(keyText, found.text.c_str());
   }
 
   TiffHandle tiff_;
   Size size_;
+  bool compresses_;
   int stripRows_;
   int nextRow_ = 0;
 };

@@ -1,0 +1,57 @@
+#include "app/export/meshes.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+MeshSettings meshSettingsOf(const OutputSettings& output, const ExportReport& report) {
+  const double relief = static_cast<double>(report.heights.high) - report.heights.low;
+  const double length = std::max(report.grid.eastWest(), report.grid.northSouth());
+  // Under its lowest point a solid is a fiftieth of its length thick, which prints without curling.
+  return {.maxError = output.maxError.value_or(output.maxTriangles ? 0 : relief / 1000),
+          .solid = output.solid,
+          .baseHeight = report.heights.low - length / 50 / output.exaggeration,
+          .scale = output.printSize ? *output.printSize / length : 1,
+          .exaggeration = output.exaggeration};
+}
+
+bool isAllVoid(const Rows& rows) {
+  for (int y = 0; y < rows.size.height; ++y) {
+    if (!cpuBackend().heightRange(rows.row<float>(y), rows.size.width, 1).empty()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& heights, ExportReport& report,
+                 Progress& progress) {
+  MeshSettings settings = meshSettingsOf(output, report);
+  std::vector<OutputPart> parts = partsOf(output, report.grid.size);
+  const std::size_t empty =
+      std::erase_if(parts, [&](const OutputPart& part) { return isAllVoid(heights.part(part.cells)); });
+  if (empty > 0) report.notes.push_back("left out " + counted(empty, "tile") + " with no ground");
+  if (output.maxTriangles) settings.maxTriangles = *output.maxTriangles / parts.size();
+  std::vector<Rect> tiles;
+  std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);
+  settings.maxError = commonMaxError(heights, tiles, settings, progress);
+
+  MeshReport total{};
+  std::deque<OutputFile> files;
+  for (const OutputPart& part : parts) {
+    settings.name = part.path.stem().string();
+    const MeshReport mesh =
+        writeMesh(files.emplace_back(part.path), format, heights, report.grid, part.cells, settings, progress);
+    files.back().close();
+    total = {total.vertices + mesh.vertices, total.triangles + mesh.triangles, std::max(total.error, mesh.error)};
+    report.files.push_back(part.path);
+  }
+  for (OutputFile& file : files) file.commit();
+  report.mesh = total;
+}
+
+}  // namespace heightstack

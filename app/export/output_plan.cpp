@@ -1,0 +1,184 @@
+#include "app/export/output_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/export/presets.hpp"
+#include "app/io/folders.hpp"
+#include "app/io/raster_file.hpp"
+#include "app/io/tile_names.hpp"
+#include "app/stack/settings.hpp"
+#include "app/stack/wording.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Named<MeshFormat> meshExtensions[] = {
+    {".glb", MeshFormat::glb}, {".obj", MeshFormat::obj}, {".stl", MeshFormat::stl}};
+constexpr std::size_t mostTiles = 100'000;
+
+std::string_view extensionsFor(MapKind map) {
+  if (map == MapKind::slope) return ".tif .tiff .asc .exr .r32 .png .r16 .raw";
+  return map == MapKind::hillshade || map == MapKind::topLayer ? ".png .tif .tiff" : ".png";
+}
+
+void requireExtension(const fs::path& file, std::string_view extensions, const std::string& subject) {
+  if (!hasExtensionAmong(file, extensions))
+    throw UsageError(fmt::format("{}: {} must be one of {}", file.string(), subject, extensions));
+}
+
+void checkCoherent(const OutputSettings& output) {
+  requireExtension(output.file, exportExtensions(), "the output's extension");
+  const OutputSettings unset;
+  forEachSetting(
+      [&](const SettingInfo& info, const auto& value, const auto& none) {
+        if (value == none || appliesTo(output, info.key)) return;
+        throw UsageError(fmt::format("{} takes no {}, which is for {}", output.file.string(),
+                                     output.written.wording ? std::string(info.key) : optionFor(info, none),
+                                     info.purpose));
+      },
+      output, unset);
+  if (output.map)
+    requireExtension(output.file, extensionsFor(*output.map), fmt::format("a {} map", nameOf(*output.map)));
+  if (output.preset && !output.map) {
+    requireExtension(output.file, extensionsFor(*output.preset),
+                     fmt::format("a heightmap for {}", nameOf(*output.preset)));
+  }
+  if (output.range && output.range->low == output.range->high)
+    throw UsageError("the ends of the output's range must differ");
+  if (output.tiles.value_or(Size{}).cells() > mostTiles)
+    throw UsageError(fmt::format("an output has {} tiles at most", mostTiles));
+}
+
+/// Tiles from another tiling would be read back as part of this one.
+void refuseStrayTiles(const OutputSettings& output, const std::vector<std::string>& suffixes) {
+  const Size tiles = output.tiles.value_or(Size{});
+  std::set<std::string> names;
+  for (const std::string& suffix : suffixes) names.insert(output.file.stem().string() + suffix);
+  for (const fs::path& file : heightmapsIn(absolute(output.file).parent_path())) {
+    const std::optional<TileName> tile = tileNameOf(file);
+    if (!tile || !names.contains(tile->name) || file.extension() != output.file.extension()) continue;
+    if (tile->x >= tiles.width || tile->y >= tiles.height) {
+      throw FileError(
+          file, "it is left from another tiling, and would be taken as part of this one; move the old tiles away");
+    }
+  }
+}
+
+std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs& inputs, const Stack& stack) {
+  const std::vector<std::string> suffixes =
+      output.map == MapKind::weights ? weightSuffixesOf(stack) : std::vector<std::string>(1);
+  std::vector<fs::path> paths;
+  for (const std::string& suffix : suffixes) {
+    for (const OutputPart& part : partsOf(output, {maxSide, maxSide}, suffix)) paths.push_back(part.path);
+  }
+  for (const fs::path& path : paths) {
+    (meshFormatOf(path) ? checkWritable : checkRasterWritable)(path);
+    const std::optional<fs::path> notes = unrealNotesOf(output, path);
+    if (notes && exists(*notes) && InputFile(*notes).head(1024).find("\"bbp\"") == std::string::npos) {
+      throw FileError(*notes, "Unreal looks here for the heightmap's size, and it is some other file; move it away");
+    }
+  }
+  refuseOutputsAmongInputs(paths, inputs, stack);
+  if (output.tiles) refuseStrayTiles(output, suffixes);
+  return paths;
+}
+
+}  // namespace
+
+std::string exportExtensions() {
+  std::string extensions = outputExtensions();
+  for (const Named<MeshFormat>& named : meshExtensions) extensions.append(" ").append(named.name);
+  return extensions;
+}
+
+std::optional<MeshFormat> meshFormatOf(const fs::path& path) {
+  return valueNamed(path.extension().string(), meshExtensions);
+}
+
+bool appliesTo(const OutputSettings& output, std::string_view key) {
+  const bool isMesh = meshFormatOf(output.file).has_value();
+  const bool showsSlopes = output.map && output.map != MapKind::topLayer && output.map != MapKind::weights;
+  if (key == "file" || key == "tiles") return true;
+  if (key == "preset" || key == "map") return !isMesh;
+  if (key == "shared_borders") return !isMesh && output.tiles;
+  if (key == "compress") return hasExtensionAmong(output.file, ".tif .tiff");
+  if (key == "out_range") return hasExtensionAmong(output.file, ".png .r16 .raw") && !output.map;
+  return isMesh || (key == "exaggeration" && showsSlopes);
+}
+
+std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const std::string& suffix) {
+  const auto named = [&](const std::string& place) {
+    return output.file.parent_path() /
+           (output.file.stem().string() + suffix + place + output.file.extension().string());
+  };
+  if (!output.tiles) return {{named(""), Rect::of(grid)}};
+  const auto [across, down] = *output.tiles;
+  const int shared = output.sharedBorders ? 1 : 0;
+  if (across > grid.width - shared || down > grid.height - shared) {
+    throw UsageError(fmt::format("{} x {} cells are too few for {} x {} tiles", grid.width, grid.height, across, down));
+  }
+  const auto edge = [&](std::int64_t index, int count, int side) {
+    return static_cast<int>(index * (side - shared) / count);
+  };
+  std::vector<OutputPart> parts;
+  for (int y = 0; y < down; ++y) {
+    for (int x = 0; x < across; ++x) {
+      parts.push_back({named(fmt::format("_x{}_y{}", x, y)),
+                       {edge(x, across, grid.width), edge(y, down, grid.height),
+                        edge(x + 1, across, grid.width) + shared, edge(y + 1, down, grid.height) + shared}});
+    }
+  }
+  return parts;
+}
+
+std::vector<std::string> weightSuffixesOf(const Stack& stack) {
+  constexpr std::size_t longest = 100;
+  std::set<std::string> taken;
+  std::vector<std::string> suffixes;
+  for (const LayerSettings& layer : stack.layers) {
+    std::string name = "_";
+    for (const char letter : printable(layer.name)) {
+      const bool continuesLetter = (letter & 0xc0) == 0x80;
+      if (name.size() >= longest && !continuesLetter) break;
+      name += std::string_view("/\\:*?\"<>| \n").find(letter) == std::string_view::npos ? letter : '_';
+    }
+    std::string suffix = name;
+    for (std::size_t n = suffixes.size() + 1; !taken.insert(lowerCase(suffix)).second; ++n)
+      suffix = fmt::format("{}_{}", name, n);
+    suffixes.push_back(suffix);
+  }
+  return suffixes;
+}
+
+std::optional<fs::path> unrealNotesOf(const OutputSettings& output, const fs::path& part) {
+  const bool hasNotes = output.preset == Preset::unreal && !output.map && hasExtensionAmong(part, ".r16 .raw");
+  return hasNotes ? std::optional(fs::path(part).replace_extension(".json")) : std::nullopt;
+}
+
+void checkSettings(const OutputSettings& output) {
+  try {
+    checkCoherent(output);
+  } catch (const UsageError& mistake) {
+    if (output.written.wording) throw FileError(output.written.wording->origin, mistake.what());
+    throw;
+  }
+}
+
+void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& inputs, const Stack& stack,
+                    bool makesFolders) {
+  std::ranges::for_each(outputs, checkSettings);
+  std::set<fs::path> taken;
+  for (const OutputSettings& output : outputs) {
+    if (std::error_code reported; makesFolders) create_directories(output.file.parent_path(), reported);
+    for (const fs::path& path : checkedFilesOf(output, inputs, stack)) {
+      if (!taken.insert(path).second) throw FileError(path, "two outputs have this name; rename one");
+    }
+  }
+}
+
+}  // namespace heightstack

@@ -1,0 +1,43 @@
+// What an output's settings come to: its files, and whether they make sense.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/io/inputs.hpp"
+#include "app/mesh/mesh_export.hpp"
+
+namespace heightstack {
+
+/// Such as ".png .r16": those of heightmaps, maps and meshes.
+std::string exportExtensions();
+std::optional<MeshFormat> meshFormatOf(const std::filesystem::path& path);
+
+/// Whether a setting, by its key, can make a difference to this output.
+bool appliesTo(const OutputSettings& output, std::string_view key);
+
+/// One file of an output.
+struct OutputPart {
+  std::filesystem::path path;
+  Rect cells;
+};
+
+/// Its tiles, or the whole. `suffix` goes before a tile's place in each name. Throws UsageError.
+std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const std::string& suffix = "");
+
+/// What each layer adds to the name of its weight map: safe in a path, and different from every other.
+std::vector<std::string> weightSuffixesOf(const Stack& stack);
+
+/// The file in which Unreal looks for a RAW file's size, if this output has one.
+std::optional<std::filesystem::path> unrealNotesOf(const OutputSettings& output, const std::filesystem::path& part);
+
+/// Throws UsageError where the settings contradict each other, or FileError with their line if they have one.
+void checkSettings(const OutputSettings& output);
+
+/// Likewise, and throws FileError where one of their files cannot be written, or must not be.
+void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& inputs, const Stack& stack,
+                    bool makesFolders);
+
+}  // namespace heightstack

@@ -1,0 +1,140 @@
+#include "app/export/presets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "app/raster/warp.hpp"
+#include "app/stack/names.hpp"
+#include "app/support/errors.hpp"
+
+namespace heightstack {
+namespace {
+
+/// The samples along a file's long side, and the steps of which its short side must be a multiple.
+struct EngineSide {
+  int samples;
+  int multiple;
+};
+
+/// A landscape is whole components, 32 at most each way.
+constexpr EngineSide unrealSides[] = {{127, 63},  {253, 63},   {505, 63},  {1009, 63},
+                                      {2017, 63}, {4033, 126}, {8129, 254}};
+constexpr EngineSide unitySides[] = {{33, 32},   {65, 64},     {129, 128},   {257, 256},
+                                     {513, 512}, {1025, 1024}, {2049, 2048}, {4097, 4096}};
+
+std::span<const EngineSide> sidesOf(Preset preset) {
+  if (preset == Preset::unreal) return unrealSides;
+  return preset == Preset::unity ? unitySides : std::span<const EngineSide>();
+}
+
+/// Rounding in the cell's size must not cost a sample.
+int samplesWithin(double metres, double cell) { return static_cast<int>(metres / cell + 1e-6) + 1; }
+
+EngineGrid gridOfCells(double cell, const Grid& source) {
+  const Size ground{samplesWithin(source.eastWest(), cell), samplesWithin(source.northSouth(), cell)};
+  return {{ground, cell, cell}, ground};
+}
+
+/// Reads rows that are in memory.
+class RowsReader final : public RasterReader {
+ public:
+  explicit RowsReader(const Rows& rows) : rows_(rows) { header_ = {.size = rows.size, .type = rows.type}; }
+  void read(int firstRow, Planes planes) override {
+    copySamples(rows_.band(firstRow, planes[0].size.height), planes[0]);
+  }
+
+ private:
+  Rows rows_;
+};
+
+}  // namespace
+
+EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output) {
+  if (std::min(source.size.width, source.size.height) < 2)
+    throw UsageError("--preset needs a terrain of 2 x 2 cells or more");
+  const double length = std::max(source.eastWest(), source.northSouth());
+  const int samples = std::max(source.size.width, source.size.height);
+  const std::span sides = sidesOf(preset);
+  if (sides.empty()) return gridOfCells(length / (samples - 1), source);
+
+  const Size tiles = output.tiles.value_or(Size{1, 1});
+  const int shared = output.sharedBorders ? 1 : 0;
+  for (const EngineSide side : sides) {
+    const auto samplesOf = [&](int count) { return count * (side.samples - shared) + shared; };
+    const Size whole{samplesOf(tiles.width), samplesOf(tiles.height)};
+    const double cell = std::max(source.eastWest() / (whole.width - 1), source.northSouth() / (whole.height - 1));
+    if (length / cell + 1 < 0.97 * samples) continue;
+    EngineGrid engine = gridOfCells(cell, source);
+    const auto padded = [&](int ground) { return roundUp(std::max(ground - 1, 1), side.multiple) + 1; };
+    engine.grid.size = output.tiles ? whole : Size{padded(engine.ground.width), padded(engine.ground.height)};
+    return engine;
+  }
+  const auto tilesFor = [&](double metres) {
+    return static_cast<int>(std::ceil((0.97 * samples - 1) * metres / length / (sides.back().samples - 1)));
+  };
+  throw UsageError(fmt::format(
+      "{} takes {} samples a side at most, and the terrain has {}; use --tiles {}x{}, or a smaller --size",
+      nameOf(preset), sides.back().samples, samples, tilesFor(source.eastWest()), tilesFor(source.northSouth())));
+}
+
+Raster resampledFor(const EngineGrid& engine, const Grid& source, const Rows& values, std::optional<Filter> filter) {
+  const Point step{engine.grid.cellWidth / source.cellWidth, engine.grid.cellHeight / source.cellHeight};
+  const bool keepsSamples = engine.ground == source.size && std::abs(step.x - 1) + std::abs(step.y - 1) < 1e-9;
+  ReaderPointer reader = std::make_unique<RowsReader>(values);
+  if (!keepsSamples) reader = warped(std::move(reader), engine.ground, stepping(step), filter);
+  Raster resampled(engine.grid.size, SampleType::f32);
+  const Rows rows = resampled.rows();
+  const auto [width, height] = engine.ground;
+  reader->read(0, std::array{rows.part(Rect::of(engine.ground))});
+  for (int y = 0; y < height; ++y)
+    std::fill(rows.row<float>(y) + width, rows.row<float>(y + 1), rows.row<float>(y)[width - 1]);
+  for (int y = height; y < rows.size.height; ++y) copySamples(rows.band(height - 1, 1), rows.band(y, 1));
+  return resampled;
+}
+
+std::string_view extensionsFor(Preset preset) {
+  constexpr std::string_view extensions[] = {".png .r16 .raw", ".raw .r16", ".exr .r16 .raw", ".exr"};
+  return extensions[static_cast<int>(preset)];
+}
+
+EngineNumbers engineNumbersFor(Preset preset, double cell, Size size, Range range) {
+  const double relief = range.high - range.low;
+  const double width = (size.width - 1) * cell;
+  const double length = (size.height - 1) * cell;
+  const auto [columns, rows] = std::pair<double, double>(size.width, size.height);
+  EngineNumbers engine{std::string(nameOf(preset))};
+  switch (preset) {
+    case Preset::unreal:
+      // At a Z scale of 1, the greys span 512 cm about the actor.
+      engine.numbers = {{"resolution_x", columns},       {"resolution_y", rows},
+                        {"x_scale", 100 * cell},         {"y_scale", 100 * cell},
+                        {"z_scale", relief * 100 / 512}, {"location_z", 100 * range.low + 50 * relief}};
+      break;
+    case Preset::unity:
+      engine.numbers = {{"resolution", columns},
+                        {"terrain_width", width},
+                        {"terrain_height", relief},
+                        {"terrain_length", length},
+                        {"position_y", range.low}};
+      break;
+    case Preset::godot:
+      engine.numbers = {{"vertex_spacing", cell},
+                        {"width", columns},
+                        {"height", rows},
+                        {"min_height", range.low},
+                        {"max_height", range.high}};
+      break;
+    case Preset::blender:
+      engine.numbers = {
+          {"size_x", width}, {"size_y", length}, {"x_subdivisions", columns - 1}, {"y_subdivisions", rows - 1},
+          {"strength", 1},   {"midlevel", 0}};
+      break;
+  }
+  return engine;
+}
+
+}  // namespace heightstack

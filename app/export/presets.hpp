@@ -1,0 +1,31 @@
+// What each engine takes, and what must be typed into it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "app/io/sidecar.hpp"
+#include "app/raster/raster.hpp"
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+/// A terrain on square cells, at a size that an engine accepts.
+struct EngineGrid {
+  Grid grid;
+  Size ground;  ///< The samples that lie on the terrain. The rest, east and south of them, repeat its edge.
+};
+
+/// Throws UsageError past the engine's limit.
+EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output);
+
+/// Floats on the source's grid, which have no voids, on the engine's.
+Raster resampledFor(const EngineGrid& engine, const Grid& source, const Rows& values, std::optional<Filter> filter);
+
+/// Those of heightmaps, with spaces between, and the usual one first.
+std::string_view extensionsFor(Preset preset);
+
+/// Of one file of `size` samples. `range` is that of its greys, or else of its heights.
+EngineNumbers engineNumbersFor(Preset preset, double cell, Size size, Range range);
+
+}  // namespace heightstack

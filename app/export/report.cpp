@@ -1,0 +1,29 @@
+#include "app/export/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/support/text.hpp"
+#include "app/terrain/describe.hpp"
+
+namespace heightstack {
+
+std::string describeExport(const ExportReport& report) {
+  std::string text = report.files.front().string();
+  if (report.files.size() > 1) text += " and " + counted(report.files.size() - 1, "other file");
+  text +=
+      fmt::format(": {}, heights {:g} to {:g} m", describeGrid(report.grid), report.heights.low, report.heights.high);
+  if (report.range) text += fmt::format(", greys over {:g} to {:g} m", report.range->low, report.range->high);
+  if (report.mesh)
+    text += fmt::format(", {} within {:g} m", counted(report.mesh->triangles, "triangle"), report.mesh->error);
+  if (!report.engine) return text;
+  text += fmt::format("\nTo import it into {}:", report.engine->name);
+  for (auto [key, value] : report.engine->numbers) {
+    std::ranges::replace(key, '_', ' ');
+    text += fmt::format("\n  {:<16}{:.10g}", key, value);
+  }
+  return text;
+}
+
+}  // namespace heightstack

@@ -1,0 +1,26 @@
+// Compressing a raster's blocks on all cores.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace heightstack {
+
+enum class Deflated : std::uint8_t {
+  zlib,      ///< A whole stream, with its header and checksum.
+  part,      ///< Bare blocks that end on a byte boundary, so that the next part's can follow.
+  lastPart,  ///< Bare blocks that end their stream.
+};
+
+std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated form);
+
+/// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. Few are held at once.
+void makeInOrder(int count, const std::function<std::function<void()>(int block)>& make);
+
+/// Each byte less the one before it, plus `bias`: the predictor of TIFF's floats, and of OpenEXR.
+void takeDifferences(std::span<const std::uint8_t> bytes, std::uint8_t bias, std::uint8_t* target);
+
+}  // namespace heightstack

@@ -1,0 +1,178 @@
+#include "app/ui/export_window.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/export/exports.hpp"
+#include "app/ui/new_layers.hpp"
+#include "app/ui/setting_lines.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+OutputSettings newOutput(const Editor& editor) {
+  const std::size_t count = editor.document().stack().outputs.size();
+  const std::string name = count == 0 ? "terrain.png" : fmt::format("terrain{}.png", count + 1);
+  return {.file = (absolute(editor.workspace.folder()) / "export" / name).lexically_normal()};
+}
+
+/// With a tenth to spare at either end, so that later edits fit it too.
+Range rangeToPin(const HeightRange& heights) {
+  if (heights.empty()) return {};
+  const double spare = std::max((heights.high - heights.low) / 10.0, 1.0);
+  return {tidied(heights.low - spare, 100 * spare), tidied(heights.high + spare, 100 * spare)};
+}
+
+/// What no longer applies would only be refused.
+void dropWhatDoesNotApply(OutputSettings& output) {
+  const OutputSettings unset;
+  forEachSetting(
+      [&](const SettingInfo& info, auto& value, const auto& none) {
+        if (!appliesTo(output, info.key)) value = none;
+      },
+      output, unset);
+}
+
+void showFormat(Editor& editor, fs::path& file) {
+  startLine({"format", "Greys, metres or a mesh"});
+  const bool isOpen =
+      ImGui::BeginCombo("##format", lowerCase(file.extension().string()).c_str(), ImGuiComboFlags_HeightLarge);
+  if (!isOpen) return mark(editor.places, "format");
+  const std::string extensions = exportExtensions();
+  for (const std::string_view extension : wordsIn(extensions)) {
+    if (ImGui::Selectable(std::string(extension).c_str())) file.replace_extension(extension);
+    mark(editor.places, std::string(extension));
+  }
+  ImGui::EndCombo();
+}
+
+}  // namespace
+
+void ExportWindow::showChoice(Editor& editor) {
+  std::vector<OutputSettings>& outputs = editor.document().stack().outputs;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    if (ImGui::RadioButton("##output", chosen_ == i)) chosen_ = i;
+    ImGui::SameLine();
+    text(outputs[i].file.filename().string());
+    ImGui::PopID();
+  }
+  if (button(editor.places, "Add an output")) {
+    chosen_ = outputs.size();
+    outputs.push_back(newOutput(editor));
+  }
+  if (chosen_ >= outputs.size()) return;
+  ImGui::SameLine();
+  if (button(editor.places, "Remove")) outputs.erase(outputs.begin() + static_cast<std::ptrdiff_t>(chosen_));
+}
+
+void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
+  const HeightRange heights = editor.heights();
+  const double error = heights.high > heights.low ? (heights.high - heights.low) / 1000 : 1;
+  const OutputSettings suggested{.range = rangeToPin(heights),
+                                 .tiles = Size{2, 2},
+                                 .maxError = tidied(error, error),
+                                 .maxTriangles = 100'000,
+                                 .printSize = 150};
+  const OutputSettings before = output;
+  showFormat(editor, output.file);
+  SettingLines(editor.places, [&](const std::string& name) {
+    return appliesTo(output, name.substr(name.find('.') + 1));
+  }).show(output, suggested, "output.");
+  if (output == before) return;
+  if (output.map != before.map && output.map) output.file.replace_extension(".png");
+  if (output.preset && !output.map && (output.preset != before.preset || before.map)) {
+    output.file.replace_extension(wordsIn(extensionsFor(*output.preset)).front());
+  }
+  // A name that is half typed has no format yet.
+  if (hasExtensionAmong(output.file, exportExtensions())) dropWhatDoesNotApply(output);
+}
+
+void ExportWindow::start(Editor& editor, std::size_t first, std::size_t end) {
+  for (std::size_t i = first; i < end; ++i) {
+    OutputSettings& output = editor.document().stack().outputs[i];
+    if (output.file.is_relative()) output.file = (absolute(editor.workspace.folder()) / output.file).lexically_normal();
+    if (!output.range && appliesTo(output, "out_range") && !editor.document().solo())
+      output.range = rangeToPin(editor.heights());
+  }
+  result_.clear();
+  job_.start([stack = editor.workspace.stackToSave(), resources = editor.workspace.resources(), first,
+              end](Progress& progress) {
+    const std::span outputs = std::span(stack.outputs).subspan(first, end - first);
+    prepareOutputs(outputs, {}, stack, true);
+    Terrain terrain(stack, resources, Purpose::heights, progress);
+    Exports exports(terrain);
+    std::vector<ExportReport> reports;
+    for (const OutputSettings& output : outputs)
+      reports.push_back(exports.write(output, &output == &outputs.back(), progress));
+    return reports;
+  });
+}
+
+void ExportWindow::takeResult() {
+  try {
+    const std::optional<std::vector<ExportReport>> reports = job_.take();
+    if (!reports) return;
+    for (const ExportReport& report : *reports) {
+      result_ += describeExport(report) + "\n";
+      for (const std::string& note : report.notes) result_ += "Note: " + note + "\n";
+    }
+    hasFailed_ = false;
+  } catch (const std::exception& failure) {
+    result_ = failure.what();
+    hasFailed_ = true;
+  }
+}
+
+void ExportWindow::showButtons(Editor& editor) {
+  if (const std::optional<float> progress = job_.progress()) {
+    ImGui::ProgressBar(*progress, {-4.6f * ImGui::GetFontSize(), 0});
+    ImGui::SameLine();
+    if (button(editor.places, "Cancel export")) job_.cancel();
+    return;
+  }
+  const std::size_t count = editor.document().stack().outputs.size();
+  if (button(editor.places, "Export")) start(editor, chosen_, chosen_ + 1);
+  if (count < 2) return;
+  ImGui::SameLine();
+  if (button(editor.places, "Export all") && !isBusy()) start(editor, 0, count);
+}
+
+void ExportWindow::show(Editor& editor) {
+  const bool wasBusy = isBusy();
+  takeResult();
+  std::vector<OutputSettings>& outputs = editor.document().stack().outputs;
+  editor.showsExport = editor.showsExport || (wasBusy && !isBusy() && !result_.empty());
+  editor.isExporting = isBusy();
+  if (!editor.showsExport) return;
+  const float em = ImGui::GetFontSize();
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, 3 * em}, ImGuiCond_FirstUseEver, {0.5f, 0});
+  ImGui::SetNextWindowSizeConstraints({28 * em, 0}, {28 * em, window.y - 4 * em});
+  ImGui::Begin("Export###exports", &editor.showsExport,
+               ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize);
+  if (ImGui::IsWindowAppearing() && outputs.empty()) outputs.push_back(newOutput(editor));
+  showChoice(editor);
+  if (!outputs.empty()) {
+    chosen_ = std::min(chosen_, outputs.size() - 1);
+    ImGui::Separator();
+    ImGui::PushID(static_cast<int>(chosen_));
+    showSettings(editor, outputs[chosen_]);
+    ImGui::PopID();
+    ImGui::Separator();
+    showButtons(editor);
+  }
+  if (!result_.empty()) {
+    ImGui::PushTextWrapPos();
+    colouredText(result_, hasFailed_ ? troubleColour : ImGui::GetColorU32(ImGuiCol_Text));
+    ImGui::PopTextWrapPos();
+    if (button(editor.places, "Copy")) ImGui::SetClipboardText(result_.c_str());
+  }
+  ImGui::End();
+}
+
+}  // namespace heightstack

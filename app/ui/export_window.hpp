@@ -1,0 +1,33 @@
+// Edits the stack's outputs, and writes them in the background.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/export/report.hpp"
+#include "app/ui/editor.hpp"
+#include "app/ui/job.hpp"
+
+namespace heightstack {
+
+class ExportWindow {
+ public:
+  /// Call this in every frame.
+  void show(Editor& editor);
+  bool isBusy() const { return job_.isRunning(); }
+
+ private:
+  void showChoice(Editor& editor);
+  static void showSettings(Editor& editor, OutputSettings& output);
+  void showButtons(Editor& editor);
+  /// Outputs [first, end), from the files on disk, as `build` would.
+  void start(Editor& editor, std::size_t first, std::size_t end);
+  void takeResult();
+
+  std::size_t chosen_ = 0;
+  std::string result_;
+  bool hasFailed_ = false;
+  Job<std::vector<ExportReport>> job_;
+};
+
+}  // namespace heightstack
