@@ -34,5 +34,6 @@ heightstack_library(io
   formats/words.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF)
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF
+    ZLIB::ZLIB)
 heightstack_use_highway(heightstack_io formats/png_filters.cpp formats/tiff_predictors.cpp)

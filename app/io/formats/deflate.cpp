@@ -1,22 +1,49 @@
 #include "app/io/formats/deflate.hpp"
 
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
+#include <zlib.h>
 
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include "kernels/buffer.hpp"
 
 namespace heightstack {
+namespace {
+
+/// libdeflate always ends its stream. Only inflating finds the bit that says so, and the bit at which it stops.
+void leaveOpen(std::vector<std::byte>& deflated, std::size_t inflatedBytes) {
+  const Buffer<std::uint8_t> discarded(cpuBackend(), inflatedBytes + 1);
+  z_stream stream{.next_in = reinterpret_cast<Bytef*>(deflated.data()),
+                  .avail_in = static_cast<uInt>(deflated.size()),
+                  .next_out = discarded.data(),
+                  .avail_out = static_cast<uInt>(discarded.size())};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> ending(&stream, inflateEnd);
+  std::size_t start = 0;
+  std::size_t end = 0;
+  for (bool isLast = false; !isLast; isLast = (stream.data_type & 64) != 0) {
+    if (inflate(&stream, Z_BLOCK) != Z_OK) throw std::runtime_error("zlib could not read a compressed block");
+    start = std::exchange(end, 8 * stream.total_in - (stream.data_type & 7));
+  }
+  deflated[start / 8] &= ~(std::byte{1} << start % 8);
+  // An empty stored block reaches the next byte: three bits of zeros, and then its length and that inverted.
+  deflated.resize((end + 3 + 7) / 8 + 2);
+  deflated.insert(deflated.end(), 2, std::byte{0xff});
+}
+
+}  // namespace
 
 std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated form) {
-  const Buffer<std::uint8_t> scratch(cpuBackend(), ISAL_DEF_LVL1_DEFAULT);
+  const Buffer<std::uint8_t> scratch(cpuBackend(), ISAL_DEF_LVL2_DEFAULT);
   std::vector<std::byte> deflated(bytes.size() + bytes.size() / 8 + 1024);
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
+  stream->level = 2;
   stream->level_buf = scratch.data();
   stream->level_buf_size = scratch.size();
   stream->gzip_flag = form == Deflated::zlib ? IGZIP_ZLIB : IGZIP_DEFLATE;
@@ -28,6 +55,17 @@ std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated for
   stream->avail_out = deflated.size();
   if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::runtime_error("ISA-L could not compress a block");
   deflated.resize(stream->total_out);
+  return deflated;
+}
+
+std::vector<std::byte> deflateRepetitive(std::span<const std::uint8_t> bytes, bool isLast) {
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(4), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::vector<std::byte> deflated(libdeflate_deflate_compress_bound(compressor.get(), bytes.size()));
+  deflated.resize(
+      libdeflate_deflate_compress(compressor.get(), bytes.data(), bytes.size(), deflated.data(), deflated.size()));
+  if (!isLast) leaveOpen(deflated, bytes.size());
   return deflated;
 }
 

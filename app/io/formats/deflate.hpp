@@ -15,7 +15,10 @@ enum class Deflated : std::uint8_t {
   lastPart,  ///< Bare blocks that end their stream.
 };
 
+/// With ISA-L, which is the fastest, and as tight as any where bytes seldom repeat.
 std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated form);
+/// With libdeflate, which takes some times as long, and saves up to a fifth where they often do. A part or the last.
+std::vector<std::byte> deflateRepetitive(std::span<const std::uint8_t> bytes, bool isLast);
 
 /// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. Few are held at once.
 void makeInOrder(int count, const std::function<std::function<void()>(int block)>& make);

@@ -8,6 +8,7 @@
 
 namespace heightstack {
 
+inline constexpr std::uint8_t upFilter = 2;
 inline constexpr std::uint8_t paethFilter = 4;
 
 /// Filters `count` bytes. Both rows must have `pixelBytes` of zeros before them.

@@ -39,10 +39,15 @@ class PngWriter final : public RasterWriter {
   void write(const Rows& rows) override {
     const int bandRows = rowsPerBand(rows.rowBytes());
     makeInOrder(divideUp(rows.size.height, bandRows), [&](int band) {
-      const int end = std::min((band + 1) * bandRows, rows.size.height);
-      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, band * bandRows, end));
+      const int first = band * bandRows;
+      const int end = std::min(first + bandRows, rows.size.height);
+      const Trial best = tryFilters(rows, first, end);
+      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, first, end, best.filter));
+      const bool isLast = end == rowsLeft_;
       return [this, filtered,
-              deflated = deflate(filtered->span(), end == rowsLeft_ ? Deflated::lastPart : Deflated::part)] {
+              deflated = best.share < repetitiveShare
+                             ? deflateRepetitive(filtered->span(), isLast)
+                             : deflate(filtered->span(), isLast ? Deflated::lastPart : Deflated::part)] {
         adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
         writePngChunk(*file_, "IDAT", deflated);
       };
@@ -58,13 +63,30 @@ class PngWriter final : public RasterWriter {
  private:
   /// Zeros that stand for the pixel before a row's first.
   static constexpr std::size_t margin = 8;
+  /// Rows that deflate to less than this repeat enough to repay a harder search.
+  static constexpr double repetitiveShare = 0.4;
 
   static void takeRow(const Rows& rows, int index, std::vector<std::uint8_t>& row) {
     std::memcpy(&row[margin], rows.row(index), rows.rowBytes());
     swapBytes({reinterpret_cast<std::byte*>(&row[margin]), {rows.size.width, 1}, rows.type});
   }
 
-  Buffer<std::uint8_t> filter(const Rows& rows, int first, int end) const {
+  struct Trial {
+    double share;  ///< Of their bytes that deflating leaves.
+    std::uint8_t filter;
+  };
+
+  /// On a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up runs that Up keeps.
+  Trial tryFilters(const Rows& rows, int first, int end) const {
+    const int middle = (first + end) / 2;
+    const auto attempt = [&](std::uint8_t kind) {
+      const Buffer<std::uint8_t> filtered = filter(rows, middle, middle + divideUp(end - middle, 12), kind);
+      return Trial{static_cast<double>(deflate(filtered.span(), Deflated::part).size()) / filtered.size(), kind};
+    };
+    return std::ranges::min(attempt(upFilter), attempt(paethFilter), {}, &Trial::share);
+  }
+
+  Buffer<std::uint8_t> filter(const Rows& rows, int first, int end, std::uint8_t kind) const {
     Buffer<std::uint8_t> filtered(cpuBackend(), (end - first) * (1 + rows.rowBytes()));
     std::vector<std::uint8_t> above = lastRow_;
     std::vector<std::uint8_t> row(above.size());
@@ -72,8 +94,12 @@ class PngWriter final : public RasterWriter {
     std::uint8_t* target = filtered.data();
     for (int y = first; y < end; ++y, target += 1 + rows.rowBytes()) {
       takeRow(rows, y, row);
-      target[0] = paethFilter;
-      applyPaethFilter(&row[margin], &above[margin], rows.rowBytes(), pixelBytes_, target + 1);
+      target[0] = kind;
+      if (kind == paethFilter) {
+        applyPaethFilter(&row[margin], &above[margin], rows.rowBytes(), pixelBytes_, target + 1);
+      } else {
+        std::transform(row.begin() + margin, row.end(), &above[margin], target + 1, std::minus<std::uint8_t>());
+      }
       std::swap(row, above);
     }
     return filtered;
