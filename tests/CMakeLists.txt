@@ -6,6 +6,7 @@ include(GoogleTest)
 heightstack_library(test_support
   support/files.cpp
   support/gdal_tools.cpp
+  support/meshes.cpp
   support/processors.cpp
   support/program.cpp
   support/random_edits.cpp
@@ -22,6 +23,7 @@ add_executable(heightstack_tests
   unit/fill_voids_test.cpp
   unit/inputs_test.cpp
   unit/layers_test.cpp
+  unit/mesh_export_test.cpp
   unit/plane_store_test.cpp
   unit/png_test.cpp
   unit/readers_test.cpp
@@ -42,7 +44,7 @@ add_executable(heightstack_tests
   end_to_end/real_files_test.cpp
   end_to_end/stack_file_test.cpp)
 heightstack_configure(heightstack_tests)
-target_link_libraries(heightstack_tests PRIVATE heightstack_render heightstack_test_support OpenEXR::OpenEXR)
+target_link_libraries(heightstack_tests PRIVATE heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR)
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.

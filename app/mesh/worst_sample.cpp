@@ -35,7 +35,7 @@ struct CornerWeight {
 };
 
 /// Measures runs of samples against one face. Errors stay multiplied by twice its area, so that they are exactly 0 at
-/// its corners, and wherever whole heights lie on its plane.
+/// its corners and on level ground.
 class FaceScan {
  public:
   HWY_INLINE FaceScan(const BlockHeights& heights, const Face& face)
