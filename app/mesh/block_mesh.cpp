@@ -43,20 +43,62 @@ std::optional<Corners> groundOf(Corners corners, const BlockHeights& heights) {
   return isVoid(fourth) ? std::nullopt : std::optional(Corners{fourth, opposite, beside});
 }
 
+/// Numbers some of a block's samples in reading order, with a bit for each sample.
+class Numbering {
+ public:
+  explicit Numbering(Size size) : wordsPerRow_(divideUp(size.width, wordBits)), words_(wordsPerRow_ * size.height) {}
+
+  void add(Node node) { words_[wordOf(node)].bits |= bitOf(node); }
+
+  /// Ends the adding, and gives the samples' places in the grid.
+  std::vector<Cell> settle(Rect block) {
+    std::vector<Cell> cells;
+    for (int i = 0; i < std::ssize(words_); ++i) {
+      words_[i].first = cells.size();
+      const Cell first{block.left + i % wordsPerRow_ * wordBits, block.top + i / wordsPerRow_};
+      for (std::uint32_t bits = words_[i].bits; bits != 0; bits &= bits - 1)
+        cells.push_back({first.column + std::countr_zero(bits), first.row});
+    }
+    cells.shrink_to_fit();
+    return cells;
+  }
+
+  std::uint32_t operator[](Node node) const {
+    const Word word = words_[wordOf(node)];
+    return word.first + std::popcount(word.bits & (bitOf(node) - 1));
+  }
+
+ private:
+  static constexpr int wordBits = 32;
+  struct Word {
+    std::uint32_t bits = 0;
+    std::uint32_t first = 0;  ///< The number of the lowest bit's sample.
+  };
+
+  int wordOf(Node node) const { return node.y * wordsPerRow_ + node.x / wordBits; }
+  static std::uint32_t bitOf(Node node) { return 1U << (node.x % wordBits); }
+
+  int wordsPerRow_;
+  std::vector<Word> words_;
+};
+
 }  // namespace
 
+/// Rows of the grid may lie a power of two apart, and then crowd each other out of the cache. A copy avoids that, and
+/// pays unless the block is too large for the cache anyway.
 void BlockMesher::load(const Rows& heights, Rect block) {
+  constexpr std::size_t mostCopied = 300'000;
+  static_assert(mostCopied / (longestBlock + 1) >= BlockHeights::overreach, "overreach ends within the next row");
   const Size size = block.size();
-  const int pitch = size.width + BlockHeights::overreach;
-  if (const std::size_t needed = Size{pitch, size.height}.cells(); samples_.size() < needed) {
-    samples_ = {cpuBackend(), needed};
-    numbers_ = {cpuBackend(), needed};
+  const Rows source = heights.part(block);
+  heights_ = {source.row<float>(0), static_cast<std::ptrdiff_t>(source.pitch / sizeof(float)),
+              Node::at(size.width - 1, size.height - 1)};
+  if (size.cells() <= mostCopied) {
+    heights_.pitch = size.width + BlockHeights::overreach;
+    samples_.resize(heights_.pitch * size.height);
+    heights_.data = samples_.data();
+    for (int y = 0; y < size.height; ++y) std::copy_n(source.row<float>(y), size.width, &samples_[y * heights_.pitch]);
   }
-  for (int y = 0; y < size.height; ++y) {
-    float* end = std::copy_n(heights.row<float>(block.top + y) + block.left, size.width, samples_.data() + y * pitch);
-    std::fill_n(end, BlockHeights::overreach, 0.0F);
-  }
-  heights_ = {samples_.data(), pitch, Node::at(size.width - 1, size.height - 1)};
   delaunay_.reset(heights_.farCorner);
 }
 
@@ -76,7 +118,6 @@ void BlockMesher::insertPins(const Pins& pins, Rect block) {
 
 bool BlockMesher::refine(double maxError, const Watcher& watcher) {
   constexpr std::size_t insertionsPerLook = 256;
-  const FindWorstSamples findWorstSamples = worstSampleFinder();
   int top = -1;
   const auto enqueue = [&](std::span<const int> made) {
     findWorstSamples(heights_, delaunay_.faces().data(), made);
@@ -109,36 +150,21 @@ bool BlockMesher::refine(double maxError, const Watcher& watcher) {
 }
 
 BlockMesh BlockMesher::collect(Rect block) {
-  constexpr std::uint32_t unnumbered = ~0U;
   BlockMesh mesh;
-  const auto numberAt = [&](Node node) -> std::uint32_t& { return numbers_.data()[node.y * heights_.pitch + node.x]; };
-  const auto cellOf = [&](Node node) { return Cell{block.left + node.x, block.top + node.y}; };
-  const auto numberOf = [&](Node node) {
-    if (numberAt(node) == unnumbered) {
-      numberAt(node) = mesh.vertices.size();
-      mesh.vertices.push_back(cellOf(node));
-    }
-    return numberAt(node);
-  };
+  Numbering numbers(block.size());
   std::vector<Corners> ground;
   ground.reserve(delaunay_.faces().size());
   for (const Face& face : delaunay_.faces()) {
     if (const std::optional<Corners> corners = groundOf(face.corners, heights_)) {
       ground.push_back(*corners);
-      for (const Node node : *corners) numberAt(node) = unnumbered;
+      for (const Node node : *corners) numbers.add(node);
       mesh.error = std::max<double>(mesh.error, face.error);
     }
   }
-  for (const Corners& corners : ground) {
-    for (const Node node : corners) {
-      if (isOnBorder(cellOf(node), block)) numberOf(node);
-    }
-  }
-  mesh.onBorder = mesh.vertices.size();
-  mesh.vertices.reserve((ground.size() + mesh.onBorder) / 2 + 1);
+  mesh.vertices = numbers.settle(block);
   mesh.triangles.reserve(ground.size());
   // Rows run south, which mirrors the faces.
-  for (const auto& [a, b, c] : ground) mesh.triangles.push_back({numberOf(a), numberOf(c), numberOf(b)});
+  for (const auto& [a, b, c] : ground) mesh.triangles.push_back({numbers[a], numbers[c], numbers[b]});
   return mesh;
 }
 

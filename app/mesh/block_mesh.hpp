@@ -14,8 +14,7 @@
 namespace heightstack {
 
 struct BlockMesh {
-  std::vector<Cell> vertices;  ///< Those on the block's border come first.
-  std::size_t onBorder = 0;
+  std::vector<Cell> vertices;  ///< In reading order.
   std::vector<Triangle> triangles;
   double error = 0;
 };
@@ -35,12 +34,11 @@ class BlockMesher {
   bool refine(double maxError, const Watcher& watcher);
   BlockMesh collect(Rect block);
 
-  Buffer<float> samples_;
+  std::vector<float> samples_;
   BlockHeights heights_;
   Delaunay delaunay_;
   /// Faces by the leading bits of their error: near enough to a sorted queue, at a constant cost.
   std::array<std::vector<int>, 2048> ranks_;
-  Buffer<std::uint32_t> numbers_;  ///< Of each sample that is a vertex.
 };
 
 }  // namespace heightstack

@@ -12,11 +12,9 @@
 namespace heightstack {
 namespace {
 
-constexpr double unbounded = std::numeric_limits<double>::infinity();
-
 struct Attempt {
   double maxError = 0;
-  double triangles = unbounded;  ///< Where it was given up.
+  double triangles = std::numeric_limits<double>::infinity();  ///< So it stays where it was given up.
 };
 
 class BudgetSearch {
@@ -34,7 +32,10 @@ class BudgetSearch {
     if (!settings_.maxTriangles) {
       throw std::runtime_error("the mesh has more triangles than a file can count; raise --max-error, or use --tiles");
     }
-    if (!attempt(unbounded, mostTriangles)) {
+    // No sample can lie farther from a mesh than the relief, so this gives the fewest triangles of all.
+    const HeightRange range = rangeWithin(heights_, part_);
+    loosest_ = std::max(1.01 * range.high - 1.01 * range.low, settings_.maxError);
+    if (!attempt(loosest_, mostTriangles)) {
       throw std::runtime_error(fmt::format(
           "the outline of the mesh and its holes takes {} triangles, more than --max-triangles {}; allow that many",
           tooMany_.triangles, budget_));
@@ -74,9 +75,9 @@ class BudgetSearch {
     const double low = std::max(tooMany_.maxError, high * 0x1p-20);
     const double aim = 0.99 * static_cast<double>(budget_);
     double guess = 0;
-    if (std::isinf(last_.maxError) || (round > 3 && round % 2 == 0)) {
+    if (last_.maxError == loosest_ || (round > 3 && round % 2 == 0)) {
       guess = round == 0 ? estimatedError(low, high, aim) : std::sqrt(low * high);
-    } else if (std::isinf(tooMany_.triangles) || std::isinf(best_.maxError)) {
+    } else if (std::isinf(tooMany_.triangles) || best_.maxError == loosest_) {
       // On most ground, halving the error takes two to three times the triangles.
       guess = last_.maxError * std::pow(last_.triangles / aim, 1 / 1.4);
     } else {
@@ -100,6 +101,7 @@ class BudgetSearch {
   Phase& phase_;
   std::size_t budget_;
   double share_;  ///< Of the phase, for the next attempt.
+  double loosest_ = 0;
   Attempt tooMany_, fitting_;
   Attempt last_;  ///< That was finished.
   Fitted best_;

@@ -25,6 +25,13 @@ struct Mesh {
 
 inline float heightOf(const Rows& heights, Cell cell) { return heights.row<float>(cell.row)[cell.column]; }
 
+inline HeightRange rangeWithin(const Rows& heights, Rect part) {
+  HeightRange range;
+  for (int y = part.top; y < part.bottom; ++y)
+    range = range.joinedWith(cpuBackend().heightRange(heights.row<float>(y) + part.left, part.size().width, 1));
+  return range;
+}
+
 constexpr bool isOnBorder(Cell cell, Rect rect) {
   return cell.column == rect.left || cell.column == rect.right - 1 || cell.row == rect.top ||
          cell.row == rect.bottom - 1;

@@ -7,18 +7,10 @@
 
 #include "app/mesh/budget.hpp"
 #include "app/mesh/solid.hpp"
-#include "app/mesh/triangulate.hpp"
 #include "app/mesh/writers.hpp"
 
 namespace heightstack {
 namespace {
-
-HeightRange rangeWithin(const Rows& heights, Rect part) {
-  HeightRange range;
-  for (int y = part.top; y < part.bottom; ++y)
-    range = range.joinedWith(cpuBackend().heightRange(heights.row<float>(y) + part.left, part.size().width, 1));
-  return range;
-}
 
 void checkMeshable(const Rows& heights, Rect part, const MeshSettings& settings) {
   if (!(settings.maxError >= 0 && settings.scale > 0 && settings.exaggeration > 0)) {

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "app/mesh/block_mesh.hpp"
 #include "app/support/in_order.hpp"
@@ -76,43 +78,52 @@ Pins pinsOf(const Rows& heights, Rect block, Rect part, const Blocks& smallest, 
 
 /// Where a block's vertices and triangles go in the whole.
 struct BlockPlace {
-  std::vector<std::uint32_t> border;
+  std::vector<std::uint32_t> border;  ///< The numbers of the vertices that it may share, in its own order.
   std::size_t firstInner = 0;
   std::size_t firstTriangle = 0;
 };
 
-std::optional<Mesh> joinBlocks(std::vector<BlockMesh>& blocks, std::size_t limit) {
+void placeBlock(const BlockMesh& own, Rect block, const BlockPlace& place, Mesh& whole) {
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(own.vertices.size());
+  auto border = place.border.begin();
+  std::size_t inner = place.firstInner;
+  for (const Cell cell : own.vertices) {
+    if (isOnBorder(cell, block)) {
+      numbers.push_back(*border++);
+    } else {
+      numbers.push_back(inner);
+      whole.vertices.data()[inner++] = cell;
+    }
+  }
+  Triangle* triangles = whole.triangles.data() + place.firstTriangle;
+  for (const auto& [a, b, c] : own.triangles) *triangles++ = {numbers[a], numbers[b], numbers[c]};
+}
+
+std::optional<Mesh> joinBlocks(std::vector<BlockMesh> meshes, const Blocks& blocks, std::size_t limit) {
   std::vector<BlockPlace> places(blocks.size());
-  std::unordered_map<std::uint64_t, std::uint32_t> numbers;
-  std::vector<std::pair<std::uint32_t, Cell>> onSeams;
+  std::unordered_map<std::uint64_t, std::uint32_t> onSeams;
   std::size_t vertices = 0;
   std::size_t triangles = 0;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    for (const Cell cell : std::span(blocks[i].vertices).first(blocks[i].onBorder)) {
-      const auto [entry, isNew] = numbers.try_emplace(std::bit_cast<std::uint64_t>(cell), vertices);
-      if (isNew) onSeams.emplace_back(vertices++, cell);
+    const Rect block = blocks[i];
+    for (const Cell cell : meshes[i].vertices) {
+      if (!isOnBorder(cell, block)) continue;
+      const auto [entry, isNew] = onSeams.try_emplace(std::bit_cast<std::uint64_t>(cell), vertices);
+      if (isNew) ++vertices;
       places[i].border.push_back(entry->second);
     }
-    places[i].firstInner = std::exchange(vertices, vertices + blocks[i].vertices.size() - blocks[i].onBorder);
-    places[i].firstTriangle = std::exchange(triangles, triangles + blocks[i].triangles.size());
+    places[i].firstInner = std::exchange(vertices, vertices + meshes[i].vertices.size() - places[i].border.size());
+    places[i].firstTriangle = std::exchange(triangles, triangles + meshes[i].triangles.size());
   }
   if (triangles > limit || vertices > mostTriangles) return std::nullopt;
 
-  Mesh mesh(vertices, triangles);
-  mesh.error = std::ranges::max_element(blocks, {}, &BlockMesh::error)->error;
-  for (const auto& [number, cell] : onSeams) mesh.vertices.data()[number] = cell;
-  tbb::parallel_for(std::size_t{0}, blocks.size(), [&](std::size_t i) {
-    const BlockMesh block = std::move(blocks[i]);
-    std::vector<std::uint32_t> inWhole = std::move(places[i].border);
-    inWhole.resize(block.vertices.size());
-    std::iota(inWhole.begin() + block.onBorder, inWhole.end(), places[i].firstInner);
-    std::copy(block.vertices.begin() + block.onBorder, block.vertices.end(),
-              mesh.vertices.data() + places[i].firstInner);
-    std::ranges::transform(block.triangles, mesh.triangles.data() + places[i].firstTriangle, [&](const Triangle& own) {
-      return Triangle{inWhole[own[0]], inWhole[own[1]], inWhole[own[2]]};
-    });
-  });
-  return mesh;
+  Mesh whole(vertices, triangles);
+  whole.error = std::ranges::max_element(meshes, {}, &BlockMesh::error)->error;
+  for (const auto& [cell, number] : onSeams) whole.vertices.data()[number] = std::bit_cast<Cell>(cell);
+  tbb::parallel_for(std::size_t{0}, blocks.size(),
+                    [&](std::size_t i) { placeBlock(std::exchange(meshes[i], {}), blocks[i], places[i], whole); });
+  return whole;
 }
 
 }  // namespace
@@ -154,7 +165,7 @@ std::optional<Mesh> triangulate(const Rows& heights, Rect part, double maxError,
   });
   if (certain > limit) return std::nullopt;
   meshers.clear();
-  return joinBlocks(meshes, limit);
+  return joinBlocks(std::move(meshes), blocks, limit);
 }
 
 }  // namespace heightstack

@@ -130,7 +130,9 @@ namespace heightstack {
 
 HWY_EXPORT(findWorstSamples);
 
-FindWorstSamples worstSampleFinder() { return &HWY_DYNAMIC_DISPATCH(findWorstSamples); }
+void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const int> chosen) {
+  HWY_DYNAMIC_DISPATCH(findWorstSamples)(heights, faces, chosen);
+}
 
 }  // namespace heightstack
 #endif
