@@ -5,6 +5,7 @@ layout(binding = 0) uniform sampler2DMS depthSamples;
 layout(binding = 1) uniform sampler2DMS markSamples;
 layout(binding = 0) writeonly uniform image2D picture;
 layout(binding = 1) writeonly uniform image2D pictureDepths;
+layout(binding = 2, r32ui) uniform uimage2D fineDepths;
 
 const int samples = 4;
 const float nowhere = 1e30;
@@ -56,6 +57,12 @@ struct Hit {
 Hit hitOf(ivec2 pixel, int index, Ray ray) {
   float stored = texelFetch(depthSamples, pixel, index).r;
   float mark = texelFetch(markSamples, pixel, index).r;
+  float fine = uintBitsToFloat(imageLoad(fineDepths, fineTexel(pixel, index)).r);
+  imageStore(fineDepths, fineTexel(pixel, index), uvec4(0));  // For the next picture.
+  if (fine > stored) {
+    stored = fine;
+    mark = 0.0;
+  }
   Hit hit = Hit(backdrop, nowhere, 0.0);
   if (stored > 0.0) {
     hit.kind = mark > (wallMark + wireMark) / 2.0 ? wall : ground;
@@ -96,8 +103,16 @@ Surface groundSurface(vec3 place, vec3 sight, float span) {
   facing = normalize(vec3(-slope, 1.0));
 
   float slant = min(dot(facing, sight), -0.05);
-  vec2 climb = vec2(right.z, up.z) - sight.z * vec2(dot(facing, right), dot(facing, up)) / slant;
-  return Surface(place, facing, groundColour(place, slope, level), span * length(climb) * placePerMetre.z);
+  // A pixel's step each way, or enough for a GPU's coarse weights. Lines by the smoother slope map would vary in width.
+  float pixels = max(1.0, texelMetres() / (16.0 * span));
+  vec2 heights = vec2(0.0);
+  for (int i = contourInterval > 0.0 || hasWater ? 0 : 2; i < 2; ++i) {
+    vec3 aside = i == 0 ? right : up;
+    vec3 step = pixels * span * (aside - sight * dot(facing, aside) / slant) * placePerMetre;
+    float rise = lookUp(heightMap, place.xy + step.xy, level).r - place.z;
+    heights += (i == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (isnan(rise) ? step.z : rise) / pixels;
+  }
+  return Surface(place, facing, groundColour(place, slope, level), length(heights));
 }
 
 // Away from the ground around a void's rim, smoothed over the steps of its cells.
@@ -118,7 +133,7 @@ Surface wallSurface(vec3 place, int kind, float span) {
   vec4 away = abs(vec4(place.y, lastCell.x - place.x, lastCell.y - place.y, place.x) / placePerMetre.yxyx);
   float least = min(min(away.x, away.y), min(away.z, away.w));
   int side = least == away.x ? 0 : least == away.y ? 1 : least == away.z ? 2 : 3;
-  bool isRim = hasVoids && kind == wall && least > max(span, 0.02 / placePerMetre.x);
+  bool isRim = voidShare > 0.0 && kind == wall && least > max(span, 0.02 / placePerMetre.x);
 
   vec2 outward = outwardAtRim(place.xy, span, isRim);
   Core core = coreOnLattice(place.xy);
@@ -144,13 +159,13 @@ vec3 lightOnWall(Surface surface) {
   return light * (0.85 + 0.2 * abs(dot(surface.facing, forward))) * (1.0 - 0.4 * exp(-90.0 * aboveFloor));
 }
 
-// The backdrop darkens around the block's foot, if no voids make that other than the grid's edge.
+// The backdrop darkens around the block's foot, unless voids make that far other than the grid's edge.
 float openness(vec3 place) {
   vec2 foot = clamp(place.xy, vec2(0.0), vec2(lastCell));
   float away = max(length((place.xy - foot) / placePerMetre.xy), pastCut(place.xy));
   float height = lookUp(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
-  float reach = 0.5 * (height - floorHeight) / placePerMetre.z;
-  return !hasVoids && reach > 0.0 ? 1.0 - 0.45 * exp(-away / min(reach, 0.02 * diagonal)) : 1.0;
+  float reach = 0.5 * ((voidShare > 0.0 ? highest : height) - floorHeight) / placePerMetre.z;
+  return 1.0 - 0.45 * (1.0 - smoothstep(0.05, 0.15, voidShare)) * exp(-away / clamp(reach, 1e-9, 0.02 * diagonal));
 }
 
 vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, float sun) {
@@ -183,13 +198,14 @@ vec3 shade(Hit hit, Ray ray) {
 
   bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
   float start = max(span, 0.7 * texelMetres());
-  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor);
+  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor && voidShare == 0.0);
+  // The block's own shadow is far softer. Among voids, its long steps would give it ragged edges.
   float sun = sunlit(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
   float sky =
       skylit(surface.place, -surface.facing.xy / max(surface.facing.z, 1e-3), start, hasShadows && kind == ground);
 
   vec3 colour = skyColour(isOrthographic ? vec3(0.0, 0.0, -1.0) : sight);
-  if (isFloor && hasShadows) colour *= (0.68 + 0.32 * sun) * openness(place);
+  if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * openness(place);
   if (kind == ground) {
     colour = surface.colour * lightOn(surface.facing, sun * (0.75 + 0.25 * sky), sky);
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
@@ -235,7 +251,7 @@ void main() {
     colour += sum.w / samples * shade(hit, rayThrough(corner + sum.xy / sum.w));
   }
   // Noise of half a step keeps the backdrop from banding.
-  float dither = fract(52.9829189 * fract(dot(corner, vec2(0.06711056, 0.00583715)))) - 0.5;
-  imageStore(picture, pixel, vec4(displayed(colour) + dither / 255.0, 1.0));
+  float noise = 0.5 * latticeValue(uvec2(ivec2(floor(corner))));
+  imageStore(picture, pixel, vec4(displayed(colour) + noise / 255.0, 1.0));
   imageStore(pictureDepths, pixel, vec4(front.depth < nowhere ? near.z / near.w : 0.0));
 }

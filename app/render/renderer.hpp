@@ -26,6 +26,8 @@ class Renderer {
 
   /// A picture of any size with its annotations, drawn in tiles. It replaces the renderer's own.
   Picture photograph(const Subject& subject, const Shot& shot, int tileSide = 2048);
+  /// Whether any of the terrain is in the last photograph.
+  bool showedTerrain() const { return showedTerrain_; }
 
  private:
   /// The first pass leaves depths and marks for each sample, and the second colours and depths for each pixel.
@@ -36,6 +38,7 @@ class Renderer {
     Size size;
     gl::Object depthSamples;
     gl::Object markSamples;
+    gl::Object fineDepths;
     gl::Object colours;
     gl::Object depths;
     gl::Object firstPass;
@@ -49,8 +52,8 @@ class Renderer {
                 std::vector<Patch> ChunkPatches::* list);
   void shade(const Subject& subject, const Look& look) const;
 
-  gl::Object depthOnly_;
-  gl::Object marking_;
+  gl::Object fine_;
+  gl::Object terrain_;
   gl::Object shade_;
   gl::Object scene_;
   gl::Object patches_;
@@ -60,6 +63,7 @@ class Renderer {
   Targets targets_;
   Size drawn_;
   std::size_t triangles_ = 0;
+  bool showedTerrain_ = false;
 };
 
 }  // namespace heightstack
