@@ -12,4 +12,4 @@ heightstack_library(mesh
   triangulate.cpp
   worst_sample.cpp)
 target_link_libraries(heightstack_mesh PUBLIC heightstack_raster PRIVATE glm::glm nlohmann_json::nlohmann_json)
-heightstack_use_highway(heightstack_mesh)
+heightstack_use_highway(heightstack_mesh worst_sample.cpp)

@@ -154,9 +154,16 @@ TEST_F(MeshExportTest, MeshesAStripLongerThanAnyBlock) {
   for (const double maxError : {1.0, 1000.0}) EXPECT_LE(errorOf(readMeshFile(write({maxError}))), maxError);
 }
 
+TEST_F(MeshExportTest, KeepsTheErrorOfACoarseMeshOfManySamples) {
+  use(waves({700, 650}, 13));
+  const MeshFile mesh = readMeshFile(write({25}));
+  EXPECT_NEAR(errorOf(mesh), report.error, meshRounding);
+  EXPECT_LE(report.error, 25);
+}
+
 // A bowl z = r² / 2 lies at most R² / 2 from a triangle whose circle has the radius R, and of those the equilateral one
-// is largest, with an area of 1.3 R². Greedy meshing is known to come within about twice that ideal.
-TEST_F(MeshExportTest, SpendsFewTriangles) {
+// is largest, with an area of 1.3 R². No mesh has fewer triangles than that gives.
+TEST_F(MeshExportTest, SpendsLittleMoreThanTwiceTheFewestTrianglesPossible) {
   use(rasterOf({600, 600}, [](int x, int y) { return (x * x + y * y) / 2.0; }));
   write({50});
   EXPECT_LT(report.triangles, 2.3 * 599 * 599 / (1.3 * 2 * 50));
@@ -287,6 +294,22 @@ TEST_F(MeshExportTest, AdmeshFindsNothingToRepairInASolid) {
                                   "Facets added", "Facets reversed", "Backwards edges", "Normals fixed"}) {
     EXPECT_THAT(admesh.out, ContainsRegex(fault + " +: +0\\s"));
   }
+}
+
+TEST_F(MeshExportTest, KhronosValidatorFindsNoFault) {
+  if (std::getenv("HEIGHTSTACK_TEST_GLTF_VALIDATOR") == nullptr) GTEST_SKIP() << "no HEIGHTSTACK_TEST_GLTF_VALIDATOR";
+  const auto faultsOf = [](const fs::path& file) {
+    const Outcome node = runShell(R"(node -e '
+      require(process.env.HEIGHTSTACK_TEST_GLTF_VALIDATOR).validateBytes(fs.readFileSync(process.argv[1])).then(
+        ({ issues }) => console.log(issues.numErrors + issues.numWarnings ? issues.messages : "none"))' ')" +
+                                  file.string() + "'");
+    return node.out + node.err;
+  };
+  use(waves({200, 150}, 12));
+  EXPECT_EQ(faultsOf(write({.maxError = 1, .solid = true, .baseHeight = -200, .scale = 0.37})), "none\n");
+  for (int y = 20; y < 90; ++y) std::fill_n(heights.rows().row<float>(y), y, voidHeight);
+  EXPECT_EQ(faultsOf(write({.maxError = 1, .exaggeration = 30, .name = "\"\n\xff"})), "none\n");
+  EXPECT_EQ(faultsOf(write({}, MeshFormat::glb, Rect{0, 40, 20, 60})), "none\n");
 }
 
 TEST_F(MeshExportTest, ANameStaysText) {
