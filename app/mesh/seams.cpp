@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <ranges>
 
 #include "app/mesh/mesh.hpp"
 
@@ -65,7 +66,7 @@ void pinSeam(const Rows& heights, Cell from, Cell to, double maxError, Pins& pin
   Pins edges;
   pinVoidEdges(heights, {from.column, from.row, to.column + 1, to.row + 1}, edges);
   std::vector<int> ahead{indexOf(to)};  // The vertices still to be passed, the nearest last.
-  std::transform(edges.cells.rbegin(), edges.cells.rend(), std::back_inserter(ahead), indexOf);
+  for (const Cell cell : std::views::reverse(edges.cells)) ahead.push_back(indexOf(cell));
 
   pins.cells.push_back(from);
   for (int reached = 0; !ahead.empty();) {

@@ -140,7 +140,7 @@ double estimateTriangles(const Rows& heights, Rect part, double maxError) {
     Pins down;
     pinSeam(heights, {block.left, middle.row}, {block.right - 1, middle.row}, maxError, across);
     pinSeam(heights, {middle.column, block.top}, {middle.column, block.bottom - 1}, maxError, down);
-    const double crossings = static_cast<double>((across.cells.size() - 1) * (down.cells.size() - 1));
+    const auto crossings = static_cast<double>((across.cells.size() - 1) * (down.cells.size() - 1));
     triangles += std::min(static_cast<std::size_t>(trianglesPerCrossing * crossings), 2 * block.size().cells());
   });
   return static_cast<double>(triangles);

@@ -107,10 +107,10 @@ void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const 
   for (const int index : chosen) {
     Face& face = faces[index];
     const auto [a, b, c] = face.corners;
-    const int left = std::max<int>(std::min(std::min(a.x, b.x), c.x), 1);
-    const int right = std::max(std::max(a.x, b.x), c.x);
-    const int top = std::max<int>(std::min(std::min(a.y, b.y), c.y), 1);
-    const int bottom = std::min<int>(std::max(std::max(a.y, b.y), c.y), heights.farCorner.y - 1);
+    const int left = std::max<int>(std::min({a.x, b.x, c.x}), 1);
+    const int right = std::max({a.x, b.x, c.x});
+    const int top = std::max<int>(std::min({a.y, b.y, c.y}), 1);
+    const int bottom = std::min<int>(std::max({a.y, b.y, c.y}), heights.farCorner.y - 1);
     FaceScan scan(heights, face);
     if (right - left < runLength) {
       scan.takeRuns(left, top, bottom);
