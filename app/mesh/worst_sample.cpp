@@ -47,11 +47,14 @@ class FaceScan {
         riseB_(hn::Set(realTag, heights.at(face.corners[1])) - heightA_),
         riseC_(hn::Set(realTag, heights.at(face.corners[2])) - heightA_) {}
 
+  /// Later runs, which may start again from the top, lose ties to all earlier ones.
+  HWY_INLINE void startSecondRound() { round_ = secondRound; }
+
   /// One run from column x in each of these rows.
   HWY_INLINE void takeRuns(int x, int top, int bottom) {
     Wholes weightB = ofB_.alongRun(x, top);
     Wholes weightC = ofC_.alongRun(x, top);
-    Wholes place = hn::Iota(wholeTag, 0) + hn::Set(wholeTag, top << 16 | x);
+    Wholes place = hn::Iota(wholeTag, 0) + hn::Set(wholeTag, round_ | top << 16 | x);
     const Wholes beforeBorder = hn::Set(wholeTag, heights_.farCorner.x - 1 - x) - hn::Iota(wholeTag, 0);
     const float* run = heights_.data + top * heights_.pitch + x;
     for (int y = top; y <= bottom; ++y, run += heights_.pitch) {
@@ -69,20 +72,23 @@ class FaceScan {
     }
   }
 
-  /// Of equal errors, the first in reading order.
+  /// Of equal errors, the first that was taken.
   HWY_INLINE void report(Face& face) const {
     const Reals greatest = hn::MaxOfLanes(realTag, errors_);
     const Wholes never = hn::Set(wholeTag, std::numeric_limits<int>::max());
     const Wholes candidates = hn::IfThenElse(hn::RebindMask(wholeTag, errors_ == greatest), places_, never);
     const int place = hn::GetLane(hn::MinOfLanes(wholeTag, candidates));
-    face.worst = Node::at(place & 0xffff, place >> 16);
+    face.worst = Node::at(place & 0xffff, (place & ~secondRound) >> 16);
     face.error = hn::GetLane(greatest) / static_cast<float>(area_);
   }
 
  private:
+  static constexpr int secondRound = 1 << 30;
+
   const BlockHeights& heights_;
   CornerWeight ofB_, ofC_;
   int area_;
+  int round_ = 0;
   Reals heightA_, riseB_, riseC_;
   Reals errors_ = hn::Zero(realTag);
   Wholes places_ = hn::Zero(wholeTag);
@@ -115,7 +121,12 @@ void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const 
     if (right - left < runLength) {
       scan.takeRuns(left, top, bottom);
     } else {
-      scanWideFace(scan, face, left, top, right, bottom);
+      // On terraces and plateaus many errors are equal. A vertex from the middle halves the face, where one from the
+      // top would only peel it.
+      const int middle = (top + bottom + 1) / 2;
+      scanWideFace(scan, face, left, middle, right, bottom);
+      scan.startSecondRound();
+      scanWideFace(scan, face, left, top, right, middle - 1);
     }
     scan.report(face);
   }
