@@ -121,9 +121,9 @@ void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const 
     if (right - left < runLength) {
       scan.takeRuns(left, top, bottom);
     } else {
-      // On terraces and plateaus many errors are equal. A vertex from the middle halves the face, where one from the
-      // top would only peel it.
-      const int middle = (top + bottom + 1) / 2;
+      // On terraces many errors are equal. A vertex from the middle halves the face, where one from the top would only
+      // peel it. A face that some instruction set takes in single runs goes from the top in all of them.
+      const int middle = right - left < BlockHeights::overreach ? top : (top + bottom + 1) / 2;
       scanWideFace(scan, face, left, middle, right, bottom);
       scan.startSecondRound();
       scanWideFace(scan, face, left, top, right, middle - 1);

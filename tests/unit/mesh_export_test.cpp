@@ -221,9 +221,12 @@ TEST_F(MeshExportTest, ABudgetCountsWallsAndSaysWhenItIsTooSmall) {
 }
 
 TEST_F(MeshExportTest, GivesTheSameFileOnAnyThreadsAndInstructions) {
-  std::mt19937 random(6);
-  use(awkwardGround({500, 400}, random));
-  for (const MeshSettings& settings : {MeshSettings{0.5}, MeshSettings{.maxTriangles = 60000}}) {
+  // Terraces are full of ties.
+  const Raster smooth = waves({500, 400}, 6);
+  use(rasterOf(smooth.size(), [&](int x, int y) {
+    return std::hypot(x - 250, y - 100) < 30 ? voidHeight : std::round(smooth.rows().row<float>(y)[x] / 10);
+  }));
+  for (const MeshSettings& settings : {MeshSettings{0.3}, MeshSettings{.maxTriangles = 20000}}) {
     const std::string expected = readText(write(settings));
     for (const int threads : {1, 5}) {
       const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
