@@ -41,6 +41,7 @@ add_executable(heightstack_tests
   end_to_end/export_test.cpp
   end_to_end/formats_test.cpp
   end_to_end/georeference_test.cpp
+  end_to_end/mesh_files_test.cpp
   end_to_end/network_test.cpp
   end_to_end/real_files_test.cpp
   end_to_end/stack_file_test.cpp)

@@ -89,18 +89,15 @@ MeshFile parseObj(const std::string& text) {
 
 MeshFile parseStl(const std::string& bytes) {
   demand(!bytes.starts_with("solid") && 84 + 50UL * valueAt<std::uint32_t>(bytes, 80) == bytes.size(), "it is binary");
-  MeshFile mesh{.isYUp = false};
-  std::map<std::array<float, 3>, std::size_t> numbers;
+  MeshFile loose{.isYUp = false};
   for (std::size_t facet = 84; facet < bytes.size(); facet += 50) {
-    mesh.normals.push_back(valueAt<glm::vec3>(bytes, facet));
-    auto& triangle = mesh.triangles.emplace_back();
-    for (std::size_t i = 0; i < 3; ++i) {
-      const auto corner = valueAt<std::array<float, 3>>(bytes, facet + 12 + 12 * i);
-      const auto [entry, isNew] = numbers.try_emplace(corner, numbers.size());
-      if (isNew) mesh.positions.emplace_back(corner[0], corner[1], corner[2]);
-      triangle[i] = entry->second;
-    }
+    loose.normals.push_back(valueAt<glm::vec3>(bytes, facet));
+    const std::size_t first = loose.positions.size();
+    loose.triangles.push_back({first, first + 1, first + 2});
+    for (const std::size_t corner : {12, 24, 36}) loose.positions.push_back(valueAt<glm::vec3>(bytes, facet + corner));
   }
+  MeshFile mesh = welded({loose});
+  mesh.normals = loose.normals;
   return mesh;
 }
 
@@ -163,6 +160,23 @@ Cell MeshFile::cellOf(std::size_t vertex, const Grid& grid) const {
 MeshFile readMeshFile(const fs::path& path) {
   if (path.extension() == ".glb") return parseGlb(readText(path));
   return path.extension() == ".obj" ? parseObj(readText(path)) : parseStl(readText(path));
+}
+
+MeshFile welded(const std::vector<MeshFile>& meshes) {
+  MeshFile whole{.isYUp = meshes.at(0).isYUp};
+  std::map<std::array<float, 3>, std::size_t> numbers;
+  for (const MeshFile& mesh : meshes) {
+    for (auto triangle : mesh.triangles) {
+      for (std::size_t& vertex : triangle) {
+        const glm::vec3 at = mesh.positions.at(vertex);
+        const auto [entry, isNew] = numbers.try_emplace({at.x, at.y, at.z}, numbers.size());
+        if (isNew) whole.positions.push_back(at);
+        vertex = entry->second;
+      }
+      whole.triangles.push_back(triangle);
+    }
+  }
+  return whole;
 }
 
 Raster rasterOf(Size size, const std::function<double(int, int)>& heightAt) {

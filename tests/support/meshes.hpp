@@ -29,6 +29,9 @@ struct MeshFile {
 /// By its extension. Throws if the file breaks a rule.
 MeshFile readMeshFile(const std::filesystem::path& path);
 
+/// The positions and triangles of them all, in which vertices at the same place are one.
+MeshFile welded(const std::vector<MeshFile>& meshes);
+
 Raster rasterOf(Size size, const std::function<double(int column, int row)>& heightAt);
 
 /// The greatest vertical distance of a sample from a triangle over it. Throws unless each vertex is a different sample,

@@ -7,7 +7,6 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <map>
 #include <random>
 
 #include "app/mesh/writers.hpp"
@@ -82,24 +81,13 @@ class MeshExportTest : public testing::Test {
   Rect whole() const { return Rect::of(grid.size); }
   double errorOf(const MeshFile& mesh) const { return trueError(mesh, heights, grid, whole()); }
 
-  /// One mesh, in which vertices at the same place are one.
   MeshFile joinedTiles(std::span<const Rect> tiles, const MeshSettings& settings) {
-    MeshFile joined;
-    std::map<std::array<float, 3>, std::size_t> numbers;
+    std::vector<MeshFile> meshes;
     for (const Rect tile : tiles) {
-      const MeshFile mesh = readMeshFile(write(settings, MeshFormat::glb, tile));
-      EXPECT_LE(mesh.triangles.size(), settings.maxTriangles.value_or(SIZE_MAX));
-      for (auto triangle : mesh.triangles) {
-        for (std::size_t& vertex : triangle) {
-          const glm::vec3 at = mesh.positions[vertex];
-          const auto [entry, isNew] = numbers.try_emplace({at.x, at.y, at.z}, numbers.size());
-          if (isNew) joined.positions.push_back(at);
-          vertex = entry->second;
-        }
-        joined.triangles.push_back(triangle);
-      }
+      meshes.push_back(readMeshFile(write(settings, MeshFormat::glb, tile)));
+      EXPECT_LE(meshes.back().triangles.size(), settings.maxTriangles.value_or(SIZE_MAX));
     }
-    return joined;
+    return welded(meshes);
   }
 
   Scratch scratch;
