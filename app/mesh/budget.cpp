@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "app/mesh/solid.hpp"
 #include "app/mesh/triangulate.hpp"
@@ -19,9 +20,9 @@ struct Attempt {
 
 class BudgetSearch {
  public:
-  BudgetSearch(const Rows& heights, Rect part, const MeshSettings& settings, Phase& phase)
+  BudgetSearch(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase)
       : heights_(heights),
-        part_(part),
+        parts_(parts),
         settings_(settings),
         phase_(phase),
         budget_(std::min(settings.maxTriangles.value_or(mostTriangles), mostTriangles)),
@@ -33,7 +34,8 @@ class BudgetSearch {
       throw std::runtime_error("the mesh has more triangles than a file can count; raise --max-error, or use --tiles");
     }
     // No sample can lie farther from a mesh than the relief, so this gives the fewest triangles of all.
-    const HeightRange range = rangeWithin(heights_, part_);
+    HeightRange range;
+    for (const Rect part : parts_) range = range.joinedWith(rangeWithin(heights_, part));
     loosest_ = std::max(1.01 * range.high - 1.01 * range.low, settings_.maxError);
     if (!attempt(loosest_, mostTriangles)) {
       throw std::runtime_error(fmt::format(
@@ -48,20 +50,28 @@ class BudgetSearch {
 
  private:
   bool attempt(double maxError, std::size_t limit) {
-    std::optional<Mesh> mesh =
-        triangulate(heights_, part_, maxError, limit, [this](double share) { phase_.advance(share * share_); });
-    share_ *= 0.8;
-    Attempt made{maxError};
-    if (mesh) {
-      made.triangles = static_cast<double>(settings_.solid ? trianglesOfSolid(*mesh, part_) : mesh->triangles.size());
-      last_ = made;
+    const double share = std::exchange(share_, 0.8 * share_) / static_cast<double>(parts_.size());
+    Mesh surface;
+    std::size_t triangles = 0;
+    double error = 0;
+    for (const Rect part : parts_) {
+      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, limit - std::min(triangles, limit),
+                                             [&](double done) { phase_.advance(done * share); });
+      if (!mesh) {
+        tooMany_ = {maxError};
+        return false;
+      }
+      triangles += settings_.solid ? trianglesOfSolid(*mesh, part) : mesh->triangles.size();
+      error = std::max(error, mesh->error);
+      surface = std::move(*mesh);
     }
-    if (!mesh || made.triangles > static_cast<double>(budget_)) {
-      tooMany_ = made;
+    last_ = {maxError, static_cast<double>(triangles)};
+    if (triangles > budget_) {
+      tooMany_ = last_;
       return false;
     }
-    fitting_ = {std::min(maxError, mesh->error), made.triangles};
-    best_ = {std::move(*mesh), maxError};
+    fitting_ = {std::min(maxError, error), last_.triangles};
+    best_ = {std::move(surface), maxError};
     return true;
   }
 
@@ -90,13 +100,15 @@ class BudgetSearch {
   double estimatedError(double low, double high, double triangles) const {
     while (high > 1.1 * low) {
       const double middle = std::sqrt(low * high);
-      (estimateTriangles(heights_, part_, middle) > triangles ? low : high) = middle;
+      double estimate = 0;
+      for (const Rect part : parts_) estimate += estimateTriangles(heights_, part, middle);
+      (estimate > triangles ? low : high) = middle;
     }
     return std::sqrt(low * high);
   }
 
   const Rows& heights_;
-  Rect part_;
+  std::span<const Rect> parts_;
   const MeshSettings& settings_;
   Phase& phase_;
   std::size_t budget_;
@@ -109,8 +121,8 @@ class BudgetSearch {
 
 }  // namespace
 
-Fitted fitToBudget(const Rows& heights, Rect part, const MeshSettings& settings, Phase& phase) {
-  Fitted fitted = BudgetSearch(heights, part, settings, phase).run();
+Fitted fitToBudget(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase) {
+  Fitted fitted = BudgetSearch(heights, parts, settings, phase).run();
   phase.finish();
   return fitted;
 }

@@ -8,12 +8,12 @@
 namespace heightstack {
 
 struct Fitted {
-  Mesh surface;
+  Mesh surface;         ///< Of the last part.
   double maxError = 0;  ///< At which it was made.
 };
 
-/// The open mesh at the settings' maxError, or at about the least error above it that keeps to maxTriangles, counting a
-/// solid's walls and base. Throws std::runtime_error where no error does.
-Fitted fitToBudget(const Rows& heights, Rect part, const MeshSettings& settings, Phase& phase);
+/// Meshes at the settings' maxError, or at about the least error above it at which the parts together keep to
+/// maxTriangles, counting solids' walls and bases. Throws std::runtime_error where no error does.
+Fitted fitToBudget(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase);
 
 }  // namespace heightstack

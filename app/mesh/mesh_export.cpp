@@ -49,7 +49,7 @@ void checkPlaceable(const PlacedMesh& placed, Rect part) {
 void buildMesh(Mesh& mesh, const PlacedMesh& placed, Rect part, Phase& phase) {
   checkMeshable(placed.heights, part, placed.settings);
   checkPlaceable(placed, part);
-  mesh = fitToBudget(placed.heights, part, placed.settings, phase).surface;
+  mesh = fitToBudget(placed.heights, {&part, 1}, placed.settings, phase).surface;
   if (mesh.triangles.size() == 0 && part == Rect::of(placed.grid.size)) {
     throw std::runtime_error("there is nothing to mesh: no three neighbouring samples are free of voids");
   }
@@ -80,6 +80,14 @@ MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, c
   return {mesh.vertices.size(), mesh.triangles.size(), mesh.error};
 }
 
+double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
+                        Progress& progress) {
+  if (!settings.maxTriangles || tiles.size() < 2) return settings.maxError;
+  for (const Rect tile : tiles) checkMeshable(heights, tile, settings);
+  Phase phase(progress, 12 * heights.size.cells());
+  return fitToBudget(heights, tiles, settings, phase).maxError;
+}
+
 double commonMaxError(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
                       Progress& progress) {
   if (!settings.maxTriangles || tiles.size() < 2) return settings.maxError;
@@ -91,7 +99,7 @@ double commonMaxError(const Rows& heights, std::span<const Rect> tiles, const Me
   // A larger error now and then takes more triangles, so it goes round until every tile has passed at the same one.
   MeshSettings common = settings;
   for (std::size_t i = 0, passed = 0; passed < tiles.size(); i = (i + 1) % tiles.size()) {
-    const double needed = fitToBudget(heights, tiles[i], common, phases[i]).maxError;
+    const double needed = fitToBudget(heights, tiles.subspan(i, 1), common, phases[i]).maxError;
     passed = needed == common.maxError ? passed + 1 : 1;
     common.maxError = needed;
   }

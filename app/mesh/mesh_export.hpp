@@ -37,6 +37,11 @@ struct MeshReport {
 MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, const Grid& grid, Rect part,
                      const MeshSettings& settings, Progress& progress);
 
+/// The maxError to write these tiles with, so that they meet: about the least at which they keep to maxTriangles all
+/// together, and no less than the settings' own.
+double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
+                        Progress& progress);
+
 /// The maxError to write these tiles with, so that they meet: about the least at which each keeps to maxTriangles, and
 /// no less than the settings' own.
 double commonMaxError(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,

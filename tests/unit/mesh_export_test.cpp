@@ -83,10 +83,7 @@ class MeshExportTest : public testing::Test {
 
   MeshFile joinedTiles(std::span<const Rect> tiles, const MeshSettings& settings) {
     std::vector<MeshFile> meshes;
-    for (const Rect tile : tiles) {
-      meshes.push_back(readMeshFile(write(settings, MeshFormat::glb, tile)));
-      EXPECT_LE(meshes.back().triangles.size(), settings.maxTriangles.value_or(SIZE_MAX));
-    }
+    for (const Rect tile : tiles) meshes.push_back(readMeshFile(write(settings, MeshFormat::glb, tile)));
     return welded(meshes);
   }
 
@@ -174,14 +171,14 @@ TEST_F(MeshExportTest, ARoughTileMeetsAFlatOne) {
   EXPECT_LE(errorOf(joinedTiles(tilesAround({300, 300}, grid.size), {0.5})), 0.5 + meshRounding);
 }
 
-TEST_F(MeshExportTest, TilesWithABudgetMeet) {
+TEST_F(MeshExportTest, TilesShareABudgetAndMeet) {
   use(waves({400, 300}, 3));
   const auto tiles = tilesAround({120, 170}, grid.size);
-  MeshSettings settings{.maxTriangles = 1500};
-  settings.maxError = commonMaxError(heights.rows(), tiles, settings, progress);
+  MeshSettings settings{.maxTriangles = 6000};
+  settings.maxError = maxErrorForTiles(heights.rows(), tiles, settings, progress);
   const MeshFile mesh = joinedTiles(tiles, settings);
   EXPECT_LE(errorOf(mesh), settings.maxError + meshRounding);
-  EXPECT_GT(mesh.triangles.size(), 2 * 1500);
+  EXPECT_THAT(mesh.triangles.size(), testing::AllOf(testing::Le(6000), testing::Ge(5700)));
 }
 
 TEST_F(MeshExportTest, ABudgetBuysAboutTheErrorThatTakesAsManyTriangles) {
