@@ -7,7 +7,6 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <map>
 #include <random>
 
 #include "app/mesh/writers.hpp"
@@ -82,24 +81,10 @@ class MeshExportTest : public testing::Test {
   Rect whole() const { return Rect::of(grid.size); }
   double errorOf(const MeshFile& mesh) const { return trueError(mesh, heights, grid, whole()); }
 
-  /// One mesh, in which vertices at the same place are one.
   MeshFile joinedTiles(std::span<const Rect> tiles, const MeshSettings& settings) {
-    MeshFile joined;
-    std::map<std::array<float, 3>, std::size_t> numbers;
-    for (const Rect tile : tiles) {
-      const MeshFile mesh = readMeshFile(write(settings, MeshFormat::glb, tile));
-      EXPECT_LE(mesh.triangles.size(), settings.maxTriangles.value_or(SIZE_MAX));
-      for (auto triangle : mesh.triangles) {
-        for (std::size_t& vertex : triangle) {
-          const glm::vec3 at = mesh.positions[vertex];
-          const auto [entry, isNew] = numbers.try_emplace({at.x, at.y, at.z}, numbers.size());
-          if (isNew) joined.positions.push_back(at);
-          vertex = entry->second;
-        }
-        joined.triangles.push_back(triangle);
-      }
-    }
-    return joined;
+    std::vector<MeshFile> meshes;
+    for (const Rect tile : tiles) meshes.push_back(readMeshFile(write(settings, MeshFormat::glb, tile)));
+    return welded(meshes);
   }
 
   Scratch scratch;
@@ -186,14 +171,14 @@ TEST_F(MeshExportTest, ARoughTileMeetsAFlatOne) {
   EXPECT_LE(errorOf(joinedTiles(tilesAround({300, 300}, grid.size), {0.5})), 0.5 + meshRounding);
 }
 
-TEST_F(MeshExportTest, TilesWithABudgetMeet) {
+TEST_F(MeshExportTest, TilesShareABudgetAndMeet) {
   use(waves({400, 300}, 3));
   const auto tiles = tilesAround({120, 170}, grid.size);
-  MeshSettings settings{.maxTriangles = 1500};
-  settings.maxError = commonMaxError(heights.rows(), tiles, settings, progress);
+  MeshSettings settings{.maxTriangles = 6000};
+  settings.maxError = maxErrorForTiles(heights.rows(), tiles, settings, progress);
   const MeshFile mesh = joinedTiles(tiles, settings);
   EXPECT_LE(errorOf(mesh), settings.maxError + meshRounding);
-  EXPECT_GT(mesh.triangles.size(), 2 * 1500);
+  EXPECT_THAT(mesh.triangles.size(), testing::AllOf(testing::Le(6000), testing::Ge(5700)));
 }
 
 TEST_F(MeshExportTest, ABudgetBuysAboutTheErrorThatTakesAsManyTriangles) {
