@@ -23,14 +23,24 @@ void Screen::Card::show(Rect area) const {
   const auto point = [&](int x, int y) {
     return windowPointOf(glm::dvec2(area.left + x, area.top + y) / pixelsPerPoint());
   };
-  ImGui::GetBackgroundDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture.name()}),
-                                           point(place.left, place.top), point(place.right, place.bottom));
+  // In a window, so that it covers what is drawn on the background, such as a stamp's handles.
+  ImGui::SetNextWindowPos(point(0, 0));
+  ImGui::SetNextWindowSize(windowPointOf(glm::dvec2(area.size().width, area.size().height) / pixelsPerPoint()));
+  ImGui::Begin("cards", nullptr,
+               fixedWindow | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::GetWindowDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uintptr_t{texture.name()}),
+                                       point(place.left, place.top), point(place.right, place.bottom));
+  ImGui::End();
 }
 
 void Screen::show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry) {
   if (changed || drawn_ != shot || (showsDraft() && !hurry)) {
     drawn_ = shot;
-    draw(subject, shot, hurry ? draftShrink_ : 1);
+    // Sky alone has no detail, and must not slow down the loading of a terrain.
+    const double shrink = hurry ? draftShrink_ : 1;
+    draw(subject, shot, subject.vertices ? shrink : 8);
+    showsDraft_ = subject.vertices && shrink > 1;
     cards_.clear();
     for (const Canvas& canvas : annotationsOf(subject, shot)) cards_.emplace_back(canvas);
   }
@@ -47,7 +57,7 @@ void Screen::draw(const Subject& subject, const Shot& shot, double shrink) {
   Shot taken = shot;
   taken.size = {std::max(static_cast<int>(std::lround(shot.size.width / shrink)), 1),
                 std::max(static_cast<int>(std::lround(shot.size.height / shrink)), 1)};
-  if (showsDraft()) taken.pixelError *= 2;
+  if (shrink > 1) taken.pixelError *= 2;
 
   const auto start = std::chrono::steady_clock::now();
   renderer_.draw(subject, taken);

@@ -18,7 +18,7 @@ class Screen {
 
   /// What the picture shows at a pixel of the area, in the camera's space.
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
-  bool showsDraft() const { return shrunk_ > 1; }
+  bool showsDraft() const { return showsDraft_; }
   /// The shot in full, with its annotations.
   Picture photograph(const Subject& subject, Shot shot);
 
@@ -40,6 +40,7 @@ class Screen {
   std::optional<Shot> drawn_;
   Lens lens_;          ///< Of the picture, at the area's size.
   double shrunk_ = 1;  ///< How many of the area's pixels one of the picture's spans.
+  bool showsDraft_ = false;
   double draftShrink_ = 1;
   double seconds_ = 0;
   std::vector<Card> cards_;

@@ -48,7 +48,7 @@ void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
     if (!sketch_.isActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
       navigator_.followMouse(shot_.camera, pointer);
     if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) shot_.look.section = section;
-    hoveredPixel_ = pixel;
+    if (pixel.y < shot_.stage().bottom) hoveredPixel_ = pixel;
   }
   navigator_.followKeys(shot_.camera, hasKeys);
   if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
