@@ -93,7 +93,7 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
   scene.diagonal = static_cast<float>(bounds.diagonal());
   scene.floorHeight = static_cast<float>(bounds.low.z / exaggeration);
   scene.skirtPixels = static_cast<float>(3 * shot.pixelError);
-  if (!subject.vertices || subject.heights().empty()) return scene;
+  if (subject.vertices == nullptr || subject.heights().empty()) return scene;
 
   scene.lowest = subject.heights().low;
   scene.highest = subject.heights().high;

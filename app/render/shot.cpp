@@ -48,7 +48,8 @@ Bounds Subject::bounds(double exaggeration) const {
 
 Colouring Subject::colouring(const Look& look) const {
   const bool isMapped = look.colouring == Colouring::layer || look.colouring == Colouring::thickness;
-  const bool isReady = layerMap() && layerMap()->thicknessOf().has_value() == (look.colouring == Colouring::thickness);
+  const bool isReady =
+      layerMap() != nullptr && layerMap()->thicknessOf().has_value() == (look.colouring == Colouring::thickness);
   return isMapped && !isReady ? Colouring::plain : look.colouring;
 }
 

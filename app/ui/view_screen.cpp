@@ -40,7 +40,7 @@ void Screen::show(const Subject& subject, const Shot& shot, Rect area, bool chan
     // Sky alone has no detail, and must not slow down the loading of a terrain.
     const double shrink = hurry ? draftShrink_ : 1;
     draw(subject, shot, subject.vertices ? shrink : 8);
-    showsDraft_ = subject.vertices && shrink > 1;
+    showsDraft_ = subject.vertices != nullptr && shrink > 1;
     cards_.clear();
     for (const Canvas& canvas : annotationsOf(subject, shot)) cards_.emplace_back(canvas);
   }

@@ -89,13 +89,13 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
   changed |= followDrape();
   if (!vertices) layerViews_ = {};
-  changed |= vertices && followLayers(*vertices, composite);
+  changed |= vertices != nullptr && followLayers(*vertices, composite);
   if ((changed && editing) || (shot_.look != lastShot_.look && ImGui::IsAnyItemActive()) ||
       (shot_.size != lastShot_.size && !heights_.empty())) {
     lastMoveTime_ = ImGui::GetTime();
   }
 
-  const bool hasLayers = vertices && layerViews_[0].follows(*vertices);
+  const bool hasLayers = vertices != nullptr && layerViews_[0].follows(*vertices);
   const Subject subject{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape()};
   heights_ = subject.heights();
   bounds_ = subject.bounds(shot_.look.exaggeration);
@@ -124,7 +124,8 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
     std::swap(layerViews_[0], layerViews_[1]);
   }
   if (layerViews_[1].keys() != keys_) layerViews_[1] = {};
-  return composite && layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
+  return composite != nullptr &&
+         layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
 }
 
 bool Viewport::followDrape() {

@@ -12,6 +12,7 @@
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/required.hpp"
 
 namespace heightstack::test {
 
@@ -58,7 +59,7 @@ class Studio : public testing::Test {
     const std::uint8_t* bytes = picture.pixel(pixel.x, pixel.y);
     return {bytes[0], bytes[1], bytes[2]};
   }
-  glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(shot.lens(subject).pixelOf(point).value()); }
+  glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(required(shot.lens(subject).pixelOf(point))); }
 
   /// What the middle of a pixel shows.
   std::optional<glm::dvec3> pointAt(glm::ivec2 pixel) const {

@@ -4,6 +4,8 @@
 
 #include <glm/glm.hpp>
 
+#include "tests/support/required.hpp"
+
 namespace heightstack::test {
 namespace {
 
@@ -16,7 +18,7 @@ double reachOf(const OrbitCamera& camera, Rect part) {
   double reach = 0;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec3 point = glm::mix(box.low, box.high, glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2));
-    const glm::dvec2 away = camera.lens(wide, box).pixelOf(point).value() - glm::dvec2(part.left, part.top) - half;
+    const glm::dvec2 away = required(camera.lens(wide, box).pixelOf(point)) - glm::dvec2(part.left, part.top) - half;
     reach = std::max({reach, std::abs(away.x) / half.x, std::abs(away.y) / half.y});
   }
   return reach;
@@ -49,16 +51,16 @@ TEST(CameraTest, ZoomingKeepsAPointAtItsPixel) {
     const Lens before = camera.lens(wide, box);
     camera.zoom(10, point);
     const Lens after = camera.lens(wide, box);
-    EXPECT_LT(glm::distance(after.pixelOf(point).value(), before.pixelOf(point).value()), 1e-6);
+    EXPECT_LT(glm::distance(required(after.pixelOf(point)), required(before.pixelOf(point))), 1e-6);
     EXPECT_LT(after.pixelSpan(after.depthOf(point)), before.pixelSpan(before.depthOf(point)) / 4);
   }
 }
 
 TEST(CameraTest, TheTopViewHasNorthUpAndNoPerspective) {
   const Lens lens = OrbitCamera::framing({&box, 1}, fromTheTop, wide, Rect::of(wide)).lens(wide, box);
-  const glm::dvec2 origin = lens.pixelOf({0, 0, 100}).value();
+  const glm::dvec2 origin = required(lens.pixelOf({0, 0, 100}));
   EXPECT_EQ(lens.pixelOf({0, 0, 900}), origin);
-  const glm::dvec2 step = lens.pixelOf({300, 300, 100}).value() - origin;
+  const glm::dvec2 step = required(lens.pixelOf({300, 300, 100})) - origin;
   EXPECT_GT(step.x, 0);
   EXPECT_NEAR(step.y, -step.x, 1e-9);
   EXPECT_GT(lens.rayThrough(origin).origin.z, box.high.z);

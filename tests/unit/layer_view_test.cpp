@@ -47,7 +47,7 @@ TEST_F(LayerViewTest, ASectionCutsAwayTheNearSideAndProfilesEveryLayer) {
   for (const double azimuth : {180, 0}) {
     frame({azimuth, 15}, {.sun = {azimuth, 30}, .section = Section{{-500, 3000}, {3000, 3000}}}, {600, 300});
     take();
-    EXPECT_NEAR(pointAt(shot.lens(subject).pixelOf({500, 3000, 400}).value()).value().y, 3000, 0.1);
+    EXPECT_NEAR(required(pointAt(required(shot.lens(subject).pixelOf({500, 3000, 400})))).y, 3000, 0.1);
     EXPECT_EQ(layerAt({500, 3000, 270}), 0);
     EXPECT_EQ(layerAt({500, 3000, 400}), 1);
     EXPECT_EQ(layerAt({500, 3000, 700}), 3);
@@ -89,8 +89,8 @@ TEST_F(LayerViewTest, TheGroundTakesTheColourOfTheLastLayerToShapeIt) {
 TEST_F(LayerViewTest, AThicknessMapComesWithItsVolume) {
   frame(fromTheTop, {.colouring = Colouring::thickness, .thicknessOf = "2", .shadows = false});
   take();
-  EXPECT_LE(gap(colourOf({3000, 500, 0}), 255.0f * subject.colourScale(shot.look).value().colourAt(-150)), 16);
-  EXPECT_LE(gap(colourOf({500, 500, 0}), 255.0f * subject.colourScale(shot.look).value().colourAt(0)), 16);
+  EXPECT_LE(gap(colourOf({3000, 500, 0}), 255.0f * required(subject.colourScale(shot.look)).colourAt(-150)), 16);
+  EXPECT_LE(gap(colourOf({500, 500, 0}), 255.0f * required(subject.colourScale(shot.look)).colourAt(0)), 16);
   // 128 columns of 257 rows, less the 38 x 38 voids, of 16 m cells.
   EXPECT_EQ(layerView.map()->earthworks().removed, (128 * 257 - 38 * 38) * 16 * 16 * 150.0);
   EXPECT_EQ(layerView.map()->earthworks().added, 0);

@@ -30,9 +30,9 @@ TEST_F(PictureTest, APeakStandsAtItsPixelThoughTheRestIsCoarse) {
   forEachPixel([&](glm::ivec2 pixel) {
     if (!highest && pointAt(pixel)) highest = pixel;
   });
-  const glm::dvec2 expected = shot.lens(subject).pixelOf(summit).value();
-  EXPECT_NEAR(highest.value().x + 0.5, expected.x, 1);
-  EXPECT_NEAR(highest.value().y + 0.5, expected.y, 1.5);
+  const glm::dvec2 expected = required(shot.lens(subject).pixelOf(summit));
+  EXPECT_NEAR(required(highest).x + 0.5, expected.x, 1);
+  EXPECT_NEAR(required(highest).y + 0.5, expected.y, 1.5);
 }
 
 TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
@@ -53,7 +53,7 @@ TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
             if (glm::distance(beside, seen) > 4 * lens.pixelSpan(lens.depthOf(seen))) return;
           }
           const glm::dvec3 truth(seen.x, seen.y, vertices->heightAt({seen.x, seen.y}));
-          worst = std::max(worst, glm::distance(lens.pixelOf(truth).value(), lens.pixelOf(seen).value()));
+          worst = std::max(worst, glm::distance(required(lens.pixelOf(truth)), required(lens.pixelOf(seen))));
         },
         2);
     EXPECT_LT(worst, 1);
@@ -100,7 +100,7 @@ TEST_F(PictureTest, LevelsGrowOutOfEachOtherWithoutPopping) {
     renderer.draw(subject, shot);
     triangles.push_back(renderer.trianglesDrawn());
     std::vector<double> heights;
-    forEachPixel([&](glm::ivec2 pixel) { heights.push_back(pointAt(pixel).value().z); }, 3);
+    forEachPixel([&](glm::ivec2 pixel) { heights.push_back(required(pointAt(pixel)).z); }, 3);
     for (std::size_t i = 0; i < before.size(); ++i)
       largestStep = std::max(largestStep, std::abs(heights[i] - before[i]));
     before = heights;
@@ -137,9 +137,9 @@ TEST_F(PictureTest, DepthHoldsFromACentimetreToAHundredKilometres) {
     take();
     const Lens lens = shot.lens(subject);
     for (const int row : {199, 150, 115}) {
-      EXPECT_NEAR(renderer.depthAt({100, row}).value() * (row + 0.5 - 100) * lens.pixel, 0.01, 0.0005) << row;
+      EXPECT_NEAR(required(renderer.depthAt({100, row})) * (row + 0.5 - 100) * lens.pixel, 0.01, 0.0005) << row;
     }
-    EXPECT_NEAR(pointAt({100, 95}).value().y, 98'800, 450);
+    EXPECT_NEAR(required(pointAt({100, 95})).y, 98'800, 450);
   }
 }
 
@@ -181,7 +181,7 @@ TEST_F(PictureTest, NorthIsUpAndAVoidIsAHoleWithWalls) {
   frame({180, 20}, bare, {600, 300});
   take();
   const glm::dvec3 farRim(3000, 3504, 20);
-  EXPECT_LT(glm::distance(pointAt(shot.lens(subject).pixelOf(farRim).value()).value(), farRim), 25);
+  EXPECT_LT(glm::distance(required(pointAt(required(shot.lens(subject).pixelOf(farRim)))), farRim), 25);
 }
 
 TEST_F(PictureTest, LevelGroundHasTheLegendsColour) {
@@ -189,7 +189,7 @@ TEST_F(PictureTest, LevelGroundHasTheLegendsColour) {
   for (const Ramp ramp : {Ramp::safe, Ramp::diverging}) {
     frame(fromTheTop, {.ramp = ramp, .shadows = false});
     take();
-    const ColourScale scale = subject.colourScale(shot.look).value();
+    const ColourScale scale = required(subject.colourScale(shot.look));
     for (const double step : {0, 1, 2}) {
       EXPECT_LE(gap(colourOf({700 + 1400 * step, 2000, 0}), 255.0f * scale.colourAt(100 * step - 50)), 16) << step;
     }
@@ -202,7 +202,7 @@ TEST_F(PictureTest, SlopeIsTrueWhateverTheExaggeration) {
   build(65, {[](double, double y) { return 5 + y * std::tan(glm::radians(30.0)); }});
   frame(fromTheTop, {.sun = {0, 90}, .exaggeration = 0.1, .colouring = Colouring::slope, .shadows = false});
   take();
-  EXPECT_LE(gap(colourAt({128, 128}), 255.0f * subject.colourScale(shot.look).value().colourAt(30)), 12);
+  EXPECT_LE(gap(colourAt({128, 128}), 255.0f * required(subject.colourScale(shot.look)).colourAt(30)), 12);
 }
 
 TEST_F(PictureTest, ContoursAndWaterLieAtTheirHeights) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <glm/glm.hpp>
 
+#include "tests/support/required.hpp"
 #include "tests/window/driver.hpp"
 
 namespace heightstack::test {
@@ -14,7 +15,7 @@ class ViewportTest : public WindowDriver {
   Viewport& viewport() const { return window->viewport(); }
 
   Cell windowPointOf(glm::dvec3 ground) const {
-    const glm::ivec2 point = viewport().project(ground).value();
+    const glm::ivec2 point = required(viewport().project(ground));
     return {point.x, point.y};
   }
 
@@ -33,20 +34,20 @@ TEST_P(ViewportTest, ReadsOutZoomsToPansAndFliesOverTheGroundUnderTheMouse) {
   const glm::dvec3 ground(3072, 1024, 448);
   hoverOver({3072, 2048, 672});
   waitUntil([&] { return viewport().readout().has_value(); });
-  EXPECT_EQ(viewport().readout().value().cell, (Cell{48, 32}));
-  EXPECT_THAT(viewport().readout().value().heights, testing::Pointwise(testing::FloatNear(0.1), {384, 576, 672}));
+  EXPECT_EQ(required(viewport().readout()).cell, (Cell{48, 32}));
+  EXPECT_THAT(required(viewport().readout()).heights, testing::Pointwise(testing::FloatNear(0.1), {384, 576, 672}));
 
   hoverOver(ground);
-  const glm::dvec2 before = viewport().project(ground).value();
+  const glm::dvec2 before = required(viewport().project(ground));
   const double distance = glm::distance(window->shot().camera.eye(), ground);
   xdotool("click --repeat 4 --delay 1 4");
   EXPECT_LT(glm::distance(window->shot().camera.eye(), ground), 0.6 * distance);
-  EXPECT_LT(glm::distance(viewport().project(ground).value(), before), 4);
+  EXPECT_LT(glm::distance(required(viewport().project(ground)), before), 4);
 
   xdotool("mousedown 3");
   xdotool("mousemove_relative -- -90 40");
   xdotool("mouseup 3");
-  EXPECT_LT(glm::distance(viewport().project(ground).value(), before + glm::dvec2(-90, 40)), 6);
+  EXPECT_LT(glm::distance(required(viewport().project(ground)), before + glm::dvec2(-90, 40)), 6);
 
   const OrbitCamera standing = window->shot().camera;
   xdotool("keydown w");
@@ -66,7 +67,7 @@ TEST_P(ViewportTest, DrawsASectionFromTheTopAndSavesAScreenshot) {
   xdotool("key x");
   drag(windowPointOf({500, 2048, 0}), windowPointOf({3500, 3000, 0}));
   EXPECT_TRUE(window->shot().camera.isTopView());
-  const Section section = window->shot().look.section.value();
+  const Section section = required(window->shot().look.section);
   EXPECT_LT(std::hypot(section.from.x - 500, section.from.y - 2048), 15);
   EXPECT_LT(std::hypot(section.to.x - 3500, section.to.y - 3000), 15);
 
@@ -92,7 +93,7 @@ TEST_P(ViewportTest, TheTabChangesTheLook) {
   const Look expected{
       .colouring = Colouring::thickness, .thicknessOf = "1", .water = window->shot().look.water, .shadows = false};
   EXPECT_TRUE(window->shot().look == expected);
-  EXPECT_NEAR(expected.water.value(), 896 / 8.0, 1);
+  EXPECT_NEAR(required(expected.water), 896 / 8.0, 1);
 
   const std::vector<unsigned long> bare = view();
   viewport().drape().ask(scratch / "drape.png");
