@@ -39,6 +39,7 @@ function(heightstack_shader name)
 endfunction()
 
 heightstack_shader(mapShader chunk.glsl map.comp)
+heightstack_shader(paintShader paint.comp)
 heightstack_shader(reduceShader reduce.comp)
 heightstack_shader(surveyShader chunk.glsl survey.comp)
 heightstack_shader(terrainVertex scene.glsl chunk.glsl patch.glsl terrain.vert)

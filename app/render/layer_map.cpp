@@ -1,37 +1,22 @@
 #include "app/render/layer_map.hpp"
 
 #include <algorithm>
-#include <glm/packing.hpp>
-#include <glm/vec4.hpp>
+
+#include "embedded/paintShader.hpp"
 
 namespace heightstack {
-namespace {
 
-constexpr int blockCells = 512;
+struct LayerMap::Program {
+  gl::Object paint = gl::makeComputeProgram(embedded::paintShader);
+};
 
-/// Puts into the finest level what `texelOf` makes of the values of some cells.
-template <class TexelOf>
-void storeCells(const Pyramid& pyramid, Rect cells, const std::vector<float>& values, GLenum format, GLenum type,
-                TexelOf texelOf) {
-  const Rect texels = pyramid.texelsOf(cells);
-  const auto field = Field<const float>::over(cells, values.data());
-  std::vector<decltype(texelOf(0.0f))> stored;
-  stored.reserve(texels.size().cells());
-  for (int y = texels.top; y < texels.bottom; ++y) {
-    for (int x = texels.left; x < texels.right; ++x) {
-      stored.push_back(texelOf(*field.at(x * pyramid.step(), y * pyramid.step())));
-    }
-  }
-  glTextureSubImage2D(pyramid.name(), 0, texels.left, texels.top, texels.size().width, texels.size().height, format,
-                      type, stored.data());
-  pyramid.reduce(texels);
-}
-
-}  // namespace
-
-LayerMap::LayerMap(Size grid, std::optional<std::size_t> thicknessOf, const std::vector<glm::vec3>& colours)
-    : thicknessOf_(thicknessOf), pyramid_(grid, thicknessOf ? GL_R32F : GL_RGBA8) {
-  for (const glm::vec3 colour : colours) colours_.push_back(glm::packUnorm4x8(glm::vec4(colour, 1)));
+LayerMap::LayerMap(Size grid, std::optional<std::size_t> thicknessOf, GLuint palette)
+    : thicknessOf_(thicknessOf),
+      palette_(palette),
+      program_(gl::shared<Program>()),
+      values_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
+      pyramid_(grid, thicknessOf ? GL_R32F : GL_RGBA8) {
+  constexpr int blockCells = 512;
   for (int top = 0; top < grid.height; top += blockCells) {
     for (int left = 0; left < grid.width; left += blockCells) {
       blocks_.push_back({Rect{left, top, left + blockCells, top + blockCells}.within(Rect::of(grid))});
@@ -63,14 +48,29 @@ void LayerMap::rebuildBlock(Composite& composite, Block& block) const {
   if (thicknessOf_) {
     const std::vector<float> thicknesses = thicknessesIn(composite, *thicknessOf_, block.cells);
     block.earthworks = Earthworks::of(thicknesses, composite.grid());
-    storeCells(pyramid_, block.cells, thicknesses, GL_RED, GL_FLOAT, [](float thickness) { return thickness; });
+    store(block.cells, thicknesses);
   } else {
     const Buffer<float> layers(composite.backend(), block.cells.size().cells());
     composite.buildTopLayers(block.cells, Field<float>::over(block.cells, layers.data()));
-    storeCells(pyramid_, block.cells, layers.downloaded(), GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV,
-               [&](float layer) { return colours_[layer > 0 ? static_cast<std::size_t>(layer) : 0]; });
+    store(block.cells, layers.downloaded());
   }
   block.stale = false;
+}
+
+void LayerMap::store(Rect cells, std::span<const float> values) const {
+  // By a shader, since uploading into a texture that shaders also write is very slow on NVIDIA's driver.
+  const Rect texels = pyramid_.texelsOf(cells);
+  gl::refill(values_, values);
+  glUseProgram(program_->paint.name());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, values_.name());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, palette_);
+  pyramid_.bindAsImage(0);
+  glUniform3i(0, cells.left, cells.top, cells.size().width);
+  glUniform4i(1, texels.left, texels.top, texels.right, texels.bottom);
+  glUniform1i(2, pyramid_.step());
+  glUniform1i(3, thicknessOf_ ? 0 : 1);
+  gl::dispatch(texels.size());
+  pyramid_.reduce(texels);
 }
 
 }  // namespace heightstack

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <chrono>
-#include <glm/vec3.hpp>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -13,8 +13,8 @@ namespace heightstack {
 
 class LayerMap {
  public:
-  /// Of one layer's thickness, or with none, of these sRGB colours.
-  LayerMap(Size grid, std::optional<std::size_t> thicknessOf, const std::vector<glm::vec3>& colours);
+  /// Of one layer's thickness, or with none, of the colours in a palette, which must outlive this.
+  LayerMap(Size grid, std::optional<std::size_t> thicknessOf, GLuint palette);
 
   void invalidate(Rect cells);
   /// Does at least some of what is stale, and all of it if there is time.
@@ -29,6 +29,7 @@ class LayerMap {
   const Earthworks& earthworks() const { return total_; }
 
  private:
+  struct Program;
   struct Block {
     Rect cells;
     bool stale = true;
@@ -36,9 +37,12 @@ class LayerMap {
   };
 
   void rebuildBlock(Composite& composite, Block& block) const;
+  void store(Rect cells, std::span<const float> values) const;
 
   std::optional<std::size_t> thicknessOf_;
-  std::vector<std::uint32_t> colours_;
+  GLuint palette_;
+  std::shared_ptr<const Program> program_;
+  gl::Object values_;
   Pyramid pyramid_;
   std::vector<Block> blocks_;
   Earthworks total_;

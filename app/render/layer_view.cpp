@@ -67,10 +67,8 @@ bool LayerView::followMap(Composite& composite, const Look& look, Rect changed, 
   std::optional<std::size_t> thicknessOf;
   if (look.colouring == Colouring::thickness) thicknessOf = layerNamed(keys_, look.thicknessOf);
   if (!map_ || map_->thicknessOf() != thicknessOf) {
-    std::vector<glm::vec3> colours(keys_.size());
-    std::ranges::transform(keys_, colours.begin(), &LayerKey::colour);
     map_.reset();  // First, so that two never take memory at once.
-    map_ = std::make_unique<LayerMap>(composite.grid().size, thicknessOf, colours);
+    map_ = std::make_unique<LayerMap>(composite.grid().size, thicknessOf, palette());
   }
   map_->invalidate(changed);
   if (!map_->isStale()) return false;

@@ -32,15 +32,16 @@ class PatchChooser {
   ChunkPatches patchesOfChunk(int x, int y) const {
     struct Visit {
       int level, x, y;
-      float morph;
+      double parentError;  ///< In pixels.
     };
     ChunkPatches patches{static_cast<std::size_t>(y * relief_->nodeCount(Relief::levels - 1).width + x)};
-    std::vector<Visit> pending{{Relief::levels - 1, x, y, 1}};
+    std::vector<Visit> pending{{Relief::levels - 1, x, y, HeightRange::infinity}};
     while (!pending.empty()) {
-      const auto [level, across, down, morph] = pending.back();
+      const auto [level, across, down, parentError] = pending.back();
       pending.pop_back();
       const int stride = 1 << (level + 1);
-      const Patch patch{across * patchQuads * stride, down * patchQuads * stride, stride, morph};
+      const double morph = std::min((parentError / request_.tolerance - 1) / (Relief::errorGrowth - 1), 1.0);
+      const Patch patch{across * patchQuads * stride, down * patchQuads * stride, stride, static_cast<float>(morph)};
       if (patch.column >= grid_.size.width - 1 || patch.row >= grid_.size.height - 1) continue;
       // The finest patches are the quarters of a leaf, and share its heights.
       const Relief::Node& node =
@@ -50,17 +51,16 @@ class PatchChooser {
       const Range past = pastCut(box);
       if (node.low > node.high || past.low > 0 || !isInView(box, walled)) continue;
 
-      const double excess = level < 0 ? 0 : pixelError(node, level, box) / request_.tolerance;
-      if (excess <= 1) {
-        (!walled && past.high <= 0 && isFine(box) ? patches.fine : patches.others).push_back(patch);
+      const double error = level < 0 ? 0 : pixelError(node, level, box);
+      if (error <= request_.tolerance) {
+        (!walled && past.high <= 0 && isFine(box, parentError) ? patches.fine : patches.others).push_back(patch);
         continue;
       }
-      const auto grown = static_cast<float>(std::min((excess - 1) / (Relief::errorGrowth - 1), 1.0));
       const glm::dvec3 toEye = request_.lens.eye - box.centre();
       const int farthest = (toEye.x < 0 ? 1 : 0) + (toEye.y > 0 ? 2 : 0);
       for (int i = 0; i < 4; ++i) {
         const int child = i ^ farthest;
-        pending.push_back({level - 1, 2 * across + child % 2, 2 * down + child / 2, grown});
+        pending.push_back({level - 1, 2 * across + child % 2, 2 * down + child / 2, error});
       }
     }
     return patches;
@@ -110,14 +110,14 @@ class PatchChooser {
     });
   }
 
-  bool isFine(const Bounds& box) const {
-    // One invocation visits every pixel around a triangle, so a cliff must not make any of them tall.
+  bool isFine(const Bounds& box, double parentError) const {
     constexpr double mostPixels = 400;
-    constexpr double mostPixelsHigh = 80;
+    // One invocation visits every pixel around a triangle, so none may be tall. A cliff shows in the parent's error.
+    constexpr double mostParentError = 24;
     const Lens& lens = request_.lens;
     const double span = lens.pixelSpan(lens.depthOf(box.centre()) - box.reachAlong(lens.axes[2]));
-    return request_.sortsOutFine && anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span &&
-           upwardGain_ * (box.high.z - box.low.z) < mostPixelsHigh * span;
+    return request_.sortsOutFine && parentError < mostParentError &&
+           anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span;
   }
 
   double pixelError(const Relief::Node& node, int level, const Bounds& box) const {
