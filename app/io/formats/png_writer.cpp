@@ -1,15 +1,14 @@
 // Bands of rows are deflated apart, on all cores, and joined into one stream.
 #include <isa-l/igzip_lib.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cstring>
-#include <stdexcept>
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include "app/io/formats/byte_order.hpp"
+#include "app/io/formats/deflate.hpp"
 #include "app/io/formats/png.hpp"
 #include "app/io/formats/png_chunks.hpp"
 #include "app/io/formats/png_filters.hpp"
@@ -17,27 +16,6 @@
 
 namespace heightstack {
 namespace {
-
-/// Ends on a byte boundary, so that the next band's blocks can follow.
-std::vector<std::byte> deflate(std::span<std::uint8_t> bytes, bool isLast) {
-  const Buffer<std::uint8_t> scratch(cpuBackend(), ISAL_DEF_LVL1_DEFAULT);
-  std::vector<std::byte> deflated(bytes.size() + bytes.size() / 8 + 1024);
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = scratch.data();
-  stream->level_buf_size = scratch.size();
-  stream->flush = isLast ? NO_FLUSH : FULL_FLUSH;
-  stream->end_of_stream = isLast ? 1 : 0;
-  stream->next_in = bytes.data();
-  stream->avail_in = bytes.size();
-  stream->next_out = reinterpret_cast<std::uint8_t*>(deflated.data());
-  stream->avail_out = deflated.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK)
-    throw std::runtime_error("ISA-L could not compress a PNG's rows");
-  deflated.resize(stream->total_out);
-  return deflated;
-}
 
 /// Takes rows of `channels` interleaved samples.
 class PngWriter final : public RasterWriter {
@@ -60,26 +38,20 @@ class PngWriter final : public RasterWriter {
 
   void write(const Rows& rows) override {
     const int bandRows = rowsPerBand(rows.rowBytes());
-    int next = 0;
-    const auto deal = [&](tbb::flow_control& control) {
-      if (next >= rows.size.height) control.stop();
-      return std::exchange(next, next + bandRows);
-    };
-    const auto compress = [&](int first) {
+    makeInOrder(divideUp(rows.size.height, bandRows), [&](int band) {
+      const int first = band * bandRows;
       const int end = std::min(first + bandRows, rows.size.height);
-      auto band = std::make_shared<Band>(Band{filter(rows, first, end)});
-      band->deflated = deflate(band->filtered.span(), end == rowsLeft_);
-      return band;
-    };
-    const auto append = [&](const std::shared_ptr<Band>& band) {
-      adler_ = isal_adler32(adler_, band->filtered.data(), band->filtered.size());
-      writePngChunk(*file_, "IDAT", band->deflated);
-    };
-    tbb::parallel_pipeline(
-        2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-        tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
-            tbb::make_filter<int, std::shared_ptr<Band>>(tbb::filter_mode::parallel, compress) &
-            tbb::make_filter<std::shared_ptr<Band>, void>(tbb::filter_mode::serial_in_order, append));
+      const Trial best = tryFilters(rows, first, end);
+      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, first, end, best.filter));
+      const bool isLast = end == rowsLeft_;
+      return [this, filtered,
+              deflated = best.share < repetitiveShare
+                             ? deflateRepetitive(filtered->span(), isLast)
+                             : deflate(filtered->span(), isLast ? Deflated::lastPart : Deflated::part)] {
+        adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
+        writePngChunk(*file_, "IDAT", deflated);
+      };
+    });
 
     takeRow(rows, rows.size.height - 1, lastRow_);
     rowsLeft_ -= rows.size.height;
@@ -89,20 +61,32 @@ class PngWriter final : public RasterWriter {
   }
 
  private:
-  struct Band {
-    Buffer<std::uint8_t> filtered;
-    std::vector<std::byte> deflated;
-  };
-
   /// Zeros that stand for the pixel before a row's first.
   static constexpr std::size_t margin = 8;
+  /// Rows that deflate to less than this repeat enough to repay a harder search.
+  static constexpr double repetitiveShare = 0.4;
 
   static void takeRow(const Rows& rows, int index, std::vector<std::uint8_t>& row) {
     std::memcpy(&row[margin], rows.row(index), rows.rowBytes());
     swapBytes({reinterpret_cast<std::byte*>(&row[margin]), {rows.size.width, 1}, rows.type});
   }
 
-  Buffer<std::uint8_t> filter(const Rows& rows, int first, int end) const {
+  struct Trial {
+    double share;  ///< Of their bytes that deflating leaves.
+    std::uint8_t filter;
+  };
+
+  /// On a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up runs that Up keeps.
+  Trial tryFilters(const Rows& rows, int first, int end) const {
+    const int middle = (first + end) / 2;
+    const auto attempt = [&](std::uint8_t kind) {
+      const Buffer<std::uint8_t> filtered = filter(rows, middle, middle + divideUp(end - middle, 12), kind);
+      return Trial{static_cast<double>(deflate(filtered.span(), Deflated::part).size()) / filtered.size(), kind};
+    };
+    return std::ranges::min(attempt(upFilter), attempt(paethFilter), {}, &Trial::share);
+  }
+
+  Buffer<std::uint8_t> filter(const Rows& rows, int first, int end, std::uint8_t kind) const {
     Buffer<std::uint8_t> filtered(cpuBackend(), (end - first) * (1 + rows.rowBytes()));
     std::vector<std::uint8_t> above = lastRow_;
     std::vector<std::uint8_t> row(above.size());
@@ -110,8 +94,12 @@ class PngWriter final : public RasterWriter {
     std::uint8_t* target = filtered.data();
     for (int y = first; y < end; ++y, target += 1 + rows.rowBytes()) {
       takeRow(rows, y, row);
-      target[0] = paethFilter;
-      applyPaethFilter(&row[margin], &above[margin], rows.rowBytes(), pixelBytes_, target + 1);
+      target[0] = kind;
+      if (kind == paethFilter) {
+        applyPaethFilter(&row[margin], &above[margin], rows.rowBytes(), pixelBytes_, target + 1);
+      } else {
+        std::transform(row.begin() + margin, row.end(), &above[margin], target + 1, std::minus<std::uint8_t>());
+      }
       std::swap(row, above);
     }
     return filtered;
@@ -127,7 +115,7 @@ class PngWriter final : public RasterWriter {
 }  // namespace
 
 WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header) {
-  return std::make_unique<PngWriter>(file, header.size, SampleType::u16, 1);
+  return std::make_unique<PngWriter>(file, header.size, header.type, header.channels);
 }
 
 void writePng(const Picture& picture, OutputFile& file) {
