@@ -13,6 +13,7 @@ MeshSettings meshSettingsOf(const OutputSettings& output, const ExportReport& re
   const double length = std::max(report.grid.eastWest(), report.grid.northSouth());
   // Under its lowest point a solid is a fiftieth of its length thick, which prints without curling.
   return {.maxError = output.maxError.value_or(output.maxTriangles ? 0 : relief / 1000),
+          .maxTriangles = output.maxTriangles,
           .solid = output.solid,
           .baseHeight = report.heights.low - length / 50 / output.exaggeration,
           .scale = output.printSize ? *output.printSize / length : 1,
@@ -35,10 +36,9 @@ void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& he
   const std::size_t empty =
       std::erase_if(parts, [&](const OutputPart& part) { return isAllVoid(heights.part(part.cells)); });
   if (empty > 0) report.notes.push_back("left out " + counted(empty, "tile") + " with no ground");
-  if (output.maxTriangles) settings.maxTriangles = *output.maxTriangles / parts.size();
   std::vector<Rect> tiles;
   std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);
-  settings.maxError = commonMaxError(heights, tiles, settings, progress);
+  settings.maxError = maxErrorForTiles(heights, tiles, settings, progress);
 
   MeshReport total{};
   std::deque<OutputFile> files;

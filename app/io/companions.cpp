@@ -51,9 +51,9 @@ bool hasOwnSidecar(const std::filesystem::path& file) {
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
                                 const std::optional<Georeference>& place) {
   std::vector<Beside> files{{gdalNotesOf(file)}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
-  if (lowerCase(file.extension().string()) == ".png" && exists(file) && !namesakeOf(file)) {
-    for (const char* extension : {".pgw", ".wld"})
-      files.push_back({std::filesystem::path(file).replace_extension(extension)});
+  for (const char* extension : {".pgw", ".wld"}) {
+    const std::filesystem::path world = std::filesystem::path(file).replace_extension(extension);
+    if (hasExtensionAmong(file, ".png") && exists(world) && exists(file) && !namesakeOf(file)) files.push_back({world});
   }
   if (companion == Companion::sidecar || hasOwnSidecar(file)) files.insert(files.begin(), {sidecarPathOf(file)});
   if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));

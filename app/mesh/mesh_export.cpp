@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <deque>
 
 #include "app/mesh/budget.hpp"
 #include "app/mesh/solid.hpp"
@@ -86,24 +85,6 @@ double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const 
   for (const Rect tile : tiles) checkMeshable(heights, tile, settings);
   Phase phase(progress, 12 * heights.size.cells());
   return fitToBudget(heights, tiles, settings, phase).maxError;
-}
-
-double commonMaxError(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
-                      Progress& progress) {
-  if (!settings.maxTriangles || tiles.size() < 2) return settings.maxError;
-  std::deque<Phase> phases;
-  for (const Rect tile : tiles) {
-    checkMeshable(heights, tile, settings);
-    phases.emplace_back(progress, 3 * tile.size().cells());
-  }
-  // A larger error now and then takes more triangles, so it goes round until every tile has passed at the same one.
-  MeshSettings common = settings;
-  for (std::size_t i = 0, passed = 0; passed < tiles.size(); i = (i + 1) % tiles.size()) {
-    const double needed = fitToBudget(heights, tiles.subspan(i, 1), common, phases[i]).maxError;
-    passed = needed == common.maxError ? passed + 1 : 1;
-    common.maxError = needed;
-  }
-  return common.maxError;
 }
 
 }  // namespace heightstack

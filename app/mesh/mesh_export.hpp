@@ -42,9 +42,4 @@ MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, c
 double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
                         Progress& progress);
 
-/// The maxError to write these tiles with, so that they meet: about the least at which each keeps to maxTriangles, and
-/// no less than the settings' own.
-double commonMaxError(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
-                      Progress& progress);
-
 }  // namespace heightstack
