@@ -9,6 +9,7 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/output_file.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
@@ -36,6 +37,10 @@ int fail(int status, const char* cause, const char* advice = "") {
 int main(int argc, char** argv) {
   using namespace heightstack;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleared up.
+  onInterruption([] {
+    abandonOutputs();
+    std::fputs("\nheightstack: interrupted; unfinished files are removed\n", stderr);
+  });
   try {
     run({argv + 1, argv + argc});
     return 0;

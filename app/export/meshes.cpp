@@ -50,6 +50,7 @@ void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& he
     total = {total.vertices + mesh.vertices, total.triangles + mesh.triangles, std::max(total.error, mesh.error)};
     report.files.push_back(part.path);
   }
+  const std::unique_lock together = commitTogether();
   for (OutputFile& file : files) file.commit();
   report.mesh = total;
 }

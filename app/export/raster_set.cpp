@@ -62,6 +62,7 @@ RasterFile& RasterSet::addStream() { return start(partsOf(output_, report_.grid.
 
 void RasterSet::commit() {
   progress_.advance(0);
+  const std::unique_lock together = commitTogether();
   for (RasterFile& file : files_) {
     const std::optional<std::filesystem::path> beside = file.commit();
     if (!report_.sidecar) report_.sidecar = beside;

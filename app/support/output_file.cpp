@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <random>
+#include <set>
 #include <utility>
 
 #include "app/support/errors.hpp"
@@ -12,6 +13,17 @@ namespace heightstack {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct Uncommitted {
+  std::recursive_mutex mutex;
+  std::set<fs::path> files;
+};
+
+/// Never destroyed, since an interruption may come while the program ends.
+Uncommitted& uncommitted() {
+  static auto* const all = new Uncommitted;
+  return *all;
+}
 
 [[noreturn]] void failToWrite(const fs::path& path, const std::string& cause) {
   throw FileError(path, "cannot be written: " + cause);
@@ -34,20 +46,31 @@ void checkWritable(const fs::path& path) {
   if (!isWritable(folder) || (exists(target) && !isWritable(target))) failToWrite(path, lastSystemError());
 }
 
+std::unique_lock<std::recursive_mutex> commitTogether() { return std::unique_lock(uncommitted().mutex); }
+
+void abandonOutputs() {
+  uncommitted().mutex.lock();
+  std::error_code ignored;
+  for (const fs::path& file : uncommitted().files) remove(file, ignored);
+}
+
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf(path_)) {
   checkWritable(path_);
   // Hidden, so that it is no layer of its folder meanwhile.
   temporary_ = target_.parent_path() / fmt::format(".heightstack-{:08x}.tmp", std::random_device()());
+  const std::unique_lock lock = commitTogether();
   file_.reset(std::fopen(temporary_.c_str(), "wbx"));
   if (!file_) fail(lastSystemError());
+  uncommitted().files.insert(temporary_);
   std::error_code ignored;  // Some file systems have no permissions.
   if (exists(target_)) permissions(temporary_, status(target_).permissions(), ignored);
 }
 
 OutputFile::~OutputFile() {
   file_.reset();
+  const std::unique_lock lock = commitTogether();
   std::error_code ignored;
-  if (!temporary_.empty()) remove(temporary_, ignored);
+  if (uncommitted().files.erase(temporary_) > 0) remove(temporary_, ignored);
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -65,10 +88,11 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
   close();
+  const std::unique_lock lock = commitTogether();
   std::error_code error;
   rename(temporary_, target_, error);
   if (error) fail(error.message());
-  temporary_.clear();
+  uncommitted().files.erase(temporary_);
 }
 
 void OutputFile::fail(const std::string& cause) const { failToWrite(path_, cause); }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <span>
 #include <string_view>
 
@@ -11,6 +12,11 @@ namespace heightstack {
 
 /// Throws FileError unless a file can be written here, so that a long job fails before it starts.
 void checkWritable(const std::filesystem::path& path);
+
+/// For a program that is about to end: removes every file that has not been committed, and lets no other be.
+void abandonOutputs();
+/// While it is held, abandonOutputs waits, so that files which belong together are committed together.
+std::unique_lock<std::recursive_mutex> commitTogether();
 
 /// A file written under a temporary name. Until commit(), whatever is at its path stays whole.
 class OutputFile {

@@ -7,8 +7,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <thread>
 
 #include "app/support/errors.hpp"
 
@@ -19,15 +21,30 @@ namespace {
 /// A build tree has such files beside the program, and an installation beside bin/.
 std::filesystem::path bundled(const std::filesystem::path& relative) {
   const std::filesystem::path programFolder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  for (const std::filesystem::path& root : {programFolder, programFolder.parent_path()}) {
-    if (exists(root / relative)) return root / relative;
-  }
-  throw FileError(programFolder / relative, "this part of the program is missing");
+  return (exists(programFolder / relative) ? programFolder : programFolder.parent_path()) / relative;
 }
 
 }  // namespace
 
 std::filesystem::path sampleFolder() { return bundled("share/heightstack/sample"); }
+
+void onInterruption(void (*clearUp)()) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // What nohup or a shell has told the program to ignore stays ignored.
+    struct sigaction action{};
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&signals, number);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread([signals, clearUp] {
+    int number = 0;
+    sigwait(&signals, &number);
+    clearUp();
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    std::raise(number);
+  }).detach();
+}
 
 void* functionInModule(const std::string& module, const char* function) {
   void* handle = dlopen(bundled("lib/heightstack/" + module).c_str(), RTLD_LAZY | RTLD_LOCAL);

@@ -12,6 +12,10 @@ namespace heightstack {
 /// The folder of the bundled sample, found beside the running program.
 std::filesystem::path sampleFolder();
 
+/// On Ctrl-C or a request to end, calls this on a thread of its own, and then ends by that signal. Call it before any
+/// other thread starts.
+void onInterruption(void (*clearUp)());
+
 /// Loads one of the program's modules, for good. Throws std::runtime_error.
 void* functionInModule(const std::string& module, const char* function);
 

@@ -36,7 +36,9 @@ Surface crater() {
     const float radius = std::hypot(bent.east, bent.north) / 480;
     const float bowl = 190 * radius * radius - 120;
     const float ejecta = 70 / (radius * radius * radius + 1e-3f);
-    return std::min(bowl, ejecta) + 22 * ribsAt(bent, 30, 22) * std::exp(-3 * (radius - 1) * (radius - 1));
+    const float ribs = 22 * ribsAt(bent, 30, 22) * std::exp(-3 * (radius - 1) * (radius - 1));
+    // It ends short of the stamp's edges, which would show in a map of the layers.
+    return (std::min(bowl, ejecta) + ribs) * std::clamp((1.8f - radius) / 0.6f, 0.0f, 1.0f);
   });
 }
 

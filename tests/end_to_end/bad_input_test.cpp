@@ -116,5 +116,16 @@ TEST_F(BadInputTest, AWrongCall) {
     expectFailure({"build", in, "-o", out, option, value}, {option + " takes", value}, 2);
 }
 
+TEST_F(BadInputTest, CtrlCLeavesNoUnfinishedFile) {
+  writeText(scratch / "slow.toml", "size = [20000, 20000]\n[[layer]]\nnoise = { type = 'fbm', octaves = 16 }");
+  // timeout passes the signal on, and undoes the shell's ignoring of it in the background.
+  const Outcome outcome = runShell("cd " + scratch.path().string() + "; timeout 100 " + programPath().string() +
+                                   " build slow.toml --device cpu -o out/t.r32 & until ls -A out | grep -q tmp || ! "
+                                   "kill -0 $!; do sleep 0.01; done; "
+                                   "kill -INT $!; wait");
+  EXPECT_THAT(outcome.err, HasSubstr("interrupted"));
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch / "out"), {}), 2);
+}
+
 }  // namespace
 }  // namespace heightstack::test
