@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <functional>
 #include <string>
 #include <vector>
@@ -14,15 +15,20 @@
 namespace heightstack {
 namespace {
 
+/// On software GL, the processor's time summed over its threads, which other work on the machine hardly changes.
+double millisecondsSoFar() {
+  if (gl::isSoftware()) return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 /// The median of some runs after a first, each until GL has finished.
-double millisecondsFor(const std::function<void(int run)>& work) {
+double millisecondsFor(const std::function<void()>& work) {
   std::vector<double> times;
   for (int run = 0; run <= (gl::isSoftware() ? 5 : 31); ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work(run);
+    const double start = millisecondsSoFar();
+    work();
     glFinish();
-    if (run > 0)
-      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    if (run > 0) times.push_back(millisecondsSoFar() - start);
   }
   std::ranges::sort(times);
   return times[times.size() / 2];
@@ -46,7 +52,7 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
   Terrain terrain(std::move(stack), {}, Purpose::picture, progress);
   VertexBuffer vertices(terrain.composite());
   const auto rebuilding = [&](Rect cells) {
-    return millisecondsFor([&](int /*run*/) {
+    return millisecondsFor([&] {
       vertices.invalidate(cells);
       vertices.rebuild(terrain.composite());
     });
@@ -56,7 +62,7 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
 
   const Subject subject{.vertices = &vertices};
   const auto drawing = [&](Shot shot) {
-    const double milliseconds = millisecondsFor([&](int /*run*/) {
+    const double milliseconds = millisecondsFor([&] {
       shot.camera.orbit({1e-4, 0});
       renderer.draw(subject, shot);
     });

@@ -17,12 +17,12 @@
 namespace heightstack::test {
 
 /// The height at a point in ground metres.
-using Formula = std::function<double(double x, double y)>;
+using GroundFormula = std::function<double(double x, double y)>;
 
 class Studio : public testing::Test {
  protected:
   /// Sums the layers on a square grid.
-  void build(int side, const std::vector<Formula>& layers, double extent = 4096) {
+  void build(int side, const std::vector<GroundFormula>& layers, double extent = 4096) {
     const double cell = extent / (side - 1);
     for (std::size_t i = 0; i < layers.size(); ++i) {
       std::vector<float> heights;

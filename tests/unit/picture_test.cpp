@@ -10,9 +10,9 @@ namespace {
 
 using PictureTest = Studio;
 
-const Look bare{.colouring = Colouring::plain, .shadows = false};
+const Look bareLook{.colouring = Colouring::plain, .shadows = false};
 
-double hills(double x, double y) {
+double rollingHills(double x, double y) {
   return 500 + 200 * std::sin(x / 410) * std::cos(y / 330) + 40 * std::sin(x / 67 + y / 91) +
          (x > 2500 ? 9 * std::sin(x / 13) * std::sin(y / 17) : 0);
 }
@@ -23,7 +23,7 @@ TEST_F(PictureTest, APeakStandsAtItsPixelThoughTheRestIsCoarse) {
   // No coarser level has a vertex at its summit.
   const glm::dvec3 summit(1204, 2804, 305);
   build(1025, {[&](double x, double y) { return std::max(5.0, 305 - 2 * std::hypot(x - summit.x, y - summit.y)); }});
-  frame({200, 4}, bare, {600, 200});
+  frame({200, 4}, bareLook, {600, 200});
   take();
   EXPECT_LT(renderer.trianglesDrawn(), 2 * 1024 * 1024 / 20);
   std::optional<glm::ivec2> highest;
@@ -36,8 +36,8 @@ TEST_F(PictureTest, APeakStandsAtItsPixelThoughTheRestIsCoarse) {
 }
 
 TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
-  build(1025, {hills});
-  frame({155, 30}, bare, {320, 180});
+  build(1025, {rollingHills});
+  frame({155, 30}, bareLook, {320, 180});
   for (const double height : {4000, 900}) {
     standAt({2500, 300, height}, {170, height / 60}, 1000);
     take();
@@ -62,10 +62,10 @@ TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
 }
 
 TEST_F(PictureTest, NoSkyShowsThroughTheGroundWhereLevelsOrChunksMeet) {
-  build(2100, {hills});
+  build(2100, {rollingHills});
   const Drape red({{1, 1}, {{255, 0, 0, 255}}});
   subject.drape = &red;
-  frame({155, 30}, bare, {320, 200});
+  frame({155, 30}, bareLook, {320, 200});
   for (const double pixelError : {1, 12}) {
     for (const double azimuth : {100, 150}) {
       // From the south-east corner, where four chunks meet.
@@ -89,8 +89,8 @@ TEST_F(PictureTest, NoSkyShowsThroughTheGroundWhereLevelsOrChunksMeet) {
 }
 
 TEST_F(PictureTest, LevelsGrowOutOfEachOtherWithoutPopping) {
-  build(513, {hills});
-  frame({155, 30}, bare, {64, 48});
+  build(513, {rollingHills});
+  frame({155, 30}, bareLook, {64, 48});
   standAt({1400, 1600, 2500}, {180, 75}, 2000);
   std::vector<double> before;
   std::vector<std::size_t> triangles;
@@ -110,8 +110,8 @@ TEST_F(PictureTest, LevelsGrowOutOfEachOtherWithoutPopping) {
 }
 
 TEST_F(PictureTest, OnlyWhatIsInViewIsDrawn) {
-  build(513, {hills});
-  frame({180, 60}, bare, {64, 64});
+  build(513, {rollingHills});
+  frame({180, 60}, bareLook, {64, 64});
   shot.pixelError = 0.001;
   take();
   EXPECT_GE(renderer.trianglesDrawn(), 2 * 512 * 512);
@@ -131,7 +131,7 @@ TEST_F(PictureTest, RipplesTooLowForTheMeshAreStillShaded) {
 
 TEST_F(PictureTest, DepthHoldsFromACentimetreToAHundredKilometres) {
   build(129, {[](double, double y) { return y > 99'000 ? 3002 : 2; }}, 100'000);
-  frame({180, 10}, bare, {200, 200});
+  frame({180, 10}, bareLook, {200, 200});
   for (const double sway : {0.0, 0.0003, 0.0007}) {
     standAt({50'000.3 + sway, 500.7, 2.01}, {180, 0}, 0.01);
     take();
@@ -167,7 +167,7 @@ TEST_F(PictureTest, TheFootOfAWallSeesLessSky) {
 
 TEST_F(PictureTest, NorthIsUpAndAVoidIsAHoleWithWalls) {
   build(257, {[](double x, double y) { return std::hypot(x - 3000, y - 3000) < 500 ? NAN : 5 + y / 50; }});
-  frame(fromTheTop, bare);
+  frame(fromTheTop, bareLook);
   take();
   EXPECT_FALSE(pointAt({186, 71})) << "the upper right";
   EXPECT_LE(gap(colourAt({186, 71}), colourAt({0, 0})), 1);
@@ -178,7 +178,7 @@ TEST_F(PictureTest, NorthIsUpAndAVoidIsAHoleWithWalls) {
   const double pixel = shot.lens(subject).pixel;
   EXPECT_NEAR(std::sqrt(holes / std::numbers::pi), 500 / pixel, 1);
 
-  frame({180, 20}, bare, {600, 300});
+  frame({180, 20}, bareLook, {600, 300});
   take();
   const glm::dvec3 farRim(3000, 3504, 20);
   EXPECT_LT(glm::distance(required(pointAt(required(shot.lens(subject).pixelOf(farRim)))), farRim), 25);
@@ -219,7 +219,7 @@ TEST_F(PictureTest, ContoursAndWaterLieAtTheirHeights) {
 
 TEST_F(PictureTest, AWireframeShowsTheQuads) {
   build(5, {[](double x, double y) { return 5 + std::fmod(x + y, 2048); }});
-  frame({180, 89}, bare);
+  frame({180, 89}, bareLook);
   shot.look.exaggeration = 0.1;
   shot.frameAll(subject);
   take();
@@ -232,7 +232,7 @@ TEST_F(PictureTest, AWireframeShowsTheQuads) {
 }
 
 TEST_F(PictureTest, TilesJoinIntoTheSamePicture) {
-  build(257, {hills});
+  build(257, {rollingHills});
   for (const Direction camera : {Direction{155, 30}, fromTheTop}) {
     frame(camera, {.contours = 50, .water = 400}, {300, 170});
     const Picture tiled = renderer.photograph(subject, shot, 77);
@@ -242,10 +242,11 @@ TEST_F(PictureTest, TilesJoinIntoTheSamePicture) {
 }
 
 TEST_F(PictureTest, AnEditedRectangleLooksAsIfAllWereRebuilt) {
-  build(513, {hills});
+  build(513, {rollingHills});
   vertices->invalidate({130, 300, 171, 341});
-  build(513,
-        {[](double x, double y) { return hills(x, y) + std::max(0.0, 600 - 4 * std::hypot(x - 1200, y - 1536)); }});
+  build(513, {[](double x, double y) {
+          return rollingHills(x, y) + std::max(0.0, 600 - 4 * std::hypot(x - 1200, y - 1536));
+        }});
   frame({155, 30}, {});
   const Picture edited = renderer.photograph(subject, shot);
   VertexBuffer fresh(terrain->composite());
@@ -256,8 +257,8 @@ TEST_F(PictureTest, AnEditedRectangleLooksAsIfAllWereRebuilt) {
 }
 
 TEST_F(PictureTest, TheScaleBarMeasuresTheGround) {
-  build(65, {hills});
-  frame(fromTheTop, bare, {900, 600});
+  build(65, {rollingHills});
+  frame(fromTheTop, bareLook, {900, 600});
   shot.look.annotations = true;
   take();
   int across = 0;
