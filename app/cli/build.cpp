@@ -20,6 +20,10 @@ void writeStack(const Options& options, Stack stack) {
   noteAssumptions(options, stack, inspection.plan, inspection.notes);
   stack.grid = inspection.pinnedGrid;
   nameTilesByFolder(stack);
+  // It may hold days of work, which its layers' files cannot give back.
+  const std::string text = stackFileText(stack, options.output);
+  if (exists(options.output) && !is_empty(options.output) && InputFile(options.output).head(text.size() + 1) != text)
+    throw FileError(options.output, "it holds another stack; delete it first, or choose another name");
   writeStackFile(stack, options.output);
   Json json = jsonOf(inspection.plan);
   json["outputs"] = Json::array({options.output.string()});
@@ -33,7 +37,11 @@ std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack
   std::vector<OutputSettings> outputs =
       options.output.empty() ? stack.outputs : std::vector{OutputSettings{options.output}};
   if (outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
-  for (OutputSettings& output : outputs) overlay(output, options.exporting);
+  for (OutputSettings& output : outputs) {
+    if (output.written.wording) checkSettings(output);
+    overlay(output, options.exporting);
+    output.written = {};  // Any mistake that is left lies with the options.
+  }
   return outputs;
 }
 

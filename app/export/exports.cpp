@@ -93,14 +93,18 @@ bool Exports::streamTo(const OutputSettings& output, ExportReport& report) {
   return true;
 }
 
-Rows Exports::heightsFor(const OutputSettings& output, bool keepsVoids, ExportReport& report) {
+HeightRange Exports::heightRange(Progress& progress) {
   if (heights_.size() == Size{}) {
     heights_ = Raster(terrain_.grid().size, SampleType::f32);
     KeptHeights sink(heights_.rows());
-    terrain_.buildHeights(sink, *progress_);
+    terrain_.buildHeights(sink, progress);
     range_ = sink.range();
   }
-  report.heights = range_;
+  return range_;
+}
+
+Rows Exports::heightsFor(const OutputSettings& output, bool keepsVoids, ExportReport& report) {
+  report.heights = heightRange(*progress_);
   checkHasGround(range_, output);
   if (keepsVoids || range_.voids == 0) return heights_.rows();
   report.notes.push_back(fmt::format("filled {} smoothly, since {} no voids", counted(range_.voids, "void cell"),

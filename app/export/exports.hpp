@@ -17,6 +17,8 @@ class Exports {
   /// The output must have passed prepareOutputs. Until all its files are whole, earlier ones stay as they were.
   /// If it `isLast`, it need leave no heights for another.
   ExportReport write(const OutputSettings& output, bool isLast, Progress& progress);
+  /// Builds the heights now, if they have not been.
+  HeightRange heightRange(Progress& progress);
 
  private:
   bool streamTo(const OutputSettings& output, ExportReport& report);

@@ -33,9 +33,11 @@ void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& he
                  Progress& progress) {
   MeshSettings settings = meshSettingsOf(output, report);
   std::vector<OutputPart> parts = partsOf(output, report.grid.size);
-  const std::size_t empty =
-      std::erase_if(parts, [&](const OutputPart& part) { return isAllVoid(heights.part(part.cells)); });
-  if (empty > 0) report.notes.push_back("left out " + counted(empty, "tile") + " with no ground");
+  const auto bare = std::ranges::stable_partition(
+      parts, [&](const OutputPart& part) { return !isAllVoid(heights.part(part.cells)); });
+  const std::vector<OutputPart> leftOut(bare.begin(), bare.end());
+  parts.erase(bare.begin(), bare.end());
+  if (!leftOut.empty()) report.notes.push_back("left out " + counted(leftOut.size(), "tile") + " with no ground");
   std::vector<Rect> tiles;
   std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);
   settings.maxError = maxErrorForTiles(heights, tiles, settings, progress);
@@ -52,6 +54,7 @@ void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& he
   }
   const std::unique_lock together = commitTogether();
   for (OutputFile& file : files) file.commit();
+  for (const OutputPart& part : leftOut) remove(part.path);
   report.mesh = total;
 }
 

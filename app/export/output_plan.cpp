@@ -6,7 +6,6 @@
 #include <set>
 
 #include "app/export/presets.hpp"
-#include "app/io/folders.hpp"
 #include "app/io/raster_file.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/stack/settings.hpp"
@@ -50,6 +49,8 @@ void checkCoherent(const OutputSettings& output) {
   }
   if (output.range && output.range->low == output.range->high)
     throw UsageError("the ends of the output's range must differ");
+  if (output.range && output.preset && output.range->low > output.range->high)
+    throw UsageError("an engine takes black for its lowest ground; give the output's range from low to high");
   if (output.tiles.value_or(Size{}).cells() > mostTiles)
     throw UsageError(fmt::format("an output has {} tiles at most", mostTiles));
 }
@@ -59,7 +60,7 @@ void refuseStrayTiles(const OutputSettings& output, const std::vector<std::strin
   const Size tiles = output.tiles.value_or(Size{});
   std::set<std::string> names;
   for (const std::string& suffix : suffixes) names.insert(output.file.stem().string() + suffix);
-  for (const fs::path& file : heightmapsIn(absolute(output.file).parent_path())) {
+  for (const fs::path& file : fs::directory_iterator(absolute(output.file).parent_path())) {
     const std::optional<TileName> tile = tileNameOf(file);
     if (!tile || !names.contains(tile->name) || file.extension() != output.file.extension()) continue;
     if (tile->x >= tiles.width || tile->y >= tiles.height) {

@@ -36,7 +36,7 @@ int samplesWithin(double metres, double cell) { return static_cast<int>(metres /
 
 EngineGrid gridOfCells(double cell, const Grid& source) {
   const Size ground{samplesWithin(source.eastWest(), cell), samplesWithin(source.northSouth(), cell)};
-  return {{ground, cell, cell}, ground};
+  return {{{std::max(ground.width, 2), std::max(ground.height, 2)}, cell, cell}, ground};
 }
 
 /// Reads rows that are in memory.
@@ -69,6 +69,12 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
     const double cell = std::max(source.eastWest() / (whole.width - 1), source.northSouth() / (whole.height - 1));
     if (length / cell + 1 < 0.97 * samples) continue;
     EngineGrid engine = gridOfCells(cell, source);
+    const auto tilesOver = [&](int ground) { return std::max(divideUp(ground - shared, side.samples - shared), 1); };
+    if (const Size used{tilesOver(engine.ground.width), tilesOver(engine.ground.height)}; used != tiles) {
+      throw UsageError(
+          fmt::format("tiles for {} are square, and some of {}x{} would miss the terrain; use --tiles {}x{}",
+                      nameOf(preset), tiles.width, tiles.height, used.width, used.height));
+    }
     const auto padded = [&](int ground) { return roundUp(std::max(ground - 1, 1), side.multiple) + 1; };
     engine.grid.size = output.tiles ? whole : Size{padded(engine.ground.width), padded(engine.ground.height)};
     return engine;

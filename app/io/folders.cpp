@@ -169,6 +169,10 @@ RasterSource asFolderIfWhole(const RasterSource& source) {
 
 std::vector<Entry> entriesIn(const fs::path& folder, const Inputs& inputs, std::vector<std::string>& remarks) {
   std::vector<Entry> entries = ownEntriesOf(folder, inputs);
+  for (const fs::path& file : listing(folder, false)) {
+    if (isStackFileName(file) && !isExcluded(file, inputs))
+      remarks.push_back(file.string() + ": a stack file is used only when it is named, in place of its folder");
+  }
   for (const fs::path& subfolder : listing(folder, true)) {
     if (isExcluded(subfolder, inputs) || !isReadable(subfolder)) continue;
     const std::vector<Entry> inner = ownEntriesOf(subfolder, inputs);

@@ -181,15 +181,19 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
       folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
     }
   }
-  const fs::path& output = outputs.front();
-  std::error_code unequal;
-  if (!isHeightmapName(output) || isExcluded(output, inputs)) return;
-  for (const fs::path& folder : folders) {
-    if (equivalent(absolute(output).parent_path(), folder, unequal)) {
-      throw FileError(output, "the output would be a layer of " + folder.string() +
-                                  " on the next run; write it elsewhere, or name it in --exclude");
+  if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;
+  const auto refuseWithin = [&](const fs::path& newcomer, const std::vector<fs::path>& parents) {
+    for (const fs::path& parent : parents) {
+      if (std::error_code unequal; !equivalent(absolute(newcomer).parent_path(), parent, unequal)) continue;
+      throw FileError(newcomer, "the output would be a layer of " + parent.string() +
+                                    " on the next run; write it elsewhere, or name it in --exclude");
     }
-  }
+  };
+  refuseWithin(outputs.front(), folders);
+  // A subfolder that holds one set of tiles is a layer too.
+  const fs::path subfolder = absolute(outputs.front()).lexically_normal().parent_path();
+  if (outputs.size() > 1 && tileNameOf(outputs.front()) && !isExcluded(subfolder, inputs))
+    refuseWithin(subfolder, inputs.paths);
 }
 
 }  // namespace heightstack

@@ -63,6 +63,22 @@ void Document::undo() { travel(past_, future_); }
 
 void Document::redo() { travel(future_, past_); }
 
+void Document::amend(const std::function<void(Stack&)>& change) {
+  change(now_.stack);
+  change(committed_.stack);
+}
+
+void Document::restateGrid(const GridSettings& settings, const GridSettings& stated) {
+  const auto restate = [&](Stack& stack) {
+    if (stack.grid == settings) stack.grid = stated;
+  };
+  restate(saved_);
+  restate(committed_.stack);
+  for (std::vector<Step>* steps : {&past_, &future_}) {
+    for (Step& step : *steps) restate(step.state.stack);
+  }
+}
+
 void Document::add(std::vector<LayerSettings> layers) {
   if (layers.empty()) return;
   Stack& stack = now_.stack;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -26,6 +27,11 @@ class Document {
   bool canRedo() const { return !future_.empty() && !hasChanged(); }
   void undo();
   void redo();
+
+  /// Corrects the last step, and makes none. `change` must leave the layers alone.
+  void amend(const std::function<void(Stack&)>& change);
+  /// Gives every other state with these settings the stated ones, so that going back to it finds the grid that it had.
+  void restateGrid(const GridSettings& settings, const GridSettings& stated);
 
   bool isModified() const { return stack() != saved_; }
   /// Says what its file now holds.

@@ -29,7 +29,9 @@ std::filesystem::path folderOfStackFile(const std::filesystem::path& path);
 /// Its paths come out absolute. Throws FileError with the line and the cause.
 Stack readStackFile(const std::filesystem::path& path, const LayerDefaults& typed = {});
 
-/// Whatever was read from a file and has not changed since keeps its text. Throws FileError.
+/// Whatever was read from a file and has not changed since keeps its text.
+std::string stackFileText(const Stack& stack, const std::filesystem::path& path);
+/// Throws FileError.
 void writeStackFile(const Stack& stack, const std::filesystem::path& path);
 
 /// Tells a table's wording how the writer would now put each value, so that it can later see which have changed.

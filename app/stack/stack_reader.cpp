@@ -83,9 +83,7 @@ class ValueReader {
   }
 
   static std::string limitsOf(const Quantity& quantity) {
-    if (quantity.high < maxMetres) return fmt::format(" from {} to {}", quantity.low, quantity.high);
-    if (quantity.low < 0) return "";
-    return quantity.low > 0 ? " above zero" : " from zero up";
+    return fmt::format(" from {:.10g} to {:.10g}", quantity.low, quantity.high);
   }
 
   static std::optional<double> numberIn(Node node, const Quantity& quantity, bool whole = false) {
@@ -245,9 +243,10 @@ class StackReader {
  private:
   void checkTopLevel() const {
     if (const toml::node* version = root_.get("version"); version && version->value_or(0.0) != stackFileVersion) {
-      values_.fail(version->source(), fmt::format("this program reads stack files of version {}; update it, or "
-                                                  "correct \"version\"",
-                                                  stackFileVersion));
+      values_.fail(version->source(),
+                   fmt::format("this program reads stack files of version {}, with no quotes; update it, or "
+                               "correct \"version\"",
+                               stackFileVersion));
     }
     if (const toml::node* layers = root_.get("layers"); layers && (layers->is_array() || layers->is_table())) {
       values_.fail(layers->source(), R"(each layer stands under [[layer]], and "layers" says how many take part)");

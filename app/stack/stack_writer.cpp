@@ -82,7 +82,13 @@ class Speller {
   }
 
   std::string spell(const fs::path& path, Info info) const {
-    const fs::path relative = absolute(path).lexically_normal().lexically_relative(folder_);
+    const fs::path whole = absolute(path).lexically_normal();
+    std::error_code unresolved;
+    // A link may lead into the stack's folder, or out of it. The shorter way is the one that moves with the folder.
+    const fs::path relative = std::ranges::min(
+        whole.lexically_relative(folder_),
+        (weakly_canonical(whole.parent_path(), unresolved) / whole.filename()).lexically_relative(folder_), {},
+        [](const fs::path& way) { return way.empty() ? PTRDIFF_MAX : std::ranges::count(way, ".."); });
     return spell((relative.empty() ? path : relative).generic_string(), info);
   }
   std::string spell(const RasterSource& source, Info info) const {
@@ -170,8 +176,12 @@ void noteValues(Wording& wording, const OutputSettings& output, const fs::path& 
   noteSpelt(wording, Speller(folder).tableOf(output));
 }
 
+std::string stackFileText(const Stack& stack, const fs::path& path) {
+  return textOf(stack, Speller(folderOfStackFile(path)));
+}
+
 void writeStackFile(const Stack& stack, const fs::path& path) {
-  const std::string text = textOf(stack, Speller(folderOfStackFile(path)));
+  const std::string text = stackFileText(stack, path);
   try {
     std::ignore = toml::parse(text);
   } catch (const toml::parse_error& error) {

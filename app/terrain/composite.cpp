@@ -92,7 +92,15 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
   for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) markChanged(reachOf(i));
   focus_ = static_cast<int>(first);
   if (cache_) cache_->dropAbove(focus_);
-  spreadChanges(keepsShift ? end : first, end);
+  try {
+    spreadChanges(keepsShift ? end : first, end);
+  } catch (...) {
+    // A layer is left half measured, so the next update must start afresh.
+    table_.replace(0, table_.size(), {});
+    layers_.clear();
+    shifts_.clear();
+    throw;
+  }
   // The top layer is the likeliest to be edited first.
   if (isFresh) focus_ = table_.size() - 1;
   for (const Rect rect : changing_) include(changes_, rect.grown(1).within(Rect::of(grid().size)));

@@ -84,8 +84,10 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
       if (!isReady(allocated, {}) && feed.shape().size.cells() <= mostCellsToHold) feed.readAhead();
       allocated.get();
       feed.write(store_, 0, progress);
-    } catch (const FileError& failure) {
-      if (purpose_ != Purpose::editing) throw;
+    } catch (const OutOfMemory&) {
+      throw;
+    } catch (const std::runtime_error& failure) {
+      if (purpose_ != Purpose::editing || progress.isCancelled()) throw;
       wanted_[i].problem = failure.what();
     }
   });

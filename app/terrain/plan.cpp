@@ -61,7 +61,7 @@ const RasterHeader& LayerPlan::header() const {
 void checkReadable(const Stack& stack, const Sources& sources) {
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     const LayerSettings& layer = stack.layers[i];
-    if (!stack.uses(i) && layer.written.wording && (stack.grid.size || layer.place)) continue;
+    if (!stack.uses(i) && (stack.grid.size || layer.place)) continue;
     if (const std::string problem = planLayer(layer, sources).problem; !problem.empty()) failAt(layer, problem);
   }
 }

@@ -5,10 +5,31 @@
 #include "app/ui/widgets.hpp"
 
 namespace heightstack {
+namespace {
+
 namespace fs = std::filesystem;
 
+/// The answer, in the frame in which it is given. Escape gives the last.
+std::optional<std::string_view> ask(WidgetPlaces& places, const char* title, const std::string& question,
+                                    std::initializer_list<const char*> answers) {
+  ImGui::OpenPopup(title);
+  if (!beginDialog(title, {28 * ImGui::GetFontSize(), 0})) return std::nullopt;
+  wrappedText(question);
+  std::optional<std::string_view> given;
+  if (isEscapePressed()) given = std::data(answers)[answers.size() - 1];
+  for (const char* answer : answers) {
+    if (button(places, answer)) given = answer;
+    ImGui::SameLine();
+  }
+  if (given) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return given;
+}
+
+}  // namespace
+
 void Dialogs::guard(Step step) {
-  if (workspace_.document().isModified()) {
+  if (workspace_.hasUnsavedWork()) {
     guarded_ = std::move(step);
   } else {
     step();
@@ -42,7 +63,11 @@ void Dialogs::browseToRelink(std::size_t layer, bool isMask) {
 void Dialogs::save(const Step& then) {
   const std::optional<fs::path> file = workspace_.file();
   if (!file) return saveAs(then);
-  if (workspace_.saveAs(*file) && then) then();
+  if (workspace_.wouldOverwrite()) {
+    overwriting_ = then ? then : Step([] {});
+  } else if (workspace_.saveAs(*file) && then) {
+    then();
+  }
 }
 
 void Dialogs::saveAs(const Step& then) {
@@ -55,6 +80,8 @@ void Dialogs::saveAs(const Step& then) {
 void Dialogs::show(WidgetPlaces& places) {
   if (guarded_) {
     showQuestion(places);
+  } else if (overwriting_) {
+    showOverwriting(places);
   } else if (abandoned_) {
     showRecovery(places);
   } else {
@@ -63,35 +90,34 @@ void Dialogs::show(WidgetPlaces& places) {
 }
 
 void Dialogs::showQuestion(WidgetPlaces& places) {
-  ImGui::OpenPopup("Unsaved changes");
-  if (!beginDialog("Unsaved changes", {26 * ImGui::GetFontSize(), 0})) return;
-  wrappedText("Save the changes to " + workspace_.name() + "?");
-  const bool saves = button(places, "Save");
-  ImGui::SameLine();
-  const bool discards = button(places, "Don't save");
-  ImGui::SameLine();
-  const bool closes = button(places, "Cancel") || isEscapePressed() || saves || discards;
-  if (closes) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
-  if (!closes) return;
+  const std::optional<std::string_view> answer = ask(
+      places, "Unsaved changes", "Save the changes to " + workspace_.name() + "?", {"Save", "Don't save", "Cancel"});
+  if (!answer) return;
   const Step step = std::exchange(guarded_, {});
-  if (saves) save(step);
-  if (discards) step();
+  if (answer == "Save") save(step);
+  if (answer == "Don't save") step();
+}
+
+void Dialogs::showOverwriting(WidgetPlaces& places) {
+  const std::optional<std::string_view> answer =
+      ask(places, "The file has changed",
+          "Another program has changed " + workspace_.name() + ". Saving over it loses those changes.",
+          {"Save as…", "Save over it", "Cancel"});
+  if (!answer) return;
+  const Step step = std::exchange(overwriting_, {});
+  if (answer == "Save as…") saveAs(step);
+  if (answer == "Save over it" && workspace_.saveAs(workspace_.file().value_or(""))) step();
 }
 
 void Dialogs::showRecovery(WidgetPlaces& places) {
-  ImGui::OpenPopup("Unsaved work was found");
-  if (!beginDialog("Unsaved work was found", {28 * ImGui::GetFontSize(), 0})) return;
-  wrappedText("Heightstack stopped with unsaved changes to " + abandoned_->original().value_or("a new stack").string() +
-              ".");
-  if (button(places, "Recover")) workspace_.recover(std::move(abandoned_));
-  ImGui::SameLine();
-  const bool discards = button(places, "Discard");
-  if (discards && abandoned_) abandoned_->discard();
-  ImGui::SameLine();
-  if (button(places, "Ask next time") || discards || isEscapePressed()) abandoned_.reset();
-  if (!abandoned_) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
+  const std::optional<std::string_view> answer = ask(
+      places, "Unsaved work was found",
+      "Heightstack stopped with unsaved changes to " + abandoned_->original().value_or("a new stack").string() + ".",
+      {"Recover", "Discard", "Ask next time"});
+  if (!answer) return;
+  std::unique_ptr<Recovery> found = std::move(abandoned_);
+  if (answer == "Discard") found->discard();
+  if (answer == "Recover") workspace_.recover(std::move(found));
 }
 
 void showBanner(Workspace& workspace, Rect area, WidgetPlaces& places) {

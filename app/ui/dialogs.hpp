@@ -25,17 +25,19 @@ class Dialogs {
   void save(const Step& then = {});
   void saveAs(const Step& then = {});
 
-  bool isOpen() const { return browser_.isOpen() || guarded_ || abandoned_; }
+  bool isOpen() const { return browser_.isOpen() || guarded_ || overwriting_ || abandoned_; }
   /// Call this in every frame.
   void show(WidgetPlaces& places);
 
  private:
   void showQuestion(WidgetPlaces& places);
+  void showOverwriting(WidgetPlaces& places);
   void showRecovery(WidgetPlaces& places);
 
   Workspace& workspace_;
   FileBrowser browser_;
   Step guarded_;
+  Step overwriting_;  ///< What follows the saving that is in question.
   std::unique_ptr<Recovery> abandoned_;
 };
 

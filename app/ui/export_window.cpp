@@ -17,7 +17,11 @@ namespace fs = std::filesystem;
 OutputSettings newOutput(const Editor& editor) {
   const std::size_t count = editor.document().stack().outputs.size();
   const std::string name = count == 0 ? "terrain.png" : fmt::format("terrain{}.png", count + 1);
-  return {.file = (absolute(editor.workspace.folder()) / "export" / name).lexically_normal()};
+  // Tiles within a folder that is open would become one of its layers.
+  const Workspace& open = editor.workspace;
+  const bool isFolder = !open.file() && open.folder().filename() == open.name();
+  const fs::path folder = isFolder ? fs::path(open.folder().string() + "_export") : open.folder() / "export";
+  return {.file = absolute(folder / name).lexically_normal()};
 }
 
 /// With a tenth to spare at either end, so that later edits fit it too.
@@ -93,44 +97,44 @@ void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
 }
 
 void ExportWindow::start(Editor& editor, std::size_t first, std::size_t end) {
-  for (std::size_t i = first; i < end; ++i) {
-    OutputSettings& output = editor.document().stack().outputs[i];
-    if (output.file.is_relative()) output.file = (absolute(editor.workspace.folder()) / output.file).lexically_normal();
-    if (!output.range && appliesTo(output, "out_range") && !editor.document().solo())
-      output.range = rangeToPin(editor.heights());
-  }
   result_.clear();
-  job_.start([stack = editor.workspace.stackToSave(), resources = editor.workspace.resources(), first,
-              end](Progress& progress) {
-    const std::span outputs = std::span(stack.outputs).subspan(first, end - first);
-    prepareOutputs(outputs, {}, stack, true);
+  job_.start([this, first, end, asked = editor.document().stack().outputs, stack = editor.workspace.stackToSave(),
+              inputs = editor.workspace.inputs(), resources = editor.workspace.resources()](Progress& progress) {
+    prepareOutputs(std::span(stack.outputs).subspan(first, end - first), inputs, stack, true);
     Terrain terrain(stack, resources, Purpose::heights, progress);
     Exports exports(terrain);
-    std::vector<ExportReport> reports;
-    for (const OutputSettings& output : outputs)
-      reports.push_back(exports.write(output, &output == &outputs.back(), progress));
-    return reports;
+    for (std::size_t i = first; i < end; ++i) {
+      OutputSettings output = stack.outputs[i];
+      if (!output.range && appliesTo(output, "out_range")) output.range = rangeToPin(exports.heightRange(progress));
+      written_.push_back({i, asked[i], output.range, exports.write(output, i + 1 == end, progress)});
+    }
+    return std::monostate();
   });
 }
 
-void ExportWindow::takeResult() {
+void ExportWindow::takeResult(Editor& editor) {
+  std::string ending;
   try {
-    const std::optional<std::vector<ExportReport>> reports = job_.take();
-    if (!reports) return;
-    for (const ExportReport& report : *reports) {
-      result_ += describeExport(report) + "\n";
-      for (const std::string& note : report.notes) result_ += "Note: " + note + "\n";
-    }
+    ending = job_.take() ? "" : "Cancelled.";
     hasFailed_ = false;
   } catch (const std::exception& failure) {
-    result_ = failure.what();
+    ending = failure.what();
     hasFailed_ = true;
   }
+  if (isBusy()) return;
+  std::vector<OutputSettings>& outputs = editor.document().stack().outputs;
+  for (const auto& [index, asked, range, report] : std::exchange(written_, {})) {
+    if (index < outputs.size() && outputs[index] == asked) outputs[index].range = range;
+    result_ += describeExport(report) + "\n";
+    for (const std::string& note : report.notes) result_ += "Note: " + note + "\n";
+  }
+  result_ += ending;
+  editor.showsExport = true;
 }
 
 void ExportWindow::showButtons(Editor& editor) {
   if (const std::optional<float> progress = job_.progress()) {
-    ImGui::ProgressBar(*progress, {-4.6f * ImGui::GetFontSize(), 0});
+    ImGui::ProgressBar(*progress, {-7.6f * ImGui::GetFontSize(), 0});
     ImGui::SameLine();
     if (button(editor.places, "Cancel export")) job_.cancel();
     return;
@@ -143,10 +147,8 @@ void ExportWindow::showButtons(Editor& editor) {
 }
 
 void ExportWindow::show(Editor& editor) {
-  const bool wasBusy = isBusy();
-  takeResult();
+  if (isBusy()) takeResult(editor);
   std::vector<OutputSettings>& outputs = editor.document().stack().outputs;
-  editor.showsExport = editor.showsExport || (wasBusy && !isBusy() && !result_.empty());
   editor.isExporting = isBusy();
   if (!editor.showsExport) return;
   const float em = ImGui::GetFontSize();

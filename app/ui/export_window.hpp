@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "app/export/report.hpp"
@@ -22,12 +23,20 @@ class ExportWindow {
   void showButtons(Editor& editor);
   /// Outputs [first, end), from the files on disk, as `build` would.
   void start(Editor& editor, std::size_t first, std::size_t end);
-  void takeResult();
+  void takeResult(Editor& editor);
+
+  struct Written {
+    std::size_t index;
+    OutputSettings asked;
+    std::optional<Range> range;  ///< As it was pinned.
+    ExportReport report;
+  };
 
   std::size_t chosen_ = 0;
   std::string result_;
   bool hasFailed_ = false;
-  Job<std::vector<ExportReport>> job_;
+  std::vector<Written> written_;  ///< The job's while it runs. What it has finished counts however it ends.
+  Job<std::monostate> job_;
 };
 
 }  // namespace heightstack

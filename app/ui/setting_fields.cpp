@@ -27,6 +27,21 @@ float dragSpeedFor(const Quantity& quantity, double magnitude) {
   return speed;
 }
 
+/// While it lives, typed commas are points. A number's field would drop them, and take 12,5 for 125.
+class DecimalCommas {
+ public:
+  DecimalCommas() { std::ranges::replace(queue_, ImWchar{','}, ImWchar{'.'}); }
+  DecimalCommas(const DecimalCommas&) = delete;
+  DecimalCommas& operator=(const DecimalCommas&) = delete;
+  ~DecimalCommas() {
+    if (!queue_.empty()) queue_ = typed_;
+  }
+
+ private:
+  ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;  ///< The field that has the focus empties it.
+  ImVector<ImWchar> typed_ = queue_;
+};
+
 template <std::size_t Count>
 bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
   const Quantity& quantity = info.quantity;
@@ -34,6 +49,7 @@ bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
   const double magnitude = Count == 2 ? std::abs(values.back() - values[0]) : std::abs(values[0]);
   const float speed = dragSpeedFor(quantity, magnitude);
   const std::string format = (quantity.unit.starts_with("m") ? "%.10g " : "%.10g") + std::string(quantity.unit);
+  const DecimalCommas commas;
   if (!ImGui::DragScalarN("##number", ImGuiDataType_Double, values.data(), Count, speed, nullptr, nullptr,
                           format.c_str()))
     return false;
@@ -60,14 +76,14 @@ bool startLine(const SettingInfo& info, std::optional<bool> isSet) {
   tooltip(std::string(info.help));
   bool isClicked = false;
   if (isSet) {
-    ImGui::SameLine(5.7f * em);
+    ImGui::SameLine(6.4f * em);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::SetCursorPosY(top + (height - em) / 2);
     isClicked = ImGui::Checkbox("##set", &*isSet);
     ImGui::PopStyleVar();
     tooltip(*isSet ? "Untick to leave it unset" : "Tick to set it");
   }
-  ImGui::SetCursorPos({7.1f * em, top});
+  ImGui::SetCursorPos({7.7f * em, top});
   ImGui::SetNextItemWidth(-1);
   return isClicked;
 }
@@ -132,6 +148,7 @@ bool field(const SettingInfo& info, GridBounds& value) {
   Box* box = std::get_if<Box>(&value);
   if (box == nullptr) return field(info, std::get<std::string>(value));
   bool changed = false;
+  const DecimalCommas commas;
   ImGui::BeginGroup();
   for (double* edge : {&box->low.x, &box->low.y, &box->high.x, &box->high.y}) {
     ImGui::PushID(edge == &box->low.x || edge == &box->low.y ? "low" : "high");

@@ -71,10 +71,16 @@ bool Stage::followFiles() {
   if (loaded) {
     terrain_.adopt(std::move(*loaded));
     watcher_.watch(terrain_.sources().watched());
+    isOutdated_ = false;
   }
-  if (!loading_.isRunning() && ((mayLoad_ && terrain_.wantsLoading()) || watcher_.takeChange())) {
-    loading_.start(terrain_.loading());
+  if (!loading_.isRunning() && watcher_.takeChange()) {
+    // Should this loading fail or be stopped, the next change must still be seen.
+    std::vector<SeenFile> files = terrain_.sources().watched();
+    for (SeenFile& file : files) file = SeenFile::now(file.path);
+    watcher_.watch(std::move(files));
+    isOutdated_ = mayLoad_ = true;
   }
+  if (!loading_.isRunning() && mayLoad_ && (isOutdated_ || terrain_.wantsLoading())) loading_.start(terrain_.loading());
   return loaded.has_value();
 }
 

@@ -70,6 +70,7 @@ class Stage {
   bool isPreparing_ = false;
   bool hasFindings_ = false;
   bool mayLoad_ = true;
+  bool isOutdated_ = false;  ///< A file has changed, and has not been read since.
   Findings findings_;
   FileWatcher watcher_;
   Job<Sources> loading_;

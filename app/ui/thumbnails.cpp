@@ -69,9 +69,15 @@ GLuint Thumbnails::of(const Terrain& terrain, std::size_t layer) {
   };
   auto found = std::ranges::find_if(thumbnails_, isIt);
   if (found == thumbnails_.end()) {
+    std::vector<float> heights;
+    try {
+      heights = heightsOver(source, ground, terrain.backend());
+    } catch (const std::runtime_error&) {
+      return 0;  // Building the terrain reports what ails the device.
+    }
     gl::Object texture = gl::makeTexture(thumbnailSize, GL_RGBA8);
     glTextureSubImage2D(texture.name(), 0, 0, 0, thumbnailSide, thumbnailSide, GL_RGBA, GL_UNSIGNED_BYTE,
-                        shaded(heightsOver(source, ground, terrain.backend())).data());
+                        shaded(heights).data());
     found = thumbnails_.insert(found, {source, ground, std::move(texture)});
   }
   found->isUsed = true;

@@ -32,7 +32,7 @@ void Window::run() {
   int framesOwed = 0;
   for (frame(); !isClosing(); frame()) {
     const bool isTyping = ImGui::GetIO().WantTextInput || ImGui::GetDragDropPayload() != nullptr;
-    if (isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 2;
+    if (isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 3;
     if (Platform::waitForEvents(framesOwed-- > 0 ? 1.0 / 60 : 3600)) framesOwed = 2;
   }
 }

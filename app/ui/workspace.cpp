@@ -21,6 +21,9 @@ bool lacksASayer(const Terrain& terrain) {
          std::cmp_less(sayersIn(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
 }
 
+/// Nothing equals a layer with no source, so a document that was saved as this counts as modified.
+Stack unlikeAny() { return {.layers = {{}}}; }
+
 }  // namespace
 
 Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> wake)
@@ -36,7 +39,7 @@ Workspace::Origin Workspace::originOf(const Inputs& inputs) {
   if (!first.has_filename()) first = first.parent_path();
   std::error_code absent;
   Origin origin{first.filename().string() + (inputs.paths.size() > 1 ? " and more" : ""),
-                is_directory(first, absent) ? first : first.parent_path()};
+                is_directory(first, absent) ? first : first.parent_path(), std::nullopt, inputs};
   if (!inputs.stackFile()) return origin;
   // The bundled sample is there to be played with, and saved elsewhere.
   if (equivalent(first.parent_path(), sampleFolder(), absent)) return {"sample"};
@@ -46,6 +49,7 @@ Workspace::Origin Workspace::originOf(const Inputs& inputs) {
 void Workspace::request(Opening opening) {
   opening_.cancel();
   request_ = std::move(opening);
+  leaving_ = document_.stack();
   isRegridding_ = false;
   recovering_.reset();
 }
@@ -73,10 +77,10 @@ void Workspace::open(Paths paths) {
 
 void Workspace::recover(std::unique_ptr<Recovery> recovery) {
   request([file = recovery->stackFile(), original = recovery->original(), resources = resources_](Progress& progress) {
-    // Nothing equals a layer with no source, so it counts as modified whatever its file holds.
-    return Opened{{readStackFile(file), resources, Purpose::editing, progress, true},
-                  original ? originOf({{*original}}) : Origin{},
-                  Stack{.layers = {{}}}};
+    Origin origin = original ? originOf({{*original}}) : Origin{};
+    if (std::error_code absent; original && last_write_time(*original, absent) > last_write_time(file))
+      origin.known = {};
+    return Opened{{readStackFile(file), resources, Purpose::editing, progress, true}, origin, unlikeAny()};
   });
   recovering_ = std::move(recovery);
 }
@@ -88,10 +92,17 @@ void Workspace::requestGrid() {
   isRegridding_ = true;
 }
 
+void Workspace::leaveGrid() {
+  if (!stage_ || gridLayers_) return;
+  const GridSettings pinned = stage_->terrain().pinnedGrid();
+  for (const GridSettings& same : sameGrids_) document_.restateGrid(same, pinned);
+  sameGrids_.insert(sameGrids_.begin(), pinned);
+}
+
 void Workspace::cancelLoading() {
   const bool wasRegridding = isRegridding_;
   request({});
-  if (wasRegridding && !sameGrids_.empty()) document_.stack().grid = sameGrids_.front();
+  if (wasRegridding && !sameGrids_.empty()) document_.amend([&](Stack& stack) { stack.grid = sameGrids_.front(); });
   if (stage_) stage_->cancelLoading();
 }
 
@@ -111,6 +122,8 @@ void Workspace::followOpening() {
 }
 
 void Workspace::adopt(Opened opened) {
+  if (opened.origin && document_.stack() != leaving_)
+    throw std::runtime_error(opened.origin->name + " was not opened, since this stack was edited meanwhile");
   stage_ = std::make_unique<Stage>(std::move(opened.terrain), wake_);
   const Terrain& terrain = stage_->terrain();
   sameGrids_ = {terrain.stack().grid};
@@ -152,39 +165,54 @@ bool Workspace::followStage(bool inHand) {
     return changed;
   } catch (const OutOfMemory& shortage) {
     error_ = shortage.what();
-    document_.stack().layout = stage_->terrain().layout();
+    document_.amend([&](Stack& stack) { stack.layout = stage_->terrain().layout(); });
   } catch (const std::exception& failure) {
     // A terrain that cannot be built would fail again in every frame. The document can still be saved.
     error_ = failure.what();
-    document_.stack().grid = statedGrid();
-    sameGrids_ = {document_.stack().grid};
+    const GridSettings stated = statedGrid();
+    document_.amend([&](Stack& stack) { stack.grid = stated; });
+    sameGrids_ = {stated};
     stage_.reset();
   }
   return true;
 }
 
 void Workspace::followGrid() {
-  if (!stage_ || request_ || opening_.isRunning()) return;
+  if (request_ || opening_.isRunning()) return;
+  const bool wasEdited = std::exchange(stagedRevision_, document_.revision()) != document_.revision();
+  if (!stage_ && wasEdited) requestGrid();
+  if (!stage_) return;
   const GridSettings& grid = document_.stack().grid;
   if (gridLayers_ && grid == sameGrids_.front() && sayersIn(stage_->terrain()) > *gridLayers_) {
     gridLayers_.reset();
     requestGrid();
   } else if (std::ranges::count(sameGrids_, grid) == 0) {
+    leaveGrid();
     requestGrid();
   }
 }
 
 void Workspace::followFile() {
   if (!watcher_.takeChange()) return;
-  hasConflict_ = document_.isModified() && exists(origin_.seen.path);
+  hasConflict_ = document_.isModified() && stampOf(origin_.seen.path) != FileStamp{};
   if (!hasConflict_) settleConflict(true);
 }
 
+bool Workspace::hasUnsavedWork() const {
+  return document_.isModified() || (origin_.file && stampOf(*origin_.file) == FileStamp{});
+}
+
+bool Workspace::wouldOverwrite() const {
+  const FileStamp now = stampOf(origin_.seen.path);
+  return now != origin_.known && now != FileStamp{};
+}
+
 void Workspace::settleConflict(bool reloads) {
-  hasConflict_ = false;
+  if (std::exchange(hasConflict_, false) && !reloads) document_.setSaved(unlikeAny());
   origin_.seen = SeenFile::now(origin_.seen.path);
   watcher_.watch({origin_.seen});
   if (error_ == std::exchange(fileError_, {})) error_.clear();
+  if (!reloads) origin_.known = origin_.seen.stamp;
   if (!reloads) return;
   try {
     Stack stack = stackOf(origin_.inputs);
@@ -196,6 +224,9 @@ void Workspace::settleConflict(bool reloads) {
         !std::ranges::equal(stack.layers, document_.stack().layers, [](const auto& a, const auto& b) {
           return a.file == b.file && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
         });
+    document_.commit();
+    if (mayMoveGrid) leaveGrid();
+    origin_.known = origin_.seen.stamp;
     document_.setSaved(stack);
     document_.replace(std::move(stack));
     if (mayMoveGrid) requestGrid();
@@ -213,6 +244,7 @@ GridSettings Workspace::statedGrid() const {
 Stack Workspace::stackToSave() const {
   Stack stack = document_.stack();
   stack.grid = statedGrid();
+  for (OutputSettings& output : stack.outputs) output.file = (absolute(folder()) / output.file).lexically_normal();
   return stack;
 }
 
@@ -228,6 +260,7 @@ bool Workspace::saveAs(const fs::path& path) {
     return false;
   }
   origin_ = originOf({{path}});
+  hasConflict_ = false;
   settleConflict(false);
   noteRecentFile(path);
   recovery_->discard();

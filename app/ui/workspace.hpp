@@ -35,6 +35,9 @@ class Workspace {
 
   /// Says whether it was saved. If not, error() says why.
   bool saveAs(const std::filesystem::path& path);
+  bool hasUnsavedWork() const;
+  /// Whether saving would replace text from another program that has not been read, nor turned down.
+  bool wouldOverwrite() const;
   /// Whether its file was changed by another program while there was unsaved work here.
   bool hasConflict() const { return hasConflict_; }
   void settleConflict(bool reloads);
@@ -67,6 +70,8 @@ class Workspace {
   const std::optional<std::filesystem::path>& file() const { return origin_.file; }
   /// Where its files are likely to be.
   const std::filesystem::path& folder() const { return origin_.folder; }
+  /// What it was opened from, or last saved as.
+  const Inputs& inputs() const { return origin_.inputs; }
   const std::string& name() const { return origin_.name; }
 
   const std::string& error() const { return error_; }
@@ -77,8 +82,9 @@ class Workspace {
     std::string name = "Untitled";
     std::filesystem::path folder = ".";
     std::optional<std::filesystem::path> file;
-    Inputs inputs;  ///< To read the file again with.
+    Inputs inputs;
     SeenFile seen;
+    FileStamp known = seen.stamp;  ///< When the file last held nothing new to the user.
   };
   /// With no origin, it is the document that is open, on another grid.
   struct Opened {
@@ -92,6 +98,7 @@ class Workspace {
   void request(Opening opening);
   void requestInputs(Inputs inputs);
   void requestGrid();
+  void leaveGrid();
   void followOpening();
   void adopt(Opened opened);
   void followFile();
@@ -113,6 +120,8 @@ class Workspace {
   std::optional<std::size_t> gridLayers_;  ///< How many files had a say in it, if others may yet.
   bool isRegridding_ = false;
   bool justOpened_ = false;
+  std::size_t stagedRevision_ = 0;
+  Stack leaving_;  ///< As it was when something else began to open.
 
   std::unique_ptr<Recovery> recovery_ = std::make_unique<Recovery>();
   std::unique_ptr<Recovery> recovering_;

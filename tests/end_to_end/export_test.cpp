@@ -209,6 +209,7 @@ TEST_F(ExportTest, MeshesKeepToAnErrorOrABudget) {
   const nlohmann::json tiled = report("build in.tif -o t.glb --max-triangles 2000 --tiles 2x2");
   EXPECT_EQ(tiled["outputs"].size(), 4);
   EXPECT_LE(tiled["triangles"], 2000);
+  EXPECT_THAT(heightstack("build in.tif -o t.glb --tiles 2x1").err, HasSubstr("left from another tiling"));
 }
 
 TEST_F(ExportTest, OneCommandRebuildsEveryOutputOfAStack) {
@@ -228,9 +229,14 @@ TEST_F(ExportTest, OneCommandRebuildsEveryOutputOfAStack) {
 TEST_F(ExportTest, SettingsThatCannotApplyAreRefusedBeforeAnythingIsWritten) {
   writeGround("in.tif", {9, 9}, tiltedGround);
   const std::pair<const char*, const char*> mistakes[] = {
-      {"t.png --solid", "takes no --solid"},         {"t.glb --preset unreal", "takes no --preset"},
-      {"t.r32 --map normal", "must be one of .png"}, {"t.png --tiles 9x1", "too few for 9 x 1 tiles"},
-      {"t.glb --max-error -1", "--max-error takes"}, {"t.png --no-shared-borders", "takes no --no-shared-borders"}};
+      {"t.png --solid", "takes no --solid"},
+      {"t.png --preset unreal --tiles 3x1", "use --tiles 1x1"},
+      {"t.raw --preset unity --out-range 900,0", "from low to high"},
+      {"t.glb --preset unreal", "takes no --preset"},
+      {"t.r32 --map normal", "must be one of .png"},
+      {"t.png --tiles 9x1", "too few for 9 x 1 tiles"},
+      {"t.glb --max-error -1", "--max-error takes"},
+      {"t.png --no-shared-borders", "takes no --no-shared-borders"}};
   for (const auto& [options, cause] : mistakes) {
     const Outcome outcome = heightstack(std::string("build in.tif -o ") + options);
     EXPECT_EQ(outcome.status, 2) << options;
@@ -240,6 +246,10 @@ TEST_F(ExportTest, SettingsThatCannotApplyAreRefusedBeforeAnythingIsWritten) {
             "[[layer]]\nfile = 'in.tif'\n[[output]]\nfile = 't.png'\n[[output]]\nfile = 't.tif'\nsolid = true");
   EXPECT_THAT(heightstack("build s.toml").err, HasSubstr("s.toml:5: "));
   EXPECT_FALSE(exists(scratch / "t.png"));
+  writeText(scratch / "s.toml", "[[output]]\nfile = 't.png'\nmap = 'weights'");
+  EXPECT_THAT(heightstack("build s.toml").err, HasSubstr("has no layers"));
+  shell("mkdir -p land/out; mv in.tif land");
+  EXPECT_THAT(heightstack("build land -o land/out/t.png --tiles 2x2").err, HasSubstr("would be a layer of land"));
 }
 
 }  // namespace

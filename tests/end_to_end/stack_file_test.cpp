@@ -41,6 +41,11 @@ TEST_F(StackFileTest, BuildWritesOneFromAFolderThatGivesTheSameHeights) {
   EXPECT_THAT(text, AllOf(HasSubstr("version = 1\nextent = 4096\nsize = [40, 30]\n"), HasSubstr("file = \"3_set\"\n"),
                           HasSubstr("mask = { file = \"2_rock_mask.png\" }"), HasSubstr("\"4_loose_x1_y0.png\",\n]")));
   const std::vector<float> expected = heights("in --range 0,900 --blend max");
+  EXPECT_THAT(heightstack("build in --range 0,900 --blend max -o in/s.toml").err, HasSubstr("only when it is named"));
+  EXPECT_THAT(heightstack("build in -o in/s.toml").err, HasSubstr("it holds another stack"));
+  shell("rm in/s.toml; ln -s in link");
+  report("build link --range 0,900 --blend max -o link/s.toml");
+  EXPECT_EQ(readText(scratch / "in/s.toml"), text);
   shell("mv in moved");
   EXPECT_TRUE(sameHeights(heights("moved/s.toml"), expected));
   EXPECT_EQ(report("probe moved/s.toml --at 3,2")["layers"][3]["height_after"], expected[83]);

@@ -142,6 +142,10 @@ TEST_P(EditorTest, FollowsItsFilesAndRelinksOneThatIsMissing) {
   EXPECT_EQ(summit(), 260);
 
   xdotool("key ctrl+s");
+  click("Cancel");
+  EXPECT_THAT(readText(scratch / "s.toml"), testing::EndsWith("constant =")) << "it holds text that was never loaded";
+  xdotool("key ctrl+s");
+  click("Save over it");
   EXPECT_THAT(readText(scratch / "s.toml"), testing::AllOf(HasSubstr("'gone/2.png'"), HasSubstr("# mine")));
   click("layer 1");
   click("Relink…");
@@ -152,6 +156,36 @@ TEST_P(EditorTest, FollowsItsFilesAndRelinksOneThatIsMissing) {
   EXPECT_EQ(summit(), 388) << "unsaved work stays until the user says otherwise";
   click("Reload");
   EXPECT_EQ(summit(), 256);
+}
+
+TEST_P(EditorTest, UndoFindsTheGridThatAStepHadEvenPastOneThatFailed) {
+  const auto size = [&] { return window->workspace().stage()->terrain().grid().size; };
+  writePngFile(scratch / "wide.png", Image::rough({90, 40}, 16, 1));
+  writeText(scratch / "s.toml", "[[layer]]\nfile = 'hills/0.png'");
+  open("s.toml");
+  const Size first = size();
+  writeText(scratch / "s.toml", "[[layer]]\nfile = 'wide.png'");
+  waitUntil([&] { return size() == Size{90, 40}; });
+  stack().grid.crs = "EPSG:99999";
+  waitUntil([&] { return !window->workspace().error().empty(); });
+  xdotool("key ctrl+z");
+  xdotool("key ctrl+z");
+  EXPECT_EQ(size(), first);
+  EXPECT_EQ(summit(), 512);
+}
+
+TEST_P(EditorTest, TakesADecimalCommaAndAsksBeforeLosingAStackWhoseFileIsGone) {
+  writeText(scratch / "s.toml", "size = [9, 9]\n[[layer]]\nconstant = 1");
+  open("s.toml");
+  xdotool("keydown ctrl");
+  click("constant");
+  xdotool("keyup ctrl");
+  type("12,5");
+  EXPECT_EQ(stack().layers[0].constant, 12.5);
+  xdotool("key ctrl+s");
+  remove(scratch / "s.toml");
+  xdotool("key ctrl+q");
+  EXPECT_FALSE(window->isClosing());
 }
 
 TEST_P(EditorTest, ADragThatIsSlowShowsAPreviewAndEndsExact) {
