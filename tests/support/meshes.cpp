@@ -19,7 +19,7 @@ void demand(bool holds, const char* rule) {
 }
 
 template <class Value>
-Value valueAt(const std::string& bytes, std::size_t offset) {
+Value storedAt(const std::string& bytes, std::size_t offset) {
   demand(offset + sizeof(Value) <= bytes.size(), "everything lies within the file");
   Value value;
   std::memcpy(&value, &bytes[offset], sizeof value);
@@ -33,13 +33,13 @@ std::vector<Value> accessorOf(const nlohmann::json& gltf, const std::string& buf
   const std::size_t first = view.value("byteOffset", 0UL) + accessor.value("byteOffset", 0UL);
   const std::size_t stride = view.value("byteStride", sizeof(Value));
   std::vector<Value> values(accessor.at("count").get<std::size_t>());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = valueAt<Value>(buffer, first + i * stride);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = storedAt<Value>(buffer, first + i * stride);
   return values;
 }
 
 MeshFile parseGlb(const std::string& bytes) {
-  demand(bytes.starts_with("glTF") && valueAt<std::uint32_t>(bytes, 8) == bytes.size(), "the header gives the size");
-  const auto textBytes = valueAt<std::uint32_t>(bytes, 12);
+  demand(bytes.starts_with("glTF") && storedAt<std::uint32_t>(bytes, 8) == bytes.size(), "the header gives the size");
+  const auto textBytes = storedAt<std::uint32_t>(bytes, 12);
   const auto gltf = nlohmann::json::parse(bytes.substr(20, textBytes));
   MeshFile mesh{.name = gltf.at("nodes").at(0).at("name")};
   if (!gltf.contains("meshes")) return mesh;
@@ -88,13 +88,13 @@ MeshFile parseObj(const std::string& text) {
 }
 
 MeshFile parseStl(const std::string& bytes) {
-  demand(!bytes.starts_with("solid") && 84 + 50UL * valueAt<std::uint32_t>(bytes, 80) == bytes.size(), "it is binary");
+  demand(!bytes.starts_with("solid") && 84 + 50UL * storedAt<std::uint32_t>(bytes, 80) == bytes.size(), "it is binary");
   MeshFile loose{.isYUp = false};
   for (std::size_t facet = 84; facet < bytes.size(); facet += 50) {
-    loose.normals.push_back(valueAt<glm::vec3>(bytes, facet));
+    loose.normals.push_back(storedAt<glm::vec3>(bytes, facet));
     const std::size_t first = loose.positions.size();
     loose.triangles.push_back({first, first + 1, first + 2});
-    for (const std::size_t corner : {12, 24, 36}) loose.positions.push_back(valueAt<glm::vec3>(bytes, facet + corner));
+    for (const std::size_t corner : {12, 24, 36}) loose.positions.push_back(storedAt<glm::vec3>(bytes, facet + corner));
   }
   MeshFile mesh = welded({loose});
   mesh.normals = loose.normals;

@@ -25,7 +25,7 @@ constexpr std::array meshFormats{MeshFormat::glb, MeshFormat::obj, MeshFormat::s
 constexpr double meshRounding = 1e-4;
 
 /// Waves of every length, from the terrain's down to a cell's.
-Raster waves(Size size, unsigned seed) {
+Raster wavyGround(Size size, unsigned seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> angle(0, 6.283);
   std::vector<glm::dvec3> terms;
@@ -42,7 +42,7 @@ Raster waves(Size size, unsigned seed) {
 
 /// Waves as they are, in terraces, or with a flat sea; and with no voids, round ones, or scattered ones.
 Raster awkwardGround(Size size, std::mt19937& random) {
-  const Raster plain = waves(size, random());
+  const Raster plain = wavyGround(size, random());
   const auto shape = random() % 3;
   const auto voids = random() % 4;
   const glm::dvec2 hole(random() % size.width, random() % size.height);
@@ -135,12 +135,12 @@ TEST_F(MeshExportTest, APlaneTakesTwoTrianglesWhateverItsSize) {
 }
 
 TEST_F(MeshExportTest, MeshesAStripLongerThanAnyBlock) {
-  use(waves({40000, 3}, 1), 1, 1);
+  use(wavyGround({40000, 3}, 1), 1, 1);
   for (const double maxError : {1.0, 1000.0}) EXPECT_LE(errorOf(readMeshFile(write({maxError}))), maxError);
 }
 
 TEST_F(MeshExportTest, KeepsTheErrorOfACoarseMeshOfManySamples) {
-  use(waves({700, 650}, 13));
+  use(wavyGround({700, 650}, 13));
   const MeshFile mesh = readMeshFile(write({25}));
   EXPECT_NEAR(errorOf(mesh), report.error, meshRounding);
   EXPECT_LE(report.error, 25);
@@ -166,13 +166,13 @@ TEST_F(MeshExportTest, TilesMeetWithNoCrackOrJunction) {
 }
 
 TEST_F(MeshExportTest, ARoughTileMeetsAFlatOne) {
-  const Raster rough = waves({601, 601}, 2);
+  const Raster rough = wavyGround({601, 601}, 2);
   use(rasterOf(rough.size(), [&](int x, int y) { return x < 300 ? rough.rows().row<float>(y)[x] : 0; }));
   EXPECT_LE(errorOf(joinedTiles(tilesAround({300, 300}, grid.size), {0.5})), 0.5 + meshRounding);
 }
 
 TEST_F(MeshExportTest, TilesShareABudgetAndMeet) {
-  use(waves({400, 300}, 3));
+  use(wavyGround({400, 300}, 3));
   const auto tiles = tilesAround({120, 170}, grid.size);
   MeshSettings settings{.maxTriangles = 6000};
   settings.maxError = maxErrorForTiles(heights.rows(), tiles, settings, progress);
@@ -182,7 +182,7 @@ TEST_F(MeshExportTest, TilesShareABudgetAndMeet) {
 }
 
 TEST_F(MeshExportTest, ABudgetBuysAboutTheErrorThatTakesAsManyTriangles) {
-  use(waves({400, 300}, 4));
+  use(wavyGround({400, 300}, 4));
   for (const double maxError : {0.3, 2.0, 10.0}) {
     write({maxError});
     const std::size_t budget = report.triangles;
@@ -196,7 +196,7 @@ TEST_F(MeshExportTest, ABudgetBuysAboutTheErrorThatTakesAsManyTriangles) {
 }
 
 TEST_F(MeshExportTest, ABudgetCountsWallsAndSaysWhenItIsTooSmall) {
-  use(waves({90, 70}, 5));
+  use(wavyGround({90, 70}, 5));
   for (const std::size_t budget : {12, 13, 50, 1000}) {
     EXPECT_LE(readMeshFile(write({0, budget, true, -500})).triangles.size(), budget);
     EXPECT_GE(report.triangles, budget * 3 / 4);
@@ -207,7 +207,7 @@ TEST_F(MeshExportTest, ABudgetCountsWallsAndSaysWhenItIsTooSmall) {
 
 TEST_F(MeshExportTest, GivesTheSameFileOnAnyThreadsAndInstructions) {
   // Terraces are full of ties.
-  const Raster smooth = waves({500, 400}, 6);
+  const Raster smooth = wavyGround({500, 400}, 6);
   use(rasterOf(smooth.size(), [&](int x, int y) {
     return std::hypot(x - 250, y - 100) < 30 ? voidHeight : std::round(smooth.rows().row<float>(y)[x] / 10);
   }));
@@ -251,7 +251,7 @@ TEST_F(MeshExportTest, NormalsFollowTheExaggeratedSlopeAndMapsLieOverTheWholeGri
 
 TEST_F(MeshExportTest, SolidsAndTheirTilesAreClosedAndHoldTheGroundsVolume) {
   for (const Size size : {Size{3, 3}, Size{3, 40}, Size{57, 3}, Size{300, 170}}) {
-    use(waves(size, 7));
+    use(wavyGround(size, 7));
     const auto tiles = tilesAround({size.width / 2, size.height / 3}, size);
     for (std::size_t i = 0; i <= tiles.size(); ++i) {
       const Rect part = i < tiles.size() ? tiles[i] : whole();
@@ -272,7 +272,7 @@ TEST_F(MeshExportTest, SolidsAndTheirTilesAreClosedAndHoldTheGroundsVolume) {
 }
 
 TEST_F(MeshExportTest, AdmeshFindsNothingToRepairInASolid) {
-  use(waves({300, 210}, 8));
+  use(wavyGround({300, 210}, 8));
   const fs::path file = write({.maxError = 0.5, .solid = true, .baseHeight = -200, .scale = 0.25}, MeshFormat::stl);
   const Outcome admesh = runShell("admesh '" + file.string() + "'");
   ASSERT_EQ(admesh.status, 0) << admesh.err;
@@ -293,7 +293,7 @@ TEST_F(MeshExportTest, KhronosValidatorFindsNoFault) {
                                   file.string() + "'");
     return node.out + node.err;
   };
-  use(waves({200, 150}, 12));
+  use(wavyGround({200, 150}, 12));
   EXPECT_EQ(faultsOf(write({.maxError = 1, .solid = true, .baseHeight = -200, .scale = 0.37})), "none\n");
   for (int y = 20; y < 90; ++y) std::fill_n(heights.rows().row<float>(y), y, voidHeight);
   EXPECT_EQ(faultsOf(write({.maxError = 1, .exaggeration = 30, .name = "\"\n\xff"})), "none\n");
@@ -301,7 +301,7 @@ TEST_F(MeshExportTest, KhronosValidatorFindsNoFault) {
 }
 
 TEST_F(MeshExportTest, ANameStaysText) {
-  use(waves({3, 3}, 9));
+  use(wavyGround({3, 3}, 9));
   const MeshSettings settings{.name = "Ötztal \"a\"\nv 1 2 3 #\\"};
   EXPECT_EQ(readMeshFile(write(settings)).name, settings.name);
   EXPECT_EQ(readMeshFile(write(settings, MeshFormat::obj)).name, "Ötztal_\"a\"_v_1_2_3___");
@@ -310,7 +310,7 @@ TEST_F(MeshExportTest, ANameStaysText) {
 
 TEST_F(MeshExportTest, RefusesWhatHasNoMesh) {
   const auto failureAt = [&](const MeshSettings& settings) { return failureOf([&] { write(settings); }); };
-  use(waves({1, 50}, 10));
+  use(wavyGround({1, 50}, 10));
   EXPECT_THAT(failureAt({}), HasSubstr("t.glb: a mesh needs at least 2 x 2 samples, and this has 1 x 50"));
   use(rasterOf({300, 200}, [](int, int) { return voidHeight; }));
   EXPECT_THAT(failureAt({}), HasSubstr("nothing to mesh"));
@@ -333,7 +333,7 @@ TEST_F(MeshExportTest, RefusesAGlbOfFourGibibytes) {
 }
 
 TEST_F(MeshExportTest, ProgressEndsAtOneAndCancellingLeavesNoFile) {
-  use(waves({300, 300}, 11));
+  use(wavyGround({300, 300}, 11));
   remove(write({.maxTriangles = 20000}));
   EXPECT_EQ(progress.fraction(), 1);
   progress.cancel();
