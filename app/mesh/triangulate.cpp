@@ -19,7 +19,7 @@ namespace {
 /// In cells. The faces of such a block stay in a core's cache.
 constexpr int shortestBlock = 128;
 /// Seams cost triangles, so blocks grow until they have about this many each.
-constexpr double trianglesPerBlock = 4000;
+constexpr double trianglesPerBlock = 500;
 
 /// Halves the samples from `first` to `last` until no piece is longer than `longest`, and gives the ends of the pieces.
 /// The cuts for a shorter length include those for a longer one.

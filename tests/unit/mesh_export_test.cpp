@@ -141,9 +141,10 @@ TEST_F(MeshExportTest, MeshesAStripLongerThanAnyBlock) {
 
 TEST_F(MeshExportTest, KeepsTheErrorOfACoarseMeshOfManySamples) {
   use(wavyGround({700, 650}, 13));
-  const MeshFile mesh = readMeshFile(write({25}));
+  const MeshFile mesh = readMeshFile(write({40}));
   EXPECT_NEAR(errorOf(mesh), report.error, meshRounding);
-  EXPECT_LE(report.error, 25);
+  EXPECT_LE(report.error, 40);
+  EXPECT_LT(report.triangles, 1000) << "few enough for one block, which is too large to be copied";
 }
 
 // A bowl z = r² / 2 lies at most R² / 2 from a triangle whose circle has the radius R, and of those the equilateral one
