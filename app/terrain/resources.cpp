@@ -20,7 +20,9 @@ bool gpuRepaysItsStart(const Demand& demand) {
 
 std::size_t Demand::bytesOn(Device holder, Device runner) const {
   const std::size_t cache = purpose == Purpose::editing ? sizeof(float) : 0;
-  if (purpose != Purpose::heights) return holder == runner ? layerBytes + cells * (sizeof(float6) + cache) : 0;
+  constexpr std::size_t drawing = 11;  // The renderer's textures of normals, heights and light.
+  if (purpose != Purpose::heights)
+    return holder == runner ? layerBytes + cells * (sizeof(float6) + drawing + cache) : 0;
   // With room for 16-bit greys, or for filling voids.
   return (holder == runner ? layerBytes : 0) + (holder == Device::cpu ? cells * (sizeof(float) + 2) : 0);
 }

@@ -27,21 +27,6 @@ float dragSpeedFor(const Quantity& quantity, double magnitude) {
   return speed;
 }
 
-/// While it lives, typed commas are points. A number's field would drop them, and take 12,5 for 125.
-class DecimalCommas {
- public:
-  DecimalCommas() { std::ranges::replace(queue_, ImWchar{','}, ImWchar{'.'}); }
-  DecimalCommas(const DecimalCommas&) = delete;
-  DecimalCommas& operator=(const DecimalCommas&) = delete;
-  ~DecimalCommas() {
-    if (!queue_.empty()) queue_ = typed_;
-  }
-
- private:
-  ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;  ///< The field that has the focus empties it.
-  ImVector<ImWchar> typed_ = queue_;
-};
-
 template <std::size_t Count>
 bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
   const Quantity& quantity = info.quantity;

@@ -119,6 +119,7 @@ class ViewTab {
   }
 
   bool drag(const char* id, double& metres, double step, Range range) const {
+    const DecimalCommas commas;
     const bool changed = ImGui::DragScalar(hidden(id).c_str(), ImGuiDataType_Double, &metres, static_cast<float>(step),
                                            &range.low, &range.high, "%.5g m", ImGuiSliderFlags_AlwaysClamp);
     finish(id, "Drag, or double-click to type");
@@ -191,6 +192,7 @@ class ViewTab {
     const Range range{-maxMetres, maxMetres};
     name(letter);
     const auto step = static_cast<float>(viewport_->shot().camera.distance() / 2000);
+    const DecimalCommas commas;
     if (ImGui::DragScalarN(hidden(letter).c_str(), ImGuiDataType_Double, metres.data(), 2, step, &range.low,
                            &range.high, "%.1f", ImGuiSliderFlags_AlwaysClamp)) {
       end = {metres[0], metres[1]};

@@ -64,6 +64,21 @@ inline void tooltip(const std::string& words) {
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", words.c_str());
 }
 
+/// While it lives, typed commas are points. A number's field would drop them, and take 12,5 for 125.
+class DecimalCommas {
+ public:
+  DecimalCommas() { std::ranges::replace(queue_, ImWchar{','}, ImWchar{'.'}); }
+  DecimalCommas(const DecimalCommas&) = delete;
+  DecimalCommas& operator=(const DecimalCommas&) = delete;
+  ~DecimalCommas() {
+    if (!queue_.empty()) queue_ = typed_;
+  }
+
+ private:
+  ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;  ///< The field that has the focus empties it.
+  ImVector<ImWchar> typed_ = queue_;
+};
+
 /// Records where the last widget was drawn.
 inline void mark(WidgetPlaces& places, const std::string& name) {
   const ImVec2 low = ImGui::GetItemRectMin();
