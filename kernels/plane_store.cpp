@@ -60,7 +60,11 @@ PlaneStore::PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<P
       grid_(grid),
       shapes_(std::move(shapes)),
       arrangement_(arrange(layout, grid, shapes_)),
-      memory_(backend, arrangement_.bytes) {}
+      memory_(backend, arrangement_.bytes) {
+  // The kernel reads into the margins and discards what it finds, but a memory checker cannot tell.
+  for (const std::span<std::byte> edge : {memory_.span().first(margin), memory_.span().last(margin)})
+    backend.write(edge, [](std::byte* host) { std::fill_n(host, margin, std::byte{}); });
+}
 
 Rows PlaneStore::storedRows(std::size_t plane, int firstRow, int rowCount) const {
   const Slot& slot = arrangement_.slots.at(plane);

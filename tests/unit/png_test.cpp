@@ -48,10 +48,11 @@ TEST_P(PngTest, ReadsEveryShapeAndChannelCount) {
 }
 
 TEST_P(PngTest, WritesWhatStbImageReads) {
-  // Smooth bands take another filter and another compressor, and end at any bit of a byte.
+  // Smooth bands take another filter, and terraces another compressor, whose parts end at any bit of a byte.
   const auto smooth = [](int x, int y) { return x * x / 900 + y * y / 400 + x * y / 700; };
+  const auto terraced = [&](int x, int y) { return y < 500 ? smooth(x, y) : (x / 7 + y * y) % 5 * 1000; };
   for (Image image : {Image::rough({1, 1}, 16, 5), Image::rough({2, 3}, 16, 5), Image::rough({1031, 700}, 16, 5),
-                      Image::of({3000, 2500}, 16, smooth)}) {
+                      Image::of({3000, 2500}, 16, terraced)}) {
     const Size size = image.size;
     const Rows rows{reinterpret_cast<std::byte*>(image.samples.data()), size, SampleType::u16, 2UL * size.width};
     OutputFile file(path);

@@ -41,16 +41,16 @@ class PngWriter final : public RasterWriter {
     makeInOrder(divideUp(rows.size.height, bandRows), [&](int band) {
       const int first = band * bandRows;
       const int end = std::min(first + bandRows, rows.size.height);
-      const Trial best = tryFilters(rows, first, end);
-      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, first, end, best.filter));
+      const Method method = methodFor(rows, first, end);
+      const auto filtered = std::make_shared<Buffer<std::uint8_t>>(filter(rows, first, end, method.filter));
       const bool isLast = end == rowsLeft_;
-      return [this, filtered,
-              deflated = best.share < repetitiveShare
-                             ? deflateRepetitive(filtered->span(), isLast)
-                             : deflate(filtered->span(), isLast ? Deflated::lastPart : Deflated::part)] {
-        adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
-        writePngChunk(*file_, "IDAT", deflated);
-      };
+      return
+          [this, filtered,
+           deflated = method.searchesHard ? deflateRepetitive(filtered->span(), isLast)
+                                          : deflate(filtered->span(), isLast ? Deflated::lastPart : Deflated::part)] {
+            adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
+            writePngChunk(*file_, "IDAT", deflated);
+          };
     });
 
     takeRow(rows, rows.size.height - 1, lastRow_);
@@ -63,27 +63,29 @@ class PngWriter final : public RasterWriter {
  private:
   /// Zeros that stand for the pixel before a row's first.
   static constexpr std::size_t margin = 8;
-  /// Rows that deflate to less than this repeat enough to repay a harder search.
-  static constexpr double repetitiveShare = 0.4;
 
   static void takeRow(const Rows& rows, int index, std::vector<std::uint8_t>& row) {
     std::memcpy(&row[margin], rows.row(index), rows.rowBytes());
     swapBytes({reinterpret_cast<std::byte*>(&row[margin]), {rows.size.width, 1}, rows.type});
   }
 
-  struct Trial {
-    double share;  ///< Of their bytes that deflating leaves.
+  struct Method {
     std::uint8_t filter;
+    bool searchesHard;
   };
 
-  /// On a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up runs that Up keeps.
-  Trial tryFilters(const Rows& rows, int first, int end) const {
+  /// By trying a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up runs that Up
+  /// keeps.
+  Method methodFor(const Rows& rows, int first, int end) const {
     const int middle = (first + end) / 2;
-    const auto attempt = [&](std::uint8_t kind) {
+    const auto shareLeftBy = [&](std::uint8_t kind) {
       const Buffer<std::uint8_t> filtered = filter(rows, middle, middle + divideUp(end - middle, 12), kind);
-      return Trial{static_cast<double>(deflate(filtered.span(), Deflated::part).size()) / filtered.size(), kind};
+      return static_cast<double>(deflate(filtered.span(), Deflated::part).size()) / filtered.size();
     };
-    return std::ranges::min(attempt(upFilter), attempt(paethFilter), {}, &Trial::share);
+    const double up = shareLeftBy(upFilter);
+    const double paeth = shareLeftBy(paethFilter);
+    // Rows that repeat much come out larger than libpng's from a quick search, unless Up has made good the loss.
+    return {up < paeth ? upFilter : paethFilter, std::min(up, paeth) < 0.4 && up > 0.89 * paeth};
   }
 
   Buffer<std::uint8_t> filter(const Rows& rows, int first, int end, std::uint8_t kind) const {
