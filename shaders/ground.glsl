@@ -78,7 +78,7 @@ vec3 groundColour(vec3 place, vec2 slope, float level) {
     vec2 cells = vec2(lastCell + 1);
     vec2 density = vec2(textureSize(drape, 0)) / cells * cellsPerTexel;
     vec4 draped = textureLod(drape, (place.xy + 0.5) / cells, level + 0.5 * log2(density.x * density.y));
-    colour = mix(colour, draped.rgb, draped.a);
+    colour = colour * (1.0 - draped.a) + draped.rgb;
   }
   return colour;
 }

@@ -219,6 +219,7 @@ vec3 shade(Hit hit, Ray ray) {
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (any(greaterThanEqual(pixel, drawnSize))) return;
   vec2 corner = firstPixel + vec2(pixel);
   Hit hits[samples];
   Hit front = Hit(backdrop, 2.0 * nowhere, 0.0);

@@ -30,7 +30,8 @@ vec3 strataColour(Core core, float shallow, float deep, bool wanted) {
   float seam = 0.0;
   // Each layer paints over everything above the top of the one beneath it.
   for (int layer = wanted ? 1 : strataLayers; layer < strataLayers; ++layer) {
-    ivec4 index = core.columns * strataLayers + layer - 1;
+    // Rims have no strata until the edit that made the first voids has been built.
+    ivec4 index = min(core.columns * strataLayers + layer - 1, depths.length() - 1);
     vec4 found = vec4(depths[index.x], depths[index.y], depths[index.z], depths[index.w]);
     vec4 weights = mix(core.weights, vec4(0.0), isnan(found));
     float bottom = dot(weights, mix(found, vec4(0.0), isnan(found))) / max(dot(weights, vec4(1.0)), 1e-9);

@@ -88,7 +88,8 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
                                    frame->x, frame->y, frame->rotate));
   }
   if (const auto& earthworks = inspection.layers[index].earthworks)
-    printFact("volume", describeEarthworks(*earthworks));
+    printFact("volume",
+              "adds " + describeVolume(earthworks->added) + ", removes " + describeVolume(earthworks->removed));
   if (!plan.heights) return;
   const std::string unit = metresIn(header.unit).value_or(1) == 1 ? "" : ", converted from " + header.unit;
   printFact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m{}", heights.low, heights.high, unit));

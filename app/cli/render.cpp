@@ -46,7 +46,10 @@ Shot shotOfFrame(const Subject& subject, const Options& options, int frame) {
   if (!options.frames) return shot;
   Direction direction = options.view.camera;
   direction.azimuth += 360.0 * frame / *options.frames;
-  shot.camera = OrbitCamera::circling(subject.bounds(shot.look.exaggeration), direction, shot.size, shot.stage());
+  Bounds bounds = subject.bounds(shot.look.exaggeration);
+  if (shot.look.water)
+    bounds.high.z += std::clamp(*shot.look.water * shot.look.exaggeration - bounds.high.z, 0.0, bounds.diagonal());
+  shot.camera = OrbitCamera::circling(bounds, direction, shot.size, shot.stage());
   return shot;
 }
 
@@ -110,10 +113,10 @@ void runRender(const Options& options) {
   const Subject subject{&vertices, &layers, drape ? &*drape : nullptr};
   for (int frame = 0; frame < frames; ++frame) {
     const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
-    if (frame == 0 && !renderer.showedTerrain()) {
-      throw FileError(output,
-                      "there is nothing to draw: the terrain covers no pixel, being too thin for --image-size or only "
-                      "lone cells among voids");
+    if (!renderer.showedTerrain()) {
+      throw FileError(framePath(options, frame),
+                      "there is nothing to draw: the terrain covers no pixel, being too thin for --image-size, only "
+                      "lone cells among voids, or all cut away by --section");
     }
     OutputFile file(framePath(options, frame));
     writePng(picture, file);

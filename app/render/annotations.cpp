@@ -16,7 +16,8 @@ namespace {
 std::vector<std::string> remarksOn(const Subject& subject, const Look& look) {
   std::vector<std::string> remarks;
   if (subject.colouring(look) == Colouring::thickness) {
-    remarks.push_back("It " + describeEarthworks(subject.layerMap()->earthworks()));
+    remarks.push_back("Adds " + describeVolume(subject.layerMap()->earthworks().added));
+    remarks.push_back("Removes " + describeVolume(subject.layerMap()->earthworks().removed));
   }
   if (look.contours) remarks.push_back("Contours every " + card::length(contourIntervalOf(look, subject.heights())));
   if (look.water) remarks.push_back(fmt::format("Water at {} m", card::number(*look.water)));
@@ -38,7 +39,9 @@ void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, dou
     canvas.box({corner.x + x, corner.y}, {corner.x + x + 1, bottom}, colour);
   }
   const double size = 0.8 * em;
-  const double labelWidth = std::max(widthOfText(card::number(std::trunc(shown.high)), size), 1.5 * em) + 0.4 * em;
+  double labelWidth = 1.9 * em;
+  for (const double tick : card::ticksIn(shown, width / labelWidth))
+    labelWidth = std::max(labelWidth, widthOfText(card::number(tick), size) + 0.6 * em);
   for (const double tick : card::ticksIn(shown, width / labelWidth)) {
     const double x = corner.x + width * (tick - shown.low) / (shown.high - shown.low);
     const double half = widthOfText(card::number(tick), size) / 2 - 0.5 * em;
@@ -49,7 +52,8 @@ void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, dou
 }
 
 std::optional<Canvas> legendOf(const Subject& subject, const Shot& shot) {
-  const std::optional<ColourScale> scale = subject.drape ? std::nullopt : subject.colourScale(shot.look);
+  const bool isCovered = subject.drape != nullptr && subject.drape->isOpaque();
+  const std::optional<ColourScale> scale = isCovered ? std::nullopt : subject.colourScale(shot.look);
   const std::vector<std::string> remarks = remarksOn(subject, shot.look);
   if (!scale && remarks.empty()) return std::nullopt;
   const double em = shot.textSize;

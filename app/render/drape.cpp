@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <glm/glm.hpp>
+#include <glm/gtc/color_space.hpp>
 
 #include "app/io/formats.hpp"
 #include "app/support/errors.hpp"
@@ -43,10 +45,17 @@ DrapeImage DrapeImage::read(const std::filesystem::path& path) {
       if (header.hasAlpha) takeChannel(header, planes.back(), row - firstRow, step, pixels, 3);
     }
   });
+  for (glm::u8vec4& pixel : image.pixels) {
+    if (pixel.a == 255) continue;
+    const glm::vec4 shares = glm::vec4(pixel) / 255.0f;
+    const glm::vec3 light = pixel.a == 0 ? glm::vec3(0) : glm::convertSRGBToLinear(glm::vec3(shares)) * shares.a;
+    pixel = {glm::u8vec3(glm::convertLinearToSRGB(light) * 255.0f + 0.5f), pixel.a};
+  }
   return image;
 }
 
-Drape::Drape(const DrapeImage& image) {
+Drape::Drape(const DrapeImage& image)
+    : isOpaque_(std::ranges::all_of(image.pixels, [](glm::u8vec4 pixel) { return pixel.a == 255; })) {
   const auto [width, height] = image.size;
   const auto levels = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
   texture_ = gl::makeTexture(image.size, GL_SRGB8_ALPHA8, levels);

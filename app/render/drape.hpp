@@ -9,7 +9,7 @@
 
 namespace heightstack {
 
-/// sRGB and opacity, north row first.
+/// sRGB and opacity, north row first. Light is multiplied by opacity, so that what is clear never tints its neighbours.
 struct DrapeImage {
   Size size;
   std::vector<glm::u8vec4> pixels;
@@ -25,8 +25,10 @@ class Drape {
   explicit Drape(const DrapeImage& image);
 
   GLuint texture() const { return texture_.name(); }
+  bool isOpaque() const { return isOpaque_; }
 
  private:
+  bool isOpaque_;
   gl::Object texture_;
 };
 

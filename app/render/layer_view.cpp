@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/glm.hpp>
+#include <map>
 #include <utility>
 
 #include "app/render/mesh_point.hpp"
@@ -19,9 +20,13 @@ Rect cellsUnder(const Cut& cut, const Grid& grid) {
 
 std::vector<LayerKey> keysOf(const Terrain& terrain) {
   std::vector<LayerKey> keys;
+  std::map<std::string, int> namesakes;
   for (const std::size_t layer : terrain.usedLayers()) {
     const auto [red, green, blue] = colourOf(terrain.stack(), layer).rgb;
-    keys.push_back({terrain.stack().layers[layer].name, glm::vec3(red, green, blue) / 255.0f});
+    const std::string& name = terrain.stack().layers[layer].name;
+    const int count = ++namesakes[name];
+    keys.push_back(
+        {count > 1 ? name + " (" + std::to_string(count) + ")" : name, glm::vec3(red, green, blue) / 255.0f});
   }
   return keys;
 }

@@ -51,9 +51,9 @@ glm::dvec2 setGrid(Scene& scene, const Grid& grid, glm::dvec3 eye, double exagge
   return anchor;
 }
 
-void setSection(Scene& scene, const Cut& cut, const Grid& grid, glm::dvec2 anchor, const Lens& lens) {
+void setSection(Scene& scene, const Cut& cut, const Grid& grid, glm::dvec2 anchor, const Lens& lens, bool opens) {
   const glm::dvec2 cell(grid.cellWidth, -grid.cellHeight);
-  if (lens.orthographic) {
+  if (!opens) {
     const auto cellAt = [&](double metres) { return glm::dvec2(scene.anchorCell) + (cut.at(metres) - anchor) / cell; };
     scene.trace = glm::dvec4(cellAt(cut.plotted.low), cellAt(cut.plotted.high));
     return;
@@ -107,7 +107,8 @@ Scene Scene::of(const Subject& subject, const Shot& shot, Rect pixels) {
     scene.pathColumns = strata->pathColumns();
     scene.latticeSize = {strata->latticeSize().width, strata->latticeSize().height};
   }
-  if (const std::optional<Cut> cut = Cut::of(shot.look.section, grid)) setSection(scene, *cut, grid, anchor, lens);
+  if (const std::optional<Cut> cut = Cut::of(shot.look.section, grid))
+    setSection(scene, *cut, grid, anchor, lens, shot.opening(subject).has_value());
   return scene;
 }
 

@@ -59,7 +59,7 @@ void paintAxes(Canvas& canvas, const PlotFrame& frame, double em) {
     const double x = frame.xOf(tick);
     canvas.line({x, frame.high.y}, {x, frame.high.y + 0.25 * em}, em / 16, card::faintInk);
     if (x < frame.high.x - em)
-      canvas.text(card::number(tick) + " m", {x, frame.high.y + 0.85 * em}, size, card::faintInk, 0.5);
+      canvas.text(card::length(tick), {x, frame.high.y + 0.85 * em}, size, card::faintInk, 0.5);
   }
   canvas.text("A", frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, card::ink);
   canvas.text("B", {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, card::ink, 1);

@@ -109,7 +109,14 @@ Rect Shot::stage() const {
 }
 
 std::optional<Cut> Shot::opening(const Subject& subject) const {
-  return subject.vertices && !camera.isTopView() ? Cut::of(look.section, subject.vertices->grid()) : std::nullopt;
+  if (subject.vertices == nullptr || camera.isTopView()) return std::nullopt;
+  const Grid& grid = subject.vertices->grid();
+  const std::optional<Cut> cut = Cut::of(look.section, grid);
+  if (!cut) return std::nullopt;
+  const glm::dvec2 half = glm::dvec2(grid.eastWest(), grid.northSouth()) / 2.0;
+  const glm::dvec2 outward = cut->towards(camera.eye());
+  const double depthLeft = glm::dot(half, glm::abs(outward)) - glm::dot(half - cut->origin, outward);
+  return depthLeft > std::min(grid.cellWidth, grid.cellHeight) / 10 ? cut : std::nullopt;
 }
 
 bool Shot::isAnnotated() const {

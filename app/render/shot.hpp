@@ -41,7 +41,7 @@ struct Shot {
   /// The part of the picture that the section plot leaves.
   Rect stage() const;
   bool isAnnotated() const;
-  /// Where the block is cut open. The top view leaves it whole, and shows the line.
+  /// Where the block is cut open. The top view, and a cut that would leave nothing, show only the line.
   std::optional<Cut> opening(const Subject& subject) const;
 
   Lens lens(const Subject& subject) const { return camera.lens(size, subject.bounds(look.exaggeration)); }

@@ -16,12 +16,6 @@ std::vector<float> heightsAfter(Composite& composite, std::size_t layers, Rect c
   return heights.downloaded();
 }
 
-std::string describeVolume(double cubicMetres) {
-  if (cubicMetres >= 1e13) return fmt::format("{:.0f} km³", cubicMetres / 1e9);
-  if (cubicMetres >= 1e7) return fmt::format("{:.4g} km³", cubicMetres / 1e9);
-  return cubicMetres >= 1e3 ? fmt::format("{:.0f} m³", cubicMetres) : fmt::format("{:.4g} m³", cubicMetres);
-}
-
 }  // namespace
 
 Earthworks Earthworks::of(std::span<const float> thicknesses, const Grid& grid) {
@@ -37,8 +31,10 @@ Earthworks Earthworks::of(std::span<const float> thicknesses, const Grid& grid) 
   return sum;
 }
 
-std::string describeEarthworks(const Earthworks& earthworks) {
-  return fmt::format("adds {}, removes {}", describeVolume(earthworks.added), describeVolume(earthworks.removed));
+std::string describeVolume(double cubicMetres) {
+  if (cubicMetres >= 1e13) return fmt::format("{:.0f} km³", cubicMetres / 1e9);
+  if (cubicMetres >= 1e7) return fmt::format("{:.4g} km³", cubicMetres / 1e9);
+  return cubicMetres >= 1e3 ? fmt::format("{:.0f} m³", cubicMetres) : fmt::format("{:.4g} m³", cubicMetres);
 }
 
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells) {

@@ -22,8 +22,8 @@ struct Earthworks {
   }
 };
 
-/// Such as "adds 1.2 km³, removes 3400 m³".
-std::string describeEarthworks(const Earthworks& earthworks);
+/// Such as "1.2 km³" or "3400 m³".
+std::string describeVolume(double cubicMetres);
 
 /// Row after row, the heights after a layer less those before it, which under the base are zero.
 /// A cell that is a void before or after has no thickness, and is a void.

@@ -18,7 +18,9 @@ constexpr std::size_t mostReadoutRows = 12;
 std::vector<std::size_t> layersToList(const std::vector<float>& heights) {
   std::vector<std::size_t> layers;
   for (std::size_t i = heights.size(); i-- > 0 && layers.size() < mostReadoutRows;) {
-    if (heights.size() <= mostReadoutRows || i == 0 || heights[i] != heights[i - 1]) layers.push_back(i);
+    const bool changes =
+        i == 0 || (heights[i] != heights[i - 1] && !(std::isnan(heights[i]) && std::isnan(heights[i - 1])));
+    if (heights.size() <= mostReadoutRows || changes) layers.push_back(i);
   }
   return layers;
 }

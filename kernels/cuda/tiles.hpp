@@ -15,10 +15,16 @@ inline constexpr int batchCells = rowAlignment;
 /// A warp composites one row of a tile, and then writes one strip of 32 columns.
 inline constexpr int tileColumns = warpLanes * batchCells;
 inline constexpr int tileRows = tileColumns / warpLanes;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+inline constexpr int mostBlocksAtOnce =
+    4;  // Turing holds 1024 threads in a multiprocessor, and later GPUs 1536 or more.
+#else
+inline constexpr int mostBlocksAtOnce = 6;
+#endif
 /// A sum keeps many loads in flight in 80 registers a thread, and one spilled register costs it 2% of its speed.
 /// A direct layer has only its own loads in flight, and makes up for that with twice the threads.
 template <Scope Widest>
-inline constexpr int blocksAtOnce = Widest == Scope::direct ? 6 : 3;
+inline constexpr int blocksAtOnce = Widest == Scope::direct ? mostBlocksAtOnce : 3;
 
 struct Tiles {
   Rect needed;

@@ -55,6 +55,19 @@ TEST_F(ViewCommandsTest, ADrapeLiesNorthUp) {
   }
 }
 
+TEST_F(ViewCommandsTest, ASectionAlongTheFarEdgeLeavesTheBlockWhole) {
+  const auto picture = [&](const std::string& section) {
+    EXPECT_EQ(render({"--section", section, "--camera", "180,40"}).status, 0);
+    return readPngFile(out).samples;
+  };
+  // A cut along the near edge takes nothing away either. Only the line and the wall's lighting can differ.
+  const std::vector<std::uint16_t> whole = picture("0,0,4096,0");
+  const std::vector<std::uint16_t> far = picture("0,4096,4096,4096");
+  std::size_t differing = 0;
+  for (std::size_t i = 0; i < far.size(); ++i) differing += std::abs(far[i] - whole[i]) > 20 ? 1 : 0;
+  EXPECT_LT(differing, far.size() / 20);
+}
+
 TEST_F(ViewCommandsTest, ATurntableIsNumberedFramesThatGoRound) {
   const nlohmann::json outputs = nlohmann::json::parse(
       render({"--frames", "4", "--camera", "180,40", "--color", "layer", "--json"}).out)["outputs"];
