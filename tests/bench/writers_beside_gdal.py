@@ -42,7 +42,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as out:
             floats, greys = f"{scratch}/floats.tif", f"{scratch}/greys.tif"
             subprocess.run(["heightstack", "build", source, "-o", floats], check=True, capture_output=True)
-            made = subprocess.check_output(["heightstack", "build", source, "--json", "--quiet", "-o", f"{scratch}/t.png"])
+            made = subprocess.check_output(
+                ["heightstack", "build", source, "--json", "--quiet", "-o", f"{scratch}/t.png"]
+            )
             grid = "{width} x {height}".format(**json.loads(made))
             subprocess.run(["gdal_translate", "-q", f"{scratch}/t.png", greys], check=True)
             ours, theirs = "heightstack build --quiet", f"{args.peer}/gdal_translate -q"
