@@ -51,6 +51,7 @@ gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST 
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
 add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
+set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST

@@ -107,9 +107,11 @@ Rows Exports::heightsFor(const OutputSettings& output, bool keepsVoids, ExportRe
   report.heights = heightRange(*progress_);
   checkHasGround(range_, output);
   if (keepsVoids || range_.voids == 0) return heights_.rows();
-  report.notes.push_back(fmt::format("filled {} smoothly, since {} no voids", counted(range_.voids, "void cell"),
-                                     output.preset || output.solid ? (output.solid ? "a solid has" : "an engine takes")
-                                                                   : output.file.extension().string() + " files have"));
+  std::string holder = output.file.extension().string() + " files have";
+  if (output.preset) holder = "an engine takes";
+  if (output.solid) holder = "a solid has";
+  report.notes.push_back(
+      fmt::format("filled {} smoothly, since {} no voids", counted(range_.voids, "void cell"), holder));
   if (filled_.size() != Size{}) return filled_.rows();
   filled_ = isLast_ ? std::exchange(heights_, {}) : Raster(heights_.size(), SampleType::f32);
   if (!isLast_) copySamples(heights_.rows(), filled_.rows());

@@ -25,7 +25,7 @@ Raster mapOfVertices(const Rows& heights, const Grid& grid, SampleType type, int
       cpuBackend().buildTerrain(job);
       for (int y = top; y < job.rect.bottom; ++y) {
         const float6* row = job.vertices.at(0, y);
-        Sample* target = map.rows().template row<Sample>(y);
+        auto* target = map.rows().template row<Sample>(y);
         for (int x = 0; x < width; ++x) shade(row[x], target + channels * x);
       }
     }
@@ -111,7 +111,7 @@ void forEachWeightMap(Terrain& terrain, const std::function<Raster(Raster)>& res
     const std::span<std::uint8_t> rest = left.samples<std::uint8_t>();
     std::ranges::transform(cover.samples<float>(), rest, weights.samples<std::uint8_t>().begin(),
                            [](float share, float room) { return byteOf(room * share / 255); });
-    std::ranges::transform(rest, weights.samples<std::uint8_t>(), rest.begin(), std::minus<std::uint8_t>());
+    std::ranges::transform(rest, weights.samples<std::uint8_t>(), rest.begin(), std::minus());
     use(terrain.usedLayers()[layer], weights.rows());
   }
 }

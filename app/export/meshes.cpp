@@ -32,11 +32,10 @@ bool isAllVoid(const Rows& rows) {
 void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& heights, ExportReport& report,
                  Progress& progress) {
   MeshSettings settings = meshSettingsOf(output, report);
-  std::vector<OutputPart> parts = partsOf(output, report.grid.size);
-  const auto bare = std::ranges::stable_partition(
-      parts, [&](const OutputPart& part) { return !isAllVoid(heights.part(part.cells)); });
-  const std::vector<OutputPart> leftOut(bare.begin(), bare.end());
-  parts.erase(bare.begin(), bare.end());
+  std::vector<OutputPart> parts;
+  std::vector<OutputPart> leftOut;
+  for (const OutputPart& part : partsOf(output, report.grid.size))
+    (isAllVoid(heights.part(part.cells)) ? leftOut : parts).push_back(part);
   if (!leftOut.empty()) report.notes.push_back("left out " + counted(leftOut.size(), "tile") + " with no ground");
   std::vector<Rect> tiles;
   std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);

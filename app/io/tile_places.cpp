@@ -172,7 +172,7 @@ void placeByName(std::vector<Tile>& tiles, const ReadHints& hints) {
     rows.add(name.y, tiles[i].header.size.height, tiles[i]);
   }
   const std::optional<bool> stated = tiles[0].header.sharesBorders;
-  const int shared = (stated ? *stated : sharesBorders(tiles, byIndex, hints)) ? 1 : 0;
+  const auto shared = static_cast<int>(stated ? *stated : sharesBorders(tiles, byIndex, hints));
   const std::map<int, int> lefts = columns.starts(shared, tiles[0]);
   const std::map<int, int> tops = rows.starts(shared, tiles[0]);
   for (const auto& [index, i] : byIndex) {

@@ -84,8 +84,9 @@ void Document::add(std::vector<LayerSettings> layers) {
   Stack& stack = now_.stack;
   const std::size_t first = now_.selected ? *now_.selected + 1 : stack.layers.size();
   stack.layers.insert(stack.layers.begin() + first, layers.begin(), layers.end());
-  if (stack.layerLimit >= static_cast<int>(first)) *stack.layerLimit += static_cast<int>(layers.size());
-  if (now_.solo >= first) *now_.solo += layers.size();
+  if (stack.layerLimit && *stack.layerLimit >= static_cast<int>(first))
+    *stack.layerLimit += static_cast<int>(layers.size());
+  if (now_.solo && *now_.solo >= first) *now_.solo += layers.size();
   now_.selected = first + layers.size() - 1;
 }
 
@@ -100,10 +101,10 @@ void Document::duplicate(std::size_t layer) {
 void Document::remove(std::size_t layer) {
   Stack& stack = now_.stack;
   stack.layers.erase(stack.layers.begin() + layer);
-  if (stack.layerLimit > static_cast<int>(layer)) --*stack.layerLimit;
+  if (stack.layerLimit && *stack.layerLimit > static_cast<int>(layer)) --*stack.layerLimit;
   if (now_.solo == layer) now_.solo.reset();
-  if (now_.solo > layer) --*now_.solo;
-  if (now_.selected >= std::max<std::size_t>(layer, 1)) --*now_.selected;
+  if (now_.solo && *now_.solo > layer) --*now_.solo;
+  if (now_.selected && *now_.selected >= std::max<std::size_t>(layer, 1)) --*now_.selected;
   if (stack.layers.empty()) now_.selected.reset();
 }
 
@@ -111,13 +112,13 @@ void Document::move(std::size_t from, std::size_t to) {
   const auto at = [&](std::size_t index) { return stack().layers.begin() + index; };
   if (from < to) std::rotate(at(from), at(from + 1), at(to + 1));
   if (from > to) std::rotate(at(to), at(from), at(from + 1));
-  for (std::optional<std::size_t>* index : {&now_.selected, &now_.solo}) {
-    if (*index == from) {
-      *index = to;
-    } else if (*index >= std::min(from, to) && *index <= std::max(from, to)) {
-      *index = from < to ? **index - 1 : **index + 1;
-    }
-  }
+  const auto follow = [&](std::optional<std::size_t>& index) {
+    if (!index || *index < std::min(from, to) || *index > std::max(from, to)) return;
+    const std::size_t shifted = from < to ? *index - 1 : *index + 1;
+    index = *index == from ? to : shifted;
+  };
+  follow(now_.selected);
+  follow(now_.solo);
 }
 
 void Document::replace(Stack stack) {

@@ -55,7 +55,7 @@ class ValueReader {
       if (std::ranges::count(known, key.str()) > 0) continue;
       const std::string home = homeOf(key.str());
       fail(key.source(),
-           fmt::format("unknown key \"{}\"; {}the nearest known key is \"{}\"", key.str(),
+           fmt::format(R"(unknown key "{}"; {}the nearest known key is "{}")", key.str(),
                        home.empty() ? "" : "it belongs " + home + ", and here ", nearestTo(key.str(), known)));
     }
   }
@@ -242,13 +242,15 @@ class StackReader {
 
  private:
   void checkTopLevel() const {
-    if (const toml::node* version = root_.get("version"); version && version->value_or(0.0) != stackFileVersion) {
+    if (const toml::node* version = root_.get("version");
+        version != nullptr && version->value_or(0.0) != stackFileVersion) {
       values_.fail(version->source(),
                    fmt::format("this program reads stack files of version {}, with no quotes; update it, or "
                                "correct \"version\"",
                                stackFileVersion));
     }
-    if (const toml::node* layers = root_.get("layers"); layers && (layers->is_array() || layers->is_table())) {
+    if (const toml::node* layers = root_.get("layers");
+        layers != nullptr && (layers->is_array() || layers->is_table())) {
       values_.fail(layers->source(), R"(each layer stands under [[layer]], and "layers" says how many take part)");
     }
     std::vector<std::string_view> known = keysIn<Stack>();

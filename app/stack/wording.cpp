@@ -34,7 +34,9 @@ Statement takeStatement(std::string_view& text) {
     if (letter == '#') {
       const std::size_t start = depth > 0 || end == 0 ? end : text.find_last_not_of(" \t", end - 1) + 1;
       end = text.find('\n', end);
-      (depth > 0 ? statement.inner : statement.comment).append(text.substr(start, end - start)).append(depth > 0, '\n');
+      (depth > 0 ? statement.inner : statement.comment)
+          .append(text.substr(start, end - start))
+          .append(depth > 0 ? "\n" : "");
       continue;
     }
     depth += (letter == '[' || letter == '{' ? 1 : 0) - (letter == ']' || letter == '}' ? 1 : 0);

@@ -64,7 +64,7 @@ ReaderPointer Feed::open() {
     reader = relabelled(std::move(reader), std::move(header));
   }
   if (place_) reader = reprojected(std::move(reader), *place_, shape_.size, fitting.filter);
-  if (raster_->sighting) reader = surveyed(std::move(reader), raster_->sighting->survey = {});
+  if (auto& sighting = raster_->sighting) reader = surveyed(std::move(reader), sighting->survey = {});
   if (reader->header().size == shape_.size) return reader;
   if (fitting.filter) return thinned(std::move(reader), shape_.size, fitting.filter.value_or(Filter{}));
   return shrunk(std::move(reader), shape_.size);
@@ -104,10 +104,11 @@ void Feed::writeRows(PlaneStore& store, int first, int count, const Raster& rim)
 }
 
 void Feed::writeRim(PlaneStore& store, const Raster& rim) {
-  if (!raster_->rim) return;
-  const auto plane = raster_->rim->index;
+  std::optional<PlaneRef>& held = raster_->rim;
+  if (!held) return;
+  const std::size_t plane = held->index;
   if (cpuBackend().heightRange(rim.samples<float>().data(), rim.size().cells(), 1).voids == 0) {
-    raster_->rim.reset();
+    held.reset();
     return;
   }
   measureFromRim(rim, raster_->fitting.rimAspect);

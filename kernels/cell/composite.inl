@@ -107,6 +107,16 @@ HEIGHTSTACK_STAGE void feather(const Layer& layer, const Batch& batch, Sampled& 
 /// The planes of a layer, in the order in which they are read.
 enum class Part : std::uint8_t { mask, rim, coverage, heights };
 
+/// A void in a mask hides its layer, and one in a coverage is a void of the layer.
+HEIGHTSTACK_CELL void weighBy(Part part, const Batch& batch, Sampled& sampled) {
+  auto& [values, weights] = sampled;
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i) {
+    const Floats atVoids = part == Part::mask ? splat(0) : values[i];
+    weights[i] = weights[i] * select(isVoid(values[i]), atVoids, saturated(values[i]));
+  }
+}
+
 template <class Layout>
 HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
                                    const Floats* heights, Sampled& sampled) {
@@ -123,13 +133,7 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     const Located coverage = part == Part::heights ? locate(layout, layer.coverage) : Located{};
     if (source.plane != nullptr) samplePlane(layer, source, coverage, batch, values);
     if (part == Part::heights) break;
-    if (source.plane != nullptr && part != Part::rim) {
-      HEIGHTSTACK_UNROLL
-      for (int i = 0; i < batch.vectors; ++i) {
-        const Floats atVoids = part == Part::mask ? splat(0) : values[i];
-        weights[i] = weights[i] * select(isVoid(values[i]), atVoids, saturated(values[i]));
-      }
-    }
+    if (source.plane != nullptr && part != Part::rim) weighBy(part, batch, sampled);
     if (part == Part::mask) {
       weighByTerrain(job, layer, batch, heights, weights);
       reweigh(layer.blending, batch, weights);
@@ -170,7 +174,7 @@ HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, c
     const Floats after = heights[i * batch.stride];
     const Mask changed = unless(after == after, after == before[i]);
     storeWithin(job.marksWeights ? weights[i] : splat(static_cast<float>(layer.index)),
-                layer.index == 0 ? splat(0) == splat(0) : changed, job.topLayers.at(cells.left, batch.row),
+                layer.index == 0 ? splat(0) < splat(1) : changed, job.topLayers.at(cells.left, batch.row),
                 batch.columnOf(i) - cells.left, cells.right - cells.left);
   }
 }

@@ -48,7 +48,7 @@ struct Block {
 
 template <class Descriptor>
 HWY_INLINE const Descriptor& fetchedWhole(const Descriptor& descriptor) {
-  return descriptor;
+  return descriptor;  // NOLINT(bugprone-return-const-ref-from-parameter): descriptors live in their table
 }
 
 HWY_INLINE void put(Floats* values, int i, Floats value) { values[i] = value; }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include "app/stack/names.hpp"
@@ -110,17 +111,17 @@ class LayerBench {
 
   /// Each is another link to one file of noise, and so is resident by itself.
   RasterSource fileOf(const std::string& type, int side) {
-    const std::string extension = type == "u16" ? ".r16" : (type == "u8" ? ".raw" : ".r32");
+    const std::map<std::string, std::pair<SampleType, std::string>> kinds{
+        {"u8", {SampleType::u8, ".raw"}}, {"u16", {SampleType::u16, ".r16"}}, {"f32", {SampleType::f32, ".r32"}}};
+    const auto& [sampleType, extension] = kinds.at(type);
     const fs::path file = scratch_ / fmt::format("{}{}", side, extension);
     if (!exists(file)) {
-      withSampleType(type == "u16" ? SampleType::u16 : (type == "u8" ? SampleType::u8 : SampleType::f32),
-                     [&]<class Sample>(Sample) {
-                       std::vector<Sample> samples(Size{side, side}.cells());
-                       std::ranges::generate(samples, [random = std::minstd_rand()]() mutable {
-                         return static_cast<Sample>(random() % 65536);
-                       });
-                       writeRaw(file, samples);
-                     });
+      withSampleType(sampleType, [&]<class Sample>(Sample) {
+        std::vector<Sample> samples(Size{side, side}.cells());
+        std::ranges::generate(
+            samples, [random = std::minstd_rand()]() mutable { return static_cast<Sample>(random() % 65536); });
+        writeRaw(file, samples);
+      });
     }
     const fs::path link = scratch_ / fmt::format("link{}{}", ++links_, extension);
     create_hard_link(file, link);

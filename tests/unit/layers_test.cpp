@@ -215,7 +215,8 @@ TEST_P(LayersTest, ReadsAChannelANodataValueAndFlippedRows) {
 }
 
 TEST_P(LayersTest, MakesTheSameNoiseAtAnyResolutionWithinItsRange) {
-  for (const auto& [type, value] : noiseNames) {
+  for (const auto& named : noiseNames) {
+    const std::string_view type = named.name;
     SCOPED_TRACE(type);
     const auto noise = [&](int side, int seed, int warp) {
       return build(

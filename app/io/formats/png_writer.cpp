@@ -100,7 +100,7 @@ class PngWriter final : public RasterWriter {
       if (kind == paethFilter) {
         applyPaethFilter(&row[margin], &above[margin], rows.rowBytes(), pixelBytes_, target + 1);
       } else {
-        std::transform(row.begin() + margin, row.end(), &above[margin], target + 1, std::minus<std::uint8_t>());
+        std::transform(row.begin() + margin, row.end(), &above[margin], target + 1, std::minus());
       }
       std::swap(row, above);
     }
