@@ -61,9 +61,16 @@ PlaneStore::PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<P
       shapes_(std::move(shapes)),
       arrangement_(arrange(layout, grid, shapes_)),
       memory_(backend, arrangement_.bytes) {
-  // The kernel reads into the margins and discards what it finds, but a memory checker cannot tell.
-  for (const std::span<std::byte> edge : {memory_.span().first(margin), memory_.span().last(margin)})
-    backend.write(edge, [](std::byte* host) { std::fill_n(host, margin, std::byte{}); });
+  // The kernel reads a little around a plane and discards what it finds, but a memory checker cannot tell.
+  const auto clear = [&](std::span<std::byte> gap) {
+    if (!gap.empty()) backend.write(gap, [&](std::byte* host) { std::fill_n(host, gap.size(), std::byte{}); });
+  };
+  clear(memory_.span().first(margin));
+  clear(memory_.span().last(margin));
+  for (std::size_t i = 0; i < shapes_.size(); ++i) {
+    const std::size_t used = arrangement_.slots[i].pitch * shapes_[i].held().height;
+    clear(memory_.span().subspan(arrangement_.slots[i].offset + used, roundUp(used, cacheLine) - used));
+  }
 }
 
 Rows PlaneStore::storedRows(std::size_t plane, int firstRow, int rowCount) const {
