@@ -34,6 +34,11 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// From the first of so many samples to the last. A lone one counts as a step, so that this can divide.
+constexpr double stepsAlong(int side) { return std::max(side - 1, 1); }
+/// Steps of one grid in a step of another over the same ground.
+constexpr double stepOf(int from, int to) { return (from - 1.0) / stepsAlong(to); }
+
 struct Cell {
   int column = 0;
   int row = 0;

@@ -41,9 +41,6 @@ Cell anchorOf(const LayerRecipe& recipe, const Grid& grid) {
           south - cellNear(recipe.place->y / grid.cellHeight, south)};
 }
 
-/// Steps of one grid in a step of another over the same ground.
-double stepOf(int from, int to) { return (from - 1.0) / std::max(to - 1, 1); }
-
 bool makesVoids(const LayerRecipe& recipe, bool isBase) { return isBase || recipe.blend == Blend::difference; }
 
 Outline outlineOf(const LayerRecipe& recipe, const Grid& grid, Cell anchor) {

@@ -15,7 +15,7 @@ template <class Sample, class Shade>
 Raster mapOfVertices(const Rows& heights, const Grid& grid, SampleType type, int channels, const Shade& shade) {
   const int width = grid.size.width;
   Raster map({channels * width, grid.size.height}, type);
-  const int bandRows = std::min(std::max(rowsPerBand(width * sizeof(float6)), 8), 16);
+  const int bandRows = std::clamp(rowsPerBand(width * sizeof(float6)), 8, 16);
   tbb::parallel_for(tbb::blocked_range(0, grid.size.height, bandRows), [&](const tbb::blocked_range<int>& rows) {
     const Buffer<float6> vertices(cpuBackend(), Size{width, bandRows}.cells());
     for (int top = rows.begin(); top < rows.end(); top += bandRows) {

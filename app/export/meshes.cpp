@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "app/mesh/mesh.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -20,13 +21,6 @@ MeshSettings meshSettingsOf(const OutputSettings& output, const ExportReport& re
           .exaggeration = output.exaggeration};
 }
 
-bool isAllVoid(const Rows& rows) {
-  for (int y = 0; y < rows.size.height; ++y) {
-    if (!cpuBackend().heightRange(rows.row<float>(y), rows.size.width, 1).empty()) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& heights, ExportReport& report,
@@ -35,7 +29,7 @@ void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& he
   std::vector<OutputPart> parts;
   std::vector<OutputPart> leftOut;
   for (const OutputPart& part : partsOf(output, report.grid.size))
-    (isAllVoid(heights.part(part.cells)) ? leftOut : parts).push_back(part);
+    (rangeWithin(heights, part.cells).empty() ? leftOut : parts).push_back(part);
   if (!leftOut.empty()) report.notes.push_back("left out " + counted(leftOut.size(), "tile") + " with no ground");
   std::vector<Rect> tiles;
   std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);

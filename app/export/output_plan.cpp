@@ -144,8 +144,7 @@ std::vector<std::string> weightSuffixesOf(const Stack& stack) {
   for (const LayerSettings& layer : stack.layers) {
     std::string name = "_";
     for (const char letter : printable(layer.name)) {
-      const bool continuesLetter = (letter & 0xc0) == 0x80;
-      if (name.size() >= longest && !continuesLetter) break;
+      if (name.size() >= longest && !continuesLetter(letter)) break;
       name += std::string_view("/\\:*?\"<>| \n").find(letter) == std::string_view::npos ? letter : '_';
     }
     std::string suffix = name;

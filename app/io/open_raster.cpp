@@ -33,9 +33,7 @@ void addSidecar(RasterHeader& header, const Sidecar& sidecar, const fs::path& pa
   const Size was = sidecar.size.value_or(header.size);
   const Size is = header.size;
   if (sidecar.cellSize) {
-    const auto stretch = [](int from, int to) {
-      return std::max(from - 1, 1) / static_cast<double>(std::max(to - 1, 1));
-    };
+    const auto stretch = [](int from, int to) { return stepsAlong(from) / stepsAlong(to); };
     header.cellSize = {(*sidecar.cellSize)[0] * stretch(was.width, is.width),
                        (*sidecar.cellSize)[1] * stretch(was.height, is.height)};
   }

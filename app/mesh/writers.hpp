@@ -1,9 +1,6 @@
 // The mesh formats, and the loop that they share.
 #pragma once
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -11,6 +8,7 @@
 
 #include "app/mesh/phase.hpp"
 #include "app/mesh/placement.hpp"
+#include "app/support/in_order.hpp"
 
 namespace heightstack {
 
@@ -32,27 +30,18 @@ template <class Encode>
 void writeRecords(OutputFile& file, std::size_t count, std::size_t longest, Phase& phase, double share,
                   const Encode& encode) {
   constexpr std::size_t batch = 8192;
-  std::vector<std::vector<char>> rooms(2 * tbb::this_task_arena::max_concurrency());
-  std::size_t started = 0;
-  const auto start = [&](tbb::flow_control& control) {
-    if (started * batch >= count) control.stop();
-    return started++;
-  };
-  const auto fill = [&](std::size_t index) {
+  const std::size_t batches = divideUp(count, batch);
+  std::vector<std::vector<char>> rooms(mostBlocksInHand());
+  makeInOrder(static_cast<int>(batches), [&](std::size_t index) {
     std::vector<char>& room = rooms[index % rooms.size()];
     room.resize(std::min(batch, count) * longest);
     char* out = room.data();
     for (std::size_t i = index * batch; i < std::min((index + 1) * batch, count); ++i) out = encode(i, out);
-    return std::string_view(room.data(), out);
-  };
-  const auto write = [&](std::string_view bytes) {
-    file.write(bytes);
-    phase.advance(share / static_cast<double>(divideUp(count, batch)));
-  };
-  tbb::parallel_pipeline(rooms.size(),
-                         tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, start) &
-                             tbb::make_filter<std::size_t, std::string_view>(tbb::filter_mode::parallel, fill) &
-                             tbb::make_filter<std::string_view, void>(tbb::filter_mode::serial_in_order, write));
+    return [&, bytes = std::string_view(room.data(), out)] {
+      file.write(bytes);
+      phase.advance(share / static_cast<double>(batches));
+    };
+  });
 }
 
 }  // namespace heightstack

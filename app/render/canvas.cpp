@@ -9,6 +9,8 @@
 
 #include "embedded/font.hpp"
 
+#include "app/support/text.hpp"
+
 namespace heightstack {
 namespace {
 
@@ -20,8 +22,6 @@ const stbtt_fontinfo* font() {
   }();
   return &info;
 }
-
-bool continuesLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
 /// Calls `use` with each glyph and where it starts, and gives where the text ends, all in the font's units.
 template <class Use>

@@ -38,7 +38,7 @@ Bounds Subject::bounds(double exaggeration) const {
   const HeightRange range = heights().empty() ? HeightRange{0, 0} : heights();
   const float lowest = strata() ? std::min(range.low, strata()->lowestSeam()) : range.low;
   Bounds box{{0, 0, lowest * exaggeration},
-             {std::max(grid.size.width - 1, 1) * grid.cellWidth, std::max(grid.size.height - 1, 1) * grid.cellHeight,
+             {stepsAlong(grid.size.width) * grid.cellWidth, stepsAlong(grid.size.height) * grid.cellHeight,
               range.high * exaggeration}};
   // Islands among voids stand on less, or they would be towers.
   const double solid = 1 - static_cast<double>(range.voids) / static_cast<double>(grid.size.cells());

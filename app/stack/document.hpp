@@ -36,7 +36,6 @@ class Document {
   bool isModified() const { return stack() != saved_; }
   /// Says what its file now holds.
   void setSaved(Stack saved) { saved_ = std::move(saved); }
-  const Stack& saved() const { return saved_; }
 
   std::optional<std::size_t> selected() const { return now_.selected; }
   void select(std::optional<std::size_t> layer) { now_.selected = layer; }

@@ -15,7 +15,7 @@ GridSettings GridSettings::under(const GridSettings& typed) const {
   GridSettings merged = *this;
   if (size && !crs && !bounds && (typed.size || typed.cellSize)) {
     // Other cells cover the same ground, whose proportions only the size may have stated.
-    const Point intervals{std::max(size->width - 1.0, 1.0), std::max(size->height - 1.0, 1.0)};
+    const Point intervals{stepsAlong(size->width), stepsAlong(size->height)};
     const bool statesOneSide = extent && !extent->northSouth && !typed.size;
     const double cell = statesOneSide ? extent->length / std::max(intervals.x, intervals.y) : cellSize.value_or(0);
     if (cell > 0) merged.extent = {cell * intervals.x, cell * intervals.y};

@@ -84,6 +84,7 @@ struct MaskSettings {
   double falloff = 0;
   bool invert = false;
 
+  bool isSet() const { return file || height || slope; }
   bool operator==(const MaskSettings&) const = default;
 };
 

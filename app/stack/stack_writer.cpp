@@ -83,12 +83,13 @@ class Speller {
 
   std::string spell(const fs::path& path, Info info) const {
     const fs::path whole = absolute(path).lexically_normal();
-    std::error_code unresolved;
+    const auto climbsOf = [](const fs::path& way) { return way.empty() ? PTRDIFF_MAX : std::ranges::count(way, ".."); };
+    fs::path relative = whole.lexically_relative(folder_);
     // A link may lead into the stack's folder, or out of it. The shorter way is the one that moves with the folder.
-    const fs::path relative = std::ranges::min(
-        whole.lexically_relative(folder_),
-        (weakly_canonical(whole.parent_path(), unresolved) / whole.filename()).lexically_relative(folder_), {},
-        [](const fs::path& way) { return way.empty() ? PTRDIFF_MAX : std::ranges::count(way, ".."); });
+    if (std::error_code unresolved; climbsOf(relative) > 0) {
+      const fs::path real = weakly_canonical(whole.parent_path(), unresolved) / whole.filename();
+      relative = std::ranges::min(relative, real.lexically_relative(folder_), {}, climbsOf);
+    }
     return spell((relative.empty() ? path : relative).generic_string(), info);
   }
   std::string spell(const RasterSource& source, Info info) const {

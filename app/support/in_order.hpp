@@ -1,12 +1,14 @@
 #pragma once
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <functional>
 #include <mutex>
 
 namespace heightstack {
@@ -35,6 +37,24 @@ void forEachInOrder(std::size_t count, const Work& work) {
     }
   });
   if (failure) std::rethrow_exception(failure);
+}
+
+inline std::size_t mostBlocksInHand() { return 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
+
+/// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. No more than
+/// mostBlocksInHand() are started and not finished.
+inline void makeInOrder(int count, const std::function<std::function<void()>(int)>& make) {
+  using Finish = std::function<void()>;
+  int next = 0;
+  const auto deal = [&](tbb::flow_control& control) {
+    if (next >= count) control.stop();
+    return next++;
+  };
+  tbb::parallel_pipeline(
+      mostBlocksInHand(),
+      tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
+          tbb::make_filter<int, Finish>(tbb::filter_mode::parallel, make) &
+          tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));
 }
 
 }  // namespace heightstack

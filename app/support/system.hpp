@@ -22,6 +22,8 @@ void* functionInModule(const std::string& module, const char* function);
 /// It changes whenever a file is written or replaced, and is all zeros for one that is not there.
 using FileStamp = std::array<std::int64_t, 4>;
 FileStamp stampOf(const std::filesystem::path& path);
+/// Unlike exists, it never throws.
+inline bool isThere(const std::filesystem::path& path) { return stampOf(path) != FileStamp{}; }
 
 /// Where the program keeps what it remembers between runs. It may not exist yet.
 std::filesystem::path stateFolder();

@@ -20,6 +20,9 @@ std::string printable(std::string_view text);
 /// A file's name without its extension, which may have two parts, as `.hgt.zip` has.
 std::string stemOf(const std::filesystem::path& path);
 
+/// Whether a byte of UTF-8 belongs to the letter before it.
+constexpr bool continuesLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
 /// Its parts between spaces.
 std::vector<std::string_view> wordsIn(std::string_view text);
 

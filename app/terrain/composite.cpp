@@ -126,9 +126,7 @@ std::optional<double> Composite::measureShift(int layer) {
   const Rect reach = table_.reachOf(layer);
   if (reach.empty()) return std::nullopt;
   table_.replace(layer, layer + 1, std::array{gaugeOf(layers_[layer])});
-  const Buffer<float> gaps(backend(), reach.size().cells());
-  buildHeights(reach, layer + 1, Field<float>::over(reach, gaps.data()));
-  return medianOf(gaps.downloaded());
+  return medianOf(heightsIn(reach, layer + 1));
 }
 
 std::vector<Rect> Composite::takeChanges() { return std::exchange(changes_, {}); }
@@ -166,6 +164,12 @@ void Composite::buildVertices(Rect rect, Field<float6> vertices) {
 
 void Composite::buildHeights(Rect rect, std::size_t count, Field<float> heights) {
   run({.rect = rect, .heights = heights}, static_cast<int>(count));
+}
+
+std::vector<float> Composite::heightsIn(Rect rect, std::size_t count) {
+  const Buffer<float> heights(backend(), rect.size().cells());
+  buildHeights(rect, count, Field<float>::over(rect, heights.data()));
+  return heights.downloaded();
 }
 
 void Composite::buildTopLayers(Rect rect, Field<float> layers) {

@@ -50,6 +50,8 @@ class Composite {
   void buildVertices(Rect rect, Field<float6> vertices);
   /// After the lowest `count` layers. With none they are zero.
   void buildHeights(Rect rect, std::size_t count, Field<float> heights);
+  /// The same, in host memory.
+  std::vector<float> heightsIn(Rect rect, std::size_t count);
   /// For each cell, the highest layer that changed it. There must be a layer.
   void buildTopLayers(Rect rect, Field<float> layers);
   /// Gives `use` each layer's weight where it changes the ground, and otherwise 0, in host memory, over those cells of

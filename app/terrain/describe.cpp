@@ -42,7 +42,7 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
     use += fmt::format(", {} tiles", planned.heights->tiles.size());
   if (settings.place) use += ", placed";
   if (settings.feather > 0) use += ", feathered";
-  if (settings.mask.file || settings.mask.height || settings.mask.slope) use += ", masked";
+  if (settings.mask.isSet()) use += ", masked";
   return use;
 }
 

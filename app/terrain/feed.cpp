@@ -14,8 +14,7 @@ namespace {
 /// Corner sample on corner sample, as `shrunk` is, but without averaging.
 ReaderPointer thinned(ReaderPointer source, Size size, Filter filter) {
   const Size from = source->header().size;
-  const Point step{(from.width - 1.0) / std::max(size.width - 1, 1),
-                   (from.height - 1.0) / std::max(size.height - 1, 1)};
+  const Point step{stepOf(from.width, size.width), stepOf(from.height, size.height)};
   return warped(std::move(source), size, stepping(step), filter);
 }
 

@@ -9,8 +9,6 @@
 namespace heightstack {
 namespace {
 
-double stepsAlong(int side) { return std::max(side - 1, 1); }
-
 /// The kernel averages up to two samples a cell. Halving in steps spares a reload at every change of size.
 int sideToHold(int side, double cells) {
   if (side - 1 <= 2 * cells) return side;

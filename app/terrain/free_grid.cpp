@@ -12,12 +12,10 @@ namespace {
 
 constexpr Size sizeWithoutFiles{1025, 1025};
 
-double intervals(int side) { return std::max(side - 1, 1); }
-
 Grid stretched(Grid grid, const Extent& extent) {
-  const Point length{grid.cellWidth * intervals(grid.size.width), grid.cellHeight * intervals(grid.size.height)};
+  const Point length{grid.cellWidth * stepsAlong(grid.size.width), grid.cellHeight * stepsAlong(grid.size.height)};
   if (extent.northSouth) {
-    return {grid.size, extent.length / intervals(grid.size.width), *extent.northSouth / intervals(grid.size.height)};
+    return {grid.size, extent.length / stepsAlong(grid.size.width), *extent.northSouth / stepsAlong(grid.size.height)};
   }
   grid.cellWidth *= extent.length / std::max(length.x, length.y);
   grid.cellHeight *= extent.length / std::max(length.x, length.y);
@@ -51,8 +49,8 @@ Grid freeGridOf(const GridSettings& settings, std::span<const SiteLayer> layers)
   if (measured != layers.end()) {
     const RasterHeader& shape = measured->header();
     const auto [cellWidth, cellHeight] = shape.cellSize.value_or(std::array{1.0, 1.0});
-    grid.cellWidth = cellWidth * (intervals(shape.size.width) / intervals(grid.size.width));
-    grid.cellHeight = cellHeight * (intervals(shape.size.height) / intervals(grid.size.height));
+    grid.cellWidth = cellWidth * (stepsAlong(shape.size.width) / stepsAlong(grid.size.width));
+    grid.cellHeight = cellHeight * (stepsAlong(shape.size.height) / stepsAlong(grid.size.height));
   }
   if (settings.extent || measured == layers.end())
     grid = stretched(grid, settings.extent.value_or(Extent{defaultExtent}));

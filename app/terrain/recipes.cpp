@@ -55,7 +55,7 @@ void useHeights(LayerRecipe& recipe, const HeldRaster& raster, const LayerSettin
   if (!raster.rim) return;
   const double step = fitting.isReprojected
                           ? grid.cellWidth
-                          : plan.frame.value_or(Frame::of(grid)).width / std::max(fitting.size.width - 1, 1);
+                          : plan.frame.value_or(Frame::of(grid)).width / stepsAlong(fitting.size.width);
   recipe.rim = {*raster.rim, {.scale = static_cast<float>(step)}, fitting.window, Filter::bilinear};
 }
 
@@ -75,7 +75,7 @@ LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
                      .heightMask = endsOf(mask.height),
                      .slopeMask = endsOf(mask.slope),
                      .falloff = mask.falloff,
-                     .invertsMasks = mask.invert && (mask.file || mask.height || mask.slope)};
+                     .invertsMasks = mask.invert && mask.isSet()};
   if (layer.noise && plan.range) {
     recipe.offset += layer.scale * plan.range->low;
     recipe.scale *= plan.range->high - plan.range->low;

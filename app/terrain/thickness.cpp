@@ -8,15 +8,6 @@
 #include <functional>
 
 namespace heightstack {
-namespace {
-
-std::vector<float> heightsAfter(Composite& composite, std::size_t layers, Rect cells) {
-  const Buffer<float> heights(composite.backend(), cells.size().cells());
-  composite.buildHeights(cells, layers, Field<float>::over(cells, heights.data()));
-  return heights.downloaded();
-}
-
-}  // namespace
 
 Earthworks Earthworks::of(std::span<const float> thicknesses, const Grid& grid) {
   Earthworks sum;
@@ -38,8 +29,8 @@ std::string describeVolume(double cubicMetres) {
 }
 
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells) {
-  std::vector<float> thicknesses = heightsAfter(composite, layer + 1, cells);
-  std::ranges::transform(thicknesses, heightsAfter(composite, layer, cells), thicknesses.begin(), std::minus());
+  std::vector<float> thicknesses = composite.heightsIn(cells, layer + 1);
+  std::ranges::transform(thicknesses, composite.heightsIn(cells, layer), thicknesses.begin(), std::minus());
   return thicknesses;
 }
 

@@ -55,8 +55,8 @@ void Dialogs::browseToAdd(bool asStamps) {
 void Dialogs::browseToRelink(std::size_t layer, bool isMask) {
   const LayerSettings& settings = workspace_.document().stack().layers[layer];
   const fs::path folder = (isMask ? settings.mask.file : settings.file).value_or(RasterSource{}).path.parent_path();
-  browser_.open({isMask ? "Choose the mask" : "Choose the layer's file",
-                 stampOf(folder) != FileStamp{} ? folder : workspace_.folder(), std::nullopt,
+  browser_.open({isMask ? "Choose the mask" : "Choose the layer's file", isThere(folder) ? folder : workspace_.folder(),
+                 std::nullopt,
                  [this, layer, isMask](const fs::path& path) { workspace_.relink(layer, isMask, path); }});
 }
 

@@ -81,10 +81,9 @@ void showSwitches(Editor& editor, std::size_t layer, ImVec2 low, ImVec2 high) {
 std::string summaryOf(const Terrain& terrain, std::size_t index) {
   const LayerSettings& layer = terrain.stack().layers[index];
   const bool isBase = !terrain.usedLayers().empty() && terrain.usedLayers().front() == index;
-  const bool isMasked = layer.mask.file || layer.mask.height || layer.mask.slope;
   return fmt::format("{}{}{}{}", isBase ? "base" : nameOf(layer.blend),
                      layer.opacity < 1 ? fmt::format(" {:.0f}%", 100 * layer.opacity) : "",
-                     layer.place ? ", placed" : "", isMasked ? ", masked" : "");
+                     layer.place ? ", placed" : "", layer.mask.isSet() ? ", masked" : "");
 }
 
 void scrollTo(float rowTop) {

@@ -23,7 +23,7 @@ bool applies(const std::string& name, const LayerSettings& layer, const LayerPla
   if (name == "smooth") return layer.blend == Blend::smoothMin || layer.blend == Blend::smoothMax;
   if (name == "mask.channel") return mask.file.has_value();
   if (name == "mask.falloff") return mask.height || mask.slope;
-  if (name == "mask.invert") return mask.file || mask.height || mask.slope;
+  if (name == "mask.invert") return mask.isSet();
   return name != "visible";
 }
 

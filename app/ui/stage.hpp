@@ -37,7 +37,6 @@ class Stage {
   const VertexBuffer* vertices() const;
   /// What they were built from.
   Composite& composite();
-  bool isPreviewing() const { return isPreviewing_; }
 
   const Terrain& terrain() const { return terrain_; }
   const VertexBuffer& exactVertices() const { return exact_; }

@@ -28,9 +28,7 @@ std::vector<float> heightsOver(LayerRecipe source, const Frame& ground, Backend&
   if (ground.x == 0) source.place = Frame::of(grid);
   Composite composite(backend, grid, false);
   composite.update({{source}});
-  const Buffer<float> heights(backend, thumbnailSize.cells());
-  composite.buildHeights(Rect::of(thumbnailSize), 1, Field<float>::over(Rect::of(thumbnailSize), heights.data()));
-  return heights.downloaded();
+  return composite.heightsIn(Rect::of(thumbnailSize), 1);
 }
 
 /// Lighter where it is higher, and lit from the north-west. Voids are clear.

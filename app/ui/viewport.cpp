@@ -73,11 +73,6 @@ void Viewport::startSection() {
   sketch_.start();
 }
 
-void Viewport::frameAll(const VertexBuffer& vertices) {
-  shot_.frameAll({.vertices = &vertices});
-  frameAll();  // Again once the strata are known, which may lower the floor.
-}
-
 void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
   composite_ = &composite;
   keys_ = std::move(keys);

@@ -34,7 +34,6 @@ class Viewport {
   /// Whether the picture will change with no further input.
   bool wantsFrames() const;
 
-  void frameAll(const VertexBuffer& vertices);
   /// At the next draw(), as is a screenshot.
   void frameAll() { navigator_.askForFraming(); }
   void takeScreenshot() { screenshotAsked_ = true; }

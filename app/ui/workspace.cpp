@@ -194,13 +194,11 @@ void Workspace::followGrid() {
 
 void Workspace::followFile() {
   if (!watcher_.takeChange()) return;
-  hasConflict_ = document_.isModified() && stampOf(origin_.seen.path) != FileStamp{};
+  hasConflict_ = document_.isModified() && isThere(origin_.seen.path);
   if (!hasConflict_) settleConflict(true);
 }
 
-bool Workspace::hasUnsavedWork() const {
-  return document_.isModified() || (origin_.file && stampOf(*origin_.file) == FileStamp{});
-}
+bool Workspace::hasUnsavedWork() const { return document_.isModified() || (origin_.file && !isThere(*origin_.file)); }
 
 bool Workspace::wouldOverwrite() const {
   const FileStamp now = stampOf(origin_.seen.path);
@@ -212,8 +210,10 @@ void Workspace::settleConflict(bool reloads) {
   origin_.seen = SeenFile::now(origin_.seen.path);
   watcher_.watch({origin_.seen});
   if (error_ == std::exchange(fileError_, {})) error_.clear();
-  if (!reloads) origin_.known = origin_.seen.stamp;
-  if (!reloads) return;
+  if (!reloads) {
+    origin_.known = origin_.seen.stamp;
+    return;
+  }
   try {
     Stack stack = stackOf(origin_.inputs);
     if (stack.layers.empty() && !document_.stack().layers.empty())
@@ -296,7 +296,6 @@ void Workspace::relink(std::size_t layer, bool isMask, const fs::path& path) {
   std::vector<LayerSettings>& layers = document_.stack().layers;
   if (layer >= layers.size()) return;
   std::optional<RasterSource>& chosen = isMask ? layers[layer].mask.file : layers[layer].file;
-  const auto isThere = [](const fs::path& file) { return stampOf(file) != FileStamp{}; };
   const bool wasMissing = chosen && !isThere(chosen->path);
   chosen = RasterSource{path};
   for (LayerSettings& other : layers) {

@@ -2,8 +2,6 @@
 
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 #include <zlib.h>
 
 #include <memory>
@@ -67,20 +65,6 @@ std::vector<std::byte> deflateRepetitive(std::span<const std::uint8_t> bytes, bo
       libdeflate_deflate_compress(compressor.get(), bytes.data(), bytes.size(), deflated.data(), deflated.size()));
   if (!isLast) leaveOpen(deflated, bytes.size());
   return deflated;
-}
-
-void makeInOrder(int count, const std::function<std::function<void()>(int)>& make) {
-  using Finish = std::function<void()>;
-  int next = 0;
-  const auto deal = [&](tbb::flow_control& control) {
-    if (next >= count) control.stop();
-    return next++;
-  };
-  tbb::parallel_pipeline(
-      2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
-      tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
-          tbb::make_filter<int, Finish>(tbb::filter_mode::parallel, make) &
-          tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));
 }
 
 void takeDifferences(std::span<const std::uint8_t> bytes, std::uint8_t bias, std::uint8_t* target) {

@@ -1,9 +1,8 @@
-// Compressing a raster's blocks on all cores.
+// Compressing a raster's blocks.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,9 +18,6 @@ enum class Deflated : std::uint8_t {
 std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated form);
 /// With libdeflate, which takes some times as long, and saves up to a fifth where they often do. A part or the last.
 std::vector<std::byte> deflateRepetitive(std::span<const std::uint8_t> bytes, bool isLast);
-
-/// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. Few are held at once.
-void makeInOrder(int count, const std::function<std::function<void()>(int block)>& make);
 
 /// Each byte less the one before it, plus `bias`: the predictor of TIFF's floats, and of OpenEXR.
 void takeDifferences(std::span<const std::uint8_t> bytes, std::uint8_t bias, std::uint8_t* target);

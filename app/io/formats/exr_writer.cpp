@@ -9,6 +9,7 @@
 #include "app/io/formats/deflate.hpp"
 #include "app/io/formats/exr.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/in_order.hpp"
 
 namespace heightstack {
 namespace {

@@ -13,6 +13,7 @@
 #include "app/io/formats/png_chunks.hpp"
 #include "app/io/formats/png_filters.hpp"
 #include "app/io/picture.hpp"
+#include "app/support/in_order.hpp"
 
 namespace heightstack {
 namespace {

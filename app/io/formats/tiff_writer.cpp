@@ -4,6 +4,7 @@
 #include "app/io/formats/deflate.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/io/formats/tiff_handle.hpp"
+#include "app/support/in_order.hpp"
 
 namespace heightstack {
 namespace {
