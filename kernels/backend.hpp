@@ -19,6 +19,12 @@ class OutOfMemory : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A CUDA call has failed for another reason than memory.
+class DeviceFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class CudaUnavailable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -59,6 +59,14 @@ struct Rect {
   HEIGHTSTACK_HOST_DEVICE constexpr Rect grown(int cells) const {
     return {left - cells, top - cells, right + cells, bottom + cells};
   }
+  constexpr Rect moved(int columns, int rows) const {
+    return {left + columns, top + rows, right + columns, bottom + rows};
+  }
+  /// The same cells, counted from the first of another rectangle.
+  constexpr Rect countedIn(Rect other) const { return moved(-other.left, -other.top); }
+  /// The same columns of other rows.
+  constexpr Rect withRows(int first, int end) const { return {left, first, right, end}; }
+  constexpr bool holds(Rect other) const { return other.empty() || within(other) == other; }
   /// It may be empty.
   HEIGHTSTACK_HOST_DEVICE constexpr Rect within(Rect other) const {
     return {left > other.left ? left : other.left, top > other.top ? top : other.top,

@@ -67,7 +67,7 @@ enum class Sampling : std::uint8_t {
 struct alignas(32) PlaneRows {
   union {
     const std::byte* pointer = nullptr;  ///< Where the samples are, in the table layout.
-    std::size_t arrayOffset;             ///< Where they are in the array layout, in bytes from its start.
+    std::ptrdiff_t arrayOffset;          ///< Where they are in the array layout, in bytes from its start.
   };
   std::int32_t pitch = 0;  ///< Samples from one row to the next. Zero for a plane that a layer does not have.
   std::int32_t top = 0;    ///< With direct sampling, the row of the first sample in memory.
@@ -120,7 +120,7 @@ struct Interval {
 
 /// How a layer meets the ground, likewise in one fetch.
 struct alignas(32) Blending {
-  /// How many layers, from this one up, are plain sums of grid-sized planes of one type and top.
+  /// How many layers, from this one up, are plain sums of grid-sized planes of one type, top and pitch.
   std::int32_t plainRun = 0;
   /// Whether any layer of that run has a void code. Most have none, and skip the comparison.
   bool runHasVoidCodes = false;

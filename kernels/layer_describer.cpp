@@ -104,6 +104,18 @@ void setScale(Layer& layer, const LayerRecipe& recipe) {
   layer.rescales = plane.pitch == 0 || layer.scale != 1 || layer.offset != 0;
 }
 
+/// The samples along one axis of a plane that any filter reads for these cells, which count from the anchor.
+std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
+  const auto ends = [](double step, int first, int end) { return std::minmax({step * first, step * (end - 1)}); };
+  const auto [west, east] = ends(axis.perColumn, cells.left, cells.right);
+  const auto [north, south] = ends(axis.perRow, cells.top, cells.bottom);
+  const double rounding = 0x1p-21 * (std::max(-west, east) + std::max(-north, south) + std::abs(axis.atAnchor));
+  const double last = side - 1;
+  constexpr int filterReach = 4;
+  return {static_cast<int>(std::fmin(std::fmax(west + north + axis.atAnchor - rounding, 0), last)) - filterReach,
+          static_cast<int>(std::fmax(std::fmin(east + south + axis.atAnchor + rounding, last), 0)) + filterReach + 1};
+}
+
 Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
   const auto isWhole = [](const Plane& plane, const std::optional<PlaneUse>& use) {
     return use && !use->window && plane.sampling == Sampling::direct;
@@ -125,6 +137,23 @@ std::array<double, 2> Frame::turn() const {
   std::array turned{std::cos(rest), std::sin(rest)};
   for (int n = static_cast<int>(std::fmod(quarters, 4) + 4) % 4; n > 0; --n) turned = {-turned[1], turned[0]};
   return turned;
+}
+
+Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid) {
+  const Size size = plane.size;
+  if (plane.sampling == Sampling::direct) return cells.moved(-plane.left, -plane.top).within(Rect::of(size));
+  if (plane.sampling == Sampling::enlarged) {
+    const auto tap = [](std::int64_t cell, int planeSide, int gridSide) {
+      return static_cast<int>(cell * (planeSide - 1) / std::max(gridSide - 1, 1));
+    };
+    return Rect{tap(cells.left, size.width, grid.width) - 1, tap(cells.top, size.height, grid.height) - 1,
+                tap(cells.right - 1, size.width, grid.width) + 3, tap(cells.bottom - 1, size.height, grid.height) + 3}
+        .within(Rect::of(size));
+  }
+  cells = cells.moved(-layer.anchor.column, -layer.anchor.row);
+  const auto [left, right] = spanUnder(plane.x, cells, size.width);
+  const auto [top, bottom] = spanUnder(plane.y, cells, size.height);
+  return Rect{left, top, right, bottom}.within(Rect::of(size));
 }
 
 /// What a layer's planes have in common.

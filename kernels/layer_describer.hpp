@@ -9,6 +9,9 @@
 
 namespace heightstack {
 
+/// The samples of one of a layer's planes that bear on some cells of the grid, and perhaps a few more.
+Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid);
+
 /// It owns the tables that descriptors of enlarged planes point to.
 class LayerDescriber {
  public:

@@ -15,7 +15,8 @@ bool markPlainRun(Layer& layer, const Layer* above) {
   const auto before = std::tuple(layer.blending.plainRun, layer.blending.runHasVoidCodes);
   if (layer.blending.scope != Scope::sums) return false;
   const bool continues = above != nullptr && above->blending.scope == Scope::sums &&
-                         above->heights.type == layer.heights.type && above->heights.top == layer.heights.top;
+                         above->heights.type == layer.heights.type && above->heights.top == layer.heights.top &&
+                         above->heights.pitch == layer.heights.pitch;
   layer.blending.plainRun = 1 + (continues ? above->blending.plainRun : 0);
   layer.blending.runHasVoidCodes =
       !std::isnan(layer.heights.voidCode) || (continues && above->blending.runHasVoidCodes);
@@ -137,6 +138,31 @@ void LayerTable::run(TerrainJob job) {
   last.heights = job.heights;
   last.vertices = job.vertices;
   backend_->buildTerrain(last);
+}
+
+Rect LayerTable::groundFor(Rect cells) const {
+  TerrainJob all = job();
+  all.rect = cells;
+  return groundFor(all);
+}
+
+void LayerTable::forEachPlaneRead(Rect cells, const std::function<void(const PlaneRef&, Rect, Rect)>& use) const {
+  // A vector, or on a GPU a warp, goes through the motions for some cells on either side.
+  constexpr int spareColumns = 256;
+  cells = groundFor(cells);
+  for (int i = 0; i < size(); ++i) {
+    const Rect reached = cells.within(reaches_[i]);
+    if (reached.empty()) continue;
+    const Rect wider{reached.left - spareColumns, reached.top, reached.right + spareColumns, reached.bottom};
+    const auto read = [&](const std::optional<PlaneUse>& part, const Plane& plane) {
+      if (!part || plane.pitch == 0) return;
+      use(part->plane, samplesUnder(layers_[i], plane, reached, grid_.size),
+          samplesUnder(layers_[i], plane, wider, grid_.size));
+    };
+    read(recipes_[i].heights, layers_[i].heights);
+    read(recipes_[i].mask, layers_[i].mask);
+    read(recipes_[i].rim, layers_[i].rim);
+  }
 }
 
 std::size_t LayerTable::sampleBytes(int first) const {

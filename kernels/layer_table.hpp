@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -35,6 +36,11 @@ class LayerTable {
 
   /// The cells of `beneath` that run() reads.
   Rect groundFor(const TerrainJob& job) const;
+  /// The same, for the heights of these cells after all layers. Each slope mask looks one cell further.
+  Rect groundFor(Rect cells) const;
+  /// Names each plane that building these cells reads, with the samples that count, and those that must be held.
+  /// A coverage goes with its heights. The table's own parts of planes must start at the first sample.
+  void forEachPlaneRead(Rect cells, const std::function<void(const PlaneRef&, Rect needed, Rect touched)>& use) const;
   /// Runs a job of this table's, as one run of buildTerrain and another for each slope mask. It sets `ground` itself.
   void run(TerrainJob job);
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "kernels/buffer.hpp"
@@ -14,10 +15,11 @@ namespace heightstack {
 struct PlaneShape {
   Size size;
   SampleType type = SampleType::f32;
-  /// For a plane that passes through memory a band at a time: the rows of a band. Zero holds the whole plane.
-  int bandRows = 0;
+  /// For a plane that passes through memory piece by piece: the samples that are held, from a multiple of
+  /// windowAlignment columns on. It may be empty.
+  std::optional<Rect> part;
 
-  Size held() const { return {size.width, bandRows > 0 ? bandRows : size.height}; }
+  Rect held() const { return part.value_or(Rect::of(size)); }
 };
 
 class PlaneStore;
@@ -33,20 +35,26 @@ struct PlaneRef {
 /// Planes that load together, in one allocation. Threads may write and read different rows at once.
 class PlaneStore {
  public:
-  /// Allocates room for the planes, which are then known by their index. Throws OutOfMemory.
-  PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<PlaneShape> shapes);
+  /// Allocates room for the planes, which are then known by their index, and twice over for parts of this many bytes.
+  /// Throws OutOfMemory.
+  PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<PlaneShape> shapes, std::size_t bytesForParts = 0);
 
+  /// For the planes that are whole, and for those that are held in part.
   static std::size_t bytesNeeded(Layout layout, Size grid, const std::vector<PlaneShape>& shapes);
+  static std::size_t bytesForParts(Layout layout, const std::vector<PlaneShape>& shapes);
 
-  /// Makes a banded plane hold the band from `firstRow` on, in place of the one it held. Jobs must keep within it.
-  void slide(std::size_t plane, int firstRow) { arrangement_.slots.at(plane).top = firstRow; }
+  /// The same planes in the same allocation, with other parts, which can be written while jobs read this store's.
+  /// They take the place of those of the store before this one. Jobs must keep within them.
+  std::shared_ptr<PlaneStore> withParts(std::vector<PlaneShape> shapes) const;
 
-  /// Lets `fill` write rows of a plane in the plane's own sample type, in place where the layout allows.
+  /// Lets `fill` write the held columns of some rows of a plane, in the plane's own sample type, in place where the
+  /// layout allows.
   void write(std::size_t plane, int firstRow, int rowCount, const std::function<void(const Rows&)>& fill);
   /// Gives back rows of a plane as they were written.
   void read(std::size_t plane, int firstRow, const Rows& target) const;
-  /// Fills a plane from one of the same shape, in any layout and on any back end. Neither may be banded.
-  void copy(const PlaneRef& source, std::size_t plane);
+  /// Fills a plane, or some of its rows, from one that holds the same columns, in any layout and on any back end.
+  void copy(const PlaneRef& source, std::size_t plane) { copy(source, plane, 0, shapes_[plane].size.height); }
+  void copy(const PlaneRef& source, std::size_t plane, int firstRow, int rowCount);
 
   /// Where a plane is, for a kernel. Its meaning and its sampling are left at their defaults.
   Plane describe(std::size_t plane) const;
@@ -55,15 +63,14 @@ class PlaneStore {
   Layout layout() const { return layout_; }
   Size grid() const { return grid_; }
   const std::vector<PlaneShape>& shapes() const { return shapes_; }
-  const std::byte* data() const { return memory_.data(); }
-  std::size_t bytes() const { return memory_.size(); }
+  const std::byte* data() const { return memory_->data(); }
+  std::size_t bytes() const { return memory_->size(); }
 
  private:
   struct Slot {
     std::size_t offset;  ///< Bytes from the start of the allocation.
     std::size_t pitch;   ///< Bytes from one row to the next.
     SampleType type;
-    int top = 0;
   };
   struct Arrangement {
     std::vector<Slot> slots;
@@ -71,6 +78,7 @@ class PlaneStore {
   };
 
   static Arrangement arrange(Layout layout, Size grid, const std::vector<PlaneShape>& shapes);
+  void arrangeParts();
   Rows storedRows(std::size_t plane, int firstRow, int rowCount) const;
 
   Backend* backend_;
@@ -78,7 +86,9 @@ class PlaneStore {
   Size grid_;
   std::vector<PlaneShape> shapes_;
   Arrangement arrangement_;
-  Buffer<std::byte> memory_;
+  std::size_t bytesForParts_;
+  bool usesSecondHalf_ = false;  ///< Of the room for parts.
+  std::shared_ptr<const Buffer<std::byte>> memory_;
 };
 
 inline const PlaneShape& PlaneRef::shape() const { return store->shapes()[index]; }

@@ -18,6 +18,9 @@ set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTST
 heightstack_use_highway(heightstack_test_support)
 
 add_executable(heightstack_tests
+  unit/bands_test.cpp
+  unit/commit_test.cpp
+  unit/sheets_test.cpp
   unit/build_terrain_test.cpp
   unit/editing_test.cpp
   unit/fill_voids_test.cpp
@@ -41,6 +44,7 @@ add_executable(heightstack_tests
   end_to_end/export_test.cpp
   end_to_end/formats_test.cpp
   end_to_end/georeference_test.cpp
+  end_to_end/large_test.cpp
   end_to_end/mesh_files_test.cpp
   end_to_end/network_test.cpp
   end_to_end/real_files_test.cpp

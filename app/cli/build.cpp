@@ -5,6 +5,7 @@
 #include "app/cli/console.hpp"
 #include "app/export/exports.hpp"
 #include "app/stack/settings.hpp"
+#include "app/support/input_file.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/terrain/inspect.hpp"
 
@@ -12,11 +13,11 @@ namespace heightstack {
 namespace {
 
 void writeStack(const Options& options, Stack stack) {
-  if (options.exporting != OutputSettings{})
+  if (options.exporting != OutputSettings{} || options.share)
     throw UsageError("a stack file takes no options for exporting; give them under an [[output]] in it");
   checkWritable(options.output);
   refuseOutputsAmongInputs({&options.output, 1}, options.inputs, stack);
-  const Inspection inspection = inspect(stack, ProgressLine(options).progress());
+  const Inspection inspection = inspect(stack, options.resources, ProgressLine(options).progress());
   noteAssumptions(options, stack, inspection.plan, inspection.notes);
   stack.grid = inspection.pinnedGrid;
   nameTilesByFolder(stack);
@@ -46,11 +47,13 @@ std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack
 }
 
 Json jsonOfExport(const ExportReport& report) {
-  Json json = jsonOf(Plan{{report.grid, report.place}});
+  Json json = jsonOf(Site{report.grid, report.place});
   json.update(
       {{"min_height", report.heights.low}, {"max_height", report.heights.high}, {"voids", report.heights.voids}});
+  json["outputs"] = Json::array();
   for (const std::filesystem::path& file : report.files) json["outputs"].push_back(file.string());
   if (report.sidecar) json["sidecar"] = report.sidecar->string();
+  if (report.vrt) json["vrt"] = report.vrt->string();
   if (report.range) json["out_range"] = {report.range->low, report.range->high};
   if (report.engine) json[report.engine->name] = jsonOf(*report.engine);
   if (report.mesh)
@@ -86,17 +89,17 @@ void runBuild(const Options& options) {
   if (!options.output.empty()) checkSettings(outputsOf(options, {}).front());
   Stack stack = stackOf(options.inputs);
   const std::vector<OutputSettings> outputs = outputsOf(options, stack);
-  prepareOutputs(outputs, options.inputs, stack, options.output.empty());
+  prepareOutputs(outputs, options.inputs, stack, options.output.empty(), options.share);
 
   std::optional<ProgressLine> line(options);
   Terrain terrain(std::move(stack), options.resources, Purpose::heights, line->progress());
-  Exports exports(terrain);
+  Exports exports(terrain, options.share);
   std::vector<ExportReport> reports;
   for (const OutputSettings& output : outputs) {
     if (!line) line.emplace(options);
     reports.push_back(exports.write(output, &output == &outputs.back(), line->progress()));
     line.reset();
-    if (reports.size() == 1) noteAssumptions(options, terrain);
+    if (reports.size() == 1 && !reports[0].files.empty()) noteAssumptions(options, terrain);
     for (const std::string& note : reports.back().notes) printNote(options, "note: " + note);
     if (!options.json) printLine(describeExport(reports.back()));
   }

@@ -66,7 +66,7 @@ class CommandOptions {
     Options& o = *options_;
     choice("--device", deviceChoices, o.resources.device,
            "auto takes the faster for the job; cuda fails rather than fall back");
-    add("--memory", "SIZE", "The most that layers and result may take, such as 512M",
+    add("--memory", "SIZE", "The most to use, such as 512M (most of what is free)",
         [&o](Text t) { o.resources.memory = parseBytes(t); });
     add("--threads", "N", "The most threads to use", [&o](Text t) { o.threads = parseCount(t, 1); });
     return *this;
@@ -79,6 +79,8 @@ class CommandOptions {
 
   CommandOptions& exporting() {
     forEachSetting([&](const SettingInfo& info, auto& value) { this->declare(info, value); }, options_->exporting);
+    add("--part", "I/N", "Write only the I-th of N shares of the tiles, from 1",
+        [o = options_](Text t) { o->share = parseShare(t); });
     return *this;
   }
 

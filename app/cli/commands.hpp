@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "app/export/output_plan.hpp"
 #include "app/io/inputs.hpp"
 #include "app/render/view.hpp"
 #include "app/terrain/resources.hpp"
@@ -21,6 +22,7 @@ struct Options {
 
   std::filesystem::path output;
   OutputSettings exporting;  ///< All but its file.
+  std::optional<Share> share;
   ViewSettings view;
   Size imageSize{1920, 1080};
   std::optional<int> frames;

@@ -28,10 +28,10 @@ Json jsonOf(const std::optional<Georeference>& place) {
           {"transform", place ? Json(place->transform.terms) : Json()}};
 }
 
-Json jsonOf(const Plan& plan) {
-  const Grid& grid = plan.grid;
+Json jsonOf(const Site& site) {
+  const Grid& grid = site.grid;
   Json json{{"width", grid.size.width}, {"height", grid.size.height}, {"cell_size", {grid.cellWidth, grid.cellHeight}}};
-  json.update(jsonOf(plan.place));
+  json.update(jsonOf(site.place));
   return json;
 }
 

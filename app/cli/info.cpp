@@ -103,7 +103,7 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
 
 void runInfo(const Options& options) {
   const Stack stack = stackOf(options.inputs);
-  Inspection inspection = inspect(stack, ProgressLine(options).progress());
+  Inspection inspection = inspect(stack, options.resources, ProgressLine(options).progress());
   measureLayers(inspection, stack, options.resources, ProgressLine(options).progress());
   if (options.json) {
     Json json = jsonOf(inspection.plan);

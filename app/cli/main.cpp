@@ -2,7 +2,6 @@
 #include <tbb/info.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -36,7 +35,6 @@ int fail(int status, const char* cause, const char* advice = "") {
 
 int main(int argc, char** argv) {
   using namespace heightstack;
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk, and is cleared up.
   onInterruption([] {
     abandonOutputs();
     std::fputs("\nheightstack: interrupted; unfinished files are removed\n", stderr);

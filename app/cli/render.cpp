@@ -62,8 +62,9 @@ void reportPictures(const Options& options, const Terrain& terrain, const Vertex
                           gl::rendererName()));
     return;
   }
-  Json json = jsonOf(terrain.plan());
-  json.update({{"image_size", {width, height}},
+  Json json = jsonOf(terrain.fullSite());
+  json.update({{"drawn_size", {terrain.grid().size.width, terrain.grid().size.height}},
+               {"image_size", {width, height}},
                {"device", nameOf(terrain.backend().device())},
                {"layout", nameOf(terrain.stack().layout)},
                {"renderer", gl::rendererName()},
@@ -72,34 +73,8 @@ void reportPictures(const Options& options, const Terrain& terrain, const Vertex
   printJson(json);
 }
 
-}  // namespace
-
-void runRender(const Options& options) {
+void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer, std::optional<Drape>& drape) {
   const std::filesystem::path& output = options.output;
-  if (lowerCase(output.extension().string()) != ".png")
-    throw UsageError(output.string() + ": render writes .png files");
-  checkPictureFits(options.imageSize);
-  checkWritable(framePath(options, 0));
-  Stack stack = stackOf(options.inputs);
-  const int frames = options.frames.value_or(1);
-  for (int frame = 0; frame < frames; ++frame) {
-    const std::filesystem::path path = framePath(options, frame);
-    refuseOutputsAmongInputs({&path, 1}, options.inputs, stack);
-    if (std::error_code error; equivalent(path, options.view.drape, error)) {
-      throw FileError(path, "it is the draped picture; choose another name");
-    }
-  }
-
-  std::future<Terrain> loading = std::async(std::launch::async, [&] {
-    return Terrain(std::move(stack), options.resources, Purpose::picture, ProgressLine(options).progress());
-  });
-  const HeadlessContext context;
-  Renderer renderer;
-  std::optional<Drape> drape;
-  if (!options.view.drape.empty()) drape.emplace(DrapeImage::read(options.view.drape));
-  Terrain terrain = loading.get();
-  noteAssumptions(options, terrain);
-
   VertexBuffer vertices(terrain.composite());
   vertices.rebuild(terrain.composite());
   if (std::min(terrain.grid().size.width, terrain.grid().size.height) < 2) {
@@ -111,7 +86,7 @@ void runRender(const Options& options) {
   LayerView layers;
   layers.follow(terrain.composite(), keys, vertices, options.view.look);
   const Subject subject{&vertices, &layers, drape ? &*drape : nullptr};
-  for (int frame = 0; frame < frames; ++frame) {
+  for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
     const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
     if (!renderer.showedTerrain()) {
       throw FileError(framePath(options, frame),
@@ -120,9 +95,49 @@ void runRender(const Options& options) {
     }
     OutputFile file(framePath(options, frame));
     writePng(picture, file);
-    commitWithCompanion(file, Companion::none, {}, std::nullopt);
+    RasterCommit commit;
+    commit.addRaster(file, filesBeside(file.path()));
+    commit.run();
   }
   reportPictures(options, terrain, vertices);
+}
+
+}  // namespace
+
+void runRender(const Options& options) {
+  const std::filesystem::path& output = options.output;
+  if (lowerCase(output.extension().string()) != ".png")
+    throw UsageError(output.string() + ": render writes .png files");
+  checkPictureFits(options.imageSize);
+  checkWritable(framePath(options, 0));
+  Stack stack = stackOf(options.inputs);
+  std::vector<std::filesystem::path> paths;
+  for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
+    if (std::error_code error; equivalent(paths.emplace_back(framePath(options, frame)), options.view.drape, error))
+      throw FileError(paths.back(), "it is the draped picture; choose another name");
+  }
+  refuseOutputsAmongInputs(paths, options.inputs, stack);
+
+  std::future<Terrain> loading = std::async(std::launch::async, [&] {
+    return Terrain(std::move(stack), options.resources, Purpose::picture, ProgressLine(options).progress());
+  });
+  const HeadlessContext context;
+  Renderer renderer;
+  std::optional<Drape> drape;
+  if (!options.view.drape.empty()) drape.emplace(DrapeImage::read(options.view.drape));
+  Terrain terrain = loading.get();
+  noteAssumptions(options, terrain);
+
+  try {
+    return drawPictures(options, terrain, renderer, drape);
+  } catch (const std::runtime_error& failure) {
+    if (options.resources.device || !mayBlameGpu(failure, terrain.backend())) throw;
+    printNote(options, "note: " + describeFallback(failure));
+  }
+  terrain = Terrain(terrain.stack(), {Device::cpu, options.resources.memory}, Purpose::picture,
+                    ProgressLine(options).progress());
+  if (terrain.isReduced()) printNote(options, "note: " + terrain.notes().front());
+  drawPictures(options, terrain, renderer, drape);
 }
 
 }  // namespace heightstack

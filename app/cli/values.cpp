@@ -43,6 +43,13 @@ int parseCount(std::string_view text, int least) {
   return static_cast<int>(count);
 }
 
+Share parseShare(std::string_view text) {
+  const auto [number, count] = pairIn(text, "/");
+  require(isWhole(count, 1, INT_MAX) && isWhole(number, 1, static_cast<int>(count)),
+          "I/N, with I from 1 to N, such as 3/8");
+  return {static_cast<int>(number), static_cast<int>(count)};
+}
+
 double parsePositive(std::string_view text) {
   const double number = numberIn(text);
   require(number >= 1 / maxMetres && number <= maxMetres, "a number above zero");

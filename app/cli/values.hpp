@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/export/output_plan.hpp"
 #include "app/raster/range.hpp"
 #include "app/render/view.hpp"
 #include "app/stack/names.hpp"
@@ -26,6 +27,7 @@ Size parseSize(std::string_view text);
 Range parseRange(std::string_view text);
 Direction parseDirection(std::string_view text);
 std::array<int, 2> parseCell(std::string_view text);
+Share parseShare(std::string_view text);
 /// Such as "512M", in powers of 1024.
 std::size_t parseBytes(std::string_view text);
 

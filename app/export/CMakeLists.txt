@@ -1,2 +1,11 @@
-heightstack_library(export exports.cpp maps.cpp meshes.cpp output_plan.cpp presets.cpp raster_set.cpp report.cpp)
-target_link_libraries(heightstack_export PUBLIC heightstack_terrain heightstack_mesh)
+heightstack_library(export
+  built_heights.cpp
+  exports.cpp
+  maps.cpp
+  meshes.cpp
+  output_plan.cpp
+  presets.cpp
+  raster_set.cpp
+  rasters.cpp
+  report.cpp)
+target_link_libraries(heightstack_export PUBLIC heightstack_mesh heightstack_terrain)

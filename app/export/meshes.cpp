@@ -1,9 +1,10 @@
 #include "app/export/meshes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 
-#include "app/mesh/mesh.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -21,34 +22,98 @@ MeshSettings meshSettingsOf(const OutputSettings& output, const ExportReport& re
           .exaggeration = output.exaggeration};
 }
 
+class MeshExport {
+ public:
+  MeshExport(const OutputSettings& output, BuiltHeights& heights, ExportReport& report, Progress& progress)
+      : output_(output),
+        heights_(heights),
+        report_(report),
+        progress_(progress),
+        shares_(heights.terrain().resources()) {}
+
+  void add(const TileRun& run) {
+    std::vector<OutputPart> parts = partsOf(output_, report_.grid.size, run);
+    // The search for an error goes through all tiles again and again.
+    const bool searches = output_.maxTriangles && parts.size() > 1;
+    checkHolds(searches ? run.cells : parts.back().cells, searches);
+    const Sheet heights = heights_.heightsFor(output_, around(run.cells), !output_.solid, report_, progress_);
+    MeshSettings settings = meshSettingsOf(output_, report_);
+    const auto withHeights = [&](Rect cells, const auto& use) {
+      const Piece piece = heights.read(around(cells));
+      const std::size_t held = (heights.isOnDisk() ? piece.cells : heights.cells()).size().cells() * sizeof(float);
+      settings.memory = bytesLeftBy(
+          held + (heights_.terrain().backend().device() == Device::cpu ? heights_.terrain().bytesResident() : 0));
+      use(GridHeights(piece, report_.grid.size));
+    };
+    if (searches)
+      withHeights(run.cells, [&](const GridHeights& all) { settings.maxError = search(all, parts, settings); });
+    for (const OutputPart& part : parts)
+      withHeights(part.cells, [&](const GridHeights& own) { addTile(part, own, settings); });
+  }
+
+  void commit() {
+    if (leftOut_ > 0) report_.notes.push_back("left out " + counted(leftOut_, "tile") + " with no ground");
+    report_.mesh = total_;
+    commit_.run();
+  }
+
+ private:
+  /// Normals and the edges of voids look one sample further.
+  Rect around(Rect cells) const { return cells.grown(1).within(Rect::of(report_.grid.size)); }
+
+  /// With some of the 200 MB by which the program may pass its budget.
+  std::size_t bytesLeftBy(std::size_t taken) const {
+    return shares_.whole - std::min(taken, shares_.whole) + (64 << 20);
+  }
+
+  void checkHolds(Rect cells, bool searches) const {
+    const std::size_t bytes = cells.size().cells() * sizeof(float);
+    if (bytes <= bytesLeftBy(0)) return;
+    throw OutOfMemory(fmt::format(
+        "{}: not enough memory: meshing {} x {} samples at once needs over {}, and {}; {}", output_.file.string(),
+        cells.size().width, cells.size().height, describeBytes(bytes), shares_.limit,
+        searches ? "give --tiles a --max-error in place of --max-triangles" : "cut it into smaller --tiles"));
+  }
+
+  double search(const GridHeights& heights, const std::vector<OutputPart>& parts, const MeshSettings& settings) const {
+    std::vector<Rect> tiles;
+    for (const OutputPart& part : parts) {
+      if (!heights.rangeWithin(part.cells).empty()) tiles.push_back(part.cells);
+    }
+    return maxErrorForTiles(heights, tiles, settings, progress_);
+  }
+
+  void addTile(const OutputPart& part, const GridHeights& heights, MeshSettings settings) {
+    if (heights.rangeWithin(part.cells).empty()) {
+      ++leftOut_;
+      return commit_.remove(part.path);
+    }
+    settings.name = part.path.stem().string();
+    const MeshReport mesh = writeMesh(files_.emplace_back(part.path), meshFormatOf(part.path).value_or(MeshFormat{}),
+                                      heights, report_.grid, part.cells, settings, progress_);
+    commit_.add(files_.back());
+    total_ = {total_.vertices + mesh.vertices, total_.triangles + mesh.triangles, std::max(total_.error, mesh.error)};
+    report_.files.push_back(part.path);
+  }
+
+  const OutputSettings& output_;
+  BuiltHeights& heights_;
+  ExportReport& report_;
+  Progress& progress_;
+  HostShares shares_;
+  std::deque<OutputFile> files_;
+  Commit commit_;
+  MeshReport total_;
+  std::size_t leftOut_ = 0;
+};
+
 }  // namespace
 
-void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& heights, ExportReport& report,
+void writeMeshes(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
                  Progress& progress) {
-  MeshSettings settings = meshSettingsOf(output, report);
-  std::vector<OutputPart> parts;
-  std::vector<OutputPart> leftOut;
-  for (const OutputPart& part : partsOf(output, report.grid.size))
-    (rangeWithin(heights, part.cells).empty() ? leftOut : parts).push_back(part);
-  if (!leftOut.empty()) report.notes.push_back("left out " + counted(leftOut.size(), "tile") + " with no ground");
-  std::vector<Rect> tiles;
-  std::ranges::transform(parts, std::back_inserter(tiles), &OutputPart::cells);
-  settings.maxError = maxErrorForTiles(heights, tiles, settings, progress);
-
-  MeshReport total{};
-  std::deque<OutputFile> files;
-  for (const OutputPart& part : parts) {
-    settings.name = part.path.stem().string();
-    const MeshReport mesh =
-        writeMesh(files.emplace_back(part.path), format, heights, report.grid, part.cells, settings, progress);
-    files.back().close();
-    total = {total.vertices + mesh.vertices, total.triangles + mesh.triangles, std::max(total.error, mesh.error)};
-    report.files.push_back(part.path);
-  }
-  const std::unique_lock together = commitTogether();
-  for (OutputFile& file : files) file.commit();
-  for (const OutputPart& part : leftOut) remove(part.path);
-  report.mesh = total;
+  MeshExport meshes(output, heights, report, progress);
+  for (const TileRun& run : runsOf(output, report.grid.size, share)) meshes.add(run);
+  meshes.commit();
 }
 
 }  // namespace heightstack

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "app/export/built_heights.hpp"
 #include "app/export/output_plan.hpp"
-#include "app/export/report.hpp"
 
 namespace heightstack {
 
-/// Writes an output's mesh, or its tiles. The report gives the grid and the range of heights, and gains the rest.
-void writeMeshes(const OutputSettings& output, MeshFormat format, const Rows& heights, ExportReport& report,
+/// Writes an output's mesh, or a share of its tiles. The report gives the grid, and gains the rest.
+void writeMeshes(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
                  Progress& progress);
 
 }  // namespace heightstack

@@ -55,6 +55,18 @@ void checkCoherent(const OutputSettings& output) {
     throw UsageError(fmt::format("an output has {} tiles at most", mostTiles));
 }
 
+void checkCanBeShared(const OutputSettings& output) {
+  const auto refuseIf = [&](bool isWrong, const char* cause) {
+    if (isWrong) throw UsageError(fmt::format("{}: with --part, {}", output.file.string(), cause));
+  };
+  const bool isMesh = meshFormatOf(output.file).has_value();
+  refuseIf(!output.tiles, "give --tiles, which the parts share out");
+  refuseIf(appliesTo(output, "out_range") && !output.range, "give --out-range, since no part sees all the heights");
+  refuseIf(output.maxTriangles.has_value(), "give --max-error in place of --max-triangles, which counts all tiles");
+  refuseIf(isMesh && !output.maxError, "give --max-error, since no part sees the whole relief");
+  refuseIf(output.solid, "there can be no --solid, whose base lies under the lowest point of all");
+}
+
 /// Tiles from another tiling would be read back as part of this one.
 void refuseStrayTiles(const OutputSettings& output, const std::vector<std::string>& suffixes) {
   const Size tiles = output.tiles.value_or(Size{});
@@ -70,12 +82,15 @@ void refuseStrayTiles(const OutputSettings& output, const std::vector<std::strin
   }
 }
 
-std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs& inputs, const Stack& stack) {
+std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs& inputs, const Stack& stack,
+                                     Share share) {
   const std::vector<std::string> suffixes =
       output.map == MapKind::weights ? weightSuffixesOf(stack) : std::vector<std::string>(1);
   std::vector<fs::path> paths;
   for (const std::string& suffix : suffixes) {
-    for (const OutputPart& part : partsOf(output, {maxSide, maxSide}, suffix)) paths.push_back(part.path);
+    for (const TileRun& run : runsOf(output, {maxSide, maxSide}, share)) {
+      for (const OutputPart& part : partsOf(output, {maxSide, maxSide}, run, suffix)) paths.push_back(part.path);
+    }
   }
   for (const fs::path& path : paths) {
     (meshFormatOf(path) ? checkWritable : checkRasterWritable)(path);
@@ -112,7 +127,8 @@ bool appliesTo(const OutputSettings& output, std::string_view key) {
   return isMesh || (key == "exaggeration" && showsSlopes);
 }
 
-std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const std::string& suffix) {
+std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const TileRun& run,
+                                const std::string& suffix) {
   const auto named = [&](const std::string& place) {
     return output.file.parent_path() /
            (output.file.stem().string() + suffix + place + output.file.extension().string());
@@ -127,14 +143,28 @@ std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const s
     return static_cast<int>(index * (side - shared) / count);
   };
   std::vector<OutputPart> parts;
-  for (int y = 0; y < down; ++y) {
-    for (int x = 0; x < across; ++x) {
-      parts.push_back({named(fmt::format("_x{}_y{}", x, y)),
-                       {edge(x, across, grid.width), edge(y, down, grid.height),
-                        edge(x + 1, across, grid.width) + shared, edge(y + 1, down, grid.height) + shared}});
-    }
+  for (std::size_t tile = run.first; tile < std::min(run.end, output.tiles->cells()); ++tile) {
+    const auto [y, x] = std::div(static_cast<int>(tile), across);
+    parts.push_back({named(fmt::format("_x{}_y{}", x, y)),
+                     {edge(x, across, grid.width), edge(y, down, grid.height), edge(x + 1, across, grid.width) + shared,
+                      edge(y + 1, down, grid.height) + shared}});
   }
   return parts;
+}
+
+std::vector<TileRun> runsOf(const OutputSettings& output, Size grid, Share share) {
+  const Size tiles = output.tiles.value_or(Size{1, 1});
+  const std::size_t across = tiles.width;
+  const auto startOf = [&](std::size_t number) { return divideUp<std::size_t>(number * tiles.cells(), share.count); };
+  const std::size_t end = startOf(share.number);
+  const auto cellsOf = [&](std::size_t tile) { return partsOf(output, grid, {tile, tile + 1}).front().cells; };
+  std::vector<TileRun> runs;
+  for (std::size_t first = startOf(share.number - 1); first < end; first = runs.back().end) {
+    const bool takesRows = first % across == 0 && end - first >= across;
+    const std::size_t next = takesRows ? end / across * across : std::min(end, roundUp(first + 1, across));
+    runs.push_back({first, next, cellsOf(first).joinedWith(cellsOf(next - 1))});
+  }
+  return runs;
 }
 
 std::vector<std::string> weightSuffixesOf(const Stack& stack) {
@@ -170,12 +200,13 @@ void checkSettings(const OutputSettings& output) {
 }
 
 void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& inputs, const Stack& stack,
-                    bool makesFolders) {
+                    bool makesFolders, std::optional<Share> share) {
   std::ranges::for_each(outputs, checkSettings);
+  if (share) std::ranges::for_each(outputs, checkCanBeShared);
   std::set<fs::path> taken;
   for (const OutputSettings& output : outputs) {
     if (std::error_code reported; makesFolders) create_directories(output.file.parent_path(), reported);
-    for (const fs::path& path : checkedFilesOf(output, inputs, stack)) {
+    for (const fs::path& path : checkedFilesOf(output, inputs, stack, share.value_or(Share{}))) {
       if (!taken.insert(path).second) throw FileError(path, "two outputs have this name; rename one");
     }
   }

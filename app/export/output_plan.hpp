@@ -24,8 +24,25 @@ struct OutputPart {
   Rect cells;
 };
 
+/// One of so many equal shares of an output's tiles, counted from 1.
+struct Share {
+  int number = 1;
+  int count = 1;
+};
+
+/// Tiles [first, end), counted in rows from the north-west, that fill a rectangle.
+struct TileRun {
+  std::size_t first = 0;
+  std::size_t end = SIZE_MAX;
+  Rect cells;
+};
+
 /// Its tiles, or the whole. `suffix` goes before a tile's place in each name. Throws UsageError.
-std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const std::string& suffix = "");
+std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const TileRun& run = {},
+                                const std::string& suffix = "");
+
+/// A share's tiles follow one another, so they are at most the end of a row, whole rows, and the start of one.
+std::vector<TileRun> runsOf(const OutputSettings& output, Size grid, Share share);
 
 /// What each layer adds to the name of its weight map: safe in a path, and different from every other.
 std::vector<std::string> weightSuffixesOf(const Stack& stack);
@@ -36,8 +53,9 @@ std::optional<std::filesystem::path> unrealNotesOf(const OutputSettings& output,
 /// Throws UsageError where the settings contradict each other, or FileError with their line if they have one.
 void checkSettings(const OutputSettings& output);
 
-/// Likewise, and throws FileError where one of their files cannot be written, or must not be.
+/// Likewise, also where a share would need the whole terrain, and throws FileError where one of their files cannot be
+/// written, or must not be.
 void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& inputs, const Stack& stack,
-                    bool makesFolders);
+                    bool makesFolders, std::optional<Share> share = {});
 
 }  // namespace heightstack

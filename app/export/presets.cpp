@@ -39,17 +39,30 @@ EngineGrid gridOfCells(double cell, const Grid& source) {
   return {{{std::max(ground.width, 2), std::max(ground.height, 2)}, cell, cell}, ground};
 }
 
-/// Reads rows that are in memory.
-class RowsReader final : public RasterReader {
+class PaddedReader final : public RasterReader {
  public:
-  explicit RowsReader(const Rows& rows) : rows_(rows) { header_ = {.size = rows.size, .type = rows.type}; }
+  PaddedReader(Sheet values, Size size) : values_(std::move(values)) {
+    header_ = {.size = size, .type = SampleType::f32};
+  }
   void read(int firstRow, Planes planes) override {
-    copySamples(rows_.band(firstRow, planes[0].size.height), planes[0]);
+    const Rect wanted = wantedOf(planes);
+    values_.readPadded(wanted.moved(0, firstRow), planes[0].part(wanted), 0);
   }
 
  private:
-  Rows rows_;
+  Sheet values_;
 };
+
+Point stepBetween(const Grid& source, const Grid& engine) {
+  return {engine.cellWidth / source.cellWidth, engine.cellHeight / source.cellHeight};
+}
+
+/// Those of the terrain that they repeat, where they lie past it.
+Rect onGround(const EngineGrid& engine, Rect cells) {
+  const auto [width, height] = engine.ground;
+  return {std::min(cells.left, width - 1), std::min(cells.top, height - 1), std::min(cells.right, width),
+          std::min(cells.bottom, height)};
+}
 
 }  // namespace
 
@@ -87,18 +100,40 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
       nameOf(preset), sides.back().samples, samples, tilesFor(source.eastWest()), tilesFor(source.northSouth())));
 }
 
-Raster resampledFor(const EngineGrid& engine, const Grid& source, const Rows& values, std::optional<Filter> filter) {
-  const Point step{engine.grid.cellWidth / source.cellWidth, engine.grid.cellHeight / source.cellHeight};
+Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells) {
+  if (cells == Rect::of(engine.grid.size)) return Rect::of(source.size);
+  cells = onGround(engine, cells);
+  const Point step = stepBetween(source, engine.grid);
+  constexpr int filterReach = 3;
+  const auto at = [](int cell, double samples) { return static_cast<int>(cell * samples); };
+  return Rect{at(cells.left - 1, step.x), at(cells.top - 1, step.y), at(cells.right, step.x), at(cells.bottom, step.y)}
+      .grown(filterReach)
+      .within(Rect::of(source.size));
+}
+
+Sheet resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const Sheet& values,
+                   std::optional<Filter> filter, const std::shared_ptr<Room>& room) {
+  const Point step = stepBetween(source, engine.grid);
   const bool keepsSamples = engine.ground == source.size && std::abs(step.x - 1) + std::abs(step.y - 1) < 1e-9;
-  ReaderPointer reader = std::make_unique<RowsReader>(values);
+  if (keepsSamples && engine.ground == engine.grid.size) return values;
+  ReaderPointer reader = std::make_unique<PaddedReader>(values, source.size);
   if (!keepsSamples) reader = warped(std::move(reader), engine.ground, stepping(step), filter);
-  Raster resampled(engine.grid.size, SampleType::f32);
-  const Rows rows = resampled.rows();
-  const auto [width, height] = engine.ground;
-  reader->read(0, std::array{rows.part(Rect::of(engine.ground))});
-  for (int y = 0; y < height; ++y)
-    std::fill(rows.row<float>(y) + width, rows.row<float>(y + 1), rows.row<float>(y)[width - 1]);
-  for (int y = height; y < rows.size.height; ++y) copySamples(rows.band(height - 1, 1), rows.band(y, 1));
+  const Rect ground = onGround(engine, cells);
+  reader->prepare({ground, room});
+
+  const Rect all = cells.joinedWith(ground);
+  Sheet resampled(all, SampleType::f32, room);
+  PlaneBuffer spare;
+  forEachStep(reader->header(), ground, [&](Rect band) {
+    const Piece piece = resampled.roomFor(all.withRows(band.top, band.bottom));
+    readCells(*reader, band, std::array{piece.part(band)}, spare);
+    const Field<float> floats = piece.floats();
+    for (int y = band.top; y < band.bottom; ++y)
+      std::fill(floats.at(band.right, y), floats.at(all.right, y), *floats.at(band.right - 1, y));
+    resampled.write(piece.cells, piece.rows);
+  });
+  const Piece edge = resampled.read(all.withRows(ground.bottom - 1, ground.bottom));
+  forEachBand(all.withRows(ground.bottom, all.bottom), 1, [&](Rect row) { resampled.write(row, edge.rows); });
   return resampled;
 }
 

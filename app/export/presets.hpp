@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "app/io/sidecar.hpp"
-#include "app/raster/raster.hpp"
+#include "app/raster/sheet.hpp"
 #include "app/stack/stack.hpp"
 
 namespace heightstack {
@@ -19,8 +19,14 @@ struct EngineGrid {
 /// Throws UsageError past the engine's limit.
 EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output);
 
-/// Floats on the source's grid, which have no voids, on the engine's.
-Raster resampledFor(const EngineGrid& engine, const Grid& source, const Rows& values, std::optional<Filter> filter);
+/// The source's cells that bear on some of the engine's.
+Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells);
+
+/// Those cells of the engine's grid, as floats, from values that have no voids. Any that the sheet lacks are 0.
+Sheet resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const Sheet& values,
+                   std::optional<Filter> filter, const std::shared_ptr<Room>& room);
+
+inline bool isSouthFirst(const OutputSettings& output) { return output.preset == Preset::unity && !output.map; }
 
 /// Those of heightmaps, with spaces between, and the usual one first.
 std::string_view extensionsFor(Preset preset);

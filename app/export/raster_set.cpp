@@ -5,69 +5,139 @@
 #include <algorithm>
 #include <utility>
 
-namespace heightstack {
+#include "app/export/presets.hpp"
+#include "app/io/formats/vrt_writer.hpp"
+#include "app/support/in_order.hpp"
+#include "app/support/system.hpp"
+#include "app/support/text.hpp"
 
-RasterFile& RasterSet::start(const OutputPart& part, OutputHeader header, std::optional<Sidecar> sidecar) {
-  header.size = part.cells.size();
-  header.place = placeOfPart(report_.grid, report_.place, part.cells);
-  header.holdsHeights = !output_.map;
-  header.lowest = output_.map ? 0 : report_.heights.low;
-  header.compresses = output_.compress;
-  header.repeatsAsRgb = output_.preset == Preset::godot;
-  if (sidecar) sidecar->size = header.size;
-  report_.files.push_back(part.path);
-  if (const std::optional<std::filesystem::path> notes = unrealNotesOf(output_, part.path)) {
-    OutputFile& file = engineNotes_.emplace_back(*notes);
-    file.write(
-        fmt::format("{{ \"width\": {}, \"height\": {}, \"bbp\": 16 }}\n", header.size.width, header.size.height));
-    file.close();
-  }
-  return files_.emplace_back(part.path, header, std::move(sidecar), report_.place.has_value());
+namespace heightstack {
+namespace {
+
+/// So that a job which cannot end well does not fill the disk first.
+void checkDiskHolds(const OutputSettings& output, std::size_t cells, SampleType type) {
+  const bool isPlain = hasExtensionAmong(output.file, ".r16 .raw .r32 .tif .tiff") && !output.compress;
+  constexpr std::size_t bestDeflateRatio = 1032;
+  const std::size_t bytes = cells * bytesOf(type) / (isPlain ? 1 : bestDeflateRatio);
+  const std::uint64_t free = freeSpaceAt(absolute(output.file).parent_path());
+  if (bytes <= free) return;
+  throw FileError(output.file, fmt::format("cannot be written: it takes at least {}, and its disk has space for {}",
+                                           describeBytes(bytes), describeBytes(free)));
 }
 
-void RasterSet::add(const Rows& samples, int channels, const std::optional<Sidecar>& sidecar,
-                    const std::string& suffix) {
-  // Enough to keep every core busy, in whole strips of any format, and few enough to stop soon when asked.
-  const int bandRows = roundUp(128 * rowsPerBand(samples.rowBytes()), writtenRowsMultiple);
-  for (const OutputPart& part : partsOf(output_, report_.grid.size, suffix)) {
-    RasterFile& file = start(part, {.type = samples.type, .channels = channels}, sidecar);
-    const Rows rows =
-        samples.part({channels * part.cells.left, part.cells.top, channels * part.cells.right, part.cells.bottom});
-    const bool flips = sidecar && sidecar->flipY;
-    const int step = flips ? 1 : bandRows;
-    progress_.expect(part.cells.size().cells());
-    for (int first = 0; first < rows.size.height; first += step) {
-      const int count = std::min(step, rows.size.height - first);
-      file.write(rows.band(flips ? rows.size.height - 1 - first : first, count));
-      progress_.advance(Size{part.cells.size().width, count}.cells());
+}  // namespace
+
+std::vector<OutputPart> RasterSet::partsIn(const TileRun& run, const RasterContent& content) {
+  content_ = content;
+  checkDiskHolds(output_, run.cells.size().cells(), content.type);
+  return partsOf(output_, report_.grid.size, run, content.suffix);
+}
+
+RasterFile& RasterSet::start(const OutputPart& part, const HeightRange& heights) {
+  const OutputHeader header{.size = part.cells.size(),
+                            .place = placeOfPart(report_.grid, report_.place, part.cells),
+                            .type = content_.type,
+                            .channels = content_.channels,
+                            .holdsHeights = !output_.map,
+                            .lowest = output_.map ? 0 : heights.low,
+                            .compresses = output_.compress,
+                            .repeatsAsRgb = output_.preset == Preset::godot};
+  std::optional<Sidecar> sidecar;
+  if (!content_.isPicture) {
+    sidecar = {.size = header.size,
+               .range = content_.range,
+               .cellSize = {{report_.grid.cellWidth, report_.grid.cellHeight}},
+               .flipY = isSouthFirst(output_),
+               .sharesBorders = output_.tiles ? std::optional(output_.sharedBorders) : std::nullopt};
+    if (output_.preset && !output_.map) {
+      sidecar->engine = engineNumbersFor(*output_.preset, report_.grid.cellWidth, header.size,
+                                         content_.range.value_or(Range{heights.low, heights.high}));
     }
   }
+  return files_.emplace_back(part.cells, part.path, header, std::move(sidecar), report_.place.has_value()).raster;
 }
 
-void RasterSet::addValues(const Rows& samples, const std::optional<Range>& range) {
-  add(samples, 1,
-      Sidecar{.range = range,
-              .cellSize = {{report_.grid.cellWidth, report_.grid.cellHeight}},
-              .flipY = output_.preset == Preset::unity && !output_.map,
-              .sharesBorders = output_.tiles ? std::optional(output_.sharedBorders) : std::nullopt,
-              .engine = report_.engine},
-      "");
+void RasterSet::add(const TileRun& run, const RasterContent& content, const Source& source) {
+  progress_.expect(run.cells.size().cells());
+  for (const OutputPart& part : partsIn(run, content)) {
+    const Rect cells = part.cells;
+    const int rows = static_cast<int>(std::max<std::size_t>(pieceBytes_ / (cells.size().width * sizeof(float)), 1));
+    // A tile's file must follow from its own cells, for parts to give the same one.
+    const bool needsOwnRange =
+        output_.tiles && !output_.map && !content.range && (output_.preset || outputFormatOf(part.path).needsLowest);
+    HeightRange heights = needsOwnRange ? HeightRange{} : report_.heights;
+    if (needsOwnRange) forEachBand(cells, rows, [&](Rect band) { heights = heights.joinedWith(source(band).range()); });
+    RasterFile& file = start(part, heights);
+    forEachBand(cells, rows, [&](Rect band) {
+      if (isSouthFirst(output_)) {
+        const Piece piece = source(band.moved(0, cells.top + cells.bottom - band.top - band.bottom));
+        for (int y = band.size().height; y-- > 0;) file.write(piece.rows.band(y, 1));
+      } else {
+        file.write(source(band).rows);
+      }
+      progress_.advance(band.size().cells());
+    });
+  }
 }
 
-void RasterSet::addPicture(const Rows& samples, int channels, const std::string& suffix) {
-  add(samples, channels, std::nullopt, suffix);
+void RasterSet::startStream(const TileRun& run, const RasterContent& content) {
+  const std::vector<OutputPart> parts = partsIn(run, content);
+  toStream_.assign(parts.begin(), parts.end());
+  firstOpen_ = firstStreamed_ = files_.size();
 }
 
-RasterFile& RasterSet::addStream() { return start(partsOf(output_, report_.grid.size).front(), {}, std::nullopt); }
+void RasterSet::stream(const Piece& rows) {
+  for (int top = rows.cells.top; top < rows.cells.bottom;) {
+    for (; !toStream_.empty() && toStream_.front().cells.top == top; toStream_.pop_front())
+      start(toStream_.front(), {});
+    // As far as the next row of tiles, so that no more than two rows of them are open.
+    const int end = std::min(rows.cells.bottom, toStream_.empty() ? maxSide : toStream_.front().cells.top);
+    forEachInOrder(files_.size() - firstOpen_, [&](std::size_t i) {
+      File& file = files_[firstOpen_ + i];
+      const Rect cells = file.cells.within(rows.cells.withRows(top, end));
+      if (!cells.empty()) file.raster.write(rows.part(cells));
+    });
+    while (firstOpen_ < files_.size() && files_[firstOpen_].cells.bottom <= end) ++firstOpen_;
+    top = end;
+  }
+}
+
+void RasterSet::dropStream() {
+  while (files_.size() > firstStreamed_) files_.pop_back();
+}
+
+void RasterSet::addVrt(RasterCommit& commit) {
+  const std::filesystem::path path = std::filesystem::path(output_.file).replace_extension(".vrt");
+  if (isThere(path) && !isOwnVrt(path)) {
+    report_.notes.push_back(path.string() + " is left as it is, since another program wrote it");
+    return;
+  }
+  std::vector<GisPiece> tiles;
+  for (const auto& [file, cells] : partsOf(output_, report_.grid.size)) tiles.push_back({file, cells});
+  const OutputHeader whole{.size = report_.grid.size,
+                           .place = placeOfPart(report_.grid, report_.place, {}),
+                           .type = content_.type,
+                           .holdsHeights = !output_.map};
+  vrt_.emplace(path).write(vrtTextOf(path, whole, tiles));
+  commit.addRaster(*vrt_, filesBeside(path));
+  report_.vrt = path;
+}
 
 void RasterSet::commit() {
-  progress_.advance(0);
-  const std::unique_lock together = commitTogether();
-  for (RasterFile& file : files_) {
-    const std::optional<std::filesystem::path> beside = file.commit();
-    if (!report_.sidecar) report_.sidecar = beside;
+  RasterCommit commit;
+  for (auto& [cells, raster] : files_) {
+    std::vector<Beside> beside = raster.beside();
+    if (!report_.sidecar && !beside.front().text.empty()) report_.sidecar = beside.front().path;
+    if (const std::optional<std::filesystem::path> notes = unrealNotesOf(output_, raster.file().path())) {
+      beside.push_back({*notes, fmt::format("{{ \"width\": {}, \"height\": {}, \"bbp\": 16 }}\n", cells.size().width,
+                                            cells.size().height)});
+    }
+    commit.addRaster(raster.file(), beside);
+    report_.files.push_back(raster.file().path());
   }
-  for (OutputFile& notes : engineNotes_) notes.commit();
+  if (output_.tiles && !files_.empty() && hasExtensionAmong(output_.file, ".tif .tiff")) addVrt(commit);
+  progress_.advance(0);
+  commit.run();
 }
 
 }  // namespace heightstack

@@ -2,39 +2,69 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "app/export/output_plan.hpp"
 #include "app/export/report.hpp"
 #include "app/io/raster_file.hpp"
+#include "app/raster/sheet.hpp"
 #include "app/support/progress.hpp"
 
 namespace heightstack {
 
+/// What the files of an output hold.
+struct RasterContent {
+  SampleType type = SampleType::f32;
+  int channels = 1;            ///< Interleaved.
+  bool isPicture = false;      ///< It has no sidecar.
+  std::optional<Range> range;  ///< Of greys that stand for values.
+  std::string suffix;
+};
+
 class RasterSet {
  public:
-  /// The report gives the grid, its place, and any range and engine's numbers. It gains the files. Both must outlive
-  /// this.
-  RasterSet(const OutputSettings& output, ExportReport& report, Progress& progress)
-      : output_(output), report_(report), progress_(progress) {}
+  /// Gives the samples of any cells of a run.
+  using Source = std::function<Piece(Rect)>;
 
-  /// Samples of the whole grid, with `channels` to a cell, that hold values. Greys need a range to be read back by.
-  void addValues(const Rows& samples, const std::optional<Range>& range);
-  /// Likewise, of a picture, which has no sidecar.
-  void addPicture(const Rows& samples, int channels, const std::string& suffix = "");
-  /// For a file of floats that comes in bands.
-  RasterFile& addStream();
+  /// The report gives the grid and its place, and gains the files. Both must outlive this.
+  RasterSet(const OutputSettings& output, ExportReport& report, Progress& progress, std::size_t pieceBytes)
+      : output_(output), report_(report), progress_(progress), pieceBytes_(pieceBytes) {}
+
+  /// Writes one tile after another.
+  void add(const TileRun& run, const RasterContent& content, const Source& source);
+
+  /// Writes a row of tiles at a time, from whole rows of the run that then come from north to south.
+  void startStream(const TileRun& run, const RasterContent& content);
+  void stream(const Piece& rows);
+  /// As if it had not been started.
+  void dropStream();
 
   void commit();
 
  private:
-  RasterFile& start(const OutputPart& part, OutputHeader header, std::optional<Sidecar> sidecar);
-  void add(const Rows& samples, int channels, const std::optional<Sidecar>& sidecar, const std::string& suffix);
+  struct File {
+    File(Rect where, const std::filesystem::path& path, const OutputHeader& header, std::optional<Sidecar> sidecar,
+         bool isOnEarth)
+        : cells(where), raster(path, header, std::move(sidecar), isOnEarth) {}
+
+    Rect cells;
+    RasterFile raster;
+  };
+
+  std::vector<OutputPart> partsIn(const TileRun& run, const RasterContent& content);
+  RasterFile& start(const OutputPart& part, const HeightRange& heights);
+  void addVrt(RasterCommit& commit);
 
   const OutputSettings& output_;
   ExportReport& report_;
   Progress& progress_;
-  std::deque<RasterFile> files_;
-  std::deque<OutputFile> engineNotes_;
+  std::size_t pieceBytes_;
+  RasterContent content_;
+  std::deque<File> files_;
+  std::deque<OutputPart> toStream_;
+  std::size_t firstStreamed_ = 0;
+  std::size_t firstOpen_ = 0;
+  std::optional<OutputFile> vrt_;
 };
 
 }  // namespace heightstack

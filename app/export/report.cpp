@@ -10,10 +10,12 @@
 namespace heightstack {
 
 std::string describeExport(const ExportReport& report) {
+  if (report.files.empty()) return "this part has no tile to write";
   std::string text = report.files.front().string();
   if (report.files.size() > 1) text += " and " + counted(report.files.size() - 1, "other file");
-  text +=
-      fmt::format(": {}, heights {:g} to {:g} m", describeGrid(report.grid), report.heights.low, report.heights.high);
+  if (report.vrt) text += ", joined by " + report.vrt->string();
+  text += ": " + describeGrid(report.grid);
+  if (!report.heights.empty()) text += fmt::format(", heights {:g} to {:g} m", report.heights.low, report.heights.high);
   if (report.range) text += fmt::format(", greys over {:g} to {:g} m", report.range->low, report.range->high);
   if (report.mesh)
     text += fmt::format(", {} within {:g} m", counted(report.mesh->triangles, "triangle"), report.mesh->error);

@@ -14,7 +14,8 @@ namespace heightstack {
 struct ExportReport {
   std::vector<std::filesystem::path> files;
   std::optional<std::filesystem::path> sidecar;  ///< Of the first.
-  Grid grid;                                     ///< As written, as is the next.
+  std::optional<std::filesystem::path> vrt;
+  Grid grid;  ///< As written, as is the next.
   std::optional<Georeference> place;
   HeightRange heights;         ///< Before voids were filled.
   std::optional<Range> range;  ///< For 16-bit greys.

@@ -72,6 +72,11 @@ const Gis& gis();
 /// Throws FileError that says what cannot be done, such as "read NetCDF", and why.
 const Gis& gisFor(const std::filesystem::path& file, const std::string& action);
 
+/// With its vertical system, to be written in a file.
+inline std::string fullWktOf(const Crs& crs, const std::filesystem::path& file) {
+  return crs.verticalWkt.empty() ? crs.wkt : gisFor(file, "write a CRS").wktOf(crs);
+}
+
 }  // namespace heightstack
 
 /// The module's one export.

@@ -31,6 +31,7 @@ heightstack_library(io
   formats/tiff_predictors.cpp
   formats/tiff_reader.cpp
   formats/tiff_writer.cpp
+  formats/vrt_writer.cpp
   formats/words.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack

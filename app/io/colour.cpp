@@ -70,10 +70,9 @@ class GreyReader final : public RasterReader {
   PlaneBuffer spare_;
 };
 
-class ChannelReader final : public RasterReader {
+class ChannelReader final : public CellwiseReader {
  public:
-  ChannelReader(ReaderPointer source, int plane) : source_(std::move(source)), plane_(plane) {
-    header_ = source_->header();
+  ChannelReader(ReaderPointer source, int plane) : CellwiseReader(std::move(source)), plane_(plane) {
     header_.hasColour = header_.hasAlpha = false;
   }
 
@@ -84,7 +83,6 @@ class ChannelReader final : public RasterReader {
   }
 
  private:
-  ReaderPointer source_;
   int plane_;
   PlaneBuffer spare_;
 };

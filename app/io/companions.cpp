@@ -7,16 +7,11 @@
 #include "app/gis/gis.hpp"
 #include "app/io/formats/esri_ascii.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
 namespace {
-
-/// A file beside the raster. With no text it is removed, since it would describe the file that is replaced.
-struct Beside {
-  std::filesystem::path path;
-  std::string text;
-};
 
 /// Another file of the same stem, to which a `.prj` or a world file of that stem may belong.
 std::optional<std::filesystem::path> namesakeOf(const std::filesystem::path& file) {
@@ -47,9 +42,11 @@ bool hasOwnSidecar(const std::filesystem::path& file) {
   }
 }
 
-/// The first is the format's companion, if it has one. GDAL would trust its old notes and overviews over the new file.
+}  // namespace
+
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion, Sidecar sidecar,
                                 const std::optional<Georeference>& place) {
+  // GDAL would trust its old notes and overviews over the new file.
   std::vector<Beside> files{{gdalNotesOf(file)}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
   for (const char* extension : {".pgw", ".wld"}) {
     const std::filesystem::path world = std::filesystem::path(file).replace_extension(extension);
@@ -59,29 +56,22 @@ std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion com
   if (companion == Companion::projection) files.insert(files.begin(), projectionFor(file, place ? place->crs : Crs{}));
   if (companion != Companion::sidecar) return files;
   if (place) sidecar.transform = place->transform;
-  if (place) sidecar.crs = place->crs.wkt;
-  if (place && !place->crs.verticalWkt.empty()) sidecar.crs = gisFor(file, "write a CRS").wktOf(place->crs);
+  if (place) sidecar.crs = fullWktOf(place->crs, file);
   files.front().text = textOf(sidecar);
   return files;
 }
 
-}  // namespace
-
-std::optional<std::filesystem::path> commitWithCompanion(OutputFile& raster, Companion companion, Sidecar sidecar,
-                                                         const std::optional<Georeference>& place) {
-  raster.close();
-  const std::vector<Beside> beside = filesBeside(raster.path(), companion, std::move(sidecar), place);
-  std::optional<OutputFile> written;
-  if (!beside.front().text.empty()) {
-    written.emplace(beside.front().path).write(beside.front().text);
-    written->close();
+void RasterCommit::addRaster(OutputFile& raster, const std::vector<Beside>& beside) {
+  std::vector<Commit::Companion> companions;
+  for (const auto& [path, text] : beside) {
+    if (!text.empty()) {
+      companions_.emplace_back(path).write(text);
+      companions.push_back({path, &companions_.back()});
+    } else if (isThere(path)) {
+      companions.push_back({path});
+    }
   }
-  raster.commit();
-  if (written) written->commit();
-  for (const Beside& other : beside) {
-    if (other.text.empty()) remove(other.path);
-  }
-  return written ? std::optional(written->path()) : std::nullopt;
+  add(raster, companions);
 }
 
 }  // namespace heightstack

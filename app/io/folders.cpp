@@ -129,6 +129,16 @@ std::vector<fs::path> filesBehind(const RasterSource& source) {
   return files;
 }
 
+void dropVrtsOverOthers(std::vector<fs::path>& files) {
+  std::set<FileStamp> named;
+  for (const fs::path& file : files) named.insert(stampOf(file));
+  named.erase(FileStamp{});
+  std::erase_if(files, [&](const fs::path& file) {
+    return std::ranges::any_of(
+        drawnOnBy(file), [&](const fs::path& source) { return tileNameOf(source) && named.contains(stampOf(source)); });
+  });
+}
+
 std::vector<Entry> entriesAmong(const std::vector<fs::path>& files) {
   std::vector<Entry> entries;
   std::map<std::string, std::size_t> sets;

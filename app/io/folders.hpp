@@ -26,6 +26,9 @@ std::vector<std::filesystem::path> heightmapsIn(const std::filesystem::path& fol
 /// Its own files, and those that its VRTs draw on, however deep.
 std::vector<std::filesystem::path> filesBehind(const RasterSource& source);
 
+/// A VRT over tiles that are among the files would count them twice.
+void dropVrtsOverOthers(std::vector<std::filesystem::path>& files);
+
 /// Joins the files that are named as tiles, and otherwise keeps their order.
 std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files);
 

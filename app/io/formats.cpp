@@ -48,8 +48,8 @@ constexpr OutputFormat outputFormats[] = {
     {".r16 .raw", SampleType::u16, false, false, Companion::sidecar, openRawWriter},
     {".r32", SampleType::f32, false, false, Companion::sidecar, openRawWriter},
     {".exr", SampleType::f32, false, false, Companion::sidecar, openExrWriter},
-    {".tif .tiff", SampleType::f32, true, true, Companion::none, openTiffWriter},
-    {".asc", SampleType::f32, true, false, Companion::projection, openEsriAsciiWriter},
+    {".tif .tiff", SampleType::f32, true, false, Companion::none, openTiffWriter},
+    {".asc", SampleType::f32, true, true, Companion::projection, openEsriAsciiWriter},
 };
 
 template <class Format>

@@ -34,9 +34,6 @@ struct InputFormat {
   ReaderPointer (*open)(Source source);
 };
 
-/// A compressed format takes rows in multiples of this many, until the last.
-inline constexpr int writtenRowsMultiple = 16;
-
 /// Takes the rows of a raster, north first, in any number of calls.
 class RasterWriter {
  public:
@@ -45,6 +42,8 @@ class RasterWriter {
   RasterWriter& operator=(const RasterWriter&) = delete;
   virtual ~RasterWriter() = default;
 
+  /// Until the last, rows must come in multiples of this. The file is then the same however they are cut.
+  virtual int rowsAtOnce() const { return 1; }
   virtual void write(const Rows& rows) = 0;
 };
 
@@ -68,7 +67,7 @@ struct OutputFormat {
   std::string_view extensions;
   SampleType type;  ///< u16 for greys over a range, and f32 for metres.
   bool holdsVoids;
-  bool takesBands;  ///< It needs to know nothing of the heights before it starts.
+  bool needsLowest;
   Companion companion;
   WriterPointer (*open)(OutputFile& file, const OutputHeader& header);
 };

@@ -82,6 +82,7 @@ bool isSidecar(const fs::path& file) {
 /// Among files that are named together, as `folder/*` names them, sidecars, masks and named tiles are known as such.
 void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
   if (!std::ranges::all_of(files, isSidecar)) std::erase_if(files, isSidecar);
+  if (files.size() > 1) dropVrtsOverOthers(files);
   const std::vector<Entry> entries = entriesAmong(files);
   for (const Entry& stray : addLayers(entries, inputs, layers)) {
     // A mask by itself is there to be looked at.
@@ -115,6 +116,10 @@ Stack joined(const Inputs& inputs) {
     (is_directory(status) ? addFolder : addStackFile)(path, inputs, stack);
   }
   addFiles(files, inputs, stack.layers);
+  if (stack.layers.size() > maxLayers) {
+    throw FileError(inputs.paths.back(),
+                    fmt::format("it makes {} layers, and a stack can have {} at most", stack.layers.size(), maxLayers));
+  }
   return stack;
 }
 

@@ -8,6 +8,7 @@
 #include "app/io/colour.hpp"
 #include "app/io/formats.hpp"
 #include "app/raster/markers.hpp"
+#include "app/raster/sheet_readers.hpp"
 #include "app/support/errors.hpp"
 
 namespace heightstack {
@@ -78,6 +79,7 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   if (reader->header().band != hints.band) {
     throw FileError(path, "it has no band " + std::to_string(hints.band) + "; a picture's are chosen by channel");
   }
+  const std::size_t workingBytes = workingBytesOf(reader->header());
   if (hints.channel) {
     reader = channelOf(std::move(reader), *hints.channel, path);
   } else if (reader->header().hasColour) {
@@ -91,6 +93,7 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   if (hints.flipY || (sidecar && sidecar->flipY)) reader = flipped(std::move(reader));
 
   RasterHeader header = reader->header();
+  header.workingBytes = workingBytes;
   if (sidecar) addSidecar(header, *sidecar, path);
   if (!header.georeference && hasWorldFile(path)) {
     header.assumptions.emplace_back(
@@ -105,7 +108,6 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   if (!transform.isRotated() && transform.terms[5] > 0) {
     transform = transform.from({0, static_cast<double>(header.size.height)});
     transform.terms[5] *= -1;
-    header.streams = false;
     reader = flipped(std::move(reader));
   }
   return relabelled(std::move(reader), std::move(header));

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/io/companions.hpp"
 #include "app/support/errors.hpp"
 
 namespace heightstack {
@@ -58,15 +57,30 @@ RasterFile::RasterFile(const std::filesystem::path& path, const OutputHeader& he
 }
 
 void RasterFile::write(const Rows& rows) {
+  for (int first = 0; first < rows.size.height;) {
+    const int atOnce = std::min(writer_->rowsAtOnce(), rowsLeft_);
+    int count = rows.size.height - first;
+    if (pendingRows_ == 0 && count >= atOnce) {
+      if (count < rowsLeft_) count -= count % atOnce;
+      pass(rows.band(first, count));
+    } else {
+      if (pending_.size() == Size{}) pending_ = Raster({rows.size.width, atOnce}, rows.type);
+      count = std::min(count, atOnce - pendingRows_);
+      copySamples(rows.band(first, count), pending_.rows().band(pendingRows_, count));
+      pendingRows_ = (pendingRows_ + count) % atOnce;
+      if (pendingRows_ == 0) pass(pending_.rows().band(0, atOnce));
+    }
+    first += count;
+  }
+}
+
+void RasterFile::pass(const Rows& rows) {
   writer_->write(rows);
   rowsLeft_ -= rows.size.height;
   if (rowsLeft_ > 0) return;
   writer_.reset();
+  pending_ = {};
   file_.close();
-}
-
-std::optional<std::filesystem::path> RasterFile::commit() {
-  return commitWithCompanion(file_, companion_, sidecar_, place_);
 }
 
 }  // namespace heightstack

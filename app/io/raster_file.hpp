@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/io/formats.hpp"
+#include "app/io/companions.hpp"
 
 namespace heightstack {
 
@@ -17,7 +17,7 @@ Georeference placeOfPart(const Grid& grid, const std::optional<Georeference>& pl
 /// 16-bit greys over a range, which the heights must fit.
 Raster quantised(const Rows& heights, Range range);
 
-/// Until commit(), whatever is at its path stays as it was.
+/// Until it is committed, whatever is at its path stays as it was.
 class RasterFile {
  public:
   /// With no sidecar it is a picture. The header's place is stated beside it only if it `isOnEarth`.
@@ -26,13 +26,17 @@ class RasterFile {
 
   /// North first, in any number of calls. The last closes the file.
   void write(const Rows& rows);
-  /// Gives the path of the file beside it, if there is one.
-  std::optional<std::filesystem::path> commit();
+  OutputFile& file() { return file_; }
+  std::vector<Beside> beside() const { return filesBeside(file_.path(), companion_, sidecar_, place_); }
 
  private:
+  void pass(const Rows& rows);
+
   OutputFile file_;
   WriterPointer writer_;
   int rowsLeft_;
+  Raster pending_;  ///< For rows that are too few for the writer.
+  int pendingRows_ = 0;
   Companion companion_;
   Sidecar sidecar_;
   std::optional<Georeference> place_;

@@ -9,6 +9,7 @@
 #include "app/raster/reader.hpp"
 #include "app/stack/names.hpp"
 #include "app/support/input_file.hpp"
+#include "app/support/output_file.hpp"
 
 namespace heightstack {
 namespace {
@@ -123,6 +124,7 @@ std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {
   std::filesystem::path path = sidecarPathOf(raster);
   // A link to a heightmap means what the heightmap means.
   if (!exists(path, error) && is_symlink(raster, error)) path = sidecarPathOf(canonical(raster, error));
+  if (!exists(path, error)) path = asidePathOf(path, raster);
   if (!exists(path, error)) return std::nullopt;
   return SidecarParser(path).parse();
 }

@@ -55,6 +55,8 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
   RasterHeader header = first.header;
   bool staysNarrow = true;
   std::size_t cells = 0;
+  std::size_t workingBytes = 0;
+  std::vector<Rect> places;
   for (const Tile& tile : tiles) {
     checkBelongs(tile, first);
     header.size = {std::max(header.size.width, tile.place.right), std::max(header.size.height, tile.place.bottom)};
@@ -62,6 +64,8 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
     staysNarrow = staysNarrow && isAlike(tile.header, first.header) && tile.header.type == header.type &&
                   tile.header.meaning == header.meaning;
     cells += tile.header.size.cells();
+    workingBytes = std::max(workingBytes, tile.header.workingBytes);
+    places.push_back(tile.place);
   }
   if (georeferenced && header.georeference) {
     header.georeference->transform =
@@ -80,8 +84,7 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
   const bool isFull =
       !georeferenced && across * std::ranges::count_if(tiles, inColumn) == tiles.size() && cells >= header.size.cells();
   if (!staysNarrow || !(isFull || header.meaning.voidCode)) header.holdFloats();
-  header.streams = header.streams && across <= 4;
-  header.blockRows = 256;
+  describeAsMosaic(header, places, workingBytes);
   return header;
 }
 

@@ -86,18 +86,17 @@ class Numbering {
 
 /// Rows of the grid may lie a power of two apart, and then crowd each other out of the cache. A copy avoids that, and
 /// pays unless the block is too large for the cache anyway.
-void BlockMesher::load(const Rows& heights, Rect block) {
+void BlockMesher::load(const GridHeights& heights, Rect block) {
   constexpr std::size_t mostCopied = 300'000;
   static_assert(mostCopied / (longestBlock + 1) >= BlockHeights::overreach, "overreach ends within the next row");
   const Size size = block.size();
-  const Rows source = heights.part(block);
-  heights_ = {source.row<float>(0), static_cast<std::ptrdiff_t>(source.pitch / sizeof(float)),
-              Node::at(size.width - 1, size.height - 1)};
+  heights_ = {heights.cells.at(block.left, block.top), heights.cells.pitch, Node::at(size.width - 1, size.height - 1)};
   if (size.cells() <= mostCopied) {
     heights_.pitch = size.width + BlockHeights::overreach;
     samples_.resize(heights_.pitch * size.height);
     heights_.data = samples_.data();
-    for (int y = 0; y < size.height; ++y) std::copy_n(source.row<float>(y), size.width, &samples_[y * heights_.pitch]);
+    for (int y = 0; y < size.height; ++y)
+      std::copy_n(heights.cells.at(block.left, block.top + y), size.width, &samples_[y * heights_.pitch]);
   }
   delaunay_.reset(heights_.farCorner);
 }
@@ -168,7 +167,7 @@ BlockMesh BlockMesher::collect(Rect block) {
   return mesh;
 }
 
-BlockMesh BlockMesher::mesh(const Rows& heights, Rect block, const Pins& pins, double maxError,
+BlockMesh BlockMesher::mesh(const GridHeights& heights, Rect block, const Pins& pins, double maxError,
                             const Watcher& watcher) {
   load(heights, block);
   insertPins(pins, block);

@@ -26,10 +26,10 @@ class BlockMesher {
   using Watcher = std::function<bool(std::size_t triangles)>;
 
   /// The pins are all the vertices of the block's border, and of the voids' edges. They may repeat.
-  BlockMesh mesh(const Rows& heights, Rect block, const Pins& pins, double maxError, const Watcher& watcher);
+  BlockMesh mesh(const GridHeights& heights, Rect block, const Pins& pins, double maxError, const Watcher& watcher);
 
  private:
-  void load(const Rows& heights, Rect block);
+  void load(const GridHeights& heights, Rect block);
   void insertPins(const Pins& pins, Rect block);
   bool refine(double maxError, const Watcher& watcher);
   BlockMesh collect(Rect block);

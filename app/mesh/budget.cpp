@@ -13,6 +13,9 @@
 namespace heightstack {
 namespace {
 
+/// In its block, in the whole, and in the copy that a solid or a search keeps.
+constexpr std::size_t bytesPerTriangle = 48;
+
 struct Attempt {
   double maxError = 0;
   double triangles = std::numeric_limits<double>::infinity();  ///< So it stays where it was given up.
@@ -20,7 +23,7 @@ struct Attempt {
 
 class BudgetSearch {
  public:
-  BudgetSearch(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase)
+  BudgetSearch(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase)
       : heights_(heights),
         parts_(parts),
         settings_(settings),
@@ -35,7 +38,7 @@ class BudgetSearch {
     }
     // No sample can lie farther from a mesh than the relief, so this gives the fewest triangles of all.
     HeightRange range;
-    for (const Rect part : parts_) range = range.joinedWith(rangeWithin(heights_, part));
+    for (const Rect part : parts_) range = range.joinedWith(heights_.rangeWithin(part));
     loosest_ = std::max(1.01 * range.high - 1.01 * range.low, settings_.maxError);
     if (!attempt(loosest_, mostTriangles)) {
       throw std::runtime_error(fmt::format(
@@ -55,8 +58,15 @@ class BudgetSearch {
     std::size_t triangles = 0;
     double error = 0;
     for (const Rect part : parts_) {
-      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, limit - std::min(triangles, limit),
+      const std::size_t allowed = limit - std::min(triangles, limit);
+      const std::size_t fitting = settings_.memory / bytesPerTriangle;
+      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, fitting),
                                              [&](double done) { phase_.advance(done * share); });
+      if (!mesh && fitting < allowed) {
+        throw OutOfMemory(fmt::format(
+            "not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise --max-error",
+            fitting));
+      }
       if (!mesh) {
         tooMany_ = {maxError};
         return false;
@@ -107,7 +117,7 @@ class BudgetSearch {
     return std::sqrt(low * high);
   }
 
-  const Rows& heights_;
+  const GridHeights& heights_;
   std::span<const Rect> parts_;
   const MeshSettings& settings_;
   Phase& phase_;
@@ -121,7 +131,8 @@ class BudgetSearch {
 
 }  // namespace
 
-Fitted fitToBudget(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase) {
+Fitted fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings,
+                   Phase& phase) {
   Fitted fitted = BudgetSearch(heights, parts, settings, phase).run();
   phase.finish();
   return fitted;

@@ -14,6 +14,6 @@ struct Fitted {
 
 /// Meshes at the settings' maxError, or at about the least error above it at which the parts together keep to
 /// maxTriangles, counting solids' walls and bases. Throws std::runtime_error where no error does.
-Fitted fitToBudget(const Rows& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase);
+Fitted fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase);
 
 }  // namespace heightstack

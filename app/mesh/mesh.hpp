@@ -3,8 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/buffer.hpp"
-#include "kernels/samples.hpp"
+#include "app/mesh/grid_heights.hpp"
 
 namespace heightstack {
 
@@ -22,15 +21,6 @@ struct Mesh {
   std::size_t firstOfBase = 0;  ///< Vertices from this one on lie on a solid's base, beneath their samples.
   double error = 0;             ///< The greatest at any sample, in metres.
 };
-
-inline float heightOf(const Rows& heights, Cell cell) { return heights.row<float>(cell.row)[cell.column]; }
-
-inline HeightRange rangeWithin(const Rows& heights, Rect part) {
-  HeightRange range;
-  for (int y = part.top; y < part.bottom; ++y)
-    range = range.joinedWith(cpuBackend().heightRange(heights.row<float>(y) + part.left, part.size().width, 1));
-  return range;
-}
 
 constexpr bool isOnBorder(Cell cell, Rect rect) {
   return cell.column == rect.left || cell.column == rect.right - 1 || cell.row == rect.top ||

@@ -11,7 +11,7 @@
 namespace heightstack {
 namespace {
 
-void checkMeshable(const Rows& heights, Rect part, const MeshSettings& settings) {
+void checkMeshable(const GridHeights& heights, Rect part, const MeshSettings& settings) {
   if (!(settings.maxError >= 0 && settings.scale > 0 && settings.exaggeration > 0)) {
     throw std::runtime_error("a mesh needs an error of 0 or more, and a size and an exaggeration above 0");
   }
@@ -19,14 +19,14 @@ void checkMeshable(const Rows& heights, Rect part, const MeshSettings& settings)
     throw std::runtime_error(fmt::format("a mesh needs at least 2 x 2 samples, and this has {} x {}", part.size().width,
                                          part.size().height));
   }
-  if (settings.solid && rangeWithin(heights, part).voids > 0) {
+  if (settings.solid && heights.rangeWithin(part).voids > 0) {
     throw std::runtime_error("a solid cannot have voids; fill them first");
   }
 }
 
 /// Positions are floats, in which no face may collapse and no number overflow.
 void checkPlaceable(const PlacedMesh& placed, Rect part) {
-  const HeightRange range = rangeWithin(placed.heights, part);
+  const HeightRange range = placed.heights.rangeWithin(part);
   const auto& [size, cellWidth, cellHeight] = placed.grid;
   const auto isLength = [&](double metres) {
     return std::isnormal(static_cast<float>(metres * placed.settings.scale));
@@ -57,7 +57,7 @@ void buildMesh(Mesh& mesh, const PlacedMesh& placed, Rect part, Phase& phase) {
 
 }  // namespace
 
-MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, const Grid& grid, Rect part,
+MeshReport writeMesh(OutputFile& file, MeshFormat format, const GridHeights& heights, const Grid& grid, Rect part,
                      const MeshSettings& settings, Progress& progress) {
   Phase meshing(progress, 3 * part.size().cells());
   Phase writing(progress, part.size().cells());
@@ -79,7 +79,7 @@ MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, c
   return {mesh.vertices.size(), mesh.triangles.size(), mesh.error};
 }
 
-double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
+double maxErrorForTiles(const GridHeights& heights, std::span<const Rect> tiles, const MeshSettings& settings,
                         Progress& progress) {
   if (!settings.maxTriangles || tiles.size() < 2) return settings.maxError;
   for (const Rect tile : tiles) checkMeshable(heights, tile, settings);

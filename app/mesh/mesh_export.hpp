@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
+#include "app/mesh/grid_heights.hpp"
 #include "app/support/output_file.hpp"
 #include "app/support/progress.hpp"
-#include "kernels/samples.hpp"
 
 namespace heightstack {
 
@@ -22,6 +22,7 @@ struct MeshSettings {
   double scale = 1;                         ///< The file's units in a metre.
   double exaggeration = 1;
   std::string name;
+  std::size_t memory = SIZE_MAX;  ///< A mesh that would take more is refused.
 };
 
 struct MeshReport {
@@ -31,15 +32,15 @@ struct MeshReport {
 };
 
 /// Writes, but does not commit, a mesh of `part`: all of the grid, or a tile that shares its border samples with its
-/// neighbours. `heights` are floats of the whole grid, and positions count from its south-west sample. Tiles in rows
-/// and columns meet exactly if they have the same maxError and none is cut short by maxTriangles. A tile with no ground
-/// gives a file with no triangles; a whole grid with none is an error.
-MeshReport writeMesh(OutputFile& file, MeshFormat format, const Rows& heights, const Grid& grid, Rect part,
+/// neighbours. The heights reach one sample further, and positions count from the grid's south-west sample. Tiles in
+/// rows and columns meet exactly if they have the same maxError and none is cut short by maxTriangles. A tile with no
+/// ground gives a file with no triangles; a whole grid with none is an error.
+MeshReport writeMesh(OutputFile& file, MeshFormat format, const GridHeights& heights, const Grid& grid, Rect part,
                      const MeshSettings& settings, Progress& progress);
 
 /// The maxError to write these tiles with, so that they meet: about the least at which they keep to maxTriangles all
 /// together, and no less than the settings' own.
-double maxErrorForTiles(const Rows& heights, std::span<const Rect> tiles, const MeshSettings& settings,
+double maxErrorForTiles(const GridHeights& heights, std::span<const Rect> tiles, const MeshSettings& settings,
                         Progress& progress);
 
 }  // namespace heightstack

@@ -18,7 +18,7 @@ glm::vec3 PlacedMesh::normal(std::size_t vertex) const {
   const auto [x, y] = mesh.vertices.data()[vertex];
   const auto at = [this](int column, int row) {
     const bool isInGrid = column >= 0 && row >= 0 && column < grid.size.width && row < grid.size.height;
-    return isInGrid ? heightOf(heights, {column, row}) : voidHeight;
+    return isInGrid ? heights.of({column, row}) : voidHeight;
   };
   const double westward = riseThrough(at(x + 1, y), at(x, y), at(x - 1, y)) / grid.cellWidth;
   const double southward = riseThrough(at(x, y - 1), at(x, y), at(x, y + 1)) / grid.cellHeight;

@@ -11,7 +11,7 @@ namespace heightstack {
 /// A mesh as the files have it: in their units, with x east, y north and z up.
 struct PlacedMesh {
   const Mesh& mesh;
-  const Rows& heights;
+  const GridHeights& heights;
   const Grid& grid;
   const MeshSettings& settings;
 
@@ -23,7 +23,7 @@ struct PlacedMesh {
     const Cell cell = mesh.vertices.data()[vertex];
     return {cell.column * grid.cellWidth * settings.scale,
             (grid.size.height - 1 - cell.row) * grid.cellHeight * settings.scale,
-            levelOf(vertex < mesh.firstOfBase ? heightOf(heights, cell) : settings.baseHeight)};
+            levelOf(vertex < mesh.firstOfBase ? heights.of(cell) : settings.baseHeight)};
   }
 
   /// A solid's walls share their vertices with its top and base, and one normal cannot serve both.

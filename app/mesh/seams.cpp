@@ -29,7 +29,7 @@ Deviation greatestDeviation(const std::vector<double>& profile, int first, int l
 
 }  // namespace
 
-void pinVoidEdges(const Rows& heights, Rect rect, Pins& pins) {
+void pinVoidEdges(const GridHeights& heights, Rect rect, Pins& pins) {
   if (rect.empty()) return;
   constexpr std::uint8_t hasVoid = 1;
   constexpr std::uint8_t hasGround = 2;
@@ -39,9 +39,9 @@ void pinVoidEdges(const Rows& heights, Rect rect, Pins& pins) {
   std::vector<std::uint8_t> kinds(width + 2);
   std::uint8_t* const columns = kinds.data() + 1;
   for (int y = rect.top; y < rect.bottom; ++y) {
-    const float* north = heights.row<float>(std::max(y - 1, around.top)) + around.left;
-    const float* middle = heights.row<float>(y) + around.left;
-    const float* south = heights.row<float>(std::min(y + 1, around.bottom - 1)) + around.left;
+    const float* north = heights.cells.at(around.left, std::max(y - 1, around.top));
+    const float* middle = heights.cells.at(around.left, y);
+    const float* south = heights.cells.at(around.left, std::min(y + 1, around.bottom - 1));
     std::uint8_t inRow = 0;
     for (int i = 0; i < width; ++i) {
       columns[i] = kindOf(north[i]) | kindOf(middle[i]) | kindOf(south[i]);
@@ -55,13 +55,13 @@ void pinVoidEdges(const Rows& heights, Rect rect, Pins& pins) {
   }
 }
 
-void pinSeam(const Rows& heights, Cell from, Cell to, double maxError, Pins& pins) {
+void pinSeam(const GridHeights& heights, Cell from, Cell to, double maxError, Pins& pins) {
   const auto indexOf = [&](Cell cell) { return cell.column - from.column + cell.row - from.row; };
   const auto cellAt = [&](int i) {
     return from.row == to.row ? Cell{from.column + i, from.row} : Cell{from.column, from.row + i};
   };
   std::vector<double> profile(indexOf(to) + 1);
-  for (int i = 0; i < std::ssize(profile); ++i) profile[i] = heightOf(heights, cellAt(i));
+  for (int i = 0; i < std::ssize(profile); ++i) profile[i] = heights.of(cellAt(i));
 
   Pins edges;
   pinVoidEdges(heights, {from.column, from.row, to.column + 1, to.row + 1}, edges);

@@ -47,7 +47,7 @@ struct Blocks {
   }
 };
 
-Blocks blocksFor(const Rows& heights, Rect part, double maxError) {
+Blocks blocksFor(const GridHeights& heights, Rect part, double maxError) {
   const double wanted = std::max(estimateTriangles(heights, part, maxError) / trianglesPerBlock, 1.0);
   int longest = shortestBlock;
   while (longest<longestBlock&& static_cast<double>(Blocks(part, longest).size())> wanted) longest *= 2;
@@ -55,7 +55,7 @@ Blocks blocksFor(const Rows& heights, Rect part, double maxError) {
 }
 
 /// The tile beyond a border may have smaller blocks, so that border has a vertex wherever any block could end.
-Pins pinsOf(const Rows& heights, Rect block, Rect part, const Blocks& smallest, double maxError) {
+Pins pinsOf(const GridHeights& heights, Rect block, Rect part, const Blocks& smallest, double maxError) {
   Pins pins;
   const auto pinSide = [&](int first, int last, bool meetsTile, const std::vector<int>& cuts, const auto& cellAt) {
     while (first < last) {
@@ -128,7 +128,7 @@ std::optional<Mesh> joinBlocks(std::vector<BlockMesh> meshes, const Blocks& bloc
 
 }  // namespace
 
-double estimateTriangles(const Rows& heights, Rect part, double maxError) {
+double estimateTriangles(const GridHeights& heights, Rect part, double maxError) {
   // A surface needs its vertices closer together than a profile through it does.
   constexpr double trianglesPerCrossing = 5;
   const Blocks blocks(part, 2 * shortestBlock);
@@ -146,7 +146,7 @@ double estimateTriangles(const Rows& heights, Rect part, double maxError) {
   return static_cast<double>(triangles);
 }
 
-std::optional<Mesh> triangulate(const Rows& heights, Rect part, double maxError, std::size_t limit,
+std::optional<Mesh> triangulate(const GridHeights& heights, Rect part, double maxError, std::size_t limit,
                                 const ShareDone& done) {
   const Blocks smallest(part, shortestBlock);
   const Blocks blocks = blocksFor(heights, part, maxError);

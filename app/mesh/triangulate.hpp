@@ -16,10 +16,10 @@ using ShareDone = std::function<void(double share)>;
 
 /// An open mesh within `maxError` of every sample that it covers, or nothing if that takes more than `limit` triangles.
 /// `part` has at least 2 x 2 samples.
-std::optional<Mesh> triangulate(const Rows& heights, Rect part, double maxError, std::size_t limit,
+std::optional<Mesh> triangulate(const GridHeights& heights, Rect part, double maxError, std::size_t limit,
                                 const ShareDone& done);
 
 /// Roughly how many triangles that gives, from a hundredth of the samples.
-double estimateTriangles(const Rows& heights, Rect part, double maxError);
+double estimateTriangles(const GridHeights& heights, Rect part, double maxError);
 
 }  // namespace heightstack

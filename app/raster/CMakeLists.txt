@@ -3,10 +3,15 @@ heightstack_library(raster
   fill_voids.cpp
   markers.cpp
   mask.cpp
+  median.cpp
   mosaic.cpp
   reader.cpp
   rim_distance.cpp
+  room.cpp
+  sheet.cpp
+  sheet_readers.cpp
   shrink.cpp
+  source_window.cpp
   stored_samples.cpp
   survey.cpp
   units.cpp

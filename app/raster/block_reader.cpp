@@ -20,7 +20,8 @@ void BlockReader::read(int firstRow, Planes planes) {
     if (keptTop_ != top) readBlocks(top, kept_.roomFor(header_, bottom - top));
     keptTop_ = top;
     const int count = std::min(bottom, end) - row;
-    copyPlanes(kept_.band(row - top, count), bandOf(planes, row - firstRow, count));
+    const Rect wanted = wantedOf(planes).withRows(0, count);
+    copyPlanes(partOf(kept_.band(row - top, count), wanted), partOf(planes, wanted.moved(0, row - firstRow)));
     row += count;
   }
 }

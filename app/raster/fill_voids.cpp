@@ -31,12 +31,11 @@ GapsByRow gapsIn(const Rows& heights) {
 }
 
 /// Half the size, each cell the mean of the heights among its four.
-Raster halved(const Rows& fine) {
-  Raster coarse({divideUp(fine.size.width, 2), divideUp(fine.size.height, 2)}, SampleType::f32);
-  tbb::parallel_for(0, coarse.size().height, [&](int y) {
+void halve(const Rows& fine, const Rows& coarse) {
+  tbb::parallel_for(0, coarse.size.height, [&](int y) {
     const float* north = fine.row<float>(2 * y);
     const float* south = fine.row<float>(std::min(2 * y + 1, fine.size.height - 1));
-    for (int x = 0; x < coarse.size().width; ++x) {
+    for (int x = 0; x < coarse.size.width; ++x) {
       const int west = 2 * x;
       const int east = std::min(west + 1, fine.size.width - 1);
       double sum = 0;
@@ -45,23 +44,35 @@ Raster halved(const Rows& fine) {
         sum += std::isnan(height) ? 0 : height;
         count += std::isnan(height) ? 0 : 1;
       }
-      coarse.rows().row<float>(y)[x] = count > 0 ? static_cast<float>(sum / count) : voidHeight;
+      coarse.row<float>(y)[x] = count > 0 ? static_cast<float>(sum / count) : voidHeight;
     }
+  });
+}
+
+Sheet halved(const Sheet& fine) {
+  const Rect all = fine.cells();
+  Sheet coarse({0, 0, divideUp(all.right, 2), divideUp(all.bottom, 2)}, SampleType::f32, fine.room());
+  forEachBand(all, roundUp(std::min(fine.bandRows(), 2 * coarse.bandRows()), 2), [&](Rect band) {
+    const Piece piece = coarse.roomFor(coarse.cells().withRows(band.top / 2, divideUp(band.bottom, 2)));
+    halve(fine.read(band).rows, piece.rows);
+    coarse.write(piece.cells, piece.rows);
   });
   return coarse;
 }
 
-void startFrom(const Rows& coarse, const GapsByRow& gaps, const Rows& fine) {
+void startFrom(const Sheet& level, const GapsByRow& gaps, const Piece& fine) {
+  const Rect all = level.cells();
+  const Piece coarse = level.read(all.withRows(fine.cells.top / 2 - 1, fine.cells.bottom / 2 + 2).within(all));
   const auto beside = [](int index, int side) {
     return std::clamp(index / 2 + (index % 2 == 0 ? -1 : 1), 0, side - 1);
   };
-  tbb::parallel_for(0, fine.size.height, [&](int y) {
-    const float* near = coarse.row<float>(y / 2);
-    const float* far = coarse.row<float>(beside(y, coarse.size.height));
+  tbb::parallel_for(0, fine.rows.size.height, [&](int y) {
+    const float* near = coarse.floats().at(0, (fine.cells.top + y) / 2);
+    const float* far = coarse.floats().at(0, beside(fine.cells.top + y, all.bottom));
     for (const Gap& gap : gaps[y]) {
       for (int x = gap.first; x < gap.end; ++x) {
-        const int other = beside(x, coarse.size.width);
-        fine.row<float>(y)[x] =
+        const int other = beside(x, all.right);
+        fine.rows.row<float>(y)[x] =
             std::lerp(std::lerp(near[x / 2], near[other], 0.25f), std::lerp(far[x / 2], far[other], 0.25f), 0.25f);
       }
     }
@@ -83,19 +94,32 @@ void relax(const Rows& heights, const GapsByRow& gaps, int colour) {
   });
 }
 
+void fillLevel(const Sheet& level, const Sheet& coarser, int sweeps) {
+  // The edge of a band spoils one more row with each half of a sweep, so with this margin bands change no bit.
+  const int margin = 2 * sweeps;
+  // A band is written only once the next has read its margin.
+  Piece filled;
+  Rect inner;
+  forEachBand(level.cells(), std::max(level.bandRows(), 2 * margin), [&](Rect band) {
+    Piece piece = level.read(band.grown(margin).within(level.cells()));
+    if (!inner.empty()) level.write(inner, filled.part(inner));
+    filled = std::move(piece);
+    const GapsByRow gaps = gapsIn(filled.rows);
+    inner = std::ranges::all_of(gaps, &std::vector<Gap>::empty) ? Rect{} : band;
+    if (inner.empty()) return;
+    startFrom(coarser, gaps, filled);
+    for (int half = 0; half < margin; ++half) relax(filled.rows, gaps, (half + filled.cells.top) % 2);
+  });
+  if (!inner.empty()) level.write(inner, filled.part(inner));
+}
+
 }  // namespace
 
-void fillVoids(const Raster& heights) {
-  std::vector<Raster> coarser;
-  std::vector<Rows> levels{heights.rows()};
-  while (levels.back().size.cells() > 1) levels.push_back(coarser.emplace_back(halved(levels.back())).rows());
-
-  for (std::size_t level = levels.size() - 1; level-- > 0;) {
-    const GapsByRow gaps = gapsIn(levels[level]);
-    startFrom(levels[level + 1], gaps, levels[level]);
-    const int sweeps = 8 << std::min<std::size_t>(level, 3);
-    for (int half = 0; half < 2 * sweeps; ++half) relax(levels[level], gaps, half % 2);
-  }
+void fillVoids(const Sheet& heights) {
+  std::vector<Sheet> levels{heights};
+  while (levels.back().cells().size().cells() > 1) levels.push_back(halved(levels.back()));
+  for (std::size_t level = levels.size() - 1; level-- > 0; levels.pop_back())
+    fillLevel(levels[level], levels[level + 1], 8 << std::min<std::size_t>(level, 3));
 }
 
 }  // namespace heightstack

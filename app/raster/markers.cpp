@@ -32,25 +32,33 @@ bool isGround(std::span<const float> row, std::span<const float> above, int firs
   return deep > (end - first > 8 ? 1 : 0) && 2 * deep >= heights;
 }
 
-class MarkerReader final : public RasterReader {
+class MarkerReader final : public CellwiseReader {
  public:
-  explicit MarkerReader(ReaderPointer source) : source_(std::move(source)) {
-    header_ = source_->header();
-    above_.assign(header_.size.width, voidHeight);
-    values_ = above_;
+  using CellwiseReader::CellwiseReader;
+
+  void prepare(const ReadScope& scope) override {
+    // A run of markers is judged by the row above it, and by its ends.
+    constexpr int longestRunOfGround = 256;
+    const Rect cells = scope.cells;
+    CellwiseReader::prepare(
+        {{cells.left - longestRunOfGround, cells.top - 1, cells.right + longestRunOfGround, cells.bottom}, scope.room});
   }
 
   void read(int firstRow, Planes planes) override {
+    const Rect wanted = wantedOf(planes);
+    above_.resize(wanted.size().width, voidHeight);
+    values_.resize(above_.size());
     // What a marker is depends on the row above it, and must not depend on where reading starts.
     if (firstRow > nextRow_) {
       const PlaneBuffer skipped(header_, 1);
       source_->read(firstRow - 1, skipped.band(0, 1));
+      const Rows row = skipped.band(0, 1)[0].part(wanted.withRows(0, 1));
       std::ranges::fill(above_, voidHeight);
-      clean(skipped.band(0, 1)[0], 0);
-      take(skipped.band(0, 1)[0], 0, above_);
+      clean(row, 0);
+      take(row, 0, above_);
     }
     source_->read(firstRow, planes);
-    const Rows& rows = planes[0];
+    const Rows rows = planes[0].part(wanted);
     for (int y = 0; y < rows.size.height; ++y) {
       if (!isSuspect(rows, y)) continue;
       if (y > 0) take(rows, y - 1, above_);
@@ -101,15 +109,13 @@ class MarkerReader final : public RasterReader {
     }
   }
 
-  ReaderPointer source_;
   std::vector<float> above_, values_;  ///< As the file stores them.
   int nextRow_ = 0;
 };
 
-class NodataReader final : public RasterReader {
+class NodataReader final : public CellwiseReader {
  public:
-  NodataReader(ReaderPointer source, float sample) : source_(std::move(source)), nodata_(sample) {
-    header_ = source_->header();
+  NodataReader(ReaderPointer source, float sample) : CellwiseReader(std::move(source)), nodata_(sample) {
     if (header_.type != SampleType::f32 && !header_.meaning.voidCode) header_.meaning.voidCode = nodata_;
   }
 
@@ -126,7 +132,6 @@ class NodataReader final : public RasterReader {
   }
 
  private:
-  ReaderPointer source_;
   float nodata_;
 };
 

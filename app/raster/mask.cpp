@@ -7,12 +7,9 @@
 namespace heightstack {
 namespace {
 
-class MaskReader final : public RasterReader {
+class MaskReader final : public CellwiseReader {
  public:
-  explicit MaskReader(ReaderPointer source) : source_(std::move(source)) {
-    header_ = source_->header();
-    header_.hasAlpha = false;
-  }
+  explicit MaskReader(ReaderPointer source) : CellwiseReader(std::move(source)) { header_.hasAlpha = false; }
 
   void read(int firstRow, Planes planes) override {
     const Raster alpha(planes[0].size, header_.type);
@@ -27,9 +24,6 @@ class MaskReader final : public RasterReader {
       }
     });
   }
-
- private:
-  ReaderPointer source_;
 };
 
 }  // namespace

@@ -5,49 +5,65 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
+#include "app/raster/sheet_readers.hpp"
 #include "app/support/in_order.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 namespace {
+
+/// Of one mosaic. Any more of a row of pieces are read at once, and set aside.
+std::size_t mostOpenPieces() {
+  static const std::size_t most = std::clamp<std::size_t>(mostOpenFiles() / 64, 16, 256);
+  return most;
+}
 
 class MosaicReader final : public RasterReader {
  public:
   MosaicReader(RasterHeader header, std::vector<MosaicPiece> pieces) {
     header_ = std::move(header);
-    for (MosaicPiece& piece : pieces) {
-      if (piece.place.right > 0 && piece.place.left < header_.size.width) pieces_.push_back({std::move(piece)});
-    }
+    for (MosaicPiece& piece : pieces) pieces_.push_back({std::move(piece)});
   }
 
   void read(int firstRow, Planes planes) override {
     const int end = firstRow + planes[0].size.height;
-    std::vector<Piece*> met;
-    for (Piece& piece : pieces_) {
-      if (piece.place.top < end && piece.place.bottom > firstRow) met.push_back(&piece);
+    const Rect cells = scope_.cells.within({0, firstRow, header_.size.width, end});
+    if (cells.empty()) return;
+    std::vector<Member*> met;
+    for (Member& piece : pieces_) {
+      if (piece.place.meets(cells)) met.push_back(&piece);
     }
-    constexpr std::size_t mostOpenFiles = 16;
-    forEachInOrder(met.size(), [&](std::size_t i) { met[i]->fetch(firstRow, end, i < mostOpenFiles); });
+    const ReadScope scope{scope_.cells.within(Rect::of(header_.size)), scope_.room};
+    forEachInOrder(met.size(), [&](std::size_t i) { met[i]->fetch(cells, scope, i < mostOpenPieces()); });
     tbb::enumerable_thread_specific<std::vector<float>> scratch;
-    tbb::parallel_for(firstRow, end,
-                      [&](int row) { merge(met, row, bandOf(planes, row - firstRow, 1), scratch.local()); });
-    for (Piece* piece : met) {
+    tbb::parallel_for(cells.top, cells.bottom, [&](int row) {
+      const Rect line = cells.withRows(row, row + 1);
+      merge(met, line, partOf(planes, line.moved(0, -firstRow)), scratch.local());
+    });
+    for (Member* piece : met) {
       if (piece->place.bottom <= end) piece->release();
     }
   }
 
  private:
-  struct Piece : MosaicPiece {
+  struct Member : MosaicPiece {
     ReaderPointer reader;
     PlaneBuffer buffer;
     std::vector<Rows> band;
     int bandTop = 0;
 
-    void fetch(int firstRow, int end, bool mayStayOpen) {
-      if (!reader) reader = mayStayOpen ? open() : preloaded(*open());
-      bandTop = std::max(firstRow, place.top);
-      band = buffer.roomFor(reader->header(), std::min(end, place.bottom) - bandTop);
+    void fetch(Rect cells, ReadScope scope, bool mayStayOpen) {
+      if (!reader) {
+        scope.cells = scope.cells.within(place).countedIn(place);
+        reader = open();
+        if (mayStayOpen) reader->prepare(scope);
+        if (!mayStayOpen) reader = readerOver(reader->header(), sheetsOf(*reader, scope));
+      }
+      bandTop = std::max(cells.top, place.top);
+      band = buffer.roomFor(reader->header(), std::min(cells.bottom, place.bottom) - bandTop);
       reader->read(bandTop - place.top, band);
     }
 
@@ -61,20 +77,18 @@ class MosaicReader final : public RasterReader {
     for (std::size_t x = 0; x < scratch.size(); ++x) alpha[x] = std::isnan(values[x]) ? scratch[x] : alpha[x];
   }
 
-  void merge(const std::vector<Piece*>& pieces, int row, Planes target, std::vector<float>& scratch) const {
-    const int width = header_.size.width;
+  void merge(const std::vector<Member*>& pieces, Rect line, Planes target, std::vector<float>& scratch) const {
+    const int width = line.size().width;
     const float none = header_.meaning.voidCode.value_or(0);
     const float bias = header_.biased ? header_.meaning.offset : 0;
     std::vector<float> values(width, voidHeight);
     std::vector<float> alpha(header_.hasAlpha ? width : 0);
-    for (const Piece* piece : pieces) {
-      const Rect place = piece->place;
-      if (row < place.top || row >= place.bottom) continue;
-      const int left = std::max(place.left, 0);
-      const int count = std::min(place.right, width) - left;
-      const std::vector<Rows> part = partOf(
-          piece->band, {left - place.left, row - piece->bandTop, left - place.left + count, row - piece->bandTop + 1});
-      scratch.resize(count);
+    for (const Member* piece : pieces) {
+      const Rect shared = piece->place.within(line);
+      if (shared.empty()) continue;
+      const int left = shared.left - line.left;
+      const std::vector<Rows> part = partOf(piece->band, shared.moved(-piece->place.left, -piece->bandTop));
+      scratch.resize(shared.size().width);
       if (header_.hasAlpha) takeAlpha(part, &values[left], &alpha[left], scratch);
       rowAsFloats(piece->reader->header(), part, 0, scratch.data());
       std::ranges::transform(scratch, std::span(values).subspan(left), &values[left],
@@ -88,14 +102,13 @@ class MosaicReader final : public RasterReader {
     if (header_.hasAlpha) copySamples(rowOver(alpha), target[1]);
   }
 
-  std::vector<Piece> pieces_;
+  std::vector<Member> pieces_;
 };
 
-class RescaledReader final : public RasterReader {
+class RescaledReader final : public CellwiseReader {
  public:
   RescaledReader(ReaderPointer source, double scale, double offset, double white)
-      : source_(std::move(source)), scale_(scale), offset_(offset) {
-    header_ = source_->header();
+      : CellwiseReader(std::move(source)), scale_(scale), offset_(offset) {
     header_.holdFloats();
     header_.white = white;
   }
@@ -118,13 +131,28 @@ class RescaledReader final : public RasterReader {
       value = static_cast<float>(value * scale + offset);
   }
 
-  ReaderPointer source_;
   PlaneBuffer buffer_;
   double scale_;
   double offset_;
 };
 
 }  // namespace
+
+void describeAsMosaic(RasterHeader& header, std::span<const Rect> places, std::size_t bytesOfAPiece) {
+  // How many pieces each row meets, from where each starts and ends.
+  std::map<int, int> changes;
+  for (const Rect place : places) {
+    ++changes[place.top];
+    --changes[place.bottom];
+  }
+  int across = 0;
+  int met = 0;
+  for (const auto& [row, change] : changes) across = std::max(across, met += change);
+  header.streams = true;
+  header.blockRows = 256;
+  header.openFiles = std::min(across, static_cast<int>(mostOpenPieces()) + tbb::this_task_arena::max_concurrency());
+  header.workingBytes = header.openFiles * bytesOfAPiece + bandRowsOf(header) * header.rowBytes();
+}
 
 ReaderPointer mosaicOf(RasterHeader header, std::vector<MosaicPiece> pieces) {
   return std::make_unique<MosaicReader>(std::move(header), std::move(pieces));

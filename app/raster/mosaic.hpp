@@ -14,6 +14,9 @@ struct MosaicPiece {
   std::function<ReaderPointer()> open;
 };
 
+/// Sets what a header says of reading, for pieces at these places whose readers each take so much memory.
+void describeAsMosaic(RasterHeader& header, std::span<const Rect> places, std::size_t bytesOfAPiece);
+
 /// Where pieces overlap, the first with a height gives it. A header of integers needs a void code if there are gaps.
 ReaderPointer mosaicOf(RasterHeader header, std::vector<MosaicPiece> pieces);
 

@@ -10,50 +10,13 @@
 namespace heightstack {
 namespace {
 
-class PreloadedReader final : public RasterReader {
+class RelabelledReader final : public CellwiseReader {
  public:
-  explicit PreloadedReader(RasterReader& source) : planes_(source.header(), source.header().size.height) {
-    header_ = source.header();
-    const int bandRows = bandRowsOf(header_);
-    for (int first = 0; first < header_.size.height; first += bandRows) {
-      source.read(first, planes_.band(first, std::min(bandRows, header_.size.height - first)));
-    }
-  }
-
-  void read(int firstRow, Planes planes) override { copyPlanes(planes_.band(firstRow, planes[0].size.height), planes); }
-
- private:
-  PlaneBuffer planes_;
-};
-
-class RelabelledReader final : public RasterReader {
- public:
-  RelabelledReader(ReaderPointer source, RasterHeader header) : source_(std::move(source)) {
+  RelabelledReader(ReaderPointer source, RasterHeader header) : CellwiseReader(std::move(source)) {
     header_ = std::move(header);
   }
 
   void read(int firstRow, Planes planes) override { source_->read(firstRow, planes); }
-
- private:
-  ReaderPointer source_;
-};
-
-class FlippedReader final : public RasterReader {
- public:
-  explicit FlippedReader(ReaderPointer source) : source_(std::move(source)) {
-    header_ = source_->header();
-    header_.streams = false;
-  }
-
-  void read(int firstRow, Planes planes) override {
-    if (!std::exchange(loaded_, true)) source_ = preloaded(*source_);
-    for (int y = 0; y < planes[0].size.height; ++y)
-      source_->read(header_.size.height - 1 - firstRow - y, bandOf(planes, y, 1));
-  }
-
- private:
-  ReaderPointer source_;
-  bool loaded_ = false;
 };
 
 }  // namespace
@@ -112,24 +75,38 @@ int bandRowsOf(const RasterHeader& header) {
   return std::min(roundUp(rowsPerBand(header.size.width * bytesOf(header.type)), header.blockRows), header.size.height);
 }
 
-void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& use) {
-  const int height = reader.header().size.height;
-  const int bandRows = bandRowsOf(reader.header());
-  const PlaneBuffer buffer(reader.header(), bandRows);
-  for (int first = 0; first < height; first += bandRows) {
-    const std::vector<Rows> band = buffer.band(0, std::min(bandRows, height - first));
-    reader.read(first, band);
-    use(first, band);
-  }
+std::size_t workingBytesOf(const RasterHeader& stored) {
+  constexpr std::size_t buffersOfAFile = 256 << 10;
+  // One that is decoded whole passes through a copy of itself.
+  const int rows = stored.streams ? bandRowsOf(stored) * (stored.hasColour ? 2 : 1) : 2 * stored.size.height;
+  return stored.workingBytes + buffersOfAFile + rows * stored.rowBytes();
 }
 
-ReaderPointer preloaded(RasterReader& reader) { return std::make_unique<PreloadedReader>(reader); }
+void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& use) {
+  PlaneBuffer buffer;
+  forEachStep(reader.header(), Rect::of(reader.header().size), [&](Rect cells) {
+    const std::vector<Rows> band = buffer.roomFor(reader.header(), cells.size().height);
+    reader.read(cells.top, band);
+    use(cells.top, band);
+  });
+}
+
+void forEachStep(const RasterHeader& header, Rect cells, const std::function<void(Rect)>& use) {
+  const int step = bandRowsOf(header);
+  for (int top = cells.top; top < cells.bottom && !cells.empty(); top = roundUp(top + 1, step))
+    use(cells.withRows(top, std::min(roundUp(top + 1, step), cells.bottom)));
+}
+
+void readCells(RasterReader& reader, Rect cells, Planes planes, PlaneBuffer& spare) {
+  if (cells.size().width == reader.header().size.width) return reader.read(cells.top, planes);
+  const std::vector<Rows> whole = spare.roomFor(reader.header(), cells.size().height);
+  reader.read(cells.top, whole);
+  copyPlanes(partOf(whole, cells.moved(0, -cells.top)), planes);
+}
 
 ReaderPointer relabelled(ReaderPointer source, RasterHeader header) {
   return std::make_unique<RelabelledReader>(std::move(source), std::move(header));
 }
-
-ReaderPointer flipped(ReaderPointer source) { return std::make_unique<FlippedReader>(std::move(source)); }
 
 void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* target) {
   const int width = planes[0].size.width;

@@ -14,6 +14,7 @@
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/raster.hpp"
+#include "app/raster/room.hpp"
 
 namespace heightstack {
 
@@ -39,10 +40,12 @@ struct RasterHeader {
   std::string depth;   ///< As the file stores it, such as "16-bit signed". Empty if `type` says it.
   Size size;
   SampleType type = SampleType::u8;
-  bool hasColour = false;  ///< Red, green and blue planes in place of one of samples.
-  bool hasAlpha = false;   ///< One more plane, after those.
-  bool streams = true;     ///< Or else the reader holds the whole raster from its first read on.
-  int blockRows = 1;       ///< Reading is fastest in multiples of this.
+  bool hasColour = false;        ///< Red, green and blue planes in place of one of samples.
+  bool hasAlpha = false;         ///< One more plane, after those.
+  bool streams = true;           ///< Or else the reader holds the whole raster from its first read on.
+  int blockRows = 1;             ///< Reading is fastest in multiples of this.
+  std::size_t workingBytes = 0;  ///< Roughly the memory that its reader takes, outside its room.
+  int openFiles = 1;
 
   RasterKind kind = RasterKind::image;
   double white = 1;       ///< The sample that is white in an image, and opaque in alpha.
@@ -61,6 +64,7 @@ struct RasterHeader {
   /// Its georeference, or one that says nothing.
   const Georeference& place() const;
   int planeCount() const { return (hasColour ? 3 : 1) + (hasAlpha ? 1 : 0); }
+  std::size_t rowBytes() const { return size.width * bytesOf(type) * planeCount(); }
   /// For a reader that gives this raster's samples as rowAsFloats does.
   void holdFloats();
 };
@@ -72,6 +76,13 @@ std::vector<Rows> bandOf(Planes planes, int firstRow, int rowCount);
 std::vector<Rows> partOf(Planes planes, Rect rect);
 void copyPlanes(Planes source, Planes target);
 
+/// What a reader may count on, and must keep to.
+struct ReadScope {
+  /// No others are looked at, so it may leave anything in their place.
+  Rect cells{0, 0, maxSide, maxSide};
+  std::shared_ptr<Room> room;  ///< For whatever it must hold of the whole raster. Null sets no limit.
+};
+
 class RasterReader {
  public:
   RasterReader() = default;
@@ -81,15 +92,32 @@ class RasterReader {
 
   const RasterHeader& header() const { return header_; }
 
+  /// At most once, before the first read.
+  virtual void prepare(const ReadScope& scope) { scope_ = scope; }
   /// Fills the planes with the rows from `firstRow` on. No call starts before the last one ended.
   /// Throws FileError where the file is damaged.
   virtual void read(int firstRow, Planes planes) = 0;
 
  protected:
+  /// The columns in scope, of as many rows as these planes have.
+  Rect wantedOf(Planes planes) const { return scope_.cells.withRows(0, maxSide).within(Rect::of(planes[0].size)); }
+
   RasterHeader header_;
+  ReadScope scope_;
 };
 
 using ReaderPointer = std::unique_ptr<RasterReader>;
+
+/// A reader that makes each cell from the same cell of another, and does not mind what lies out of scope.
+class CellwiseReader : public RasterReader {
+ public:
+  explicit CellwiseReader(ReaderPointer source) : source_(std::move(source)) { header_ = source_->header(); }
+
+  void prepare(const ReadScope& scope) override { source_->prepare(scope_ = scope); }
+
+ protected:
+  ReaderPointer source_;
+};
 
 /// Room for some rows of every plane of a raster.
 class PlaneBuffer {
@@ -108,17 +136,20 @@ class PlaneBuffer {
 /// How many rows to read at a time.
 int bandRowsOf(const RasterHeader& header);
 
+/// What a format's reader says of itself, and the rows that it and those around it hold.
+std::size_t workingBytesOf(const RasterHeader& stored);
+
 /// Reads the whole raster, and shows each band to `use`.
 void forEachBand(RasterReader& reader, const std::function<void(int firstRow, Planes)>& use);
 
-/// Reads the whole raster now, and serves it from memory.
-ReaderPointer preloaded(RasterReader& reader);
+/// Cuts cells into the bands in which they are best read.
+void forEachStep(const RasterHeader& header, Rect cells, const std::function<void(Rect)>& use);
+
+/// Into planes that are as wide as the cells. Where that is not the whole width, they pass through `spare`.
+void readCells(RasterReader& reader, Rect cells, Planes planes, PlaneBuffer& spare);
 
 /// The same samples under another header.
 ReaderPointer relabelled(ReaderPointer source, RasterHeader header);
-
-/// The rows in reverse order. The whole source is read at the first call.
-ReaderPointer flipped(ReaderPointer source);
 
 /// A row's samples as floats, without their bias, and with NaN at its voids. The planes have no colour.
 void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* target);

@@ -13,21 +13,18 @@ namespace {
 
 constexpr float noVoid = HeightRange::infinity;
 
-void countRowsToVoids(const Rows& rows) {
-  const int width = rows.size.width;
-  for (int y = 0; y < rows.size.height; ++y) {
-    auto* row = rows.row<float>(y);
-    const float* above = rows.row<float>(std::max(y - 1, 0));
-    for (int x = 0; x < width; ++x) {
-      const float fromAbove = y > 0 ? above[x] + 1 : noVoid;
-      row[x] = std::isnan(row[x]) ? 0 : fromAbove;
+/// Steps down or up the columns of some rows. `last` has the counts of the row before them, and gets those of their
+/// last.
+void countRowsToVoids(const Rows& rows, bool downward, std::vector<float>& last) {
+  tbb::parallel_for(tbb::blocked_range(0, rows.size.width, 1024), [&](const tbb::blocked_range<int>& columns) {
+    for (int n = 0; n < rows.size.height; ++n) {
+      auto* row = rows.row<float>(downward ? n : rows.size.height - 1 - n);
+      for (int x = columns.begin(); x < columns.end(); ++x) {
+        const float nearest = downward ? last[x] + 1 : std::min(row[x], last[x] + 1);
+        last[x] = row[x] = std::isnan(row[x]) ? 0 : nearest;
+      }
     }
-  }
-  for (int y = rows.size.height - 1; y-- > 0;) {
-    auto* row = rows.row<float>(y);
-    const float* below = rows.row<float>(y + 1);
-    for (int x = 0; x < width; ++x) row[x] = std::min(row[x], below[x] + 1);
-  }
+  });
 }
 
 /// The squared distance to one column's nearest void, as it varies along a row.
@@ -61,18 +58,26 @@ void measureRow(std::span<float> row, double aspect, std::vector<Parabola>& enve
 
 }  // namespace
 
-void measureFromRim(const Raster& samples, double aspect) {
-  const auto [width, height] = samples.size();
-  using Span = tbb::blocked_range<int>;
-  tbb::parallel_for(Span(0, width, 1024), [&](const Span& columns) {
-    countRowsToVoids(samples.rows().part({columns.begin(), 0, columns.end(), height}));
+void measureFromRim(const Sheet& samples, double aspect) {
+  const Rect all = samples.cells();
+  std::vector<float> last(all.size().width, noVoid);
+  std::vector<Rect> bands;
+  forEachBand(all, samples.bandRows(), [&](Rect band) {
+    const Piece piece = samples.read(bands.emplace_back(band));
+    countRowsToVoids(piece.rows, true, last);
+    samples.write(band, piece.rows);
   });
-  tbb::parallel_for(Span(0, height), [&](const Span& rows) {
-    std::vector<Parabola> envelope;
-    for (int y = rows.begin(); y < rows.end(); ++y) {
-      measureRow({samples.rows().row<float>(y), static_cast<std::size_t>(width)}, aspect, envelope);
-    }
-  });
+  std::ranges::fill(last, noVoid);
+  for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
+    const Piece piece = samples.read(*band);
+    countRowsToVoids(piece.rows, false, last);
+    tbb::parallel_for(tbb::blocked_range(0, piece.rows.size.height), [&](const tbb::blocked_range<int>& rows) {
+      std::vector<Parabola> envelope;
+      for (int y = rows.begin(); y < rows.end(); ++y)
+        measureRow({piece.rows.row<float>(y), last.size()}, aspect, envelope);
+    });
+    samples.write(*band, piece.rows);
+  }
 }
 
 }  // namespace heightstack

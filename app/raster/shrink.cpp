@@ -33,26 +33,36 @@ class ShrunkReader final : public RasterReader {
     header_.size = size;
     header_.blockRows = 1;
     header_.holdFloats();
-    buffer_ = PlaneBuffer(from_, bandRowsOf(from_));
-    values_.resize(from_.size.width);
-    alpha_.resize(from_.size.width);
-    for (int x = 0; x < size.width; ++x) columns_.push_back(footprintOf(x, size.width, from_.size.width));
+  }
+
+  void prepare(const ReadScope& scope) override {
+    const Rect cells = (scope_ = scope).cells.within(Rect::of(header_.size));
+    const Size size = header_.size;
+    for (int x = cells.left; x < cells.right; ++x) columns_.push_back(footprintOf(x, size.width, from_.size.width));
+    needed_ = {columns_.front().first(), footprintOf(cells.top, size.height, from_.size.height).first(),
+               columns_.back().last() + 1, footprintOf(cells.bottom - 1, size.height, from_.size.height).last() + 1};
+    source_->prepare({needed_, scope.room});
+    values_.resize(needed_.size().width);
+    alpha_.resize(values_.size());
   }
 
   void read(int firstRow, Planes planes) override {
+    if (columns_.empty()) prepare({});
+    const std::vector<Rows> target = partOf(planes, wantedOf(planes));
     for (int row = 0; row < planes[0].size.height; ++row) {
       const Footprint down = footprintOf(firstRow + row, header_.size.height, from_.size.height);
-      for (std::vector<double>* sums : {&valueSums_, &alphaSums_, &weights_}) sums->assign(from_.size.width, 0);
+      for (std::vector<double>* sums : {&valueSums_, &alphaSums_, &weights_}) sums->assign(values_.size(), 0);
       for (int y = down.first(); y <= down.last(); ++y) addRow(y, down.shareOf(y));
-      averageAcross(down.length(), planes[0].row<float>(row), header_.hasAlpha ? planes[1].row<float>(row) : nullptr);
+      averageAcross(down.length(), target[0].row<float>(row), header_.hasAlpha ? target[1].row<float>(row) : nullptr);
     }
   }
 
  private:
   void addRow(int row, double share) {
-    if (row == bandEnd_) {
-      band_ = buffer_.band(0, std::min(bandRowsOf(from_), from_.size.height - row));
+    if (row >= bandEnd_) {
+      band_ = buffer_.roomFor(from_, std::min(roundUp(row + 1, bandRowsOf(from_)), from_.size.height) - row);
       source_->read(row, band_);
+      band_ = partOf(band_, needed_.withRows(0, band_[0].size.height));
       bandStart_ = row;
       bandEnd_ = row + band_[0].size.height;
     }
@@ -74,9 +84,9 @@ class ShrunkReader final : public RasterReader {
       double weight = 0;
       for (int x = across.first(); x <= across.last(); ++x) {
         const double share = across.shareOf(x);
-        value += share * valueSums_[x];
-        alpha += share * alphaSums_[x];
-        weight += share * weights_[x];
+        value += share * valueSums_[x - needed_.left];
+        alpha += share * alphaSums_[x - needed_.left];
+        weight += share * weights_[x - needed_.left];
       }
       const bool isVoid = weight < 0.499 * rows * across.length();
       values[column] = isVoid ? voidHeight : static_cast<float>(value / weight);
@@ -86,7 +96,8 @@ class ShrunkReader final : public RasterReader {
 
   ReaderPointer source_;
   RasterHeader from_;
-  std::vector<Footprint> columns_;
+  std::vector<Footprint> columns_;  ///< Of those in scope.
+  Rect needed_;                     ///< Of the source.
   PlaneBuffer buffer_;
   std::vector<Rows> band_;
   int bandStart_ = 0;

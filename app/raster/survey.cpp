@@ -6,19 +6,17 @@
 namespace heightstack {
 namespace {
 
-class SurveyedReader final : public RasterReader {
+class SurveyedReader final : public CellwiseReader {
  public:
-  SurveyedReader(ReaderPointer source, Survey& survey) : source_(std::move(source)), survey_(&survey) {
-    header_ = source_->header();
-  }
+  SurveyedReader(ReaderPointer source, Survey& survey) : CellwiseReader(std::move(source)), survey_(&survey) {}
 
   void read(int firstRow, Planes planes) override {
     source_->read(firstRow, planes);
-    survey_->add(header_, planes);
+    const Rect seen = scope_.cells.moved(0, -firstRow).within(Rect::of(planes[0].size));
+    if (!seen.empty()) survey_->add(header_, partOf(planes, seen));
   }
 
  private:
-  ReaderPointer source_;
   Survey* survey_;
 };
 
@@ -33,7 +31,8 @@ bool isOpaque(const Rows& alpha, int row, double white) {
 }  // namespace
 
 void Survey::add(const RasterHeader& header, Planes planes) {
-  std::vector<float> values(header.size.width);
+  std::vector<float> values(planes[0].size.width);
+  cells += planes[0].size.cells();
   for (int row = 0; row < planes[0].size.height; ++row) {
     rowAsFloats(header, planes, row, values.data());
     samples = samples.joinedWith(cpuBackend().heightRange(values.data(), values.size(), 1));

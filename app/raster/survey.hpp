@@ -8,6 +8,7 @@ namespace heightstack {
 struct Survey {
   HeightRange samples;  ///< In the samples' own numbers.
   bool opaque = true;
+  std::size_t cells = 0;
 
   void add(const RasterHeader& header, Planes planes);
   /// Settles what the header could not: never RasterKind::floats.

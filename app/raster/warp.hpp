@@ -20,4 +20,7 @@ Mapping stepping(Point step);
 /// off the source.
 ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter = {});
 
+/// Roughly the memory which that takes, beside its source's and outside its room.
+std::size_t bytesForWarping(const RasterHeader& source, Size size);
+
 }  // namespace heightstack

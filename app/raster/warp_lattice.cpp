@@ -22,21 +22,26 @@ Point spanOf(Point across, Point down, double cells) {
 
 }  // namespace
 
-WarpLattice::WarpLattice(Size target, Size source, Mapping mapping)
-    : target_(target), source_(source), mapping_(std::move(mapping)), across_(divideUp(target.width, blockSide)) {
-  const int down = divideUp(target.height, blockSide);
-  for (int row = 0; row <= 2 * down; ++row) {
-    for (int column = 0; column <= 2 * across_; ++column) nodes_.push_back({column * step + 0.5, row * step + 0.5});
+WarpLattice::WarpLattice(Size target, Size source, Mapping mapping, Rect cells)
+    : target_(target),
+      source_(source),
+      mapping_(std::move(mapping)),
+      held_{cells.left / blockSide, cells.top / blockSide, divideUp(cells.right, blockSide),
+            divideUp(cells.bottom, blockSide)} {
+  nodes_.reserve(Size{2 * held_.size().width + 1, 2 * held_.size().height + 1}.cells());
+  for (int row = 2 * held_.top; row <= 2 * held_.bottom; ++row) {
+    for (int column = 2 * held_.left; column <= 2 * held_.right; ++column)
+      nodes_.push_back({column * step + 0.5, row * step + 0.5});
   }
   mapping_(nodes_);
-  std::vector<Point> probes;
-  for (int row = 0; row < down; ++row) {
-    for (int column = 0; column < across_; ++column)
+  blocks_.reserve(held_.size().cells());
+  for (int row = held_.top; row < held_.bottom; ++row) {
+    std::vector<Point> probes;
+    for (int column = held_.left; column < held_.right; ++column)
       probes.push_back({(column + 0.25) * blockSide + 0.5, (row + 0.25) * blockSide + 0.5});
-  }
-  mapping_(probes);
-  for (int row = 0; row < down; ++row) {
-    for (int column = 0; column < across_; ++column) blocks_.push_back(examine(column, row, probes[blocks_.size()]));
+    mapping_(probes);
+    for (int column = held_.left; column < held_.right; ++column)
+      blocks_.push_back(examine(column, row, probes[column - held_.left]));
   }
 }
 

@@ -12,7 +12,8 @@ class WarpLattice {
  public:
   static constexpr int blockSide = 64;
 
-  WarpLattice(Size target, Size source, Mapping mapping);
+  /// It holds those blocks of the target that meet `cells`.
+  WarpLattice(Size target, Size source, Mapping mapping, Rect cells);
 
   struct Block {
     Rect cells;   ///< Of the target.
@@ -21,8 +22,13 @@ class WarpLattice {
     bool smooth;  ///< Interpolating the lattice is good to a hundredth of a cell.
   };
 
-  int blocksAcross() const { return across_; }
-  const Block& block(int column, int row) const { return blocks_[static_cast<std::size_t>(row) * across_ + column]; }
+  /// Those that hold one row of cells.
+  std::span<const Block> blocksAt(int row) const {
+    const std::size_t across = held_.size().width;
+    return row / blockSide < held_.top || row / blockSide >= held_.bottom
+               ? std::span<const Block>()
+               : std::span(blocks_).subspan((row / blockSide - held_.top) * across, across);
+  }
   const std::vector<Block>& blocks() const { return blocks_; }
 
   /// Where each sample of one row of a block lies, counted from the first sample of its reach. Off it, that is
@@ -32,7 +38,9 @@ class WarpLattice {
  private:
   static constexpr int step = blockSide / 2;
 
-  Point node(int column, int row) const { return nodes_[static_cast<std::size_t>(row) * (2 * across_ + 1) + column]; }
+  Point node(int column, int row) const {
+    return nodes_[(row - 2 * held_.top) * (std::size_t{2} * held_.size().width + 1) + column - 2 * held_.left];
+  }
   /// `probe` is the exact place of the middle of the block's first four nodes.
   Block examine(int column, int row, Point probe) const;
   std::vector<Point> exactly(Rect cells) const;
@@ -40,7 +48,7 @@ class WarpLattice {
   Size target_;
   Size source_;
   Mapping mapping_;
-  int across_;
+  Rect held_;  ///< In blocks.
   std::vector<Point> nodes_;
   std::vector<Block> blocks_;
 };

@@ -167,6 +167,8 @@ struct OutputSettings {
   bool operator==(const OutputSettings&) const = default;
 };
 
+inline constexpr std::size_t maxLayers = 100'000;
+
 struct Stack {
   std::vector<LayerSettings> layers;  ///< Bottom first.
   GridSettings grid;

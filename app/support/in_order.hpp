@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -16,12 +17,13 @@ namespace heightstack {
 /// Runs `work(i)` for each i below `count` on all cores, lowest first. Of several failures it throws the lowest one's,
 /// so that the same files always give the same message.
 template <class Work>
-void forEachInOrder(std::size_t count, const Work& work) {
+void forEachInOrder(std::size_t count, const Work& work, std::size_t mostAtOnce = SIZE_MAX) {
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::size_t failed = count;
   std::exception_ptr failure;
-  const auto workers = std::min<std::size_t>(count, tbb::this_task_arena::max_concurrency());
+  const auto workers = std::min(
+      {count, std::max<std::size_t>(mostAtOnce, 1), static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())});
   tbb::parallel_for(std::size_t{0}, workers, [&](std::size_t /*worker*/) {
     for (std::size_t i = next++; i < count; i = next++) {
       try {

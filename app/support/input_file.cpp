@@ -1,7 +1,5 @@
 #include "app/support/input_file.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -37,15 +35,9 @@ std::size_t InputFile::readSome(std::span<std::byte> target) {
 }
 
 std::size_t InputFile::readAt(std::uint64_t position, std::span<std::byte> target) const {
-  std::size_t done = 0;
-  while (done < target.size() && position + done < size_) {
-    const ssize_t count =
-        pread(fileno(file_.get()), &target[done], target.size() - done, static_cast<off_t>(position + done));
-    if (count < 0) fail(lastSystemError());
-    if (count == 0) break;
-    done += count;
-  }
-  return done;
+  const std::int64_t count = position < size_ ? readFileAt(file_.get(), position, target) : 0;
+  if (count < 0) fail(lastSystemError());
+  return count;
 }
 
 void InputFile::read(std::span<std::byte> target) {

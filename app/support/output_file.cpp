@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <random>
+#include <cerrno>
+#include <chrono>
+#include <mutex>
 #include <set>
 #include <utility>
 
 #include "app/support/errors.hpp"
+#include "app/support/input_file.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
@@ -15,8 +18,10 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Uncommitted {
-  std::recursive_mutex mutex;
+  std::mutex mutex;
   std::set<fs::path> files;
+  std::set<fs::path> sweptFolders;
+  std::uint64_t next = std::chrono::system_clock::now().time_since_epoch().count();
 };
 
 /// Never destroyed, since an interruption may come while the program ends.
@@ -36,6 +41,28 @@ fs::path targetOf(const fs::path& path) {
   return target;
 }
 
+/// Hidden, so that a file is no layer of its folder while it is written.
+constexpr std::string_view temporaryPrefix = ".heightstack-";
+
+/// Removes what runs that were killed left half written.
+void sweep(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+    const std::string name = file.filename().string();
+    if (name.starts_with(temporaryPrefix) && hasEnded(name.substr(temporaryPrefix.size()))) remove(file, ignored);
+  }
+}
+
+bool haveSameBytes(const fs::path& one, const fs::path& other) {
+  if (!isReadable(other) || file_size(one) != file_size(other)) return false;
+  return InputFile(one).head(file_size(one)) == InputFile(other).head(file_size(one));
+}
+
+bool make(const Commit::Move& move) {
+  const int status = move.to.empty() ? std::remove(move.from.c_str()) : std::rename(move.from.c_str(), move.to.c_str());
+  return status == 0 || (move.file == nullptr && (errno == ENOENT || errno == ENAMETOOLONG));
+}
+
 }  // namespace
 
 void checkWritable(const fs::path& path) {
@@ -46,7 +73,11 @@ void checkWritable(const fs::path& path) {
   if (!isWritable(folder) || (exists(target) && !isWritable(target))) failToWrite(path, lastSystemError());
 }
 
-std::unique_lock<std::recursive_mutex> commitTogether() { return std::unique_lock(uncommitted().mutex); }
+fs::path asidePathOf(const fs::path& companion, const fs::path& file) {
+  const auto [number, size, written] = stampOf(file).contents;
+  return companion.parent_path() / fmt::format("{}{:x}-{:x}-{:x}-{:x}.aside", temporaryPrefix, number, size, written,
+                                               std::hash<std::string>()(companion.filename().string()));
+}
 
 void abandonOutputs() {
   uncommitted().mutex.lock();
@@ -56,9 +87,11 @@ void abandonOutputs() {
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf(path_)) {
   checkWritable(path_);
-  // Hidden, so that it is no layer of its folder meanwhile.
-  temporary_ = target_.parent_path() / fmt::format(".heightstack-{:08x}.tmp", std::random_device()());
-  const std::unique_lock lock = commitTogether();
+  const fs::path folder = target_.parent_path();
+  const std::scoped_lock lock(uncommitted().mutex);
+  if (uncommitted().sweptFolders.insert(folder).second) sweep(folder);
+  // The time sets it apart from what an earlier process of the same number left.
+  temporary_ = folder / fmt::format("{}{}-{:x}.tmp", temporaryPrefix, processTag(), uncommitted().next++);
   file_.reset(std::fopen(temporary_.c_str(), "wbx"));
   if (!file_) fail(lastSystemError());
   uncommitted().files.insert(temporary_);
@@ -68,7 +101,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf
 
 OutputFile::~OutputFile() {
   file_.reset();
-  const std::unique_lock lock = commitTogether();
+  const std::scoped_lock lock(uncommitted().mutex);
   std::error_code ignored;
   if (uncommitted().files.erase(temporary_) > 0) remove(temporary_, ignored);
 }
@@ -87,14 +120,50 @@ void OutputFile::close() {
 }
 
 void OutputFile::commit() {
-  close();
-  const std::unique_lock lock = commitTogether();
-  std::error_code error;
-  rename(temporary_, target_, error);
-  if (error) fail(error.message());
-  uncommitted().files.erase(temporary_);
+  Commit alone;
+  alone.add(*this);
+  alone.run();
 }
 
 void OutputFile::fail(const std::string& cause) const { failToWrite(path_, cause); }
+
+void Commit::add(OutputFile& file, std::span<const Companion> companions) {
+  file.close();
+  temporaries_.push_back(file.temporary_);
+  // No companion is in its place while the file changes. Each waits under a name that tells which file it describes.
+  std::vector<Move> after;
+  for (const auto& [path, replacement] : companions) {
+    if (replacement) replacement->close();
+    if (replacement) temporaries_.push_back(replacement->temporary_);
+    const fs::path& target = replacement ? replacement->target_ : path;
+    const bool wasThere = isThere(target);
+    if (replacement && (!isThere(file.target_) || (wasThere && haveSameBytes(replacement->temporary_, target)))) {
+      moves_.push_back({replacement->temporary_, target, replacement});
+      continue;
+    }
+    if (replacement) {
+      moves_.push_back({replacement->temporary_, asidePathOf(target, file.temporary_), replacement, true});
+      after.push_back({moves_.back().to, target, replacement});
+    }
+    if (wasThere) moves_.push_back({target, asidePathOf(target, file.target_), nullptr, true});
+    after.push_back({asidePathOf(target, file.target_)});
+  }
+  moves_.push_back({file.temporary_, file.target_, &file});
+  moves_.insert(moves_.end(), after.begin(), after.end());
+}
+
+void Commit::run() {
+  const std::scoped_lock lock(uncommitted().mutex);
+  const auto step = [&](std::size_t i) { return make(moves_[i]); };
+  // What the other process could not do is tried again here, where the cause can be told.
+  for (std::size_t i = moves_.size() > 1 ? stepShielded(moves_.size(), step) : 0; i < moves_.size(); ++i) {
+    if (step(i)) continue;
+    const FileError failure(moves_[i].file ? moves_[i].file->path() : moves_[i].from,
+                            "cannot be replaced: " + lastSystemError());
+    while (i-- > 0 && moves_[i].isAside) make({moves_[i].to, moves_[i].from});
+    throw FileError(failure);
+  }
+  for (const fs::path& temporary : temporaries_) uncommitted().files.erase(temporary);
+}
 
 }  // namespace heightstack

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <mutex>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "app/support/file_handle.hpp"
 
@@ -15,8 +15,9 @@ void checkWritable(const std::filesystem::path& path);
 
 /// For a program that is about to end: removes every file that has not been committed, and lets no other be.
 void abandonOutputs();
-/// While it is held, abandonOutputs waits, so that files which belong together are committed together.
-std::unique_lock<std::recursive_mutex> commitTogether();
+
+/// Where the companion of a file lies while the two are being replaced, and after that was cut short.
+std::filesystem::path asidePathOf(const std::filesystem::path& companion, const std::filesystem::path& file);
 
 /// A file written under a temporary name. Until commit(), whatever is at its path stays whole.
 class OutputFile {
@@ -37,12 +38,41 @@ class OutputFile {
   void commit();
 
  private:
+  friend class Commit;
   [[noreturn]] void fail(const std::string& cause) const;
 
   std::filesystem::path path_;
   std::filesystem::path target_;  ///< Where a symbolic link at the path leads.
   std::filesystem::path temporary_;
   FileHandle file_;
+};
+
+/// Puts whole files in the place of old ones: all of them, even if the program is killed meanwhile.
+/// If the machine itself stops, no file is left beside a companion that describes another.
+class Commit {
+ public:
+  /// A file that says what another means. With no replacement it is removed.
+  struct Companion {
+    std::filesystem::path path;
+    OutputFile* replacement = nullptr;
+  };
+  /// With nowhere to go, a file is removed.
+  struct Move {
+    std::filesystem::path from;
+    std::filesystem::path to;
+    const OutputFile* file = nullptr;  ///< That it is for. With none, there need be nothing to move.
+    bool isAside = false;
+  };
+
+  /// The files must outlive it.
+  void add(OutputFile& file, std::span<const Companion> companions = {});
+  void remove(const std::filesystem::path& path) { moves_.push_back({path}); }
+  const std::vector<Move>& moves() const { return moves_; }
+  void run();
+
+ private:
+  std::vector<Move> moves_;
+  std::vector<std::filesystem::path> temporaries_;
 };
 
 }  // namespace heightstack

@@ -1,12 +1,18 @@
 #include "app/support/system.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <fnmatch.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
@@ -24,11 +30,41 @@ std::filesystem::path bundled(const std::filesystem::path& relative) {
   return (exists(programFolder / relative) ? programFolder : programFolder.parent_path()) / relative;
 }
 
+std::filesystem::path pathInVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+/// Process numbers mean the same only on one machine, and in one container.
+const std::string& machineTag() {
+  static const std::string tag = [] {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    std::error_code unknown;
+    const std::string numbering = std::filesystem::read_symlink("/proc/self/ns/pid", unknown).string();
+    return fmt::format("{:x}-", std::hash<std::string>()(host.data() + numbering));
+  }();
+  return tag;
+}
+
+template <class Byte, class Transfer>
+std::int64_t transferAt(std::FILE* file, std::uint64_t position, std::span<Byte> bytes, const Transfer& transfer) {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t count = transfer(fileno(file), &bytes[done], bytes.size() - done, position + done);
+    if (count < 0) return -1;
+    if (count == 0) break;
+    done += count;
+  }
+  return done;
+}
+
 }  // namespace
 
 std::filesystem::path sampleFolder() { return bundled("share/heightstack/sample"); }
 
 void onInterruption(void (*clearUp)()) {
+  std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
   sigemptyset(&signals);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
@@ -57,16 +93,78 @@ FileStamp stampOf(const std::filesystem::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
   const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-  return {static_cast<std::int64_t>(status.st_ino), status.st_size, nanoseconds(status.st_mtim),
+  return {{static_cast<std::int64_t>(status.st_ino), status.st_size, nanoseconds(status.st_mtim)},
           nanoseconds(status.st_ctim)};
 }
 
 std::filesystem::path stateFolder() {
-  const auto variable = [](const char* name) {
-    return std::filesystem::path(std::getenv(name) ? std::getenv(name) : "");
-  };
-  const std::filesystem::path state = variable("XDG_STATE_HOME");
-  return (state.is_absolute() ? state : variable("HOME") / ".local/state") / "heightstack";
+  const std::filesystem::path state = pathInVariable("XDG_STATE_HOME");
+  return (state.is_absolute() ? state : homeFolder() / ".local/state") / "heightstack";
+}
+
+std::filesystem::path homeFolder() { return pathInVariable("HOME"); }
+
+std::filesystem::path scratchFolder() {
+  const std::filesystem::path chosen = pathInVariable("TMPDIR");
+  return chosen.empty() ? "/var/tmp" : chosen;
+}
+
+FileHandle openNameless(const std::filesystem::path& folder) {
+  std::string name = folder / ".heightstack-XXXXXX";
+  const int descriptor = mkstemp(name.data());
+  if (descriptor < 0) return nullptr;
+  unlink(name.c_str());
+  return FileHandle(fdopen(descriptor, "w+b"));
+}
+
+std::int64_t readFileAt(std::FILE* file, std::uint64_t position, std::span<std::byte> target) {
+  return transferAt(file, position, target, pread);
+}
+
+std::int64_t writeFileAt(std::FILE* file, std::uint64_t position, std::span<const std::byte> bytes) {
+  return transferAt(file, position, bytes, pwrite);
+}
+
+void releaseFileSpace(std::FILE* file, std::uint64_t position, std::uint64_t bytes) {
+  fallocate(fileno(file), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, position, bytes);
+}
+
+std::uint64_t freeSpaceAt(const std::filesystem::path& folder) {
+  std::error_code unknown;
+  const std::filesystem::space_info disk = space(folder, unknown);
+  return disk.capacity == 0 ? UINT64_MAX : disk.free;
+}
+
+std::size_t mostOpenFiles() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+std::string processTag() { return machineTag() + std::to_string(getpid()); }
+
+bool hasEnded(std::string_view tag) {
+  if (!tag.starts_with(machineTag())) return false;
+  pid_t process = 0;
+  std::from_chars(tag.data() + machineTag().size(), tag.data() + tag.size(), process);
+  return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
+}
+
+std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t)>& step) {
+  void* shared = mmap(nullptr, sizeof(count), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return 0;
+  auto* done = static_cast<std::size_t*>(shared);
+  const pid_t child = fork();
+  if (child == 0) {
+    setsid();  // Out of reach of a signal to the whole group.
+    while (*done < count && step(*done)) ++*done;
+    _exit(0);
+  }
+  while (child > 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  const std::size_t succeeded = *done;
+  munmap(shared, sizeof(count));
+  return succeeded;
 }
 
 bool tryToLock(std::FILE* file) { return flock(fileno(file), LOCK_EX | LOCK_NB) == 0; }

@@ -1,4 +1,6 @@
 heightstack_library(terrain
+  band_loader.cpp
+  band_plan.cpp
   composite.cpp
   describe.cpp
   feed.cpp

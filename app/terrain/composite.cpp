@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/raster/median.hpp"
 #include "kernels/lists.hpp"
 
 namespace heightstack {
@@ -21,29 +22,6 @@ void include(std::vector<Rect>& region, Rect rect) {
   if (!rect.empty()) region.push_back(rect);
 }
 
-/// Gives the ground less the layer's own heights, wherever both have one.
-LayerRecipe gaugeOf(const StackedLayer& stacked) {
-  const LayerRecipe& layer = stacked.recipe;
-  LayerRecipe gauge{.heights = layer.heights,
-                    .noise = layer.noise,
-                    .scale = layer.scale,
-                    .offset = layer.offset - stacked.alignsAt.value_or(0),
-                    .blend = Blend::difference,
-                    .place = layer.place,
-                    .coverage = layer.coverage};
-  if (gauge.coverage) gauge.coverage->meaning.scale = 1e20f;
-  return gauge;
-}
-
-std::optional<double> medianOf(std::vector<float> values) {
-  std::erase_if(values, [](float value) { return !std::isfinite(value); });
-  if (values.empty()) return std::nullopt;
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::ranges::nth_element(values, middle);
-  return values.size() % 2 == 1 ? *middle
-                                : (static_cast<double>(*std::max_element(values.begin(), middle)) + *middle) / 2;
-}
-
 /// Where one layer has only moved to the other end of those that differ, its place now.
 std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, const std::vector<StackedLayer>& now,
                                       const Difference& difference) {
@@ -57,6 +35,18 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
 }
 
 }  // namespace
+
+LayerRecipe StackedLayer::gauge() const {
+  LayerRecipe gauge{.heights = recipe.heights,
+                    .noise = recipe.noise,
+                    .scale = recipe.scale,
+                    .offset = recipe.offset - alignsAt.value_or(0),
+                    .blend = Blend::difference,
+                    .place = recipe.place,
+                    .coverage = recipe.coverage};
+  if (gauge.coverage) gauge.coverage->meaning.scale = 1e20f;
+  return gauge;
+}
 
 Composite::Composite(Backend& backend, const Grid& grid, bool caches) : table_(backend, grid) {
   if (caches) cache_.emplace(grid);
@@ -75,7 +65,7 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
   const bool isFresh = layers_.empty();
   const std::optional<std::size_t> moved = movedLayer(layers_, layers, difference);
   const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsAt && layers[first].alignsAt &&
-                          gaugeOf(layers_[first]) == gaugeOf(layers[first]);
+                          layers_[first].gauge() == layers[first].gauge();
   changing_.clear();
   if (first == 0) markChanged(Rect::of(grid().size));
   for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(reachOf(i));
@@ -125,8 +115,11 @@ void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
 std::optional<double> Composite::measureShift(int layer) {
   const Rect reach = table_.reachOf(layer);
   if (reach.empty()) return std::nullopt;
-  table_.replace(layer, layer + 1, std::array{gaugeOf(layers_[layer])});
-  return medianOf(heightsIn(reach, layer + 1));
+  table_.replace(layer, layer + 1, std::array{layers_[layer].gauge()});
+  const Sheet differences(reach, SampleType::f32, nullptr);
+  buildHeights(differences.roomFor(reach), layer + 1);
+  forHost_ = {};
+  return medianOf(differences);
 }
 
 std::vector<Rect> Composite::takeChanges() { return std::exchange(changes_, {}); }
@@ -166,10 +159,30 @@ void Composite::buildHeights(Rect rect, std::size_t count, Field<float> heights)
   run({.rect = rect, .heights = heights}, static_cast<int>(count));
 }
 
+void Composite::buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build) {
+  if (backend().device() == Device::cpu) return build(target.floats());
+  const std::size_t cells = target.cells.size().cells();
+  if (forHost_.size() < cells) forHost_ = Buffer<float>(backend(), cells);
+  build(Field<float>::over(target.cells, forHost_.data()));
+  const bool hasGaps = target.rows.pitch != target.rows.rowBytes();
+  const Raster packed = hasGaps ? Raster(target.rows.size, SampleType::f32) : Raster();
+  backend().copy(std::as_bytes(forHost_.span().first(cells)), (hasGaps ? packed.rows() : target.rows).data);
+  if (hasGaps) copySamples(packed.rows(), target.rows);
+}
+
+void Composite::buildHeights(const Piece& heights, std::size_t count) {
+  buildOnHost(heights, [&](Field<float> field) { buildHeights(heights.cells, count, field); });
+}
+
 std::vector<float> Composite::heightsIn(Rect rect, std::size_t count) {
-  const Buffer<float> heights(backend(), rect.size().cells());
-  buildHeights(rect, count, Field<float>::over(rect, heights.data()));
-  return heights.downloaded();
+  std::vector<float> heights(rect.size().cells());
+  const auto bytes = std::as_writable_bytes(std::span(heights));
+  buildHeights({rect, {bytes.data(), rect.size(), SampleType::f32, rect.size().width * sizeof(float)}}, count);
+  return heights;
+}
+
+void Composite::buildTopLayers(const Piece& layers) {
+  buildOnHost(layers, [&](Field<float> field) { buildTopLayers(layers.cells, field); });
 }
 
 void Composite::buildTopLayers(Rect rect, Field<float> layers) {
@@ -177,25 +190,36 @@ void Composite::buildTopLayers(Rect rect, Field<float> layers) {
 }
 
 void Composite::forEachCover(Rect rect, const std::function<void(std::size_t, Rect, std::span<const float>)>& use) {
-  const Buffer<float> ground(backend(), rect.size().cells());
-  const auto heights = Field<float>::over(rect, ground.data());
+  // Each slope mask needs the layers beneath it one cell further.
+  std::vector<Rect> needed(layers_.size());
+  Rect around = rect;
+  for (int layer = table_.size(); layer-- > 0;) {
+    TerrainJob job = table_.job(layer, layer + 1);
+    job.rect = around;
+    needed[layer] = table_.reachOf(layer).within(around);
+    around = table_.groundFor(job);
+  }
+  const Buffer<float> ground(backend(), around.size().cells());
+  const auto heights = Field<float>::over(around, ground.data());
   const auto copy = [&](Rect cells, Field<const float> from, Field<float> to) {
     backend().buildTerrain({.grid = grid(), .rect = cells, .scope = Scope::sums, .beneath = from, .heights = to});
   };
   ScratchHeights after;
   for (int layer = 0; layer < table_.size(); ++layer) {
     TerrainJob job = table_.job(layer, layer + 1);
-    job.rect = job.topLayerCells = table_.reachOf(layer).within(rect);
+    job.rect = needed[layer];
     if (job.rect.empty()) continue;
-    const Buffer<float> cover(backend(), job.rect.size().cells());
-    job.topLayers = Field<float>::over(job.rect, cover.data());
+    const Rect covered = job.rect.within(rect);
+    const Buffer<float> cover(backend(), covered.empty() ? 0 : covered.size().cells());
+    job.topLayerCells = covered;
+    job.topLayers = Field<float>::over(covered, cover.data());
     job.marksWeights = true;
-    copy(job.rect, {}, job.topLayers);
+    copy(covered, {}, job.topLayers);
     if (layer > 0) job.beneath = heights.readOnly();
     job.heights = after.over(backend(), job.rect);
     table_.run(job);
     copy(job.rect, job.heights.readOnly(), heights);
-    use(layer, job.rect, cover.downloaded());
+    if (!covered.empty()) use(layer, covered, cover.downloaded());
   }
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "app/raster/sheet.hpp"
 #include "app/terrain/height_cache.hpp"
 #include "kernels/layer_table.hpp"
 
@@ -18,6 +19,8 @@ struct StackedLayer {
   /// If it is to be aligned: the median of its heights above the ground beneath, once it has been.
   std::optional<double> alignsAt;
 
+  /// A layer that gives the ground less this one's own heights, wherever both have one.
+  LayerRecipe gauge() const;
   bool operator==(const StackedLayer&) const = default;
 };
 
@@ -29,8 +32,6 @@ class Composite {
 
   /// The layers in use, bottom first.
   void update(const std::vector<StackedLayer>& layers);
-  /// For when only their planes have moved on to another band.
-  void describeAgain() { table_.assign(std::vector(table_.recipes())); }
   /// The cells whose vertices the updates since the last call may have changed.
   std::vector<Rect> takeChanges();
 
@@ -51,17 +52,20 @@ class Composite {
   /// After the lowest `count` layers. With none they are zero.
   void buildHeights(Rect rect, std::size_t count, Field<float> heights);
   /// The same, in host memory.
+  void buildHeights(const Piece& heights, std::size_t count);
   std::vector<float> heightsIn(Rect rect, std::size_t count);
   /// For each cell, the highest layer that changed it. There must be a layer.
   void buildTopLayers(Rect rect, Field<float> layers);
+  void buildTopLayers(const Piece& layers);
   /// Gives `use` each layer's weight where it changes the ground, and otherwise 0, in host memory, over those cells of
-  /// `rect` that it reaches. With a slope mask in the stack, `rect` must be the whole grid.
+  /// `rect` that it reaches.
   void forEachCover(Rect rect, const std::function<void(std::size_t layer, Rect cells, std::span<const float>)>& use);
   /// For each layer, the heights after it at these cells, in host memory. It is fastest where they lie along a line.
   std::vector<std::vector<float>> profile(std::span<const Cell> cells);
 
  private:
   void run(TerrainJob outputs, int count);
+  void buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build);
   void markChanged(Rect rect);
   /// Follows changes up from a layer, through those that look at the ground beneath them.
   void spreadChanges(std::size_t first, std::size_t endOfNew);
@@ -73,6 +77,7 @@ class Composite {
   std::vector<StackedLayer> layers_;
   std::vector<std::optional<double>> shifts_;
   std::optional<HeightCache> cache_;
+  Buffer<float> forHost_;
   int focus_ = 0;               ///< The layer beneath which heights are cached.
   std::vector<Rect> changing_;  ///< The heights that the update in hand changes.
   std::vector<Rect> changes_;

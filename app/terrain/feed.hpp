@@ -4,46 +4,80 @@
 #include <optional>
 #include <vector>
 
+#include "app/raster/sheet.hpp"
 #include "app/support/progress.hpp"
 #include "app/terrain/sources.hpp"
 
 namespace heightstack {
 
 /// One raster on its way into a store, where it takes a plane for its samples, and others for alpha and for its rim.
+/// It must stay where it is once it has read anything.
 class Feed {
  public:
-  Feed(std::shared_ptr<const SourcePlan> source, const Fitting& fitting, const Site& site);
+  Feed(HeldSource& source, const Fitting& fitting, const Site& site);
 
-  const SourcePlan& source() const { return *source_; }
-  /// Whole once every band has been written.
+  HeldSource& source() const { return *source_; }
+  const std::filesystem::path& path() const { return plan_->path; }
   const std::shared_ptr<HeldRaster>& raster() const { return raster_; }
-  const PlaneShape& shape() const { return shape_; }
-  void wantSurvey();
+  Rect all() const { return Rect::of(raster_->fitting.size); }
+  void wantSurvey() { wantsSurvey_ = true; }
+  bool isPlaced = false;
 
-  /// Whether the grid can be built from a band of its rows before the rest have been seen.
-  bool canBand(Size grid) const;
-  void setBandRows(int rows) { shape_.bandRows = rows; }
   /// Adds its planes to those of the store that is to be made.
   void claimPlanes(std::vector<PlaneShape>& shapes);
+  std::size_t firstPlane() const { return firstPlane_; }
+  std::size_t planeCount() const { return raster_->header.planeCount() + (hasRim() ? 1 : 0); }
+  std::size_t bytes() const;
 
-  /// Decodes into host memory, for a store that does not exist yet.
-  void readAhead();
-  /// Writes the band from `top` on, or the whole plane. Bands come in order, and 0 starts again.
-  void write(const std::shared_ptr<PlaneStore>& store, int top, Progress& progress);
+  /// Whether its rows can be used as they come from the file.
+  bool streams() const { return plan_->header.streams && !hasRim() && !isPlaced; }
+  bool gainsByStreaming() const { return streams() && bytes() > 2 * workingBytes_; }
+  /// What reading it takes, outside its room.
+  std::size_t workingBytes() const { return workingBytes_; }
+  int openFiles() const { return plan_->header.openFiles; }
+
+  /// Some rasters mean one thing or another by whether any sample passes a limit.
+  bool isSettled() const;
+  /// Looks through its first rows, and keeps none, until it is settled.
+  void settle(int mostRows, const std::shared_ptr<Room>& room, Progress& progress);
+
+  /// Says which samples the writes that follow keep within.
+  void start(const ReadScope& scope);
+  /// Reads all of those now, unless it has, so that they can be written in any order with no file open.
+  void setAside(Progress& progress);
+  /// Fastest from north to south.
+  void write(PlaneStore& store, Rect samples, Progress& progress);
+  /// Closes its files, and drops what it has set aside.
+  void release();
+  /// Points its raster at a store that it has written to, and tells it what has been seen so far.
+  void show(const std::shared_ptr<const PlaneStore>& store);
 
  private:
+  bool hasRim() const { return raster_->fitting.rimAspect > 0; }
+  ReaderPointer openOnGrid();
   ReaderPointer open();
-  void writeRows(PlaneStore& store, int first, int count, const Raster& rim);
-  void writeRim(PlaneStore& store, const Raster& rim);
+  void measureRim();
 
-  std::shared_ptr<const SourcePlan> source_;
+  HeldSource* source_;
+  std::shared_ptr<const SourcePlan> plan_;
   std::shared_ptr<HeldRaster> raster_;
   std::optional<Georeference> place_;  ///< Of the cells that it is reprojected onto.
-  Size surveyedSize_;
-  bool needsWhole_;  ///< What its samples mean is known only when all have been seen.
-  PlaneShape shape_;
+  std::size_t firstPlane_ = 0;
+  std::size_t workingBytes_;
+
+  Sighting seen_;
+  bool wantsSurvey_ = false;
+  bool needsWhole_;
+  bool hasVoids_ = true;
+
+  ReadScope scope_;
   ReaderPointer reader_;
   int nextRow_ = 0;
+  PlaneBuffer spare_;
+  std::vector<Sheet> aside_;
 };
+
+/// One for each raster that the stack's layers need and `sources` lacks: all layers, or only those in use.
+std::vector<Feed> feedsOf(const Stack& stack, const Site& site, Sources& sources, bool onlyUsed);
 
 }  // namespace heightstack

@@ -35,7 +35,7 @@ class Levels {
 
 }  // namespace
 
-Inspection inspect(const Stack& stack, Progress& progress) {
+Inspection inspect(const Stack& stack, const Resources& resources, Progress& progress) {
   const std::size_t count = stack.layers.size();
   Sources sources(stack, nullptr);
   const Site site = siteOf(stack, sources, false);
@@ -46,19 +46,30 @@ Inspection inspect(const Stack& stack, Progress& progress) {
   throwIfClashing(stack, plan);
 
   const std::vector<HeldSource>& files = sources.all();
-  for (const HeldSource& file : files) progress.expect(file.plan ? file.plan->header.size.cells() : 0);
+  const HostShares shares(resources);
+  const auto room = std::make_shared<Room>(shares.room);
+  std::size_t workingBytes = 1;
+  for (const HeldSource& file : files) {
+    if (!file.plan) continue;
+    progress.expect(file.plan->header.size.cells());
+    shares.checkHolds(file.plan->header.workingBytes, file.plan->path);
+    workingBytes = std::max(workingBytes, file.plan->header.workingBytes);
+  }
   std::vector<Survey> surveys(files.size());
   std::vector<std::size_t> levelsOf(files.size());
-  forEachInOrder(files.size(), [&](std::size_t i) {
+  const auto readThrough = [&](std::size_t i) {
     if (!files[i].plan) return;
     const RasterHeader& header = files[i].plan->header;
     Levels levels;
-    forEachBand(*surveyed(openSource(*files[i].plan), surveys[i]), [&](int /*firstRow*/, Planes planes) {
+    const ReaderPointer reader = surveyed(openSource(*files[i].plan), surveys[i]);
+    reader->prepare({.room = room});
+    forEachBand(*reader, [&](int /*firstRow*/, Planes planes) {
       if (header.kind == RasterKind::image && header.type == SampleType::u16) levels.add(planes[0]);
       progress.advance(planes[0].size.cells());
     });
     levelsOf[i] = levels.ifOnlyEightBits(header.size);
-  });
+  };
+  forEachInOrder(files.size(), readThrough, shares.readers / workingBytes);
 
   std::optional<std::size_t> base;
   for (std::size_t i = 0; i < count; ++i) {
@@ -79,9 +90,12 @@ Inspection inspect(const Stack& stack, Progress& progress) {
 }
 
 void measureLayers(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress) {
-  const auto note = [&](const std::exception& reason) {
-    inspection.notes.push_back(std::string("volumes and alignments were not measured: ") + reason.what());
+  const auto note = [&](const std::string& reason) {
+    inspection.notes.push_back("volumes and alignments were not measured: " + reason);
   };
+  std::size_t cellsRead = std::size_t{1} << 31;
+  for (const LayerPlan& layer : inspection.plan.layers) cellsRead += layer.header().size.cells();
+  if (inspection.plan.grid.size.cells() > cellsRead) return note("the grid is far larger than its files");
   try {
     Terrain terrain(stack, resources, Purpose::heights, progress);
     const std::vector<Earthworks> totals = terrain.earthworks(progress);
@@ -90,9 +104,9 @@ void measureLayers(Inspection& inspection, const Stack& stack, const Resources& 
     for (std::size_t i = 0; i < shifts.size(); ++i) inspection.layers[i].alignment = shifts[i];
     inspection.notes = notesOn(stack, inspection.plan, shifts);
   } catch (const OutOfMemory& shortage) {
-    note(shortage);
+    note(shortage.what());
   } catch (const FileError& fault) {
-    note(fault);
+    note(fault.what());
   }
 }
 

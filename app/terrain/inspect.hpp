@@ -25,7 +25,7 @@ struct Inspection {
 };
 
 /// Reads every file through, and keeps none of it. Throws FileError.
-Inspection inspect(const Stack& stack, Progress& progress);
+Inspection inspect(const Stack& stack, const Resources& resources, Progress& progress);
 
 /// Adds what only compositing tells: alignments and volumes. Where that cannot be done, a note says why.
 void measureLayers(Inspection& inspection, const Stack& stack, const Resources& resources, Progress& progress);

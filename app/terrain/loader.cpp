@@ -10,28 +10,10 @@
 
 #include "app/stack/names.hpp"
 #include "app/support/in_order.hpp"
+#include "app/support/text.hpp"
 #include "app/terrain/fitting.hpp"
-#include "app/terrain/notes.hpp"
 
 namespace heightstack {
-namespace {
-
-bool isReady(const std::shared_future<BackendChoice>& task, std::chrono::milliseconds patience) {
-  return task.wait_for(patience) == std::future_status::ready;
-}
-
-/// Whether building a band of the grid needs heights outside it.
-bool looksAround(const LayerSettings& layer) { return layer.align != Align::none || layer.mask.slope; }
-
-/// Roughly, in enlarged cells.
-double workOf(const LayerSettings& layer, const Grid& grid) {
-  const double cells =
-      layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
-  const double perCell = (layer.noise ? 0.5 * layer.noise->octaves : 0) + (layer.place && layer.file ? 4 : 0);
-  return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
-}
-
-}  // namespace
 
 Loader::Loader(const Stack& stack, const Site& site, Sources& sources, const Sources* known, Purpose purpose)
     : stack_(stack),
@@ -39,64 +21,45 @@ Loader::Loader(const Stack& stack, const Site& site, Sources& sources, const Sou
       sources_(sources),
       known_(known),
       purpose_(purpose),
-      bandRows_(site.grid.size.height) {
-  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (purpose == Purpose::editing || stack.uses(i)) want(i);
-  }
-}
-
-void Loader::want(std::size_t layer) {
-  const LayerSettings& settings = stack_.layers[layer];
-  const LayerFiles files(settings, sources_, site_);
-  for (const LayerFile* file : {&files.heights, &files.mask}) {
-    if (!file->fitting || !file->source->problem.empty() || file->source->rasterFor(*file->fitting)) continue;
-    const Fitting& fitting = *file->fitting;
-    auto [match, end] = wantedOf_.equal_range(file->source);
-    while (match != end && wanted_[match->second].feed.raster()->fitting != fitting) ++match;
-    if (match == end) {
-      match = wantedOf_.emplace(file->source, wanted_.size());
-      wanted_.push_back({sources_.find(file->source->key), Feed(file->source->plan, fitting, site_)});
-    }
-    Wanted& wanted = wanted_[match->second];
-    wanted.isPlaced = wanted.isPlaced || settings.place;
-    if (file == &files.heights && deservesSurvey(stack_, site_, layer)) wanted.feed.wantSurvey();
-  }
+      feeds_(feedsOf(stack, site, sources, purpose != Purpose::editing)) {
+  for (Feed& feed : feeds_) feed.claimPlanes(shapes_);
 }
 
 BackendChoice Loader::load(const Resources& resources, Backend* backend, Progress& progress) {
-  for (const Wanted& wanted : wanted_) progress.expect(wanted.feed.shape().size.cells());
-  Demand demand = claimPlanes();
-  const bool startsCuda = backend == nullptr && wantsCuda(resources, demand);
-  if (purpose_ == Purpose::heights && !startsCuda) {
-    chooseBands();
-    demand = claimPlanes();
-  }
-
-  // While CUDA starts there is nowhere to upload to, so the first files wait in host memory. Where there is no GPU
-  // the answer comes at once.
-  const std::shared_future<BackendChoice> allocated = std::async(
-      startsCuda ? std::launch::async : std::launch::deferred, [&] { return allocate(resources, backend, demand); });
-  if (!startsCuda || isReady(allocated, std::chrono::milliseconds(5))) allocated.get();
-  forEachInOrder(wanted_.size(), [&](std::size_t i) {
-    constexpr std::size_t mostCellsToHold = 32 << 20;
-    Feed& feed = wanted_[i].feed;
+  // A terrain that is open already has its room for the result.
+  const Demand demand{purpose_, backend ? 0 : site_.grid.size.cells(),
+                      PlaneStore::bytesNeeded(stack_.layout, site_.grid.size, shapes_)};
+  const std::shared_future<BackendChoice> allocated = startChoosing(
+      backend ? Resources{Device::cpu} : resources, demand, [&] { return allocate(resources, backend, demand); });
+  for (const Feed& feed : feeds_) progress.expect(feed.all().size().cells());
+  const HostShares shares(resources);
+  const auto room = std::make_shared<Room>(shares.room);
+  std::vector<std::string> problems(feeds_.size());
+  forEachInOrder(feeds_.size(), [&](std::size_t i) {
+    Feed& feed = feeds_[i];
     try {
-      if (!isReady(allocated, {}) && feed.shape().size.cells() <= mostCellsToHold) feed.readAhead();
+      shares.checkHolds(feed.workingBytes(), feed.path());
+      feed.start({feed.all(), room});
+      if (isStarting(allocated) && feed.bytes() <= mostBytesToReadAhead) feed.setAside(progress);
       allocated.get();
-      feed.write(store_, 0, progress);
+      feed.write(*store_, feed.all(), progress);
+      feed.release();
+      feed.show(store_);
     } catch (const OutOfMemory&) {
+      throw;
+    } catch (const DeviceFailure&) {
       throw;
     } catch (const std::runtime_error& failure) {
       if (purpose_ != Purpose::editing || progress.isCancelled()) throw;
-      wanted_[i].problem = failure.what();
+      problems[i] = failure.what();
     }
   });
 
-  for (const Wanted& wanted : wanted_) {
-    if (wanted.problem.empty()) wanted.source->rasters.push_back(wanted.feed.raster());
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    if (problems[i].empty()) feeds_[i].source().rasters.push_back(feeds_[i].raster());
   }
-  for (const Wanted& wanted : wanted_) {
-    if (!wanted.problem.empty()) Sources::fail(*wanted.source, wanted.problem, known_);
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    if (!problems[i].empty()) Sources::fail(feeds_[i].source(), problems[i], known_);
   }
   if (purpose_ == Purpose::editing) {
     dropUnwanted();
@@ -105,61 +68,13 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
   return allocated.get();
 }
 
-// For a single build, fresh memory for whole layers can cost more than decoding them.
-void Loader::chooseBands() {
-  constexpr std::size_t mostOpenFiles = 200;
-  constexpr std::size_t leastCells = 1 << 20;
-  constexpr int rowsOfATile = 256;
-  const Size grid = site_.grid.size;
-  const int rows = roundUp(static_cast<int>(divideUp<std::size_t>(leastCells, grid.width)), rowsOfATile);
-  if (2 * rows > grid.height || std::ranges::any_of(stack_.layers, looksAround)) return;
-  bandRows_ = rows;
-  for (Wanted& wanted : wanted_) {
-    if (wanted.isPlaced || !wanted.feed.canBand(grid) || banded_.size() == mostOpenFiles) continue;
-    wanted.feed.setBandRows(rows);
-    banded_.push_back(&wanted.feed);
-  }
-}
-
-Demand Loader::claimPlanes() {
-  const Size grid = site_.grid.size;
-  Demand demand{purpose_, grid.cells()};
-  shapes_.clear();
-  for (Wanted& wanted : wanted_) {
-    wanted.feed.claimPlanes(shapes_);
-    const Fitting& fitting = wanted.feed.raster()->fitting;
-    if (wanted.isPlaced && fitting.size.cells() * sizeof(float) >= maxStampBytes) {
-      throw OutOfMemory(fmt::format("{}: a placed layer can take {} at most; make it smaller",
-                                    wanted.feed.source().path.string(), describeBytes(maxStampBytes)));
-    }
-    if (!wanted.isPlaced && !fitting.window && fitting.size != grid)
-      demand.enlargedCells += static_cast<double>(grid.cells());
-  }
-  for (std::size_t i = 0; i < stack_.layers.size(); ++i) {
-    if (stack_.uses(i)) demand.enlargedCells += workOf(stack_.layers[i], site_.grid);
-  }
-  demand.layerBytes = PlaneStore::bytesNeeded(stack_.layout, grid, shapes_);
-  return demand;
-}
-
 BackendChoice Loader::allocate(const Resources& resources, Backend* backend, const Demand& demand) {
   BackendChoice choice = backend ? BackendChoice{backend} : chooseBackend(resources, demand);
-  for (const Backend* holder : {choice.backend, &cpuBackend()}) {
-    // A terrain that is open already has its room for the result.
-    const Demand added{demand.purpose, backend ? 0 : demand.cells, demand.layerBytes};
-    const std::size_t needed = added.bytesOn(holder->device(), choice.backend->device());
-    const std::size_t budget = budgetOn(*holder, resources);
-    if (needed <= budget) continue;
-    const auto largest =
-        std::ranges::max_element(wanted_, {}, [](const Wanted& one) { return one.feed.shape().size.cells(); });
-    throw OutOfMemory(
-        fmt::format("{}not enough {} memory: a grid of {} x {} with {} needs {}, and {} {}; try a smaller --size or "
-                    "fewer --layers{}",
-                    largest == wanted_.end() ? "" : largest->feed.source().path.string() + ": ",
-                    holder->device() == Device::cuda ? "device" : "host", site_.grid.size.width, site_.grid.size.height,
-                    counted(wanted_.size(), "file"), describeBytes(needed),
-                    budget == resources.memory ? "--memory allows" : "there is only", describeBytes(budget),
-                    stack_.layout == Layout::array ? ", or --layout table" : ""));
+  if (const std::size_t budget = budgetOn(*choice.backend, resources); demand.bytes() > budget) {
+    throw OutOfMemory(fmt::format("not enough {} memory: a grid of {} x {} with {} needs {}, and {}",
+                                  choice.backend->device() == Device::cuda ? "device" : "host", site_.grid.size.width,
+                                  site_.grid.size.height, counted(feeds_.size(), "file"), describeBytes(demand.bytes()),
+                                  describeBudget(budget, resources)));
   }
   if (!shapes_.empty()) store_ = std::make_shared<PlaneStore>(*choice.backend, stack_.layout, site_.grid.size, shapes_);
   return choice;
@@ -208,12 +123,6 @@ void Loader::gather(Backend& backend, const Resources& resources) {
     store->copy(*planes[i], i);
     *planes[i] = {store, i};
   });
-}
-
-bool Loader::moveTo(int top, Progress& progress) {
-  if (top == std::exchange(top_, top) || banded_.empty()) return false;
-  forEachInOrder(banded_.size(), [&](std::size_t i) { banded_[i]->write(store_, top, progress); });
-  return true;
 }
 
 }  // namespace heightstack

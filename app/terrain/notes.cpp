@@ -63,7 +63,7 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
     notes.emplace_back("it holds heights rather than greys, so its range is not used; see scale and offset");
 
   const std::optional<Sighting>& base = plan.layers[0].sighting;
-  if (index == 0 || !seen || layer.frame) return notes;
+  if (index == 0 || !seen || !seen->isWhole() || layer.frame) return notes;
   const Blend blend = settings.blend;
   // A georeferenced layer was seen on the grid's own cells, though perhaps on only some of them.
   const bool isOnGrid = seen->size == plan.grid.size || (plan.place && layer.header().georeference);
@@ -75,7 +75,7 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
         fmt::format("subtract left {}{} untouched, where it has no height; --blend difference makes voids of them",
                     isOnGrid ? "" : "about ", counted(std::llround(voids), "cell")));
   }
-  if (blend == Blend::add && base && layer.header().georeference &&
+  if (blend == Blend::add && base && base->isWhole() && layer.header().georeference &&
       looksLikeSurface(heightsOf(layer, seen->survey), heightsOf(plan.layers[0], base->survey))) {
     notes.emplace_back(
         "it is added, but looks like a second surface rather than a thickness; see --blend replace, max and "

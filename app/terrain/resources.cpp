@@ -4,52 +4,92 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace heightstack {
 namespace {
 
 /// A single build reads each sample once, and uploading it costs as much as summing it. Only enlarging, placing
 /// and noise are real work.
-bool gpuRepaysItsStart(const Demand& demand) {
-  constexpr double cudaStartSeconds = 0.5;
+bool gpuRepaysItsStart(const Resources& resources, const Demand& demand) {
   constexpr double enlargedCellsPerCoreSecond = 1e9;
-  return demand.enlargedCells / enlargedCellsPerCoreSecond / tbb::this_task_arena::max_concurrency() > cudaStartSeconds;
-}
-
-}  // namespace
-
-std::size_t Demand::bytesOn(Device holder, Device runner) const {
-  const std::size_t cache = purpose == Purpose::editing ? sizeof(float) : 0;
-  constexpr std::size_t drawing = 11;  // The renderer's textures of normals, heights and light.
-  if (purpose != Purpose::heights)
-    return holder == runner ? layerBytes + cells * (sizeof(float6) + drawing + cache) : 0;
-  // With room for 16-bit greys, or for filling voids.
-  return (holder == runner ? layerBytes : 0) + (holder == Device::cpu ? cells * (sizeof(float) + 2) : 0);
+  return demand.enlargedCells / enlargedCellsPerCoreSecond / tbb::this_task_arena::max_concurrency() >
+         resources.gpuStartSeconds;
 }
 
 bool wantsCuda(const Resources& resources, const Demand& demand) {
   if (resources.device) return resources.device == Device::cuda;
-  return demand.purpose != Purpose::heights || gpuRepaysItsStart(demand);
+  return demand.purpose != Purpose::heights || gpuRepaysItsStart(resources, demand);
+}
+
+}  // namespace
+
+std::size_t Demand::bytesToDraw() const {
+  constexpr std::size_t textures = 11;  // The renderer's, of normals, heights and light.
+  return cells * (sizeof(float6) + textures + (purpose == Purpose::editing ? sizeof(float) : 0));
 }
 
 BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
   if (!wantsCuda(resources, demand)) return {&cpuBackend()};
   try {
-    Backend& gpu = cudaBackend();
-    const std::size_t needed = demand.bytesOn(Device::cuda, Device::cuda);
-    if (resources.device || needed <= gpu.freeBytes()) return {&gpu};
-    return {&cpuBackend(), fmt::format("the stack needs {}, and the {} has {} free", describeBytes(needed),
-                                       gpu.description(), describeBytes(gpu.freeBytes()))};
+    Backend& gpu = resources.gpu();
+    if (resources.device) return {&gpu};
+    // What is too large to draw, or for the host as well, is better drawn from the GPU at a lower resolution.
+    constexpr std::size_t tooLittleForAnything = 256 << 20;
+    const std::size_t free = budgetOn(gpu, {});
+    const bool onlyHostHolds =
+        demand.bytes() > free && demand.bytesToDraw() <= free && demand.bytes() <= budgetOn(cpuBackend(), resources);
+    if (!onlyHostHolds && free > tooLittleForAnything) return {&gpu};
+    return {&cpuBackend(), fmt::format("the {} has only {} free", gpu.description(), describeBytes(gpu.freeBytes()))};
   } catch (const CudaUnavailable& reason) {
     if (resources.device)
       throw CudaUnavailable(fmt::format("CUDA cannot be used: {}; --device cpu works without it", reason.what()));
     return {&cpuBackend(), reason.what()};
+  } catch (const std::runtime_error& failure) {
+    // A GPU that other programs have filled cannot even be started.
+    if (resources.device) throw;
+    return {&cpuBackend(), failure.what()};
   }
 }
 
+std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
+                                                std::function<BackendChoice()> choose) {
+  const std::shared_future<BackendChoice> choice =
+      std::async(wantsCuda(resources, demand) ? std::launch::async : std::launch::deferred, std::move(choose));
+  if (choice.wait_for(std::chrono::milliseconds(5)) != std::future_status::timeout) choice.get();
+  return choice;
+}
+
+bool isStarting(const std::shared_future<BackendChoice>& choice) {
+  return choice.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
+bool mayBlameGpu(const std::exception& failure, const Backend& backend) {
+  return backend.device() == Device::cuda && (dynamic_cast<const OutOfMemory*>(&failure) != nullptr ||
+                                              dynamic_cast<const DeviceFailure*>(&failure) != nullptr);
+}
+
+std::string describeFallback(const std::exception& failure) {
+  return fmt::format("the CPU took over, since the GPU failed ({})", failure.what());
+}
+
 std::size_t budgetOn(const Backend& backend, const Resources& resources) {
-  const std::size_t free = backend.freeBytes();
+  const std::size_t free = backend.freeBytes() / 8 * 7;
   return std::min(free, resources.memory.value_or(free));
+}
+
+std::string describeBudget(std::size_t budget, const Resources& resources) {
+  return (budget == resources.memory ? "--memory allows " : "there is room for ") + describeBytes(budget);
+}
+
+HostShares::HostShares(const Resources& resources)
+    : whole(budgetOn(cpuBackend(), resources)), limit(describeBudget(whole, resources)) {}
+
+void HostShares::checkHolds(std::size_t workingBytes, const std::filesystem::path& file) const {
+  if (workingBytes <= whole + (96 << 20)) return;
+  throw OutOfMemory(
+      fmt::format("{}: not enough memory: reading it takes {} at once, and {}; a TIFF in tiles takes far less",
+                  file.string(), describeBytes(workingBytes), limit));
 }
 
 }  // namespace heightstack

@@ -3,6 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <future>
 #include <optional>
 #include <string>
 
@@ -11,39 +14,67 @@
 namespace heightstack {
 
 struct Resources {
-  std::optional<Device> device;       ///< Unset is `auto`: the faster for the job.
-  std::optional<std::size_t> memory;  ///< Bytes for the layers and the result. Unset is all that is free.
+  std::optional<Device> device;       ///< Unset is `auto`: the faster for the job, and the CPU if the GPU fails.
+  std::optional<std::size_t> memory;  ///< Bytes, on the host and on the device. Unset is most of what is free.
+  std::function<Backend&()> gpu = cudaBackend;
+  double gpuStartSeconds = 0.5;  ///< The work that it must take over to be worth starting.
 };
 
 enum class Purpose : std::uint8_t {
-  heights,  ///< One build, into host memory. Unused layers are not read, and on the CPU others are read in bands.
+  heights,  ///< Builds into host memory, band by band. Unused layers are not read.
   picture,  ///< One build of vertices. Unused layers are not read.
   editing,  ///< Many builds of vertices.
 };
 
 struct BackendChoice {
   Backend* backend = nullptr;
-  std::string fallbackReason;  ///< Why `auto` wanted the GPU and did not take it.
+  std::string fallbackReason;  ///< Why `auto` wanted the GPU and did not take it, or left it.
 };
 
 /// The size of a job, as far as choosing a processor goes.
 struct Demand {
   Purpose purpose = Purpose::heights;
-  std::size_t cells = 0;
+  std::size_t cells = 0;  ///< To draw.
   std::size_t layerBytes = 0;
   double enlargedCells = 0;  ///< Or as much work in noise and stamps.
 
-  /// What one device must hold while `runner` runs the job. Heights end up on the host, and vertices on the runner.
-  std::size_t bytesOn(Device holder, Device runner) const;
+  std::size_t bytesToDraw() const;
+  std::size_t bytes() const { return layerBytes + bytesToDraw(); }
 };
-
-/// Whether choosing will start CUDA, which takes long enough to be worth overlapping.
-bool wantsCuda(const Resources& resources, const Demand& demand);
 
 /// Throws CudaUnavailable if `cuda` was asked for and cannot be had.
 BackendChoice chooseBackend(const Resources& resources, const Demand& demand);
 
+/// Runs `choose` on another thread if that means starting CUDA, which takes long enough to be worth overlapping.
+/// Where the answer comes at once, as it does with no GPU, this throws what that throws.
+std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
+                                                std::function<BackendChoice()> choose);
+bool isStarting(const std::shared_future<BackendChoice>& choice);
+/// Of one file, while there is nowhere to upload it to.
+inline constexpr std::size_t mostBytesToReadAhead = 128 << 20;
+
+/// Whether work that failed so on this back end may succeed on the CPU.
+bool mayBlameGpu(const std::exception& failure, const Backend& backend);
+std::string describeFallback(const std::exception& failure);
+
 /// The bytes that a job may take on this back end.
 std::size_t budgetOn(const Backend& backend, const Resources& resources);
+/// Such as "--memory allows 2.0 GiB".
+std::string describeBudget(std::size_t budget, const Resources& resources);
+
+/// How a build divides its budget on the host.
+struct HostShares {
+  explicit HostShares(const Resources& resources);
+
+  std::size_t whole;
+  std::size_t store = whole / 8 * 3;
+  std::size_t room = whole / 4;
+  /// With some of the 200 MB by which the program may pass its budget, so that a small one still reads files.
+  std::size_t readers = whole / 8 * 3 + (48 << 20);
+  std::string limit;
+
+  /// Throws OutOfMemory unless a file that takes so much to read can be read, by itself.
+  void checkHolds(std::size_t workingBytes, const std::filesystem::path& file) const;
+};
 
 }  // namespace heightstack

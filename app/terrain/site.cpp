@@ -223,8 +223,28 @@ Site siteOnEarth(const GridSettings& settings, std::span<const SiteLayer> layers
 Site chooseSite(const GridSettings& settings, std::span<const SiteLayer> layers) {
   const bool hasPlacedBase = !layers.empty() && layers.front().header().georeference;
   const bool statesFreeGrid = settings.size && settings.extent;
-  if (settings.crs || settings.bounds || (hasPlacedBase && !statesFreeGrid)) return siteOnEarth(settings, layers);
-  return {freeGridOf(settings, layers)};
+  const bool isOnEarth = settings.crs || settings.bounds || (hasPlacedBase && !statesFreeGrid);
+  Site site = isOnEarth ? siteOnEarth(settings, layers) : Site{freeGridOf(settings, layers)};
+  const Size size = site.grid.size;
+  if (size.cells() <= Size{maxSquareSide, maxSquareSide}.cells()) return site;
+  const auto claimant = std::ranges::find(layers, size, [](const SiteLayer& layer) { return layer.header().size; });
+  throw std::runtime_error(
+      fmt::format("{}the grid would be {} x {}, and can have as many cells as {} x {} at most; see --size, --cell-size "
+                  "and --bounds",
+                  claimant == layers.end() ? "" : claimant->source->path.string() + ": ", size.width, size.height,
+                  maxSquareSide, maxSquareSide));
+}
+
+Site withGrid(Site site, const Grid& grid) {
+  if (site.place) {
+    Affine& transform = site.place->transform;
+    const Point sample = transform({0.5, 0.5});
+    const Point cell{transform.cellWidth() * (grid.cellWidth / site.grid.cellWidth),
+                     transform.cellHeight() * (grid.cellHeight / site.grid.cellHeight)};
+    transform = Affine::northUp({sample.x - cell.x / 2, sample.y + cell.y / 2}, cell.x, cell.y);
+  }
+  site.grid = grid;
+  return site;
 }
 
 void assumeCrs(const Site& site, SourcePlan& source) {

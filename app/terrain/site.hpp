@@ -10,6 +10,9 @@
 
 namespace heightstack {
 
+/// No grid has more cells than a square with this side.
+inline constexpr int maxSquareSide = 1 << 18;
+
 struct Site {
   Grid grid;
   std::optional<Georeference> place;  ///< North up. Unset for terrain that is nowhere on the Earth.
@@ -26,6 +29,9 @@ struct SiteLayer {
 
 /// Throws UsageError where the settings do not fit the layers, or FileError.
 Site chooseSite(const GridSettings& settings, std::span<const SiteLayer> layers);
+
+/// Other cells from the same north-west sample.
+Site withGrid(Site site, const Grid& grid);
 
 /// Gives a georeferenced raster the CRS that it lacks. Throws FileError if its coordinates cannot be of that one.
 void assumeCrs(const Site& site, SourcePlan& source);

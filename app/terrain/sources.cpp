@@ -87,7 +87,7 @@ Sources::Sources(const Stack& stack, const Sources* known) {
   }
   forEachInOrder(sources_.size(), [&](std::size_t i) {
     HeldSource& source = sources_[i];
-    if (known) source.seen = filesSeenOf(source.key.source);
+    source.seen = filesSeenOf(source.key.source);
     if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->seen == source.seen) {
       source = *old;
       return;
@@ -133,6 +133,16 @@ const HeldSource* Sources::find(const std::optional<SourceKey>& key) const {
 
 HeldSource* Sources::find(const std::optional<SourceKey>& key) {
   return const_cast<HeldSource*>(std::as_const(*this).find(key));
+}
+
+void Sources::checkUnchanged() const {
+  for (const HeldSource& source : sources_) {
+    for (const auto& [path, stamp] : source.seen) {
+      if (!source.isInUse || stampOf(path).contents == stamp.contents) continue;
+      throw FileError(path, isThere(path) ? "it changed while it was being read; try again once it is written"
+                                          : "it vanished while it was being read");
+    }
+  }
 }
 
 std::vector<SiteLayer> Sources::siteLayersOf(const Stack& stack) const {

@@ -40,6 +40,8 @@ struct Fitting {
 struct Sighting {
   Survey survey;
   Size size;
+
+  bool isWhole() const { return survey.cells == size.cells(); }
 };
 
 struct HeldRaster {
@@ -62,6 +64,7 @@ struct HeldSource {
   std::optional<Box> footprint;  ///< In the grid's cells, where it is georeferenced and not much larger than the grid.
   std::vector<std::shared_ptr<const HeldRaster>> rasters;
   std::string problem;
+  bool isInUse = false;  ///< Its samples have been asked for.
 
   std::shared_ptr<const HeldRaster> rasterFor(const Fitting& fitting) const;
 };
@@ -71,7 +74,7 @@ class Sources {
  public:
   Sources() = default;
   /// Reads the headers of the stack's files, in parallel, and keeps a failure as that source's problem.
-  /// With `known`, it notes the files for watching, and keeps what was read from those that have not changed.
+  /// With `known`, it notes their folders for watching, and keeps what was read from files that have not changed.
   Sources(const Stack& stack, const Sources* known);
 
   /// Places the sources that were just read. This must precede loading.
@@ -83,6 +86,9 @@ class Sources {
   HeldSource* find(const std::optional<SourceKey>& key);
   std::vector<HeldSource>& all() { return sources_; }
   const std::vector<HeldSource>& all() const { return sources_; }
+
+  /// Throws FileError if a file is no longer as it was when its header was read.
+  void checkUnchanged() const;
 
   std::vector<SiteLayer> siteLayersOf(const Stack& stack) const;
   /// The files whose change may call for reading again, with their folders, in which new companions would appear.

@@ -1,9 +1,13 @@
 #include "app/terrain/terrain.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "app/raster/median.hpp"
+#include "app/terrain/band_loader.hpp"
 #include "app/terrain/loader.hpp"
 #include "app/terrain/notes.hpp"
 #include "app/terrain/recipes.hpp"
@@ -15,7 +19,9 @@ Terrain::Terrain(Stack stack, const Resources& resources, Purpose purpose, Progr
     : stack_(std::make_unique<Stack>(std::move(stack))), resources_(resources), layout_(stack_->layout) {
   const Sources none;
   sources_ = std::make_unique<Sources>(*stack_, purpose == Purpose::editing ? &none : nullptr);
-  site_ = std::make_unique<Site>(siteOf(*stack_, *sources_, forgiving));
+  const Sources unplaced = purpose == Purpose::heights ? Sources() : *sources_;
+  fullSite_ = siteOf(*stack_, *sources_, forgiving);
+  site_ = std::make_unique<Site>(fullSite_);
   const std::size_t count = stack_->layers.size();
   plan_ = {*site_, std::vector<LayerPlan>(count)};
   recipes_.resize(count);
@@ -23,13 +29,51 @@ Terrain::Terrain(Stack stack, const Resources& resources, Purpose purpose, Progr
   resolveLayers(0, count);
   if (!forgiving) throwIfClashing(*stack_, plan_);
 
-  loader_ = std::make_unique<Loader>(*stack_, *site_, *sources_, nullptr, purpose);
-  choice_ = loader_->load(resources, nullptr, progress);
-  if (loader_->bandRows() == grid().size.height) loader_.reset();
-  if (!forgiving) checkReadable(*stack_, *sources_);
-  composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing);
+  if (purpose == Purpose::heights) {
+    bands_ = std::make_unique<BandLoader>(*stack_, *site_, *sources_, resources);
+    room_ = bands_->room();
+  } else {
+    loadWhole(unplaced, purpose, progress);
+    if (!forgiving) checkReadable(*stack_, *sources_);
+    composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing);
+  }
   resolveLayers(0, count);
 }
+
+void Terrain::loadWhole(const Sources& unplaced, Purpose purpose, Progress& progress) {
+  constexpr int leastSide = 65;
+  const Size full = fullSite_.grid.size;
+  std::string shortage;
+  for (int step = 1;;) {
+    try {
+      choice_ = Loader(*stack_, *site_, *sources_, nullptr, purpose).load(resources_, nullptr, progress);
+      break;
+    } catch (const OutOfMemory& failure) {
+      if (shortage.empty()) shortage = failure.what();
+    } catch (const DeviceFailure& failure) {
+      if (std::exchange(resources_.device, Device::cpu)) throw;
+      ownNotes_.push_back(describeFallback(failure));
+      *sources_ = unplaced;
+      sources_->settleOn(*site_, nullptr);
+      continue;
+    } catch (const FileError&) {
+      sources_->checkUnchanged();
+      throw;
+    }
+    step += divideUp(step, 4);
+    const int side = (std::max(full.width, full.height) - 1) / step + 1;
+    if (side < leastSide) throw OutOfMemory(shortage + "; allow more, or use fewer --layers");
+    static_cast<Site&>(plan_) = *site_ = withGrid(fullSite_, fullSite_.grid.thinnedTo(side));
+    *sources_ = unplaced;
+    sources_->settleOn(*site_, nullptr);
+  }
+  if (purpose == Purpose::picture) sources_->checkUnchanged();
+  if (shortage.empty()) return;
+  ownNotes_.push_back(fmt::format("shown at a reduced resolution, {} x {}, while exports keep all {} x {} cells ({})",
+                                  grid().size.width, grid().size.height, full.width, full.height, shortage));
+}
+
+const BackendChoice& Terrain::choice() const { return bands_ ? bands_->choice() : choice_; }
 
 Terrain::Terrain(Terrain&& other) noexcept = default;
 Terrain& Terrain::operator=(Terrain&& other) noexcept = default;
@@ -76,6 +120,11 @@ void Terrain::listUsedLayers() {
     if (used_.size() == stacked_.size()) stacked_.emplace_back();
     stacked_[used_.size()] = {*recipe,
                               layer.align == Align::median ? std::optional(layer.offset.value_or(0)) : std::nullopt};
+    // A band cannot measure its own shift.
+    if (StackedLayer& stacked = stacked_[used_.size()]; used_.size() < shifts_.size() && stacked.alignsAt) {
+      stacked.recipe.offset += shifts_[used_.size()].value_or(0);
+      stacked.alignsAt.reset();
+    }
     used_.push_back(i);
   }
   stacked_.resize(used_.size());
@@ -105,6 +154,7 @@ void Terrain::adopt(Sources sources) {
 }
 
 Composite& Terrain::composite() {
+  if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false);
   composite_->update(stacked_);
   return *composite_;
 }
@@ -116,41 +166,85 @@ Composite& Terrain::preview(int side) {
   return *preview_;
 }
 
-void Terrain::forEachBand(Progress& progress, const std::function<void(Rect)>& run) {
-  const Size size = grid().size;
-  const int rows = loader_ ? loader_->bandRows() : size.height;
-  for (int top = 0; top < size.height; top += rows) {
-    if (loader_ && loader_->moveTo(top, progress)) {
-      resolveLayers(0, stack_->layers.size());
-      composite().describeAgain();
+void Terrain::withFallback(const std::function<void()>& work) {
+  try {
+    try {
+      return work();
+    } catch (const std::runtime_error& failure) {
+      if (resources_.device || !mayBlameGpu(failure, backend())) throw;
+      ownNotes_.push_back(describeFallback(failure));
+      composite_.reset();
+      bands_->moveToCpu(failure.what());
     }
-    run({0, top, size.width, std::min(top + rows, size.height)});
+    work();
+  } catch (const FileError&) {
+    sources_->checkUnchanged();
+    throw;
   }
 }
 
-void Terrain::buildHeights(HeightSink& sink, Progress& progress) {
-  // A few rows at a time, so that the result takes next to no device memory.
-  const int width = grid().size.width;
-  const int rows = std::min(16 * rowsPerBand(width * sizeof(float)), grid().size.height);
-  const bool onHost = backend().device() == Device::cpu;
-  const Buffer<float> built(backend(), onHost ? 0 : Size{width, rows}.cells());
-  forEachBand(progress, [&](Rect band) {
-    Composite& layers = composite();
-    for (int top = band.top; top < band.bottom; top += rows) {
-      const Rect rect{0, top, width, std::min(top + rows, band.bottom)};
-      const Rows heights = sink.roomFor(top, rect.size().height);
-      layers.buildHeights(rect, layers.layerCount(),
-                          Field<float>::over(rect, onHost ? heights.row<float>(0) : built.data()));
-      if (!onHost) backend().copy(std::as_bytes(built.span().first(heights.size.cells())), heights.data);
-      sink.take(heights);
-    }
+bool Terrain::buildsWholeRows(Progress& progress) {
+  bool isSo = true;
+  if (bands_) withFallback([&] { isSo = bands_->takesWholeRows(progress); });
+  return isSo;
+}
+
+void Terrain::runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run) {
+  progress.expect(area.size().cells());
+  std::size_t done = 0;
+  std::size_t reached = 0;
+  const auto runPieces = [&](Rect band) {
+    forEachBand(band, 16 * rowsPerBand(band.size().width * sizeof(float)), [&](Rect piece) {
+      if (reached++ < done) return;
+      run(piece);
+      ++done;
+      progress.advance(piece.size().cells());
+    });
+  };
+  if (!bands_) return runPieces(area);
+  withFallback([&] {
+    reached = 0;
+    bands_->forEachBand(area, layers, progress, [&](Rect band) {
+      resolveLayers(0, stack_->layers.size());
+      runPieces(band);
+    });
   });
+  sources_->checkUnchanged();
+}
+
+void Terrain::measureShifts(Progress& progress) {
+  while (shifts_.size() < stacked_.size()) {
+    const std::size_t layer = shifts_.size();
+    std::optional<double> shift;
+    if (layer > 0 && stacked_[layer].alignsAt) {
+      const Sheet differences(reachOf(layer), SampleType::f32, room_);
+      runBands(differences.cells(), layer + 1, progress, [&](Rect cells) {
+        std::vector<StackedLayer> gauged(stacked_.begin(), stacked_.begin() + static_cast<std::ptrdiff_t>(layer));
+        gauged.push_back({stacked_[layer].gauge()});
+        if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false);
+        composite_->update(gauged);
+        const Piece piece = differences.roomFor(cells);
+        composite_->buildHeights(piece, gauged.size());
+        differences.write(cells, piece.rows);
+      });
+      shift = medianOf(differences);
+    }
+    shifts_.push_back(shift);
+  }
+}
+
+Rect Terrain::reachOf(std::size_t layer) const {
+  return LayerDescriber(cpuBackend(), grid()).reachOf(stacked_[layer].recipe, layer == 0);
+}
+
+void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {
+  if (bands_) measureShifts(progress);
+  runBands(area, stacked_.size(), progress, run);
 }
 
 std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {
   std::vector<float> heights;
-  forEachBand(progress, [&](Rect band) {
-    if (row < band.top || row >= band.bottom) return;
+  forEachPiece({column, row, column + 1, row + 1}, progress, [&](Rect /*cell*/) {
     for (const std::vector<float>& after : composite().profile(std::array{Cell{column, row}}))
       heights.push_back(after[0]);
   });
@@ -159,20 +253,32 @@ std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {
 
 std::vector<Earthworks> Terrain::earthworks(Progress& progress) {
   std::vector<Earthworks> totals(used_.size());
-  forEachBand(progress, [&](Rect band) { addEarthworks(composite(), band, totals); });
+  forEachPiece(Rect::of(grid().size), progress, [&](Rect cells) {
+    std::vector<Earthworks> sums = totals;
+    addEarthworks(composite(), cells, sums);
+    totals = std::move(sums);
+  });
   return totals;
 }
 
-GridSettings Terrain::pinnedGrid() const { return pinned(stack_->grid, *site_, sources_->siteLayersOf(*stack_)); }
+GridSettings Terrain::pinnedGrid() const { return pinned(stack_->grid, fullSite_, sources_->siteLayersOf(*stack_)); }
 
 std::vector<std::optional<double>> Terrain::alignments() {
   std::vector<std::optional<double>> shifts(stack_->layers.size());
-  const Composite& layers = composite();
-  for (std::size_t i = 0; i < used_.size(); ++i) shifts[used_[i]] = layers.alignmentOf(i);
+  if (!bands_) composite();
+  for (std::size_t i = 0; i < (bands_ ? shifts_.size() : used_.size()); ++i)
+    shifts[used_[i]] = bands_ ? shifts_[i] : composite_->alignmentOf(i);
   return shifts;
 }
 
-std::vector<std::string> Terrain::notes() { return notesOn(*stack_, plan_, alignments()); }
+std::vector<std::string> Terrain::notes() {
+  // A reduced grid says nothing of what the layers lose to the true one.
+  Stack stack = *stack_;
+  if (isReduced()) stack.grid.size = grid().size;
+  std::vector<std::string> notes = notesOn(stack, plan_, alignments());
+  notes.insert(notes.begin(), ownNotes_.begin(), ownNotes_.end());
+  return notes;
+}
 
 std::size_t Terrain::bytesResident() const {
   std::set<const PlaneStore*> stores;

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "app/raster/height_sink.hpp"
 #include "app/stack/stack.hpp"
 #include "app/support/progress.hpp"
 #include "app/terrain/composite.hpp"
@@ -17,12 +16,13 @@
 
 namespace heightstack {
 
-class Loader;
+class BandLoader;
 
 /// One thread at a time may use a terrain, and any thread may.
 class Terrain {
  public:
-  /// Reads the layers in parallel. Throws FileError, UsageError, OutOfMemory, CudaUnavailable or Cancelled.
+  /// Throws FileError, UsageError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled. For heights it reads only
+  /// headers. Otherwise it reads the layers, onto a coarser grid if they do not fit in memory.
   /// A terrain for editing that is `forgiving` leaves out the layers that it cannot read, and its plan says why.
   Terrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress, bool forgiving = false);
   Terrain(Terrain&& other) noexcept;
@@ -44,14 +44,21 @@ class Terrain {
   Composite& preview(int side);
   /// Which of the stack's layers those of a composite are.
   const std::vector<std::size_t>& usedLayers() const { return used_; }
+  /// The cells that one of those can change.
+  Rect reachOf(std::size_t layer) const;
   /// A layer by itself, if it has its samples.
   const std::optional<LayerRecipe>& recipeOf(std::size_t layer) const { return recipes_[layer]; }
 
-  /// Calls `run` for each band of the grid, while its rows are resident.
-  void forEachBand(Progress& progress, const std::function<void(Rect)>& run);
-  /// The heights of the whole grid. With no layer in use they are zero.
-  /// With Purpose::heights this and heightsAt do most of the reading, and may throw as the constructor does.
-  void buildHeights(HeightSink& sink, Progress& progress);
+  /// Calls `run` for each piece of an area, of a few megabytes, while composite() can build it. If the GPU fails, the
+  /// piece in hand comes again on the CPU. With Purpose::heights this does the reading, and throws as the constructor.
+  void forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run);
+  /// Whether those pieces span their area, and so come from north to south.
+  bool buildsWholeRows(Progress& progress);
+  /// For the piece in hand. With no layer in use they are zero.
+  void buildHeights(const Piece& heights) { composite().buildHeights(heights, stacked_.size()); }
+  /// For what is kept of a build.
+  const std::shared_ptr<Room>& room() const { return room_; }
+  const Resources& resources() const { return resources_; }
   /// The height of one cell after each layer in use.
   std::vector<float> heightsAt(int column, int row, Progress& progress);
   /// The volumes that each layer in use adds and removes.
@@ -61,12 +68,15 @@ class Terrain {
   /// The grid, and for each layer of the stack how it was understood.
   const Plan& plan() const { return plan_; }
   const Grid& grid() const { return plan_.grid; }
+  /// What the stack's settings give. The plan's own is coarser if it `isReduced`.
+  const Site& fullSite() const { return fullSite_; }
+  bool isReduced() const { return grid() != fullSite_.grid; }
   const Sources& sources() const { return *sources_; }
   /// Settings that give this grid, whatever becomes of the layers.
   GridSettings pinnedGrid() const;
-  Backend& backend() const { return *choice_.backend; }
+  Backend& backend() const { return *choice().backend; }
   /// Why `auto` wanted the GPU and did not take it, or nothing.
-  const std::string& fallbackReason() const { return choice_.fallbackReason; }
+  const std::string& fallbackReason() const { return choice().fallbackReason; }
 
   /// For each layer of the stack, the metres by which aligning has raised it.
   std::vector<std::optional<double>> alignments();
@@ -81,12 +91,22 @@ class Terrain {
   /// Works out layers [first, end) again, and any others that follow from them.
   void resolveLayers(std::size_t first, std::size_t end);
   void listUsedLayers();
+  void loadWhole(const Sources& unplaced, Purpose purpose, Progress& progress);
+  const BackendChoice& choice() const;
+  /// Runs `work` again on the CPU if the GPU fails, and names a file that has changed as the cause of anything else.
+  void withFallback(const std::function<void()>& work);
+  /// Of the lowest `layers` in use.
+  void runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
+  void measureShifts(Progress& progress);
 
   // The loader refers to these three, so they stay where they are when a terrain moves.
   std::unique_ptr<Stack> stack_;
   std::unique_ptr<Sources> sources_;
   std::unique_ptr<Site> site_;
-  std::unique_ptr<Loader> loader_;  ///< Kept while it has bands to read.
+  std::unique_ptr<BandLoader> bands_;  ///< For heights.
+  Site fullSite_;
+  std::shared_ptr<Room> room_;
+  std::vector<std::string> ownNotes_;
   Resources resources_;
   BackendChoice choice_;
   Layout layout_;
@@ -97,6 +117,8 @@ class Terrain {
   std::optional<Range> baseRange_;
   std::vector<std::size_t> used_;
   std::vector<StackedLayer> stacked_;
+  /// In bands, by how much aligning raises each layer in use, as far up as has been measured.
+  std::vector<std::optional<double>> shifts_;
   std::unique_ptr<Composite> composite_;
   std::unique_ptr<Composite> preview_;
 };

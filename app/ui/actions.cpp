@@ -1,5 +1,7 @@
 #include "app/ui/actions.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -127,6 +129,12 @@ float showMenuBar(Editor& editor) {
     }
     showMenuItems(editor, menu);
     ImGui::EndMenu();
+  }
+  if (const Stage* stage = editor.workspace.stage(); stage && stage->terrain().isReduced()) {
+    const auto [width, height] = stage->terrain().grid().size;
+    colouredText(fmt::format("Too large for memory: shown at {} x {}. Exports have every cell.", width, height),
+                 troubleColour);
+    mark(editor.places, "reduced");
   }
   const float height = ImGui::GetWindowHeight();
   ImGui::EndMainMenuBar();

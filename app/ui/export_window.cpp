@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/export/exports.hpp"
+#include "app/export/presets.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/setting_lines.hpp"
 

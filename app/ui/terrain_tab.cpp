@@ -19,7 +19,7 @@ void fact(const char* name, const std::string& value) {
 }
 
 /// The fields state the whole grid, so that changing one of them leaves the rest as it is.
-void showGrid(Editor& editor, const Plan& plan) {
+void showGrid(Editor& editor, const Site& plan) {
   const GridSettings stated = editor.workspace.statedGrid();
   GridSettings edited = stated;
   const GridSettings suggested{
@@ -67,9 +67,9 @@ void showTerrainTab(Editor& editor) {
   const Stage* stage = editor.workspace.stage();
   if (stage == nullptr) return;
   const HeightRange heights = editor.heights();
-  fact("Grid", describeGrid(stage->terrain().grid()));
+  fact("Grid", describeGrid(stage->terrain().fullSite().grid));
   fact("Heights", heights.empty() ? "all void" : fmt::format("{:.1f} to {:.1f} m", heights.low, heights.high));
-  showGrid(editor, stage->terrain().plan());
+  showGrid(editor, stage->terrain().fullSite());
   heading("Memory layout");
   showLayout(editor, *stage);
   heading("buildTerrain");

@@ -3,9 +3,10 @@
 #include <fmt/chrono.h>
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <ctime>
 #include <utility>
+
+#include "app/support/system.hpp"
 
 namespace heightstack {
 
@@ -28,8 +29,7 @@ bool DrapeLoader::advance() {
 }
 
 std::filesystem::path saveScreenshot(const Picture& picture) {
-  const char* home = std::getenv("HOME");
-  std::filesystem::path folder = home ? home : std::filesystem::temp_directory_path();
+  std::filesystem::path folder = homeFolder().empty() ? std::filesystem::temp_directory_path() : homeFolder();
   if (is_directory(folder / "Pictures")) folder /= "Pictures";
   const std::string stem = fmt::format("heightstack-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
   std::filesystem::path path = folder / (stem + ".png");

@@ -54,9 +54,16 @@ void Workspace::request(Opening opening) {
   recovering_.reset();
 }
 
+/// A terrain that fills its memory would leave no room for another like it.
+void Workspace::makeRoom() {
+  if (!stage_) return;
+  const Terrain& terrain = stage_->terrain();
+  const Demand held{Purpose::editing, terrain.grid().size.cells(), terrain.bytesResident()};
+  if (held.bytes() > terrain.backend().freeBytes()) stage_.reset();
+}
+
 void Workspace::requestInputs(Inputs inputs) {
-  // A terrain that fills its memory would leave no room for another like it.
-  if (stage_ && stage_->terrain().bytesResident() > stage_->terrain().backend().freeBytes()) stage_.reset();
+  makeRoom();
   error_.clear();
   request([inputs = std::move(inputs), resources = resources_](Progress& progress) {
     const Origin origin = originOf(inputs);
@@ -163,16 +170,27 @@ bool Workspace::followStage(bool inHand) {
         document_.solo() ? stage_->advance(document_.shown(), inHand) : stage_->advance(document_.stack(), inHand);
     if (!inHand) stage_->prepareFor(document_.selected());
     return changed;
-  } catch (const OutOfMemory& shortage) {
-    error_ = shortage.what();
-    document_.amend([&](Stack& stack) { stack.layout = stage_->terrain().layout(); });
   } catch (const std::exception& failure) {
-    // A terrain that cannot be built would fail again in every frame. The document can still be saved.
+    const Terrain& terrain = stage_->terrain();
+    const bool lacksMemory = dynamic_cast<const OutOfMemory*>(&failure) != nullptr;
     error_ = failure.what();
+    if (lacksMemory && terrain.layout() != document_.stack().layout) {
+      document_.amend([&](Stack& stack) { stack.layout = terrain.layout(); });
+      return true;
+    }
+    // Opened afresh, it may fit at a lower resolution, or work on the CPU.
+    const bool leavesGpu = !lacksMemory && !resources_.device && mayBlameGpu(failure, terrain.backend());
+    if (leavesGpu) resources_.device = Device::cpu;
+    if (leavesGpu) error_ = describeFallback(failure);
+    const bool mayRetry = leavesGpu || (lacksMemory && retriedRevision_ != document_.revision());
+    // Otherwise it would fail again in every frame. The document can still be saved.
     const GridSettings stated = statedGrid();
     document_.amend([&](Stack& stack) { stack.grid = stated; });
     sameGrids_ = {stated};
     stage_.reset();
+    retriedRevision_ = document_.revision();
+    if (mayRetry && lacksMemory) error_.clear();
+    if (mayRetry) requestGrid();
   }
   return true;
 }

@@ -96,6 +96,7 @@ class Workspace {
 
   static Origin originOf(const Inputs& inputs);
   void request(Opening opening);
+  void makeRoom();
   void requestInputs(Inputs inputs);
   void requestGrid();
   void leaveGrid();
@@ -121,6 +122,7 @@ class Workspace {
   bool isRegridding_ = false;
   bool justOpened_ = false;
   std::size_t stagedRevision_ = 0;
+  std::optional<std::size_t> retriedRevision_;
   Stack leaving_;  ///< As it was when something else began to open.
 
   std::unique_ptr<Recovery> recovery_ = std::make_unique<Recovery>();

@@ -92,7 +92,9 @@ void writeLayer(const std::filesystem::path& file, const Surface& layer, double 
   RasterFile greys(file, {.size = grid.size, .type = SampleType::u16},
                    Sidecar{grid.size, range, {{grid.cellWidth, grid.cellHeight}}}, false);
   greys.write(quantised(heights.rows(), range).rows());
-  greys.commit();
+  RasterCommit commit;
+  commit.addRaster(greys.file(), greys.beside());
+  commit.run();
 }
 
 void writeSample(const std::filesystem::path& folder) {

@@ -46,7 +46,8 @@ void timeMeshing(const Raster& heights, const MeshSettings& settings, std::span<
   for (const std::filesystem::path path : outputs) {
     const std::string withWriting = timesOf([&] {
       OutputFile file(path);
-      writeMesh(file, formats.at(path.extension()), heights.rows(), {heights.size()}, whole, settings, progress);
+      writeMesh(file, formats.at(path.extension()), GridHeights(heights.rows()), {heights.size()}, whole, settings,
+                progress);
       file.commit();
     });
     fmt::print(R"(, "{}": {{{}}})", path.extension().string(), withWriting);

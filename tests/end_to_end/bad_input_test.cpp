@@ -68,8 +68,40 @@ TEST_F(BadInputTest, ARawFileOfImpossibleSize) {
 }
 
 TEST_F(BadInputTest, TooLittleMemory) {
-  expectFailure({"render", in, "-o", out, "--memory", "100K"}, {"1.png: ", "not enough", "100.0 KiB"});
-  expectFailure({"build", in, "-o", out, "--size", "1000000x1000000"}, {"1.png: ", "not enough", "TiB"});
+  expectFailure({"render", in, "-o", out, "--memory", "100K"}, {"not enough", "100.0 KiB"});
+  expectFailure({"build", in, "-o", scratch / "out/t.glb", "--size", "9000x9000", "--memory", "10M"},
+                {"t.glb: ", "not enough", "--tiles"});
+  writeText(scratch / "rough.toml", "size = [1500, 1500]\n[[layer]]\nnoise = { wavelength = 5 }");
+  expectFailure({"build", scratch / "rough.toml", "-o", scratch / "out/t.stl", "--max-error", "0", "--memory", "1M"},
+                {"t.stl: ", "not enough", "--tiles"});
+}
+
+TEST_F(BadInputTest, PastALimit) {
+  expectFailure({"build", in, "-o", out, "--size", "1000000x1000000"}, {"1000000 x 1000000", "262144 x 262144"});
+  std::string layers;
+  for (std::size_t i = 0; i <= maxLayers; ++i) layers += "[[layer]]\nconstant = 1\n";
+  writeText(scratch / "many.toml", layers);
+  expectFailure({"build", scratch / "many.toml", "-o", out}, {"many.toml", "100000 at most"});
+}
+
+TEST_F(BadInputTest, NowhereToKeepWhatDoesNotFit) {
+  const std::vector<std::string> call{"build", in, "-o", out, "--memory", "10K"};
+  expectFailure(call, {"/absent: ", "No such file", "TMPDIR"}, 1, "TMPDIR=/absent");
+  expectFailure(call, {"File too large", "TMPDIR"}, 1, "ulimit -f 8;");
+}
+
+TEST_F(BadInputTest, APartThatWouldNeedTheWhole) {
+  const std::string mesh = scratch / "out/t.glb";
+  expectFailure({"build", in, "-o", out, "--part", "1/2"}, {"--tiles"}, 2);
+  expectFailure({"build", in, "-o", out, "--part", "1/2", "--tiles", "2x2"}, {"--out-range"}, 2);
+  expectFailure({"build", in, "-o", mesh, "--part", "1/2", "--tiles", "2x2"}, {"--max-error"}, 2);
+  expectFailure({"build", in, "-o", mesh, "--part", "1/2", "--tiles", "2x2", "--max-error", "1", "--solid"},
+                {"--solid"}, 2);
+  writeRaw<float>(scratch / "hole.r32", {5, 6, 7, 8, NAN, 9, 10, 11, 12});
+  expectFailure({"build", scratch / "hole.r32", "-o", out, "--part", "1/2", "--tiles", "2x2", "--out-range", "0,20"},
+                {"1 void cell", "--part"});
+  for (const char* share : {"0/2", "3/2", "2", "1.5/2"})
+    expectFailure({"build", in, "-o", out, "--part", share}, {"--part takes"}, 2);
 }
 
 TEST_F(BadInputTest, AnUnwritableOutput) {
@@ -120,7 +152,7 @@ TEST_F(BadInputTest, CtrlCLeavesNoUnfinishedFile) {
   writeText(scratch / "slow.toml", "size = [20000, 20000]\n[[layer]]\nnoise = { type = 'fbm', octaves = 16 }");
   // timeout passes the signal on, and undoes the shell's ignoring of it in the background.
   const Outcome outcome = runShell("cd " + scratch.path().string() + "; timeout 100 " + programPath().string() +
-                                   " build slow.toml --device cpu -o out/t.r32 & until ls -A out | grep -q tmp || ! "
+                                   " build slow.toml --device cpu -o out/t.tif & until ls -A out | grep -q tmp || ! "
                                    "kill -0 $!; do sleep 0.01; done; "
                                    "kill -INT $!; wait");
   EXPECT_THAT(outcome.err, HasSubstr("interrupted"));

@@ -40,7 +40,7 @@ TEST_F(ViewCommandsTest, InfoGivesTheVolumesOfEachLayerInUse) {
   EXPECT_EQ(layers[1]["volume_removed"], 5 * 65 * 64 * 64 * 2.0);
   EXPECT_THAT(run({"info", in}).out, testing::HasSubstr("adds 7987200 m³, removes 2662400 m³"));
   EXPECT_TRUE(runForJson({"info", in, "--layers", "1"})["layers"][1]["volume_added"].is_null());
-  EXPECT_THAT(run({"info", in, "--size", "1000000x1000000"}).out, testing::HasSubstr("were not measured: "));
+  EXPECT_THAT(run({"info", in, "--size", "100000x100000"}).out, testing::HasSubstr("were not measured: "));
 }
 
 TEST_F(ViewCommandsTest, ADrapeLiesNorthUp) {

@@ -5,32 +5,13 @@
 #include "app/stack/stack_file.hpp"
 
 namespace heightstack::test {
-namespace {
 
-struct Collector final : HeightSink {
-  explicit Collector(Size size) : width(size.width) {}
-
-  Rows roomFor(int firstRow, int rowCount) override {
-    EXPECT_EQ(heights.size(), (Size{width, firstRow}.cells()));
-    band = Raster({width, rowCount}, SampleType::f32);
-    return band.rows();
-  }
-  void take(const Rows& rows) override {
-    heights.insert(heights.end(), rows.row<float>(0), rows.row<float>(rows.size.height));
-  }
-
-  int width;
-  Raster band;
-  std::vector<float> heights;
-};
-
-}  // namespace
-
-std::vector<float> heightsOf(Terrain& terrain) {
-  Collector collector(terrain.grid().size);
+std::vector<float> heightsOf(Terrain& terrain, Rect area) {
+  const Rect all = area.within(Rect::of(terrain.grid().size));
+  const Piece heights = Piece::fresh(all, SampleType::f32);
   Progress progress;
-  terrain.buildHeights(collector, progress);
-  return collector.heights;
+  terrain.forEachPiece(all, progress, [&](Rect cells) { terrain.buildHeights({cells, heights.part(cells)}); });
+  return {heights.own.samples<float>().begin(), heights.own.samples<float>().end()};
 }
 
 void writeHeights(const fs::path& path, Size size, const std::function<double(int, int)>& heightAt) {

@@ -12,7 +12,7 @@
 namespace heightstack::test {
 
 /// North row first.
-std::vector<float> heightsOf(Terrain& terrain);
+std::vector<float> heightsOf(Terrain& terrain, Rect area = {0, 0, maxSide, maxSide});
 
 /// Floats in metres, with a sidecar that gives their size.
 void writeHeights(const fs::path& path, Size size, const std::function<double(int column, int row)>& heightAt);

@@ -9,26 +9,28 @@ namespace heightstack::test {
 namespace {
 
 TEST(FillVoidsTest, ContinuesASlopeAcrossAHoleAndLeavesTheRestAlone) {
-  const Raster heights({301, 200}, SampleType::f32);
+  const Sheet sheet({0, 0, 301, 200}, SampleType::f32, nullptr);
+  const Rows heights = sheet.read(sheet.cells()).rows;
   const auto plane = [](int x, int y) { return static_cast<float>(2 * x - y); };
   const auto inHole = [](int x, int y) { return std::hypot(x - 140, y - 90) < 60; };
   for (int y = 0; y < 200; ++y) {
-    for (int x = 0; x < 301; ++x) heights.rows().row<float>(y)[x] = inHole(x, y) ? voidHeight : plane(x, y);
+    for (int x = 0; x < 301; ++x) heights.row<float>(y)[x] = inHole(x, y) ? voidHeight : plane(x, y);
   }
-  fillVoids(heights);
+  fillVoids(sheet);
   // Within 2% of the 270 m by which the ground falls across the hole.
   for (int y = 0; y < 200; ++y) {
     for (int x = 0; x < 301; ++x)
-      ASSERT_NEAR(heights.rows().row<float>(y)[x], plane(x, y), inHole(x, y) ? 5 : 0) << x << "," << y;
+      ASSERT_NEAR(heights.row<float>(y)[x], plane(x, y), inHole(x, y) ? 5 : 0) << x << "," << y;
   }
 }
 
 TEST(FillVoidsTest, SpreadsALoneHeightEverywhere) {
-  const Raster heights({1000, 3}, SampleType::f32);
-  std::ranges::fill(heights.samples<float>(), voidHeight);
-  heights.samples<float>()[1234] = 42;
-  fillVoids(heights);
-  EXPECT_EQ(std::ranges::count(heights.samples<float>(), 42), 3000);
+  const Sheet sheet({0, 0, 1000, 3}, SampleType::f32, nullptr);
+  const std::span heights(sheet.read(sheet.cells()).rows.row<float>(0), 3000);
+  std::ranges::fill(heights, voidHeight);
+  heights[1234] = 42;
+  fillVoids(sheet);
+  EXPECT_EQ(std::ranges::count(heights, 42), 3000);
 }
 
 }  // namespace

@@ -187,7 +187,7 @@ TEST_P(LayersTest, AlignsByTheMedianAndThenOffsets) {
               [](double x, double y) { return x > 400 ? voidHeight : hillsAt(x, y) + 31.5 + (x < 100 ? 9 : 0); });
   const std::string layer = "file = 'survey.r32'\nblend = 'replace'\nalign = 'median'\noffset = 0.25";
   EXPECT_TRUE(adds(layer, [](double x, double /*y*/) { return x > 400 ? 0 : 0.25 + (x < 100 ? 9 : 0); }));
-  EXPECT_THAT(terrainOf(stackFrom(overHills(layer))).notes(),
+  EXPECT_THAT(terrainOf(stackFrom(overHills(layer)), Purpose::picture).notes(),
               Contains(HasSubstr("survey: its median offset from the ground beneath, +31.500 m")));
 }
 
@@ -241,9 +241,10 @@ TEST_P(LayersTest, MakesTheSameNoiseAtAnyResolutionWithinItsRange) {
 }
 
 TEST_P(LayersTest, FindsTheTopLayerAndTheHeightsAfterEach) {
-  Terrain terrain = terrainOf(stackFrom(overHills(
-      "constant = 100\nblend = 'max'\n[[layer]]\nconstant = 1\nmask = { slope = [0, 10] }\n[[layer]]\nconstant = 2\n"
-      "place = { x = 301, y = 101, width = 100 }")));
+  Terrain terrain = terrainOf(stackFrom(overHills("constant = 100\nblend = 'max'\n[[layer]]\nconstant = 1\nmask = { "
+                                                  "slope = [0, 10] }\n[[layer]]\nconstant = 2\n"
+                                                  "place = { x = 301, y = 101, width = 100 }")),
+                              Purpose::picture);
   Composite& composite = terrain.composite();
   std::vector<Cell> cells(size.cells());
   std::ranges::generate(cells, [n = -1]() mutable { return ++n, Cell{n % 300, n / 300}; });

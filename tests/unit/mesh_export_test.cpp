@@ -73,7 +73,7 @@ class MeshExportTest : public testing::Test {
 
   fs::path write(const MeshSettings& settings, MeshFormat format = MeshFormat::glb, std::optional<Rect> part = {}) {
     OutputFile file(scratch / std::array{"t.glb", "t.obj", "t.stl"}[static_cast<int>(format)]);
-    report = writeMesh(file, format, heights.rows(), grid, part.value_or(whole()), settings, progress);
+    report = writeMesh(file, format, GridHeights(heights.rows()), grid, part.value_or(whole()), settings, progress);
     file.commit();
     return file.path();
   }
@@ -176,7 +176,7 @@ TEST_F(MeshExportTest, TilesShareABudgetAndMeet) {
   use(wavyGround({400, 300}, 3));
   const auto tiles = tilesAround({120, 170}, grid.size);
   MeshSettings settings{.maxTriangles = 6000};
-  settings.maxError = maxErrorForTiles(heights.rows(), tiles, settings, progress);
+  settings.maxError = maxErrorForTiles(GridHeights(heights.rows()), tiles, settings, progress);
   const MeshFile mesh = joinedTiles(tiles, settings);
   EXPECT_LE(errorOf(mesh), settings.maxError + meshRounding);
   EXPECT_THAT(mesh.triangles.size(), testing::AllOf(testing::Le(6000), testing::Ge(5700)));
@@ -330,7 +330,8 @@ TEST_F(MeshExportTest, RefusesAGlbOfFourGibibytes) {
   const Mesh untouched(80'000'000, 160'000'000);
   OutputFile file(scratch / "t.glb");
   Phase phase(progress, 1);
-  EXPECT_THAT(failureOf([&] { writeGlb(file, {untouched, {}, {}, {}}, phase); }), HasSubstr("takes 4.2 GiB"));
+  EXPECT_THAT(failureOf([&] { writeGlb(file, {untouched, GridHeights(Rows{}), {}, {}}, phase); }),
+              HasSubstr("takes 4.2 GiB"));
 }
 
 TEST_F(MeshExportTest, ProgressEndsAtOneAndCancellingLeavesNoFile) {

@@ -118,11 +118,16 @@ TEST_P(TerrainTest, WeighsALayerByItsMaskAndTheMasksAlpha) {
   EXPECT_TRUE(sameHeights(heights(), std::vector{512.0f, 102.4f, 0.0f}, 1e-3));
 }
 
-TEST_P(TerrainTest, RefusesWhatDoesNotFitItsMemory) {
-  addPng("big.png", Image::rough({300, 300}, 16, 1));
+TEST_P(TerrainTest, DrawsWhatDoesNotFitItsMemoryOverTheSameGroundWithFewerCells) {
+  addPng("big.png", Image::of({301, 301}, 16, [](int x, int y) { return 100 * x + 50 * y; }));
+  const std::vector<float> whole = heights();
   resources.memory = 1 << 20;
-  EXPECT_THAT(failureOf([&] { load(); }),
-              AllOf(HasSubstr("big.png: not enough"), HasSubstr("--memory allows 1.0 MiB")));
+  Terrain terrain = load();
+  EXPECT_EQ(terrain.grid(), (Grid{{151, 151}, 4096.0 / 150, 4096.0 / 150}));
+  EXPECT_NEAR(heightsOf(terrain)[151 * 40 + 70], whole[301 * 80 + 140], 1e-3);
+  EXPECT_EQ(terrain.pinnedGrid().size, (Size{301, 301}));
+  EXPECT_THAT(terrain.notes().at(0), AllOf(HasSubstr("reduced resolution"), HasSubstr("--memory allows 1.0 MiB")));
+  EXPECT_TRUE(sameHeights(heights(Purpose::heights), whole));
 }
 
 TEST_P(TerrainTest, StopsWhenCancelled) {

@@ -128,7 +128,8 @@ class GdalReader final : public BlockReader {
 
   void readBlocks(int firstRow, Planes planes) override {
     const Size size = planes[0].size;
-    tbb::parallel_for(0, size.width, pieceColumns_, [&](int left) {
+    const Rect wanted = wantedOf(planes);
+    tbb::parallel_for(wanted.left / pieceColumns_ * pieceColumns_, wanted.right, pieceColumns_, [&](int left) {
       const std::vector<Rows> piece =
           partOf(planes, {left, 0, std::min(left + pieceColumns_, size.width), size.height});
       datasets_.lend([&](GDALDataset& dataset) {

@@ -7,6 +7,7 @@
 #include <ImfInputFile.h>
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <utility>
 
@@ -75,6 +76,8 @@ class ExrReader final : public BlockReader {
     if (exr.hasTileDescription())
       pieceRows_ = static_cast<int>(std::clamp<unsigned>(exr.tileDescription().ySize, 1, header_.size.height));
     header_.blockRows = roundUp(256, pieceRows_);
+    const int decoders = std::min(tbb::this_task_arena::max_concurrency(), header_.blockRows / pieceRows_);
+    header_.workingBytes = header_.rowBytes() * decoders * 2 * pieceRows_;
   }
 
   /// By the last part of their names, since renderers put a layer's name before it.

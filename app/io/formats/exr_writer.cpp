@@ -38,6 +38,8 @@ class ExrWriter final : public RasterWriter {
     check(exr_write_header(context));
   }
 
+  int rowsAtOnce() const override { return zipRows; }
+
   /// The last block makes OpenEXR write its table of them.
   void write(const Rows& rows) override {
     makeInOrder(divideUp(rows.size.height, zipRows), [&](int block) {

@@ -18,10 +18,15 @@ ReaderPointer openAsMosaic(const GisRaster& raster) {
   RasterHeader header = raster.reader->header();
   if (raster.pieces.empty() || raster.hasMask || header.kind != RasterKind::measured) return nullptr;
   std::vector<MosaicPiece> pieces;
+  std::vector<Rect> places;
+  std::size_t workingBytes = 0;
   for (const GisPiece& piece : raster.pieces) {
     RasterHeader part = header;
     part.size = piece.place.size();
-    if (!openTiffAs(piece.file, part, raster.storage)) return nullptr;
+    const ReaderPointer tried = openTiffAs(piece.file, part, raster.storage);
+    if (!tried) return nullptr;
+    workingBytes = std::max(workingBytes, workingBytesOf(tried->header()));
+    places.push_back(piece.place);
     pieces.push_back({piece.place, [file = piece.file, part, storage = raster.storage] {
                         ReaderPointer reader = openTiffAs(file, part, storage);
                         if (!reader) throw FileError(file, "it changed while it was being read");
@@ -29,8 +34,7 @@ ReaderPointer openAsMosaic(const GisRaster& raster) {
                       }});
   }
   std::ranges::reverse(pieces);
-  header.streams = pieces.size() <= 4;
-  header.blockRows = 256;
+  describeAsMosaic(header, places, workingBytes);
   return mosaicOf(std::move(header), std::move(pieces));
 }
 

@@ -37,8 +37,10 @@ class PngWriter final : public RasterWriter {
     writePngChunk(file, "IDAT", zlibHeader);
   }
 
+  int rowsAtOnce() const override { return rowsPerBand(lastRow_.size() - margin); }
+
   void write(const Rows& rows) override {
-    const int bandRows = rowsPerBand(rows.rowBytes());
+    const int bandRows = rowsAtOnce();
     makeInOrder(divideUp(rows.size.height, bandRows), [&](int band) {
       const int first = band * bandRows;
       const int end = std::min(first + bandRows, rows.size.height);

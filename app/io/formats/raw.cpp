@@ -53,10 +53,15 @@ class BareReader final : public RasterReader {
   }
 
   void read(int firstRow, Planes planes) override {
-    const Rows& rows = planes[0];
-    file_.seek(start_ + firstRow * rows.rowBytes());
+    const Rect wanted = wantedOf(planes);
+    const Rows rows = planes[0].part(wanted);
+    const std::size_t pitch = planes[0].rowBytes();
+    const std::uint64_t first = start_ + firstRow * pitch + wanted.left * bytesOf(rows.type);
     const int run = rows.pitch == rows.rowBytes() ? rows.size.height : 1;
-    for (int row = 0; row < rows.size.height; row += run) file_.read({rows.row(row), run * rows.rowBytes()});
+    for (int row = 0; row < rows.size.height; row += run) {
+      file_.seek(first + row * pitch);
+      file_.read({rows.row(row), run * rows.rowBytes()});
+    }
     if (order_ != std::endian::native) swapBytes(rows);
   }
 

@@ -2,6 +2,7 @@
 // can, and decodes the rare layouts.
 #include <libdeflate.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <utility>
@@ -113,6 +114,10 @@ class TiffReader final : public BlockReader {
     constexpr std::size_t largestBlock = std::size_t{4} << 30;
     if (blockPitch() * header_.blockRows > largestBlock)
       file_.fail("its strips or tiles are over 4 GiB; save it in tiles");
+    const auto decoders = std::min<std::size_t>(
+        tbb::this_task_arena::max_concurrency(),
+        divideUp<std::size_t>(header_.size.width, blocks.width) * (bandRowsOf(header_) / header_.blockRows));
+    header_.workingBytes = decoders * 2 * blockPitch() * blocks.height;
   }
 
  private:
@@ -121,9 +126,11 @@ class TiffReader final : public BlockReader {
   void readBlocks(int firstRow, Planes planes) override {
     const Size size = planes[0].size;
     const int columns = static_cast<int>(blocks_.width);
-    const int across = divideUp(size.width, columns);
+    const Rect wanted = wantedOf(planes);
+    const int first = wanted.left / columns;
+    const int across = divideUp(wanted.right, columns) - first;
     tbb::parallel_for(0, across * divideUp(size.height, header_.blockRows), [&](int i) {
-      const int left = i % across * columns;
+      const int left = (first + i % across) * columns;
       const int top = i / across * header_.blockRows;
       const std::vector<Rows> target = partOf(
           planes, {left, top, std::min(left + columns, size.width), std::min(top + header_.blockRows, size.height)});

@@ -31,8 +31,7 @@ class TiffWriter final : public RasterWriter {
       : tiff_(file, header.size.cells() * bytesOf(header.type) > 3'700'000'000),
         size_(header.size),
         compresses_(header.compresses),
-        stripRows_(std::min(compresses_ ? writtenRowsMultiple : rowsPerBand(size_.width * bytesOf(header.type)),
-                            size_.height)) {
+        stripRows_(std::min(compresses_ ? 16 : rowsPerBand(size_.width * bytesOf(header.type)), size_.height)) {
     const bool isFloat = header.type == SampleType::f32;
     set(TIFFTAG_IMAGEWIDTH, size_.width);
     set(TIFFTAG_IMAGELENGTH, size_.height);
@@ -49,6 +48,8 @@ class TiffWriter final : public RasterWriter {
     if (!header.holdsHeights) return;
     set(metadata, R"(<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>)");
   }
+
+  int rowsAtOnce() const override { return compresses_ ? stripRows_ : 1; }
 
   void write(const Rows& rows) override {
     compresses_ ? writeCompressed(rows) : writePlain(rows);

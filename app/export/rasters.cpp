@@ -1,0 +1,214 @@
+#include "app/export/rasters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/export/maps.hpp"
+#include "app/export/presets.hpp"
+#include "app/export/raster_set.hpp"
+#include "app/stack/names.hpp"
+#include "app/support/background.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Heights within half a step of the range round to its ends like any others.
+bool fits(const HeightRange& heights, Range range) {
+  const auto [low, high] = std::minmax(range.low, range.high);
+  const double slack = std::max((high - low) / whiteOf(SampleType::u16) / 2, std::max(-low, high) * 0x1p-23);
+  return low < high && heights.low >= low - slack && heights.high <= high + slack;
+}
+
+Range greysFor(const HeightRange& heights, const OutputSettings& output, const std::optional<Range>& preferred) {
+  if (output.range && !fits(heights, *output.range)) {
+    throw FileError(output.file,
+                    fmt::format("the range {},{} would clip heights from {} to {} m; use --out-range {},{} or wider",
+                                output.range->low, output.range->high, heights.low, heights.high,
+                                std::floor(heights.low), std::ceil(heights.high)));
+  }
+  if (output.range) return *output.range;
+  // No engine takes black for its highest ground.
+  if (preferred && fits(heights, *preferred) && (!output.preset || preferred->low < preferred->high)) return *preferred;
+  return {heights.low, heights.high > heights.low ? heights.high : heights.low + 1.0};
+}
+
+/// Heights turned out to have voids, or to need another range.
+struct CannotStream : std::exception {};
+
+class RasterExport {
+ public:
+  RasterExport(const OutputSettings& output, BuiltHeights& heights, ExportReport& report, Progress& progress)
+      : output_(output),
+        format_(outputFormatOf(output.file)),
+        heights_(heights),
+        terrain_(heights.terrain()),
+        report_(report),
+        progress_(progress),
+        files_(output, report, progress, std::max<std::size_t>(terrain_.room()->pieceBytes(), 4 << 20)) {
+    if (output.preset) chooseEngineGrid(*output.preset);
+  }
+
+  void add(const TileRun& run) {
+    if (output_.map == MapKind::topLayer || output_.map == MapKind::weights) return addLayerMaps(run);
+    if (mayStream(run) && streamed(run)) return;
+    const Rect cells = run.cells.grown(output_.map ? 1 : 0).within(Rect::of(report_.grid.size));
+    const bool keepsVoids = format_.holdsVoids && !engine_;
+    const Sheet heights =
+        resampled(heights_.heightsFor(output_, sourceOf(cells), keepsVoids, report_, progress_), cells);
+    output_.map ? addShapeMap(run, heights) : addHeightmap(run, heights);
+  }
+
+  void commit() { files_.commit(); }
+
+ private:
+  void chooseEngineGrid(Preset preset) {
+    const EngineGrid& engine = engine_.emplace(engineGridFor(preset, terrain_.grid(), output_));
+    report_.grid = engine.grid;
+    report_.place = withGrid(terrain_.plan(), engine.grid).place;
+    if (engine.ground == engine.grid.size) return;
+    report_.notes.push_back(
+        fmt::format("the terrain is the north-west {} x {} samples; its edges are repeated to a size that {} takes",
+                    engine.ground.width, engine.ground.height, nameOf(preset)));
+  }
+
+  Rect sourceOf(Rect cells) const { return engine_ ? sourceCellsOf(*engine_, terrain_.grid(), cells) : cells; }
+
+  Sheet resampled(const Sheet& values, Rect cells, std::optional<Filter> filter = {}) const {
+    return engine_ ? resampledFor(*engine_, terrain_.grid(), cells, values, filter, terrain_.room()) : values;
+  }
+
+  /// A file that takes voids and metres can have each band while the next is built. So can another with a range, as
+  /// long as no void turns up, which is worth trying where the heights would otherwise wait on disk.
+  bool mayStream(const TileRun& run) {
+    constexpr int mostOpenTiles = 32;
+    if (!heights_.isLast() || heights_.holds(run.cells) || output_.map || engine_ || format_.needsLowest ||
+        std::min<std::size_t>(output_.tiles.value_or(Size{}).width, run.end - run.first) > mostOpenTiles)
+      return false;
+    const bool hasRoom = terrain_.room()->has(run.cells.size().cells() * sizeof(float));
+    return (format_.holdsVoids || (!hasRoom && (format_.type == SampleType::f32 || output_.range))) &&
+           terrain_.buildsWholeRows(progress_);
+  }
+
+  bool streamed(const TileRun& run) {
+    const std::optional<Range> greys = output_.range;
+    files_.startStream(run, {.type = format_.type, .range = greys});
+    HeightRange range;
+    try {
+      Piece written;
+      Background writing;
+      terrain_.forEachPiece(run.cells, progress_, [&](Rect cells) {
+        Piece piece = Piece::fresh(cells, SampleType::f32);
+        terrain_.buildHeights(piece);
+        range = range.joinedWith(piece.range());
+        if ((range.voids > 0 && !format_.holdsVoids) || (greys && !fits(range, *greys))) throw CannotStream();
+        writing.wait();
+        written = greys ? Piece::of(cells, quantised(piece.rows, *greys)) : std::move(piece);
+        writing.start([&] { files_.stream(written); });
+      });
+      writing.wait();
+    } catch (const CannotStream&) {
+      files_.dropStream();
+      return false;
+    }
+    checkHasGround(range, output_, !heights_.isPart());
+    report_.heights = report_.heights.joinedWith(range);
+    if (greys) reportGreys(run, *greys);
+    return true;
+  }
+
+  void reportGreys(const TileRun& run, Range range) {
+    if (std::exchange(report_.range, range)) return;
+    const std::filesystem::path first = partsOf(output_, report_.grid.size, run).front().path;
+    const std::optional<Range> old = exists(first) ? readSidecarOf(first).value_or(Sidecar{}).range : std::nullopt;
+    if (!old || *old == range) return;
+    report_.notes.push_back(fmt::format(
+        "the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; --out-range pins it",
+        range.low, range.high, old->low, old->high));
+  }
+
+  void addValues(const TileRun& run, const std::optional<Range>& greys, const RasterSet::Source& floats) {
+    if (!greys) return files_.add(run, {}, floats);
+    files_.add(run, {.type = SampleType::u16, .range = greys},
+               [&, range = *greys](Rect cells) { return Piece::of(cells, quantised(floats(cells).rows, range)); });
+  }
+
+  void addHeightmap(const TileRun& run, const Sheet& heights) {
+    const HeightRange& range = report_.heights;
+    if (format_.type == SampleType::u16) {
+      const std::vector<std::size_t>& used = terrain_.usedLayers();
+      reportGreys(run, greysFor(range, output_, used.empty() ? std::nullopt : terrain_.plan().layers[used[0]].range));
+    }
+    if (output_.preset) {
+      report_.engine = engineNumbersFor(*output_.preset, report_.grid.cellWidth,
+                                        partsOf(output_, report_.grid.size, run).front().cells.size(),
+                                        report_.range.value_or(Range{range.low, range.high}));
+    }
+    addValues(run, report_.range, [&](Rect cells) { return heights.read(cells); });
+  }
+
+  void addShapeMap(const TileRun& run, const Sheet& heights) {
+    Grid grid = report_.grid;
+    grid.cellWidth /= output_.exaggeration;
+    grid.cellHeight /= output_.exaggeration;
+    const std::optional<MapKind> map = output_.map;
+    if (map == MapKind::slope) {
+      addValues(run, format_.type == SampleType::u16 ? std::optional(Range{0, 90}) : std::nullopt,
+                [&](Rect cells) { return slopeMap(heights, grid, cells); });
+    } else if (map == MapKind::hillshade) {
+      files_.add(run, {SampleType::u8, 1, true}, [&](Rect cells) { return hillshadeMap(heights, grid, cells); });
+    } else {
+      const bool isDirectX =
+          map == MapKind::normalDirectX || (map == MapKind::normal && output_.preset == Preset::unreal);
+      files_.add(run, {SampleType::u8, 3, true},
+                 [&](Rect cells) { return normalMap(heights, grid, cells, isDirectX); });
+    }
+  }
+
+  void addPicture(const TileRun& run, const Sheet& values, SampleType type, const std::string& suffix = "") {
+    files_.add(run, {.type = type, .isPicture = true, .suffix = suffix}, [&](Rect cells) {
+      Piece piece = Piece::fresh(cells, type);
+      values.read(cells, piece.rows);
+      return piece;
+    });
+  }
+
+  void addLayerMaps(const TileRun& run) {
+    if (terrain_.usedLayers().empty()) throw FileError(output_.file, "there is nothing to write: no layer is in use");
+    const Sheet heights = heights_.heightsFor(output_, sourceOf(run.cells), true, report_, progress_);
+    if (output_.map == MapKind::weights) {
+      const std::vector<std::string> suffixes = weightSuffixesOf(terrain_.stack());
+      forEachWeightMap(
+          terrain_, heights.cells(), run.cells, [&](const Sheet& cover) { return resampled(cover, run.cells); },
+          progress_,
+          [&](std::size_t layer, const Sheet& weights) { addPicture(run, weights, SampleType::u8, suffixes[layer]); });
+      return;
+    }
+    const std::size_t layers = terrain_.stack().layers.size();
+    if (layers > 65535) throw FileError(output_.file, "a top-layer map can tell 65535 layers apart at most");
+    const SampleType type = layers > 255 ? SampleType::u16 : SampleType::u8;
+    addPicture(run, resampled(topLayerMap(terrain_, heights, type, progress_), run.cells, Filter::nearest), type);
+  }
+
+  const OutputSettings& output_;
+  const OutputFormat& format_;
+  BuiltHeights& heights_;
+  Terrain& terrain_;
+  ExportReport& report_;
+  Progress& progress_;
+  RasterSet files_;
+  std::optional<EngineGrid> engine_;
+};
+
+}  // namespace
+
+void writeRasters(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
+                  Progress& progress) {
+  RasterExport rasters(output, heights, report, progress);
+  for (const TileRun& run : runsOf(output, report.grid.size, share)) rasters.add(run);
+  rasters.commit();
+}
+
+}  // namespace heightstack

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/export/built_heights.hpp"
+#include "app/export/output_plan.hpp"
+
+namespace heightstack {
+
+/// Writes an output's heightmap or maps, or a share of their tiles. The report gives the grid, and gains the rest.
+void writeRasters(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
+                  Progress& progress);
+
+}  // namespace heightstack

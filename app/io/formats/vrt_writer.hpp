@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "app/gis/gis.hpp"
+#include "app/io/formats.hpp"
+
+namespace heightstack {
+
+/// The text of a VRT that lays tiles, which lie beside it, together as a raster with this header.
+std::string vrtTextOf(const std::filesystem::path& path, const OutputHeader& whole, std::span<const GisPiece> tiles);
+
+/// Whether a file is such a text, rather than someone's own.
+bool isOwnVrt(const std::filesystem::path& path);
+
+}  // namespace heightstack

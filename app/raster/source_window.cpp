@@ -1,0 +1,99 @@
+#include "app/raster/source_window.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "app/raster/sheet_readers.hpp"
+#include "app/raster/warp_sampling.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Fills one row of the planes. `samples` are those of `cells`, and every other cell is a void.
+void takeRow(const RasterHeader& header, Planes samples, Rect cells, int row, const std::vector<Piece>& planes) {
+  const bool isOn = row >= cells.top && row < cells.bottom;
+  for (const Piece& plane : planes) {
+    const Field<float> floats = plane.floats();
+    std::fill(floats.at(plane.cells.left, row), floats.at(isOn ? cells.left : cells.right, row), voidHeight);
+    std::fill(floats.at(cells.right, row), floats.at(plane.cells.right, row), voidHeight);
+  }
+  if (!isOn) return;
+  float* values = planes[0].floats().at(cells.left, row);
+  rowAsFloats(header, samples, row - cells.top, values);
+  if (!header.hasAlpha) return;
+  const std::span alpha(planes[1].floats().at(cells.left, row), cells.size().width);
+  copySamples(samples[1].band(row - cells.top, 1), rowOver(alpha));
+  for (std::size_t x = 0; x < alpha.size(); ++x) alpha[x] = std::isnan(values[x]) ? voidHeight : alpha[x];
+}
+
+}  // namespace
+
+SourceWindow::SourceWindow(RasterReader& source, const ReadScope& scope, int mostRows)
+    : source_(&source), cells_(scope.cells), end_(-samplingBorder) {
+  const RasterHeader& header = source.header();
+  // Half as much again, so that rows are seldom moved.
+  const int rows = std::min(mostRows + mostRows / 2, cells_.size().height) + bandRowsOf(header);
+  const Rect window = cells_.withRows(0, rows).grown(samplingBorder);
+  const std::size_t bytes = window.size().cells() * sizeof(float) * header.planeCount();
+  if (scope.room) claim_ = scope.room->claim(bytes);
+  // Vectors gather by 32-bit offsets.
+  if ((scope.room && !claim_) || window.size().cells() > INT_MAX) {
+    claim_ = nullptr;
+    aside_ = sheetsOf(source, scope);
+    return;
+  }
+  source.prepare(scope);
+  for (int i = 0; i < header.planeCount(); ++i) planes_.push_back(Piece::fresh(window, SampleType::f32));
+}
+
+void SourceWindow::slide(int top, int bottom) {
+  if (planes_.empty()) return;
+  top -= samplingBorder;
+  bottom += samplingBorder;
+  end_ = std::max(end_, top);
+  // Moving the rows that stay is put off until there is no room for more.
+  for (Piece& plane : planes_) {
+    if (bottom + bandRowsOf(source_->header()) <= plane.cells.bottom) break;
+    if (end_ > top)
+      std::memmove(plane.rows.data, plane.rows.row(top - plane.cells.top), (end_ - top) * plane.rows.pitch);
+    plane.cells = plane.cells.moved(0, top - plane.cells.top);
+  }
+  while (end_ < bottom) extend();
+}
+
+void SourceWindow::extend() {
+  const RasterHeader& header = source_->header();
+  const bool isOn = end_ >= cells_.top && end_ < cells_.bottom;
+  const Rect band = cells_.withRows(end_, isOn ? std::min(roundUp(end_ + 1, bandRowsOf(header)), cells_.bottom) : end_);
+  std::vector<Rows> samples;
+  if (isOn) {
+    samples = buffer_.roomFor(header, band.size().height);
+    source_->read(end_, samples);
+    samples = partOf(samples, band.moved(0, -end_));
+  }
+  end_ = std::max(band.bottom, end_ + 1);
+  tbb::parallel_for(band.top, end_, [&](int row) { takeRow(header, samples, band, row, planes_); });
+}
+
+std::vector<Piece> SourceWindow::around(Rect cells) const {
+  std::vector<Piece> planes;
+  planes.reserve(source_->header().planeCount());
+  for (const Piece& plane : planes_) planes.push_back({plane.cells, plane.rows});
+  if (aside_.empty()) return planes;
+
+  const Rect bordered = cells.grown(samplingBorder);
+  const Rect held = bordered.within(cells_);
+  std::vector<Piece> stored;
+  std::vector<Rows> samples;
+  for (const Sheet& sheet : aside_) {
+    samples.push_back(stored.emplace_back(sheet.read(held)).rows);
+    planes.push_back(Piece::fresh(bordered, SampleType::f32));
+  }
+  for (int row = bordered.top; row < bordered.bottom; ++row) takeRow(source_->header(), samples, held, row, planes);
+  return planes;
+}
+
+}  // namespace heightstack

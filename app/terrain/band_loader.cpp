@@ -1,0 +1,191 @@
+#include "app/terrain/band_loader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/support/background.hpp"
+#include "app/support/in_order.hpp"
+#include "app/terrain/recipes.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Roughly, in enlarged cells.
+double workOf(const LayerSettings& layer, const Grid& grid) {
+  const double cells =
+      layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
+  const double perCell = (layer.noise ? 0.5 * layer.noise->octaves : 0) + (layer.place && layer.file ? 4 : 0);
+  return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
+}
+
+Demand demandOf(const Stack& stack, const Grid& grid, const std::vector<Feed>& feeds) {
+  Demand demand{Purpose::heights};
+  for (const Feed& feed : feeds) {
+    const Fitting& fitting = feed.raster()->fitting;
+    if (!feed.isPlaced && !fitting.window && fitting.size != grid.size)
+      demand.enlargedCells += static_cast<double>(grid.size.cells());
+  }
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    if (stack.uses(i)) demand.enlargedCells += workOf(stack.layers[i], grid);
+  }
+  return demand;
+}
+
+}  // namespace
+
+BandLoader::BandLoader(const Stack& stack, const Site& site, Sources& sources, const Resources& resources)
+    : stack_(stack),
+      site_(site),
+      resources_(resources),
+      shares_(resources),
+      room_(std::make_shared<Room>(shares_.room)),
+      feeds_(feedsOf(stack, site, sources, true)) {
+  std::vector<PlaneShape> shapes;
+  for (Feed& feed : feeds_) {
+    shares_.checkHolds(feed.workingBytes(), feed.path());
+    feed.claimPlanes(shapes);
+  }
+  const Demand demand = demandOf(stack, site.grid, feeds_);
+  choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
+
+  // Where each layer lies on its planes can be worked out over a store that holds nothing.
+  std::vector<PlaneShape> hollow = shapes;
+  for (PlaneShape& shape : hollow) shape.part = Rect{};
+  const auto store = std::make_shared<PlaneStore>(cpuBackend(), stack.layout, site.grid.size, std::move(hollow));
+  for (Feed& feed : feeds_) {
+    feed.show(store);
+    feed.source().rasters.push_back(feed.raster());
+  }
+  std::vector<LayerRecipe> layers;
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    if (stack.uses(i)) layers.push_back(resolve(stack.layers[i], sources, site, {}).recipe.value_or(LayerRecipe{}));
+  }
+  plan_ = std::make_unique<BandPlan>(feeds_, std::move(shapes), site.grid, stack.layout, std::move(layers));
+}
+
+void BandLoader::moveToCpu(const std::string& reason) {
+  choice_ = std::async(std::launch::deferred, [reason] { return BackendChoice{&cpuBackend(), reason}; });
+  store_.reset();
+}
+
+void BandLoader::forEachFeed(const std::function<void(std::size_t)>& work) {
+  std::size_t most = 1;
+  int files = 1;
+  for (const Feed& feed : feeds_) {
+    most = std::max(most, feed.workingBytes());
+    files = std::max(files, feed.openFiles());
+  }
+  forEachInOrder(feeds_.size(), work, std::min(shares_.readers / most, mostOpenFiles() / 2 / files));
+}
+
+void BandLoader::readWhileCudaStarts(Progress& progress) {
+  forEachFeed([&](std::size_t i) {
+    Feed& feed = feeds_[i];
+    if (!isStarting(choice_) || feed.bytes() > mostBytesToReadAhead || !room_->has(feed.bytes())) return;
+    feed.start({feed.all(), room_});
+    feed.setAside(progress);
+  });
+}
+
+void BandLoader::allocate(Progress& progress) {
+  if (store_) return;
+  // Heights are seldom all near zero, so the first rows settle most rasters that are no greys.
+  forEachFeed([&](std::size_t i) {
+    if (feeds_[i].gainsByStreaming()) feeds_[i].settle(8, room_, progress);
+  });
+  Backend& backend = *choice().backend;
+  if (!isPlanned_) {
+    const auto aligns = [](const LayerSettings& layer) { return layer.align != Align::none; };
+    plan_->fit(shares_, std::min(shares_.store, budgetOn(backend, resources_)),
+               std::ranges::any_of(stack_.layers, aligns));
+  }
+  store_ = std::make_shared<PlaneStore>(backend, stack_.layout, site_.grid.size,
+                                        plan_->shapesFor(std::vector<Need>(feeds_.size())), plan_->bytesForParts());
+  loaded_.assign(feeds_.size(), {});
+  isPlanned_ = true;
+}
+
+bool BandLoader::takesWholeRows(Progress& progress) {
+  allocate(progress);
+  return plan_->bandSize().width >= site_.grid.size.width;
+}
+
+/// Does the reading that cannot go band by band.
+void BandLoader::prepare(Rect area, Progress& progress) {
+  std::vector<Rect> wanted(feeds_.size());
+  const std::vector<Need> needs = plan_->needsOf(area);
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    // A whole build reads every file to its end, where damage may show.
+    const bool takesAll = area == Rect::of(site_.grid.size) || (!needs[i].samples.empty() && !feeds_[i].isSettled());
+    wanted[i] = takesAll ? feeds_[i].all() : needs[i].samples;
+    if (plan_->passageOf(i) != Passage::resident) continue;
+    if (loaded_[i].holds(wanted[i])) wanted[i] = {};
+    progress.expect(wanted[i].size().cells());
+  }
+  forEachFeed([&](std::size_t i) {
+    Feed& feed = feeds_[i];
+    if (wanted[i].empty()) return;
+    feed.start({wanted[i], room_});
+    if (plan_->passageOf(i) == Passage::setAside) feed.setAside(progress);
+    if (plan_->passageOf(i) == Passage::resident) {
+      loaded_[i] = {};
+      feed.write(*store_, wanted[i], progress);
+      feed.release();
+      loaded_[i] = wanted[i];
+    }
+    feed.settle(maxSide, room_, progress);
+  });
+}
+
+BandLoader::Band BandLoader::load(Rect cells, const Band& last, Progress& progress) {
+  Band band{plan_->needsOf(cells)};
+  band.store = last.store->withParts(plan_->shapesFor(band.needs));
+  forEachInOrder(feeds_.size(), [&](std::size_t i) {
+    Feed& feed = feeds_[i];
+    Rect samples = band.needs[i].samples;
+    if (plan_->passageOf(i) == Passage::resident || samples.empty()) return;
+    // Neighbouring bands share a few rows, which a file cannot give twice.
+    const Need had = last.needs[i];
+    const Rect shared = samples.within(had.samples);
+    if (!shared.empty() && shared == samples.withRows(samples.top, shared.bottom) &&
+        had.part.withRows(0, 0) == band.needs[i].part.withRows(0, 0)) {
+      for (std::size_t plane = feed.firstPlane(); plane < feed.firstPlane() + feed.planeCount(); ++plane)
+        band.store->copy({last.store, plane}, plane, shared.top, shared.size().height);
+      samples.top = shared.bottom;
+    }
+    if (!samples.empty()) feed.write(*band.store, samples, progress);
+  });
+  return band;
+}
+
+void BandLoader::runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run) {
+  const std::vector<Need> needs = plan_->needsOf(strip.front().joinedWith(strip.back()));
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    if (plan_->passageOf(i) == Passage::resident) continue;
+    feeds_[i].start({needs[i].samples, room_});
+    progress.expect(needs[i].samples.size().cells());
+  }
+  Band next = load(strip.front(), {std::vector<Need>(feeds_.size()), store_}, progress);
+  for (std::size_t n = 0; n < strip.size(); ++n) {
+    const Band band = std::exchange(next, {});
+    for (Feed& feed : feeds_) feed.show(band.store);
+    Background reading;
+    if (n + 1 < strip.size()) reading.start([&] { next = load(strip[n + 1], band, progress); });
+    run(strip[n]);
+    choice().backend->finish();
+    reading.wait();
+  }
+}
+
+void BandLoader::forEachBand(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run) {
+  if (area.empty()) return;
+  if (area == Rect::of(site_.grid.size) && !store_) readWhileCudaStarts(progress);
+  allocate(progress);
+  plan_->useLayers(layers);
+  prepare(area, progress);
+  for (const std::vector<Rect>& strip : plan_->stripsOf(area)) runStrip(strip, progress, run);
+}
+
+}  // namespace heightstack

@@ -1,0 +1,60 @@
+// Passes a stack's rasters through a back end's memory, band by band, for a build of heights.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/terrain/band_plan.hpp"
+
+namespace heightstack {
+
+class BandLoader {
+ public:
+  /// It reads no sample yet. The stack, the site and the sources must outlive it. Throws CudaUnavailable.
+  BandLoader(const Stack& stack, const Site& site, Sources& sources, const Resources& resources);
+
+  /// Waits for CUDA, if that is starting.
+  const BackendChoice& choice() const { return choice_.get(); }
+  /// For when the GPU has failed. An area is then still cut into the same bands.
+  void moveToCpu(const std::string& reason);
+
+  const HostShares& shares() const { return shares_; }
+  const std::shared_ptr<Room>& room() const { return room_; }
+  /// Whether bands span the grid.
+  bool takesWholeRows(Progress& progress);
+
+  /// Calls `run` with each band of an area while the sources' rasters hold what the lowest `layers` in use need for it,
+  /// and meanwhile reads the next. Throws FileError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
+  void forEachBand(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
+
+ private:
+  struct Band {
+    std::vector<Need> needs;
+    std::shared_ptr<PlaneStore> store;
+  };
+
+  /// On as many threads as there is memory for their readers.
+  void forEachFeed(const std::function<void(std::size_t)>& work);
+  void readWhileCudaStarts(Progress& progress);
+  void allocate(Progress& progress);
+  void prepare(Rect area, Progress& progress);
+  void runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run);
+  Band load(Rect cells, const Band& last, Progress& progress);
+
+  const Stack& stack_;
+  const Site& site_;
+  Resources resources_;
+  HostShares shares_;
+  std::shared_ptr<Room> room_;
+  std::vector<Feed> feeds_;
+  std::unique_ptr<BandPlan> plan_;
+  bool isPlanned_ = false;
+  std::shared_future<BackendChoice> choice_;
+  std::shared_ptr<PlaneStore> store_;
+  std::vector<Rect> loaded_;  ///< Of each resident raster.
+};
+
+}  // namespace heightstack

@@ -1,0 +1,66 @@
+// How one build of heights keeps within its memory: what becomes of each raster, and how the grid is cut.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/terrain/feed.hpp"
+#include "app/terrain/resources.hpp"
+#include "kernels/layer_table.hpp"
+
+namespace heightstack {
+
+enum class Passage : std::uint8_t {
+  resident,  ///< Whole in the store.
+  streamed,  ///< From its open file, band by band.
+  setAside,  ///< Read once, into the room, and from there band by band.
+};
+
+/// The samples of one raster that a piece of the grid needs, and the part of its planes that must be held for that.
+struct Need {
+  Rect samples;
+  Rect part;
+};
+
+class BandPlan {
+ public:
+  /// `layers` are those in use, over planes that the feeds have claimed in `shapes`.
+  BandPlan(std::span<const Feed> feeds, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
+           std::vector<LayerRecipe> layers);
+
+  /// Plans for a store of at most so many bytes. Rasters are resident where they can be if they are `readTwice`.
+  /// Throws OutOfMemory where not even one row will do.
+  void fit(const HostShares& shares, std::size_t storeBytes, bool readTwice);
+
+  Passage passageOf(std::size_t feed) const { return passages_[feed]; }
+  /// Bands are as wide as the grid unless only narrower ones fit, as under a large stamp that is turned.
+  Size bandSize() const { return band_; }
+  std::size_t bytesForParts() const { return bytesForParts_; }
+
+  /// Makes what follows apply to the lowest so many layers.
+  void useLayers(std::size_t count) { table_.assign(std::span(layers_).first(count)); }
+  /// One for each feed.
+  std::vector<Need> needsOf(Rect cells) const;
+  std::vector<PlaneShape> shapesFor(const std::vector<Need>& needs) const;
+  /// The cells of an area that lie in each band, strip by strip from the west, and each strip from the north.
+  std::vector<std::vector<Rect>> stripsOf(Rect area) const { return stripsOf(area, band_); }
+
+ private:
+  static std::vector<std::vector<Rect>> stripsOf(Rect area, Size band);
+  /// Gives the bytes that are left of the store's.
+  std::size_t choosePassages(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
+  std::size_t bytesOfBands(Size band) const;
+  void chooseBand(std::size_t bytes, const HostShares& shares);
+
+  std::span<const Feed> feeds_;
+  std::vector<PlaneShape> shapes_;
+  std::vector<std::size_t> feedOfPlane_;
+  Layout layout_;
+  std::vector<LayerRecipe> layers_;
+  LayerTable table_;
+  std::vector<Passage> passages_;
+  Size band_;
+  std::size_t bytesForParts_ = 0;
+};
+
+}  // namespace heightstack
