@@ -17,7 +17,16 @@ target_link_libraries(heightstack_test_support PUBLIC
 set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 heightstack_use_highway(heightstack_test_support)
 
+heightstack_library(fuzz_targets fuzz/targets.cpp ../app/cli/values.cpp)
+target_link_libraries(heightstack_fuzz_targets PUBLIC heightstack_io PRIVATE glm::glm ZLIB::ZLIB)
+if(HEIGHTSTACK_SANITIZE STREQUAL fuzz)
+  add_executable(heightstack_fuzz fuzz/main.cpp)
+  target_link_options(heightstack_fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(heightstack_fuzz PRIVATE heightstack_fuzz_targets)
+endif()
+
 add_executable(heightstack_tests
+  fuzz/findings_test.cpp
   unit/bands_test.cpp
   unit/commit_test.cpp
   unit/sheets_test.cpp
@@ -50,11 +59,14 @@ add_executable(heightstack_tests
   end_to_end/real_files_test.cpp
   end_to_end/stack_file_test.cpp)
 heightstack_configure(heightstack_tests)
-target_link_libraries(heightstack_tests PRIVATE heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR)
+target_link_libraries(heightstack_tests PRIVATE
+  heightstack_fuzz_targets heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR)
+target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/findings")
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
-add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
+add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/leak_test.cpp
+  window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
 set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)

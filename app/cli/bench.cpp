@@ -35,7 +35,7 @@ void runBench(const Options& options) {
   const std::vector<SpeedCase> cases = casesFor(options.inputs.stackDefaults, backend->device());
   const Size size = cases.front().size;
   if (!options.json) {
-    printLine(fmt::format("buildTerrain into float6 vertices, {} x {}, on {}\n", size.width, size.height,
+    printLine(fmt::format("buildTerrain into float6 vertices, {} x {}, on {}", size.width, size.height,
                           backend->description()));
     printLine("samples  layers  layout        ms     GB/s  copy GB/s  of floor");
   }

@@ -101,7 +101,7 @@ void runBuild(const Options& options) {
     line.reset();
     if (reports.size() == 1 && !reports[0].files.empty()) noteAssumptions(options, terrain);
     for (const std::string& note : reports.back().notes) printNote(options, "note: " + note);
-    if (!options.json) printLine(describeExport(reports.back()));
+    if (!options.json) fmt::print("{}\n", describeExport(reports.back()));
   }
   if (options.json) printJson(jsonOfBuild(reports, terrain));
 }

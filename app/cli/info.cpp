@@ -114,7 +114,8 @@ void runInfo(const Options& options) {
   }
   for (std::size_t i = 0; i < stack.layers.size(); ++i) printLayer(stack, inspection, i);
   const Grid& grid = inspection.plan.grid;
-  printLine(fmt::format("\nResult: {}, {:g} x {:g} m", describeGrid(grid), grid.eastWest(), grid.northSouth()));
+  printLine("");
+  printLine(fmt::format("Result: {}, {:g} x {:g} m", describeGrid(grid), grid.eastWest(), grid.northSouth()));
   if (inspection.plan.place) printPlace(*inspection.plan.place, grid.size);
   for (const std::string& note : inspection.notes) printLine("Note: " + note);
 }

@@ -175,7 +175,7 @@ std::vector<std::string> weightSuffixesOf(const Stack& stack) {
     std::string name = "_";
     for (const char letter : printable(layer.name)) {
       if (name.size() >= longest && !continuesLetter(letter)) break;
-      name += std::string_view("/\\:*?\"<>| \n").find(letter) == std::string_view::npos ? letter : '_';
+      name += std::string_view("/\\:*?\"<>| ").find(letter) == std::string_view::npos ? letter : '_';
     }
     std::string suffix = name;
     for (std::size_t n = suffixes.size() + 1; !taken.insert(lowerCase(suffix)).second; ++n)

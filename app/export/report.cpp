@@ -19,6 +19,7 @@ std::string describeExport(const ExportReport& report) {
   if (report.range) text += fmt::format(", greys over {:g} to {:g} m", report.range->low, report.range->high);
   if (report.mesh)
     text += fmt::format(", {} within {:g} m", counted(report.mesh->triangles, "triangle"), report.mesh->error);
+  text = printable(text);
   if (!report.engine) return text;
   text += fmt::format("\nTo import it into {}:", report.engine->name);
   for (auto [key, value] : report.engine->numbers) {

@@ -163,7 +163,7 @@ class ValueReader {
     std::string text = node.value_or(std::string());
     if (text.empty()) expected(node, info, "a path in quotes");
     // In double quotes, "stamps\ridge.png" holds a carriage return.
-    if (text.find('\n') != std::string::npos || printable(text) != text) {
+    if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; })) {
       expected(node, info, "a path with / between its parts, since \\ starts an escape");
     }
     if (std::error_code absent; !exists(folder_ / text, absent)) std::ranges::replace(text, '\\', '/');
@@ -214,6 +214,8 @@ class StackReader {
       file.fail("a stack file can be " + describeBytes(maxStackFileBytes) + " at most");
     const std::string text = file.head(file.size());
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) file.fail("it is UTF-16; save it as UTF-8");
+    // toml++ would follow such a key down until the stack overflowed.
+    if (mostPartsOfAKey(text) > 1000) file.fail("it is no stack file: a key has over 1000 parts");
     try {
       root_ = toml::parse(text);
     } catch (const toml::parse_error& error) {

@@ -68,8 +68,8 @@ class Speller {
                : spell(std::get<std::string>(bounds), info);
   }
   static std::string spell(const std::string& text, Info /*info*/) {
-    // WKT is full of double quotes.
-    const bool hasQuotes = text.find('"') != std::string::npos;
+    // WKT is full of double quotes. toml++ would put a line feed between single ones, which cannot hold it.
+    const bool hasQuotes = text.find('"') != std::string::npos && printable(text) == text;
     const toml::format_flags flags = toml::format_flags::allow_unicode_strings |
                                      (hasQuotes ? toml::format_flags::allow_literal_strings : toml::format_flags::none);
     std::ostringstream quoted;

@@ -116,6 +116,21 @@ class WordingScanner {
 
 }  // namespace
 
+std::size_t mostPartsOfAKey(std::string_view text) {
+  std::size_t most = 1;
+  for (std::size_t at = 0, parts = 1; at < text.size();) {
+    const char letter = text[at];
+    if (letter == '.') most = std::max(most, ++parts);
+    if (letter == '\n' || letter == ',') parts = 1;
+    if (letter == '#') {
+      at = text.find('\n', at);
+    } else {
+      at += letter == '"' || letter == '\'' ? lengthOfString(text.substr(at)) : 1;
+    }
+  }
+  return most;
+}
+
 FileWording wordingOf(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   std::string lines(text);

@@ -32,6 +32,9 @@ struct FileWording {
   std::vector<Wording> outputs;
 };
 
+/// Or a few more, in any text.
+std::size_t mostPartsOfAKey(std::string_view text);
+
 /// The text must be valid TOML. Origins and values are left unset.
 FileWording wordingOf(std::string_view text);
 

@@ -63,8 +63,13 @@ bool naturallyBefore(std::string_view left, std::string_view right) {
 }
 
 std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; }, '?');
+  std::string safe;
+  for (const unsigned char byte : text) {
+    // U+0080 to U+009F are controls too.
+    const bool endsWideControl = byte >= 0x80 && byte < 0xa0 && safe.ends_with('\xc2');
+    if (endsWideControl) safe.pop_back();
+    safe += byte < ' ' || byte == 0x7f || endsWideControl ? '?' : static_cast<char>(byte);
+  }
   return safe;
 }
 

@@ -14,7 +14,7 @@ std::string lowerCase(std::string_view text);
 /// The order people expect of names: "2_hills" before "10_rocks", whatever the letter case.
 bool naturallyBefore(std::string_view left, std::string_view right);
 
-/// Replaces control characters other than line ends, so that a file's name cannot command the terminal.
+/// Replaces control characters, so that a name can neither command the terminal nor forge a line.
 std::string printable(std::string_view text);
 
 /// A file's name without its extension, which may have two parts, as `.hgt.zip` has.

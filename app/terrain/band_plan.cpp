@@ -11,6 +11,8 @@
 namespace heightstack {
 namespace {
 
+constexpr std::size_t usualBandBytes = 32 << 20;
+
 /// Whole rows of the usual TIFF tiles, and enough cells to keep every core busy.
 int usualRowsFor(int width) {
   constexpr int leastCells = 1 << 20;
@@ -33,7 +35,8 @@ void BandPlan::fit(const HostShares& shares, std::size_t storeBytes, bool readTw
   useLayers(layers_.size());
   const Size grid = table_.grid().size;
   band_ = {grid.width, usualRowsFor(grid.width)};
-  const std::size_t left = choosePassages(shares, storeBytes, readTwice || 2 * band_.height > grid.height);
+  const bool isSmall = PlaneStore::bytesNeeded(layout_, grid, shapes_) <= usualBandBytes;
+  const std::size_t left = choosePassages(shares, storeBytes, readTwice || isSmall);
   if (std::cmp_equal(std::ranges::count(passages_, Passage::resident), feeds_.size())) band_ = grid;
   chooseBand(left, shares);
 }
@@ -72,7 +75,6 @@ std::size_t BandPlan::choosePassages(const HostShares& shares, std::size_t store
 
 void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
   // One band is built while the next is read, through buffers as large again.
-  const std::size_t preferred = std::min<std::size_t>(bytes / 3, 128 << 20);
   const std::size_t most = std::max<std::size_t>(bytes / 3, 8 << 20);
   bytesForParts_ = bytesOfBands(band_);
   const auto takeIfUnder = [&](double share, Size band) {
@@ -83,7 +85,12 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
     return true;
   };
   band_.height = std::min(band_.height, table_.grid().size.height);
-  while (bytesForParts_ > preferred) {
+  int blockRows = 1;
+  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+    if (passages_[i] == Passage::streamed) blockRows = std::max(blockRows, feeds_[i].raster()->header.blockRows);
+  }
+  // A band that cuts a file's blocks costs a copy of them.
+  while (bytesForParts_ > std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usualBandBytes)) {
     const Size shorter{band_.width, divideUp(band_.height, 2)};
     if (takeIfUnder(0.75, shorter)) continue;
     if (bytesForParts_ <= most) return;

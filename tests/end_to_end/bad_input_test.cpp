@@ -84,6 +84,23 @@ TEST_F(BadInputTest, PastALimit) {
   expectFailure({"build", scratch / "many.toml", "-o", out}, {"many.toml", "100000 at most"});
 }
 
+TEST_F(BadInputTest, AKeyWithoutEnd) {
+  std::string key;
+  for (int i = 0; i < 200'000; ++i) key += "'a'.";
+  writeText(scratch / "deep.toml", key + "b = 1");
+  expectFailure({"build", scratch / "deep.toml", "-o", out}, {"deep.toml: ", "1000 parts"});
+}
+
+TEST_F(BadInputTest, ANameCannotCommandTheTerminalNorForgeALine) {
+  const fs::path file = scratch / "named/a\x1b[2J\xc2\x9b\nb%s{}.png";
+  writeText(file, "");
+  expectFailure({"info", file}, {"a?[2J??b%s{}.png: "});
+  fs::copy_file(scratch / "in/1.png", file, fs::copy_options::overwrite_existing);
+  const Outcome outcome = run({"build", file, "-o", scratch / "a\x1b\n.r16"});
+  EXPECT_THAT(outcome.out, HasSubstr("a??.r16: "));
+  EXPECT_THAT(outcome.err, HasSubstr("a?[2J??b%s{}: "));
+}
+
 TEST_F(BadInputTest, NowhereToKeepWhatDoesNotFit) {
   const std::vector<std::string> call{"build", in, "-o", out, "--memory", "10K"};
   expectFailure(call, {"/absent: ", "No such file", "TMPDIR"}, 1, "TMPDIR=/absent");

@@ -140,7 +140,7 @@ TEST_F(LargeTest, AKillAmidTheCommitLeavesOneRunsTilesAndTheNextRunClearsUp) {
 }
 
 TEST_F(LargeTest, PeakMemoryKeepsToTheBudget) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HEIGHTSTACK_SANITIZED
   GTEST_SKIP() << "the sanitizer holds on to freed memory";
 #endif
   // The layer alone takes 400 MB, as do the heights, which have voids to be filled.

@@ -21,7 +21,9 @@ void keepOnlyHeightmapDrivers() {
   GDALAllRegister();
   for (int i = GDALGetDriverCount(); i-- > 0;) {
     GDALDriverH driver = GDALGetDriver(i);
-    if (std::ranges::count(drivers, GDALGetDriverShortName(driver)) == 0) GDALDeregisterDriver(driver);
+    if (std::ranges::count(drivers, GDALGetDriverShortName(driver)) > 0) continue;
+    GDALDeregisterDriver(driver);
+    GDALDestroyDriver(driver);
   }
 }
 

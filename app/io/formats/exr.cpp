@@ -11,6 +11,7 @@
 
 #include <utility>
 
+#include "app/io/formats/byte_order.hpp"
 #include "app/raster/block_reader.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/pool.hpp"
@@ -41,10 +42,28 @@ class ExrDecoder : private Imf::IStream {
   Imf::InputFile image_;
 };
 
+/// OpenEXR sets memory aside for whatever the header claims, before it reads on.
+void checkClaims(InputFile& file) {
+  const auto skipName = [&] {
+    std::byte letter{1};
+    const std::uint64_t start = file.position();
+    while (letter != std::byte{0}) file.read({&letter, 1});
+    return file.position() - start > 1;
+  };
+  file.seek(8);
+  while (skipName()) {
+    skipName();
+    std::array<std::byte, 4> size{};
+    file.read(size);
+    file.seek(file.position() + numberAt(size.data(), 4, std::endian::little));
+  }
+}
+
 class ExrReader final : public BlockReader {
  public:
   explicit ExrReader(InputFile file)
       : file_(std::move(file)), decoders_([this] { return std::make_unique<ExrDecoder>(file_); }) {
+    checkClaims(file_);
     withImage([&](const Imf::InputFile& image) { describe(image.header()); });
   }
 

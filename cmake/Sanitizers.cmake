@@ -1,0 +1,15 @@
+# A build for finding faults: it has no CUDA, and compiles as quickly as it can.
+if(NOT HEIGHTSTACK_SANITIZE)
+  return()
+endif()
+
+set(HEIGHTSTACK_CUDA OFF)
+set(CMAKE_CXX_FLAGS_RELEASE -O1)
+# Types are hidden from the GDAL module, so the check of virtual tables would take its classes for strangers.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+if(HEIGHTSTACK_SANITIZE STREQUAL fuzz)
+  list(APPEND sanitizers -fsanitize=fuzzer-no-link)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-gline-tables-only;-fno-omit-frame-pointer>")
+add_compile_definitions(HEIGHTSTACK_SANITIZED _GLIBCXX_ASSERTIONS)
+add_link_options(${sanitizers})
