@@ -13,3 +13,6 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-gline-tables-only;-fno-omit-frame-pointer>")
 add_compile_definitions(HEIGHTSTACK_SANITIZED _GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers})
+
+add_library(sanitizer_hooks OBJECT tests/support/sanitizer_hooks.cpp)
+link_libraries($<TARGET_OBJECTS:sanitizer_hooks>)

@@ -4,11 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 
 #include "kernels/job.hpp"
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to
 
 namespace heightstack {
 
@@ -30,7 +33,7 @@ class CudaUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Any thread may call any function. On CUDA, each thread's work is ordered on cudaStreamPerThread.
+/// Any thread may call any function. On CUDA, each thread's work is ordered on its stream.
 class Backend {
  public:
   Backend() = default;
@@ -68,6 +71,8 @@ Backend& cpuBackend();
 
 /// Starts CUDA on first use, which takes a fifth of a second. Throws CudaUnavailable with the reason.
 Backend& cudaBackend();
+/// Likewise, but its work goes on the caller's stream, and not on cudaStreamPerThread. It must outlive its buffers.
+std::unique_ptr<Backend> cudaBackendOn(CUstream_st* stream);
 
 /// Such as "1.5 GiB".
 std::string describeBytes(std::size_t bytes);

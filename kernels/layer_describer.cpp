@@ -195,6 +195,9 @@ Plane LayerDescriber::describe(const PlaneUse& use, const Setting& setting) {
     plane.top += window.top;
     return plane;
   }
+  // Filters read a little past a plane's ends.
+  if (use.plane.store->isBorrowed())
+    throw std::invalid_argument("a borrowed plane must match the grid; copy it into a PlaneStore to resample it");
   if (!setting.place && !use.window && size.width <= grid_.size.width && size.height <= grid_.size.height &&
       use.filter.value_or(Filter::cubic) == Filter::cubic) {
     plane.sampling = Sampling::enlarged;

@@ -20,6 +20,7 @@ class LayerTable {
 
   /// The first layer is the base. All planes must be on this back end and in one layout, and for the array, one store.
   void assign(std::span<const LayerRecipe> recipes) { replace(0, size(), recipes); }
+  void assign(std::initializer_list<LayerRecipe> recipes) { assign(std::span(recipes)); }
   /// Puts these layers in the place of [first, end), and costs by them alone unless others must move.
   void replace(int first, int end, std::span<const LayerRecipe> recipes);
 

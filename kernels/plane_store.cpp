@@ -24,11 +24,11 @@ std::size_t planeBytes(Size size, SampleType type) {
 
 std::span<std::byte> bytesIn(const Rows& rows) { return {rows.data, rows.pitch * rows.size.height}; }
 
+}  // namespace
+
 SampleType widestOf(const std::vector<PlaneShape>& shapes) {
   return shapes.empty() ? SampleType::u8 : std::ranges::max(shapes, {}, &PlaneShape::type).type;
 }
-
-}  // namespace
 
 PlaneStore::Arrangement PlaneStore::arrange(Layout layout, Size grid, const std::vector<PlaneShape>& shapes) {
   const SampleType widest = widestOf(shapes);
@@ -71,7 +71,8 @@ PlaneStore::PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<P
       shapes_(std::move(shapes)),
       arrangement_(arrange(layout, grid, shapes_)),
       bytesForParts_(roundUp(bytesForParts, cacheLine)),
-      memory_(std::make_shared<Buffer<std::byte>>(backend, arrangement_.bytes + 2 * bytesForParts_)) {
+      memory_(std::make_shared<Buffer<std::byte>>(backend, arrangement_.bytes + 2 * bytesForParts_)),
+      data_(memory_->data()) {
   arrangeParts();
   // The kernel reads a little around a plane and discards what it finds, but a memory checker cannot tell.
   const auto clear = [&](std::span<std::byte> gap) {
@@ -83,6 +84,21 @@ PlaneStore::PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<P
     const std::size_t used = shapes_[i].part ? 0 : arrangement_.slots[i].pitch * shapes_[i].size.height;
     clear(memory_->span().subspan(arrangement_.slots[i].offset + used, roundUp(used, cacheLine) - used));
   }
+}
+
+PlaneRef PlaneStore::borrow(Backend& backend, const void* samples, Size size, SampleType type, std::size_t pitchBytes) {
+  const std::size_t vectorBytes = 16 * bytesOf(type);
+  if (pitchBytes < size.width * bytesOf(type) || pitchBytes % vectorBytes != 0 ||
+      reinterpret_cast<std::uintptr_t>(samples) % vectorBytes != 0) {
+    throw std::invalid_argument("each row of a borrowed plane must start at a multiple of 16 samples");
+  }
+  PlaneStore store;
+  store.backend_ = &backend;
+  store.grid_ = size;
+  store.shapes_ = {{size, type}};
+  store.arrangement_.slots = {{0, pitchBytes, type}};
+  store.data_ = static_cast<std::byte*>(const_cast<void*>(samples));
+  return {std::make_shared<PlaneStore>(std::move(store))};
 }
 
 void PlaneStore::arrangeParts() {
@@ -111,7 +127,7 @@ Rows PlaneStore::storedRows(std::size_t plane, int firstRow, int rowCount) const
   const Slot& slot = arrangement_.slots.at(plane);
   const Rect held = shapes_[plane].held();
   if (firstRow < held.top || firstRow + rowCount > held.bottom) throw std::out_of_range("rows lie outside their plane");
-  return Rows{memory_->data() + slot.offset, held.size(), slot.type, slot.pitch}.band(firstRow - held.top, rowCount);
+  return Rows{data_ + slot.offset, held.size(), slot.type, slot.pitch}.band(firstRow - held.top, rowCount);
 }
 
 void PlaneStore::write(std::size_t plane, int firstRow, int rowCount, const std::function<void(const Rows&)>& fill) {
@@ -144,7 +160,7 @@ void PlaneStore::read(std::size_t plane, int firstRow, const Rows& target) const
 void PlaneStore::copy(const PlaneRef& source, std::size_t plane, int firstRow, int rowCount) {
   const Rows from = source.store->storedRows(source.index, firstRow, rowCount);
   const Rows to = storedRows(plane, firstRow, rowCount);
-  if (from.type == to.type && source.store->backend_ == backend_) {
+  if (from.type == to.type && from.pitch == to.pitch && source.store->backend_ == backend_) {
     backend_->duplicate(bytesIn(from), to.data);
     backend_->finish();
     return;
@@ -163,7 +179,7 @@ Plane PlaneStore::describe(std::size_t plane) const {
   const auto offset = static_cast<std::ptrdiff_t>(slot.offset - held.left * bytesOf(slot.type));
   Plane result;
   if (layout_ == Layout::table) {
-    result.pointer = memory_->data() + offset;
+    result.pointer = data_ + offset;
   } else {
     result.arrayOffset = offset;
   }

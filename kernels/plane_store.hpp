@@ -22,6 +22,8 @@ struct PlaneShape {
   Rect held() const { return part.value_or(Rect::of(size)); }
 };
 
+SampleType widestOf(const std::vector<PlaneShape>& shapes);
+
 class PlaneStore;
 
 struct PlaneRef {
@@ -38,6 +40,10 @@ class PlaneStore {
   /// Allocates room for the planes, which are then known by their index, and twice over for parts of this many bytes.
   /// Throws OutOfMemory.
   PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<PlaneShape> shapes, std::size_t bytesForParts = 0);
+
+  /// Samples that are in the back end's memory already, and stay the caller's. They can be a layer as large as the
+  /// grid, in the table layout, or be copied. Rows must start at multiples of 16 samples, as cudaMallocPitch puts them.
+  static PlaneRef borrow(Backend& backend, const void* samples, Size size, SampleType type, std::size_t pitchBytes);
 
   /// For the planes that are whole, and for those that are held in part.
   static std::size_t bytesNeeded(Layout layout, Size grid, const std::vector<PlaneShape>& shapes);
@@ -63,8 +69,9 @@ class PlaneStore {
   Layout layout() const { return layout_; }
   Size grid() const { return grid_; }
   const std::vector<PlaneShape>& shapes() const { return shapes_; }
-  const std::byte* data() const { return memory_->data(); }
-  std::size_t bytes() const { return memory_->size(); }
+  const std::byte* data() const { return data_; }
+  std::size_t bytes() const { return memory_ ? memory_->size() : 0; }
+  bool isBorrowed() const { return !memory_; }
 
  private:
   struct Slot {
@@ -77,18 +84,20 @@ class PlaneStore {
     std::size_t bytes = 0;
   };
 
+  PlaneStore() = default;
   static Arrangement arrange(Layout layout, Size grid, const std::vector<PlaneShape>& shapes);
   void arrangeParts();
   Rows storedRows(std::size_t plane, int firstRow, int rowCount) const;
 
-  Backend* backend_;
-  Layout layout_;
+  Backend* backend_ = nullptr;
+  Layout layout_ = Layout::table;
   Size grid_;
   std::vector<PlaneShape> shapes_;
   Arrangement arrangement_;
-  std::size_t bytesForParts_;
+  std::size_t bytesForParts_ = 0;
   bool usesSecondHalf_ = false;  ///< Of the room for parts.
   std::shared_ptr<const Buffer<std::byte>> memory_;
+  std::byte* data_ = nullptr;
 };
 
 inline const PlaneShape& PlaneRef::shape() const { return store->shapes()[index]; }

@@ -53,7 +53,10 @@ add_executable(heightstack_tests
   end_to_end/export_test.cpp
   end_to_end/formats_test.cpp
   end_to_end/georeference_test.cpp
+  end_to_end/geotiff_test.cpp
+  end_to_end/install_test.cpp
   end_to_end/large_test.cpp
+  end_to_end/manual_test.cpp
   end_to_end/mesh_files_test.cpp
   end_to_end/network_test.cpp
   end_to_end/real_files_test.cpp
@@ -61,7 +64,7 @@ add_executable(heightstack_tests
 heightstack_configure(heightstack_tests)
 target_link_libraries(heightstack_tests PRIVATE
   heightstack_fuzz_targets heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR)
-target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/findings")
+target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_SOURCE="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.

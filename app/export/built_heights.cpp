@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "app/export/piece_writer.hpp"
 #include "app/raster/fill_voids.hpp"
-#include "app/support/background.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -22,18 +22,14 @@ HeightRange BuiltHeights::build(Rect area, Progress& progress) {
   heights_ = filled_ = {};
   range_ = {};
   const Sheet heights(area, SampleType::f32, terrain_.room());
-  Piece written;
-  Background writing;
+  PieceWriter writer([&](const Piece& piece) { heights.write(piece.cells, piece.rows); });
   terrain_.forEachPiece(area, progress, [&](Rect cells) {
     Piece piece = heights.roomFor(cells);
     terrain_.buildHeights(piece);
     range_ = range_.joinedWith(piece.range());
-    if (!heights.isOnDisk()) return;
-    writing.wait();
-    written = std::move(piece);
-    writing.start([&] { heights.write(written.cells, written.rows); });
+    if (heights.isOnDisk()) writer.take(std::move(piece));
   });
-  writing.wait();
+  writer.finish();
   heights_ = heights;
   return range_;
 }

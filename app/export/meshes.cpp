@@ -40,9 +40,9 @@ class MeshExport {
     MeshSettings settings = meshSettingsOf(output_, report_);
     const auto withHeights = [&](Rect cells, const auto& use) {
       const Piece piece = heights.read(around(cells));
-      const std::size_t held = (heights.isOnDisk() ? piece.cells : heights.cells()).size().cells() * sizeof(float);
-      settings.memory = bytesLeftBy(
-          held + (heights_.terrain().backend().device() == Device::cpu ? heights_.terrain().bytesResident() : 0));
+      const Terrain& terrain = heights_.terrain();
+      settings.memory = bytesLeftBy(terrain.room()->claimed() + piece.own.size().cells() * sizeof(float) +
+                                    (terrain.backend().device() == Device::cpu ? terrain.bytesResident() : 0));
       use(GridHeights(piece, report_.grid.size));
     };
     if (searches)

@@ -99,7 +99,7 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
       throw FileError(*notes, "Unreal looks here for the heightmap's size, and it is some other file; move it away");
     }
   }
-  refuseOutputsAmongInputs(paths, inputs, stack);
+  refuseOutputsAmongInputs(paths, inputs, stack, output.tiles.value_or(Size{}).cells() > 1);
   if (output.tiles) refuseStrayTiles(output, suffixes);
   return paths;
 }

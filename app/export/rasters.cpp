@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "app/export/maps.hpp"
+#include "app/export/piece_writer.hpp"
 #include "app/export/presets.hpp"
 #include "app/export/raster_set.hpp"
 #include "app/stack/names.hpp"
-#include "app/support/background.hpp"
 
 namespace heightstack {
 namespace {
@@ -97,18 +97,15 @@ class RasterExport {
     files_.startStream(run, {.type = format_.type, .range = greys});
     HeightRange range;
     try {
-      Piece written;
-      Background writing;
+      PieceWriter writer([&](const Piece& rows) { files_.stream(rows); });
       terrain_.forEachPiece(run.cells, progress_, [&](Rect cells) {
         Piece piece = Piece::fresh(cells, SampleType::f32);
         terrain_.buildHeights(piece);
         range = range.joinedWith(piece.range());
         if ((range.voids > 0 && !format_.holdsVoids) || (greys && !fits(range, *greys))) throw CannotStream();
-        writing.wait();
-        written = greys ? Piece::of(cells, quantised(piece.rows, *greys)) : std::move(piece);
-        writing.start([&] { files_.stream(written); });
+        writer.take(greys ? Piece::of(cells, quantised(piece.rows, *greys)) : std::move(piece));
       });
-      writing.wait();
+      writer.finish();
     } catch (const CannotStream&) {
       files_.dropStream();
       return false;

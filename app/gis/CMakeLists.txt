@@ -1,10 +1,10 @@
-heightstack_library(gis gis.cpp ground.cpp reproject.cpp)
+heightstack_library(gis common_crs.cpp gis.cpp ground.cpp reproject.cpp)
 target_link_libraries(heightstack_gis PUBLIC heightstack_raster)
 target_compile_definitions(heightstack_gis PRIVATE HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 
 # GDAL links a hundred libraries, which take longer to load than most jobs take. It is loaded when a file needs it.
 if(GDAL_FOUND)
-  add_library(heightstack_gdal MODULE gdal/crs.cpp gdal/dataset.cpp gdal/geo_keys.cpp gdal/module.cpp gdal/netcdf_axes.cpp gdal/raster_reader.cpp gdal/start.cpp gdal/vrt_pieces.cpp)
+  add_library(heightstack_gdal MODULE common_crs.cpp gdal/crs.cpp gdal/dataset.cpp gdal/geo_keys.cpp gdal/module.cpp gdal/netcdf_axes.cpp gdal/raster_reader.cpp gdal/start.cpp gdal/vrt_pieces.cpp)
   heightstack_configure(heightstack_gdal)
   target_link_libraries(heightstack_gdal PRIVATE heightstack_raster GDAL::GDAL)
   set_target_properties(heightstack_gdal PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heightstack")

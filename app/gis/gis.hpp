@@ -35,6 +35,15 @@ struct GeoKeys {
   std::vector<std::uint16_t> directory;
   std::vector<double> doubles;
   std::string text;
+
+  /// Of a key that is one whole number.
+  std::optional<int> valueOf(int key) const {
+    for (std::size_t at = 4; at + 4 <= directory.size(); at += 4) {
+      if (directory[at] == key && directory[at + 1] == 0) return directory[at + 3];
+    }
+    return std::nullopt;
+  }
+  auto operator<=>(const GeoKeys&) const = default;
 };
 
 /// Any thread may call any function. None of them reaches the network.

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "app/gis/gis.hpp"
+#include "app/gis/common_crs.hpp"
 
 namespace heightstack {
 namespace {
@@ -38,6 +38,7 @@ Point groundCellSize(const Georeference& place, Size size) {
   // A little off the middle, which may be a pole, and a short way, so that coarse cells are measured there too.
   constexpr double step = 0.02;
   const Point middle{size.width / 2.0 + (crs.geographic ? 0 : 0.5), size.height / 2.0};
+  if (isTrueToScale(crs, place.transform(middle))) return nominal;
   std::array ends{place.transform({middle.x - step / 2, middle.y}), place.transform({middle.x + step / 2, middle.y}),
                   place.transform({middle.x, middle.y - step / 2}), place.transform({middle.x, middle.y + step / 2})};
   if (!crs.geographic) {

@@ -16,6 +16,7 @@ heightstack_library(io
   formats/exr.cpp
   formats/exr_writer.cpp
   formats/gdal_formats.cpp
+  formats/geotiff.cpp
   formats/hgt.cpp
   formats/netcdf_length.cpp
   formats/pgm.cpp

@@ -6,6 +6,7 @@
 
 #include "app/gis/gis.hpp"
 #include "app/io/formats.hpp"
+#include "app/io/formats/vrt_writer.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/io/tile_places.hpp"
 #include "app/support/errors.hpp"
@@ -46,6 +47,8 @@ std::vector<fs::path> drawnOnBy(const fs::path& file) {
 }
 
 bool drawsOn(const fs::path& file, const fs::path& folder) {
+  if (std::error_code unequal; hasExtensionAmong(file, ".vrt") && isOwnVrt(file) && !is_symlink(file))
+    return equivalent(absolute(file).parent_path(), folder, unequal);
   return std::ranges::any_of(drawnOnBy(file), [&](const fs::path& source) {
     std::error_code unequal;
     return isHeightmapName(source) && equivalent(source.parent_path(), folder, unequal);

@@ -165,7 +165,8 @@ void nameTilesByFolder(Stack& stack) {
   }
 }
 
-void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack) {
+void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack,
+                              bool areTiles) {
   // A file has the same stamp by any of its names.
   std::map<FileStamp, fs::path> existing;
   for (const fs::path& output : outputs) existing.emplace(stampOf(output), output);
@@ -197,8 +198,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
   refuseWithin(outputs.front(), folders);
   // A subfolder that holds one set of tiles is a layer too.
   const fs::path subfolder = absolute(outputs.front()).lexically_normal().parent_path();
-  if (outputs.size() > 1 && tileNameOf(outputs.front()) && !isExcluded(subfolder, inputs))
-    refuseWithin(subfolder, inputs.paths);
+  if (areTiles && !isExcluded(subfolder, inputs)) refuseWithin(subfolder, inputs.paths);
 }
 
 }  // namespace heightstack

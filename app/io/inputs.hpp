@@ -41,6 +41,7 @@ bool isHeightmapName(const std::filesystem::path& file);
 
 /// Throws FileError if writing these files, which lie in one folder, would replace an input or add a layer to an input
 /// folder.
-void refuseOutputsAmongInputs(std::span<const std::filesystem::path> outputs, const Inputs& inputs, const Stack& stack);
+void refuseOutputsAmongInputs(std::span<const std::filesystem::path> outputs, const Inputs& inputs, const Stack& stack,
+                              bool areTiles = false);
 
 }  // namespace heightstack

@@ -6,17 +6,14 @@ namespace heightstack {
 
 /// A view of a grid's heights, which need hold only those that are looked at.
 struct GridHeights {
-  GridHeights(const Piece& held, Size grid) : cells(held.floats().readOnly()), size(grid) {}
+  GridHeights(const Piece& piece, Size grid)
+      : held{piece.cells, piece.rows}, cells(piece.floats().readOnly()), size(grid) {}
   explicit GridHeights(const Rows& whole) : GridHeights({Rect::of(whole.size), whole}, whole.size) {}
 
   float of(Cell cell) const { return *cells.at(cell.column, cell.row); }
-  HeightRange rangeWithin(Rect part) const {
-    HeightRange range;
-    for (int y = part.top; y < part.bottom; ++y)
-      range = range.joinedWith(cpuBackend().heightRange(cells.at(part.left, y), part.size().width, 1));
-    return range;
-  }
+  HeightRange rangeWithin(Rect part) const { return Piece{part, held.part(part)}.range(); }
 
+  Piece held;
   Field<const float> cells;
   Size size;
 };

@@ -70,18 +70,6 @@ struct Crs {
   bool operator==(const Crs&) const = default;
 };
 
-/// Longitude and latitude, spelt out, since loading GDAL to look them up takes longer than reading an SRTM tile.
-inline Crs wgs84() {
-  return {
-      .wkt =
-          R"(GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
-          R"(UNIT["degree",0.0174532925199433],AXIS["Latitude",NORTH],AXIS["Longitude",EAST],AUTHORITY["EPSG","4326"]])",
-      .name = "WGS 84 (EPSG:4326)",
-      .code = "EPSG:4326",
-      .geographic = true,
-      .unit = std::numbers::pi / 180};
-}
-
 /// From columns and rows to coordinates, in GDAL's order. Cell (0, 0) spans from 0 to 1, with its sample at the middle.
 struct Affine {
   std::array<double, 6> terms{0, 1, 0, 0, 0, 1};

@@ -11,11 +11,13 @@ namespace {
 
 constexpr float shallowestMarker = -9999;
 constexpr float largestHeight = 1e30f;
+constexpr int longestRunOfGround = 256;
 
 bool isMarker(float value) { return value == -9999 || value == -32767 || value == -32768 || value == -99999; }
 
 /// Whether the markers [first, end) of a row are ground: most of the heights beside and above them are within 5%.
 bool isGround(std::span<const float> row, std::span<const float> above, int first, int end) {
+  if (end - first > longestRunOfGround) return false;
   int heights = 0;
   int deep = 0;
   const auto weigh = [&](float value) {
@@ -38,7 +40,6 @@ class MarkerReader final : public CellwiseReader {
 
   void prepare(const ReadScope& scope) override {
     // A run of markers is judged by the row above it, and by its ends.
-    constexpr int longestRunOfGround = 256;
     const Rect cells = scope.cells;
     CellwiseReader::prepare(
         {{cells.left - longestRunOfGround, cells.top - 1, cells.right + longestRunOfGround, cells.bottom}, scope.room});

@@ -23,6 +23,7 @@ class Room : public std::enable_shared_from_this<Room> {
   /// Null if there is too little left.
   Claim claim(std::size_t bytes);
   bool has(std::size_t bytes) const { return bytes <= left_; }
+  std::size_t claimed() const { return bytes_ - left_; }
   /// How much of a raster on disk to work on at a time.
   std::size_t pieceBytes() const;
 

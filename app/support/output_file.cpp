@@ -46,6 +46,8 @@ constexpr std::string_view temporaryPrefix = ".heightstack-";
 
 /// Removes what runs that were killed left half written.
 void sweep(const fs::path& folder) {
+  const FileHandle lock(std::fopen(folder.c_str(), "r"));
+  if (!lock || !tryToLock(lock.get())) return;
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
     const std::string name = file.filename().string();
@@ -138,7 +140,7 @@ void Commit::add(OutputFile& file, std::span<const Companion> companions) {
     const fs::path& target = replacement ? replacement->target_ : path;
     const bool wasThere = isThere(target);
     if (replacement && (!isThere(file.target_) || (wasThere && haveSameBytes(replacement->temporary_, target)))) {
-      moves_.push_back({replacement->temporary_, target, replacement});
+      (isThere(file.target_) ? after : moves_).push_back({replacement->temporary_, target, replacement});
       continue;
     }
     if (replacement) {
@@ -154,6 +156,9 @@ void Commit::add(OutputFile& file, std::span<const Companion> companions) {
 
 void Commit::run() {
   const std::scoped_lock lock(uncommitted().mutex);
+  // The other process keeps this lock, so that no later run sweeps away what it has yet to move.
+  const FileHandle folder(temporaries_.empty() ? nullptr : std::fopen(temporaries_[0].parent_path().c_str(), "r"));
+  if (folder) lockShared(folder.get());
   const auto step = [&](std::size_t i) { return make(moves_[i]); };
   // What the other process could not do is tried again here, where the cause can be told.
   for (std::size_t i = moves_.size() > 1 ? stepShielded(moves_.size(), step) : 0; i < moves_.size(); ++i) {

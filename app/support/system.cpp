@@ -169,6 +169,8 @@ std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t
 
 bool tryToLock(std::FILE* file) { return flock(fileno(file), LOCK_EX | LOCK_NB) == 0; }
 
+void lockShared(std::FILE* file) { flock(fileno(file), LOCK_SH); }
+
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 bool matchesGlob(const std::string& name, const std::string& glob) {

@@ -1,7 +1,5 @@
 #include "app/terrain/band_loader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -39,14 +37,11 @@ BandLoader::BandLoader(const Stack& stack, const Site& site, Sources& sources, c
     : stack_(stack),
       site_(site),
       resources_(resources),
-      shares_(resources),
-      room_(std::make_shared<Room>(shares_.room)),
-      feeds_(feedsOf(stack, site, sources, true)) {
+      feeds_(feedsOf(stack, site, sources, true)),
+      shares_(sharesFor(feeds_, resources)),
+      room_(std::make_shared<Room>(shares_.room)) {
   std::vector<PlaneShape> shapes;
-  for (Feed& feed : feeds_) {
-    shares_.checkHolds(feed.workingBytes(), feed.path());
-    feed.claimPlanes(shapes);
-  }
+  for (Feed& feed : feeds_) feed.claimPlanes(shapes);
   const Demand demand = demandOf(stack, site.grid, feeds_);
   choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
 
@@ -71,22 +66,7 @@ void BandLoader::moveToCpu(const std::string& reason) {
 }
 
 void BandLoader::forEachFeed(const std::function<void(std::size_t)>& work) {
-  std::size_t most = 1;
-  int files = 1;
-  for (const Feed& feed : feeds_) {
-    most = std::max(most, feed.workingBytes());
-    files = std::max(files, feed.openFiles());
-  }
-  forEachInOrder(feeds_.size(), work, std::min(shares_.readers / most, mostOpenFiles() / 2 / files));
-}
-
-void BandLoader::readWhileCudaStarts(Progress& progress) {
-  forEachFeed([&](std::size_t i) {
-    Feed& feed = feeds_[i];
-    if (!isStarting(choice_) || feed.bytes() > mostBytesToReadAhead || !room_->has(feed.bytes())) return;
-    feed.start({feed.all(), room_});
-    feed.setAside(progress);
-  });
+  forEachInOrder(feeds_.size(), work, shares_.readersAtOnce());
 }
 
 void BandLoader::allocate(Progress& progress) {
@@ -181,7 +161,11 @@ void BandLoader::runStrip(const std::vector<Rect>& strip, Progress& progress, co
 
 void BandLoader::forEachBand(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run) {
   if (area.empty()) return;
-  if (area == Rect::of(site_.grid.size) && !store_) readWhileCudaStarts(progress);
+  if (area == Rect::of(site_.grid.size) && !store_) {
+    forEachFeed([&](std::size_t i) {
+      if (isStarting(choice_)) feeds_[i].readAhead(room_, progress);
+    });
+  }
   allocate(progress);
   plan_->useLayers(layers);
   prepare(area, progress);

@@ -21,7 +21,6 @@ class BandLoader {
   /// For when the GPU has failed. An area is then still cut into the same bands.
   void moveToCpu(const std::string& reason);
 
-  const HostShares& shares() const { return shares_; }
   const std::shared_ptr<Room>& room() const { return room_; }
   /// Whether bands span the grid.
   bool takesWholeRows(Progress& progress);
@@ -38,7 +37,6 @@ class BandLoader {
 
   /// On as many threads as there is memory for their readers.
   void forEachFeed(const std::function<void(std::size_t)>& work);
-  void readWhileCudaStarts(Progress& progress);
   void allocate(Progress& progress);
   void prepare(Rect area, Progress& progress);
   void runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run);
@@ -47,9 +45,9 @@ class BandLoader {
   const Stack& stack_;
   const Site& site_;
   Resources resources_;
+  std::vector<Feed> feeds_;
   HostShares shares_;
   std::shared_ptr<Room> room_;
-  std::vector<Feed> feeds_;
   std::unique_ptr<BandPlan> plan_;
   bool isPlanned_ = false;
   std::shared_future<BackendChoice> choice_;

@@ -47,7 +47,7 @@ std::size_t BandPlan::choosePassages(const HostShares& shares, std::size_t store
   std::size_t forResidents = storeBytes / 2;
   std::size_t forReaders = shares.readers;
   const auto take = [](std::size_t& left, std::size_t wanted) { return wanted <= left && (left -= wanted, true); };
-  const std::size_t widest = shapes_.empty() ? 0 : bytesOf(std::ranges::max(shapes_, {}, &PlaneShape::type).type);
+  const std::size_t widest = bytesOf(widestOf(shapes_));
   const auto takeResident = [&](const Feed& feed) {
     const std::size_t widened = feed.all().size().cells() * widest * feed.planeCount();
     return take(forResidents, layout_ == Layout::array ? widened : feed.bytes());
@@ -89,8 +89,10 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
   for (std::size_t i = 0; i < feeds_.size(); ++i) {
     if (passages_[i] == Passage::streamed) blockRows = std::max(blockRows, feeds_[i].raster()->header.blockRows);
   }
+  // Each band costs each layer a little, however few its cells.
+  const std::size_t usual = std::max(usualBandBytes, feeds_.size() * (128 << 10));
   // A band that cuts a file's blocks costs a copy of them.
-  while (bytesForParts_ > std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usualBandBytes)) {
+  while (bytesForParts_ > std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usual)) {
     const Size shorter{band_.width, divideUp(band_.height, 2)};
     if (takeIfUnder(0.75, shorter)) continue;
     if (bytesForParts_ <= most) return;

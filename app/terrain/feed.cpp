@@ -132,6 +132,13 @@ void Feed::setAside(Progress& progress) {
   if (hasRim()) measureRim();
 }
 
+void Feed::readAhead(const std::shared_ptr<Room>& room, Progress& progress) {
+  constexpr std::size_t mostBytes = 128 << 20;
+  if (bytes() > mostBytes || !room->has(bytes())) return;
+  start({all(), room});
+  setAside(progress);
+}
+
 void Feed::measureRim() {
   const Sheet rim(all(), SampleType::f32, scope_.room);
   std::size_t voids = 0;
@@ -190,6 +197,12 @@ void Feed::show(const std::shared_ptr<const PlaneStore>& store) {
   raster.rim.reset();
   if (hasRim() && hasVoids_) raster.rim = {store, firstPlane_ + planeCount() - 1};
   if (wantsSurvey_) raster.sighting = seen_;
+}
+
+HostShares sharesFor(const std::vector<Feed>& feeds, const Resources& resources) {
+  HostShares shares(resources);
+  for (const Feed& feed : feeds) shares.admit(feed.source().plan->header, feed.workingBytes(), feed.path());
+  return shares;
 }
 
 std::vector<Feed> feedsOf(const Stack& stack, const Site& site, Sources& sources, bool onlyUsed) {

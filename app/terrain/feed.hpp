@@ -6,6 +6,7 @@
 
 #include "app/raster/sheet.hpp"
 #include "app/support/progress.hpp"
+#include "app/terrain/resources.hpp"
 #include "app/terrain/sources.hpp"
 
 namespace heightstack {
@@ -45,6 +46,8 @@ class Feed {
   void start(const ReadScope& scope);
   /// Reads all of those now, unless it has, so that they can be written in any order with no file open.
   void setAside(Progress& progress);
+  /// For while there is no store to write to: sets all of it aside, if it is small enough.
+  void readAhead(const std::shared_ptr<Room>& room, Progress& progress);
   /// Fastest from north to south.
   void write(PlaneStore& store, Rect samples, Progress& progress);
   /// Closes its files, and drops what it has set aside.
@@ -76,6 +79,9 @@ class Feed {
   PlaneBuffer spare_;
   std::vector<Sheet> aside_;
 };
+
+/// The budget on the host, with room to read each of them. Throws OutOfMemory.
+HostShares sharesFor(const std::vector<Feed>& feeds, const Resources& resources);
 
 /// One for each raster that the stack's layers need and `sources` lacks: all layers, or only those in use.
 std::vector<Feed> feedsOf(const Stack& stack, const Site& site, Sources& sources, bool onlyUsed);

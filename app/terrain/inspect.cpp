@@ -46,15 +46,13 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
   throwIfClashing(stack, plan);
 
   const std::vector<HeldSource>& files = sources.all();
-  const HostShares shares(resources);
-  const auto room = std::make_shared<Room>(shares.room);
-  std::size_t workingBytes = 1;
+  HostShares shares(resources);
   for (const HeldSource& file : files) {
     if (!file.plan) continue;
     progress.expect(file.plan->header.size.cells());
-    shares.checkHolds(file.plan->header.workingBytes, file.plan->path);
-    workingBytes = std::max(workingBytes, file.plan->header.workingBytes);
+    shares.admit(file.plan->header, file.plan->header.workingBytes, file.plan->path);
   }
+  const auto room = std::make_shared<Room>(shares.room);
   std::vector<Survey> surveys(files.size());
   std::vector<std::size_t> levelsOf(files.size());
   const auto readThrough = [&](std::size_t i) {
@@ -69,7 +67,7 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
     });
     levelsOf[i] = levels.ifOnlyEightBits(header.size);
   };
-  forEachInOrder(files.size(), readThrough, shares.readers / workingBytes);
+  forEachInOrder(files.size(), readThrough, shares.readersAtOnce());
 
   std::optional<std::size_t> base;
   for (std::size_t i = 0; i < count; ++i) {

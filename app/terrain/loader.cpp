@@ -32,15 +32,14 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
   const std::shared_future<BackendChoice> allocated = startChoosing(
       backend ? Resources{Device::cpu} : resources, demand, [&] { return allocate(resources, backend, demand); });
   for (const Feed& feed : feeds_) progress.expect(feed.all().size().cells());
-  const HostShares shares(resources);
+  const HostShares shares = sharesFor(feeds_, resources);
   const auto room = std::make_shared<Room>(shares.room);
   std::vector<std::string> problems(feeds_.size());
-  forEachInOrder(feeds_.size(), [&](std::size_t i) {
+  const auto read = [&](std::size_t i) {
     Feed& feed = feeds_[i];
     try {
-      shares.checkHolds(feed.workingBytes(), feed.path());
+      if (isStarting(allocated)) feed.readAhead(room, progress);
       feed.start({feed.all(), room});
-      if (isStarting(allocated) && feed.bytes() <= mostBytesToReadAhead) feed.setAside(progress);
       allocated.get();
       feed.write(*store_, feed.all(), progress);
       feed.release();
@@ -53,7 +52,8 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
       if (purpose_ != Purpose::editing || progress.isCancelled()) throw;
       problems[i] = failure.what();
     }
-  });
+  };
+  forEachInOrder(feeds_.size(), read, shares.readersAtOnce());
 
   for (std::size_t i = 0; i < feeds_.size(); ++i) {
     if (problems[i].empty()) feeds_[i].source().rasters.push_back(feeds_[i].raster());

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/support/system.hpp"
+
 namespace heightstack {
 namespace {
 
@@ -85,11 +87,22 @@ std::string describeBudget(std::size_t budget, const Resources& resources) {
 HostShares::HostShares(const Resources& resources)
     : whole(budgetOn(cpuBackend(), resources)), limit(describeBudget(whole, resources)) {}
 
-void HostShares::checkHolds(std::size_t workingBytes, const std::filesystem::path& file) const {
-  if (workingBytes <= whole + (96 << 20)) return;
-  throw OutOfMemory(
-      fmt::format("{}: not enough memory: reading it takes {} at once, and {}; a TIFF in tiles takes far less",
-                  file.string(), describeBytes(workingBytes), limit));
+void HostShares::admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file) {
+  if (workingBytes > whole + (96 << 20)) {
+    throw OutOfMemory(fmt::format("{}: not enough memory: reading it takes {} at once, and {}{}", file.string(),
+                                  describeBytes(workingBytes), limit,
+                                  header.openFiles > 1 ? "" : "; a TIFF in tiles takes less"));
+  }
+  mostBytes_ = std::max(mostBytes_, workingBytes);
+  mostFiles_ = std::max<std::size_t>(mostFiles_, header.openFiles);
+  const std::size_t excess = workingBytes - std::min(workingBytes, readers);
+  readers += excess;
+  store -= std::min(store, excess / 5 * 3);
+  room -= std::min(room, excess / 5 * 2);
+}
+
+std::size_t HostShares::readersAtOnce() const {
+  return std::min(readers / mostBytes_, mostOpenFiles() / 2 / mostFiles_);
 }
 
 }  // namespace heightstack

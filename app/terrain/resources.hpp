@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 
+#include "app/raster/reader.hpp"
 #include "kernels/backend.hpp"
 
 namespace heightstack {
@@ -50,8 +51,6 @@ BackendChoice chooseBackend(const Resources& resources, const Demand& demand);
 std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
                                                 std::function<BackendChoice()> choose);
 bool isStarting(const std::shared_future<BackendChoice>& choice);
-/// Of one file, while there is nowhere to upload it to.
-inline constexpr std::size_t mostBytesToReadAhead = 128 << 20;
 
 /// Whether work that failed so on this back end may succeed on the CPU.
 bool mayBlameGpu(const std::exception& failure, const Backend& backend);
@@ -73,8 +72,14 @@ struct HostShares {
   std::size_t readers = whole / 8 * 3 + (48 << 20);
   std::string limit;
 
-  /// Throws OutOfMemory unless a file that takes so much to read can be read, by itself.
-  void checkHolds(std::size_t workingBytes, const std::filesystem::path& file) const;
+  /// Makes way for a file that takes so much to read. Throws OutOfMemory if it cannot be read even by itself.
+  void admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file);
+  /// Of the files that have been admitted.
+  std::size_t readersAtOnce() const;
+
+ private:
+  std::size_t mostBytes_ = 1;
+  std::size_t mostFiles_ = 1;
 };
 
 }  // namespace heightstack

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include "app/ui/widget_places.hpp"
 
@@ -71,12 +72,12 @@ class DecimalCommas {
   DecimalCommas(const DecimalCommas&) = delete;
   DecimalCommas& operator=(const DecimalCommas&) = delete;
   ~DecimalCommas() {
-    if (!queue_.empty()) queue_ = typed_;
+    if (!queue_.empty()) std::ranges::copy(typed_, queue_.begin());
   }
 
  private:
   ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;  ///< The field that has the focus empties it.
-  ImVector<ImWchar> typed_ = queue_;
+  std::vector<ImWchar> typed_{queue_.begin(), queue_.end()};
 };
 
 /// Records where the last widget was drawn.

@@ -30,8 +30,19 @@ std::size_t availableHostMemory() {
   for (std::string key, rest; meminfo >> key >> kibibytes && std::getline(meminfo, rest);) {
     if (key == "MemAvailable:") available = kibibytes * 1024;
   }
-  std::size_t limit = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> limit) available = std::min(available, limit);
+  // A container or a batch job is limited by its control group, or by one above that, in either version's files.
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool isOld = line.find(":memory:") != std::string::npos;
+    if (!isOld && !line.starts_with("0::")) continue;
+    const std::string root = isOld ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
+    for (std::string group = line.substr(line.rfind(':') + 1) + "/"; group.find('/') != std::string::npos;) {
+      group.resize(group.rfind('/'));
+      std::size_t limit = 0;
+      if (std::ifstream(root + group + (isOld ? "/memory.limit_in_bytes" : "/memory.max")) >> limit)
+        available = std::min(available, limit);
+    }
+  }
   return available;
 }
 

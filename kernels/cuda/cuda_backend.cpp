@@ -1,5 +1,6 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <memory>
@@ -66,7 +67,7 @@ std::string reasonFor(cudaError_t status) {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend() {
+  explicit CudaBackend(cudaStream_t stream) : stream_(stream) {
     int device = 0;
     cudaError_t status = cudaGetDevice(&device);
     if (status == cudaSuccess) status = gpu::checkKernelsLoad();
@@ -99,11 +100,11 @@ class CudaBackend final : public Backend {
     finish();
   }
 
-  void finish() override { checkCuda(cudaStreamSynchronize(cudaStreamPerThread), "finish its work"); }
+  void finish() override { checkCuda(cudaStreamSynchronize(stream_), "finish its work"); }
 
   void duplicate(std::span<const std::byte> source, std::byte* target) override {
     if (source.empty()) return;
-    checkCuda(cudaMemcpyAsync(target, source.data(), source.size(), cudaMemcpyDefault, cudaStreamPerThread), "copy");
+    checkCuda(cudaMemcpyAsync(target, source.data(), source.size(), cudaMemcpyDefault, stream_), "copy");
   }
 
   void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) override {
@@ -121,40 +122,39 @@ class CudaBackend final : public Backend {
     constexpr int mostLayersInOnePass[] = {64, 20, 0};
     if (job.vertices.data == nullptr || job.layerCount <= mostLayersInOnePass[static_cast<int>(job.scope)] ||
         job.rect.empty()) {
-      gpu::launchBuildTerrain(job, cudaStreamPerThread);
+      gpu::launchBuildTerrain(job, stream_);
       return;
     }
     const Rect needed = neededFor(job, job.rect);
-    thread_local ScratchHeights scratch;
-    const Field<float> heights = scratch.over(*this, needed);
+    const Field<float> heights = scratch_.local().over(*this, needed);
     TerrainJob first = job;
     first.rect = needed;
     first.heights = heights;
     first.vertices = {};
-    gpu::launchBuildTerrain(first, cudaStreamPerThread);
+    gpu::launchBuildTerrain(first, stream_);
     TerrainJob second = job;
     second.layerCount = 0;
     second.topLayers = {};
     second.scope = Scope::sums;
     second.beneath = heights.readOnly();
-    gpu::launchBuildTerrain(second, cudaStreamPerThread);
+    gpu::launchBuildTerrain(second, stream_);
   }
 
   HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) override {
     std::size_t scratchBytes = 0;
-    gpu::launchHeightRange(heights, count, stride, nullptr, nullptr, scratchBytes, cudaStreamPerThread);
+    gpu::launchHeightRange(heights, count, stride, nullptr, nullptr, scratchBytes, stream_);
     const Buffer<std::byte> scratch(*this, std::max<std::size_t>(scratchBytes, 1));
     const Buffer<HeightRange> result(*this, 1);
-    gpu::launchHeightRange(heights, count, stride, result.data(), scratch.data(), scratchBytes, cudaStreamPerThread);
+    gpu::launchHeightRange(heights, count, stride, result.data(), scratch.data(), scratchBytes, stream_);
     return result.downloaded().front();
   }
 
   double secondsFor(const std::function<void()>& work) override {
     const Event start = makeEvent();
     const Event stop = makeEvent();
-    checkCuda(cudaEventRecord(start.get(), cudaStreamPerThread), "start a timer");
+    checkCuda(cudaEventRecord(start.get(), stream_), "start a timer");
     work();
-    checkCuda(cudaEventRecord(stop.get(), cudaStreamPerThread), "stop a timer");
+    checkCuda(cudaEventRecord(stop.get(), stream_), "stop a timer");
     checkCuda(cudaEventSynchronize(stop.get()), "finish its work");
     float milliseconds = 0;
     checkCuda(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read a timer");
@@ -170,7 +170,9 @@ class CudaBackend final : public Backend {
     return staging;
   }
 
+  cudaStream_t stream_;
   std::string name_;
+  tbb::enumerable_thread_specific<ScratchHeights> scratch_;
   std::mutex mutex_;
   std::vector<Staging> idleStaging_;
 };
@@ -178,8 +180,10 @@ class CudaBackend final : public Backend {
 }  // namespace
 
 Backend& cudaBackend() {
-  static CudaBackend backend;
+  static CudaBackend backend(cudaStreamPerThread);
   return backend;
 }
+
+std::unique_ptr<Backend> cudaBackendOn(cudaStream_t stream) { return std::make_unique<CudaBackend>(stream); }
 
 }  // namespace heightstack

@@ -11,13 +11,13 @@ import tempfile
 import time
 from pathlib import Path
 
+from timing import write_fractal
+
 
 def stack_of(folder: Path, side: int, layers: int, extension: str) -> Path:
     source = folder / f"{side}{extension}"
     if not source.exists():
-        recipe = folder / "noise.toml"
-        recipe.write_text(f"size = [{side}, {side}]\nextent = {side}\n[[layer]]\nnoise = {{ octaves = 8 }}\n")
-        subprocess.run(["heightstack", "build", recipe, "-o", source, "--quiet"], check=True, capture_output=True)
+        write_fractal(source, f"{side}x{side}")
     stack = folder / f"{side}_{layers}"
     stack.mkdir()
     for layer in range(layers):

@@ -131,6 +131,7 @@ TEST_F(BadInputTest, AnUnwritableOutput) {
 TEST_F(BadInputTest, AnOutputAmongTheInputs) {
   expectFailure({"build", in, "-o", scratch / "in/1.png"}, {"1.png: ", "one of the inputs"});
   expectFailure({"render", in + "/", "-o", scratch / "in/../in/new.png"}, {"new.png: ", "next run"});
+  expectFailure({"build", in, "-o", scratch / "in/tiles/t.tif", "--tiles", "2x2", "--part", "1/4"}, {"next run"});
   EXPECT_EQ(run({"build", in, "-o", scratch / "in/new.png", "--exclude", "new.*"}).status, 0);
 }
 

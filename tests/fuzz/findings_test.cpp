@@ -7,7 +7,7 @@ namespace {
 
 TEST(FuzzFindingsTest, AreReadOrRefused) {
   int count = 0;
-  for (const fs::path& finding : fs::directory_iterator(HEIGHTSTACK_FINDINGS)) {
+  for (const fs::path& finding : fs::directory_iterator(HEIGHTSTACK_SOURCE "/tests/fuzz/findings")) {
     const Scratch scratch;
     EXPECT_NO_THROW(feedParser(finding.extension().string().substr(1), readText(finding), scratch.path())) << finding;
     ++count;

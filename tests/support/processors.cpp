@@ -19,6 +19,10 @@ std::vector<Processor> everyInstructionSet() {
   std::vector<Processor> processors;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
     processors.push_back({.instructionSet = target});
+#ifdef HEIGHTSTACK_SANITIZED
+  // The widest vectors reach furthest past the end of a row, and the rest would double the time.
+  processors.resize(std::min<std::size_t>(processors.size(), 2));
+#endif
   return processors;
 }
 

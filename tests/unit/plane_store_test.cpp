@@ -1,9 +1,11 @@
 #include "kernels/plane_store.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "app/raster/raster.hpp"
+#include "kernels/layer_table.hpp"
 #include "tests/support/processors.hpp"
 
 namespace heightstack::test {
@@ -66,6 +68,25 @@ TEST_P(PlaneStoreTest, ArrangesPlanesAsItsLayoutSays) {
   EXPECT_EQ(store.describe(1).arrayOffset, margin + 2 * slice);
   EXPECT_EQ(store.describe(3).arrayOffset, margin + 2 * slice + 64 * 2 * 2);
   EXPECT_EQ(store.bytes() / slice, 3);
+}
+
+TEST_P(PlaneStoreTest, BorrowsRowsThatAreAlignedAndMatchTheGrid) {
+  const Grid grid{{20, 3}};
+  std::vector<float> samples(48 * 3);
+  std::iota(samples.begin(), samples.end(), 0);
+  const auto own = Buffer<float>::uploaded(backend(), samples);
+  const auto layerOf = [&](std::size_t pitch) {
+    return LayerRecipe{.heights = PlaneUse{PlaneStore::borrow(backend(), own.data(), grid.size, f32, 4 * pitch)}};
+  };
+  LayerTable table(backend(), grid);
+  table.assign(std::array{layerOf(32), layerOf(48)});
+  const Buffer<float> heights(backend(), grid.size.cells());
+  TerrainJob job = table.job();
+  job.heights = Field<float>::over(job.rect, heights.data());
+  table.run(job);
+  EXPECT_EQ(heights.downloaded().back(), (2 * 32 + 19) + (2 * 48 + 19));
+  EXPECT_THROW(layerOf(20), std::invalid_argument);
+  EXPECT_THROW(LayerTable(backend(), {{40, 6}}).assign(std::array{layerOf(32)}), std::invalid_argument);
 }
 
 TEST_P(PlaneStoreTest, ReportsTooLittleMemoryAndCarriesOn) {

@@ -3,7 +3,6 @@
 #include <cpl_string.h>
 #include <fmt/core.h>
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -48,18 +47,6 @@ void describeHeights(const OGRSpatialReference& reference, Crs& crs) {
     vertical.SetRoot(metric->Clone());
   }
   crs.verticalWkt = wktOf(vertical, "WKT2_2019");
-}
-
-/// PROJ searches its database for each of these answers, and a stack asks the same for every file.
-template <class Answer, class Find>
-Answer remembered(const Crs& a, const Crs& b, const Find& find) {
-  static std::mutex mutex;
-  // Never destroyed, since PROJ's context for this thread may be gone by then.
-  static auto& answers = *new std::map<std::pair<std::string, std::string>, Answer>;
-  const std::scoped_lock lock(mutex);
-  const std::pair key(a.wkt, b.wkt);
-  if (!answers.contains(key)) answers.emplace(key, find());
-  return answers.at(key);
 }
 
 class Transformer {

@@ -3,6 +3,9 @@
 
 #include <ogr_spatialref.h>
 
+#include <map>
+#include <mutex>
+
 #include "app/raster/warp.hpp"
 
 namespace heightstack::gdal {
@@ -19,5 +22,17 @@ std::string wktOf(const OGRSpatialReference& reference, const std::string& forma
 
 bool areSame(const Crs& a, const Crs& b);
 Mapping transformation(const Crs& from, const Crs& to);
+
+/// PROJ searches its database for each of these answers, and a stack asks the same for every file.
+template <class Answer, class Find>
+Answer remembered(const Crs& a, const Crs& b, const Find& find) {
+  static std::mutex mutex;
+  // Never destroyed, since PROJ's context for this thread may be gone by then.
+  static auto& answers = *new std::map<std::pair<std::string, std::string>, Answer>;
+  const std::scoped_lock lock(mutex);
+  const std::pair key(a.wkt, b.wkt);
+  if (!answers.contains(key)) answers.emplace(key, find());
+  return answers.at(key);
+}
 
 }  // namespace heightstack::gdal

@@ -26,7 +26,9 @@ class GdalGis final : public Gis {
   Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }
   std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT2_2019"); }
   std::string esriWktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT1_ESRI"); }
-  GeoKeys geoKeysOf(const Crs& crs) const override { return gdal::geoKeysOf(crs); }
+  GeoKeys geoKeysOf(const Crs& crs) const override {
+    return gdal::remembered<GeoKeys>(crs, {crs.verticalWkt}, [&] { return gdal::geoKeysOf(crs); });
+  }
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/gis/common_crs.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"

@@ -1,7 +1,8 @@
 #include "app/gis/gdal/start.hpp"
 
 #include <cpl_http.h>
-#include <cpl_vsi.h>
+#include <cpl_vsi_virtual.h>
+#include <gdal_frmts.h>
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
@@ -9,21 +10,23 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
+
+// A build of GDAL may lack it.
+#pragma weak GDALRegister_netCDF
 
 namespace heightstack::gdal {
 namespace {
 
-constexpr std::string_view drivers[] = {"AAIGrid", "DTED", "EHdr", "ENVI",   "GS7BG",   "GSAG",    "GSBG", "GTiff",
-                                        "HFA",     "MEM",  "PNG",  "netCDF", "SRTMHGT", "USGSDEM", "VRT"};
 constexpr std::string_view localFileSystems[] = {"/vsigzip/", "/vsimem/", "/vsisubfile/", "/vsizip/"};
 
-void keepOnlyHeightmapDrivers() {
-  GDALAllRegister();
-  for (int i = GDALGetDriverCount(); i-- > 0;) {
-    GDALDriverH driver = GDALGetDriver(i);
-    if (std::ranges::count(drivers, GDALGetDriverShortName(driver)) > 0) continue;
-    GDALDeregisterDriver(driver);
-    GDALDestroyDriver(driver);
+/// Those that go by a header beside the file come last, as in GDAL's own order.
+void registerHeightmapDrivers() {
+  for (void (*add)() :
+       {GDALRegister_VRT, GDALRegister_GTiff, GDALRegister_HFA, GDALRegister_AAIGrid, GDALRegister_DTED,
+        GDALRegister_PNG, GDALRegister_MEM, GDALRegister_netCDF, GDALRegister_GSAG, GDALRegister_GSBG,
+        GDALRegister_GS7BG, GDALRegister_USGSDEM, GDALRegister_SRTMHGT, GDALRegister_ENVI, GDALRegister_EHdr}) {
+    if (add != nullptr) add();
   }
 }
 
@@ -36,7 +39,11 @@ void emptyRemoteFileSystems() {
   nothing.stat = [](void* /*data*/, const char* /*name*/, VSIStatBufL* /*status*/, int /*flags*/) { return -1; };
   nothing.open = [](void* /*data*/, const char* /*name*/, const char* /*access*/) -> void* { return nullptr; };
   for (const std::string& prefix : prefixes) {
-    if (std::ranges::count(localFileSystems, prefix) == 0) VSIInstallPluginHandler(prefix.c_str(), &nothing);
+    if (std::ranges::count(localFileSystems, prefix) > 0) continue;
+    // GDAL forgets the handler that it had, which a leak checker would report.
+    static auto* const replaced = new std::vector<VSIFilesystemHandler*>;
+    replaced->push_back(VSIFileManager::GetHandler(prefix.c_str()));
+    VSIInstallPluginHandler(prefix.c_str(), &nothing);
   }
 }
 
@@ -68,8 +75,6 @@ void refuseRemoteNetCdf() {
 
 void start() {
   CPLSetErrorHandler(CPLQuietErrorHandler);
-  CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
-  CPLSetConfigOption("GDAL_PYTHON_DRIVER_PATH", "disable");
   CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
   CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
   // One big read makes up zeros past the end of a truncated file.
@@ -79,7 +84,7 @@ void start() {
   CPLSetConfigOption("GDAL_NUM_THREADS", "1");
   // Each block is wanted once.
   GDALSetCacheMax64(16 << 20);
-  keepOnlyHeightmapDrivers();
+  registerHeightmapDrivers();
   emptyRemoteFileSystems();
   refuseHttp();
   refuseRemoteNetCdf();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "app/gis/common_crs.hpp"
 #include "app/io/formats/raw.hpp"
 #include "app/raster/stored_samples.hpp"
 #include "app/support/text.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <cstring>
 
 #include "app/support/errors.hpp"
 
@@ -66,6 +67,23 @@ bool TiffHandle::hasTag(std::uint32_t tag) const {
     if (TIFFGetTagListEntry(get(), i) == tag) return true;
   }
   return false;
+}
+
+std::pair<const void*, std::size_t> TiffHandle::valuesOf(std::uint32_t tag, TIFFDataType type) const {
+  const TIFFField* field = hasTag(tag) ? TIFFFindField(get(), tag, type) : nullptr;
+  if (field == nullptr) return {};
+  // Once GDAL is loaded, it has told libtiff of these tags, which are then passed otherwise.
+  const char* first = nullptr;
+  std::uint32_t count = 0;
+  if (TIFFFieldPassCount(field) == 0) {
+    count = type == TIFF_ASCII && TIFFGetField(get(), tag, &first) != 0 ? UINT32_MAX : 0;
+  } else if (TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
+    TIFFGetField(get(), tag, &count, &first);
+  } else if (std::uint16_t few = 0; TIFFGetField(get(), tag, &few, &first) != 0) {
+    count = few;
+  }
+  if (first == nullptr) return {};
+  return {first, type == TIFF_ASCII ? strnlen(first, count) : count};
 }
 
 void TiffHandle::check(bool succeeded) const {

@@ -12,6 +12,21 @@
 
 namespace heightstack {
 
+/// Those of GeoTIFF, and the two of GDAL.
+enum class GeoTag : std::uint16_t {
+  pixelScale = 33550,
+  tiePoint = 33922,
+  matrix = 34264,
+  keyDirectory = 34735,
+  keyDoubles = 34736,
+  keyText = 34737,
+  metadata = 42112,
+  nodata = 42113
+};
+
+/// Says in GDAL's metadata that samples are metres.
+inline constexpr std::string_view metresItem = R"(<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>)";
+
 /// libtiff over one of the program's files, for one thread at a time. Several can read one file at once.
 class TiffHandle {
  public:
@@ -31,13 +46,21 @@ class TiffHandle {
     return value;
   }
 
-  /// For tags that libtiff knows nothing of.
   bool hasTag(std::uint32_t tag) const;
+  /// As text, or a vector of 16-bit numbers or doubles. It is empty if the tag is missing, or of another type.
+  template <class Values>
+  Values list(GeoTag tag) const {
+    using Value = Values::value_type;
+    constexpr TIFFDataType number = std::is_floating_point_v<Value> ? TIFF_DOUBLE : TIFF_SHORT;
+    const auto [first, count] = valuesOf(static_cast<std::uint32_t>(tag), sizeof(Value) == 1 ? TIFF_ASCII : number);
+    return {static_cast<const Value*>(first), static_cast<const Value*>(first) + count};
+  }
 
   /// Throws FileError, with libtiff's reason, unless a call succeeded.
   void check(bool succeeded) const;
 
  private:
+  std::pair<const void*, std::size_t> valuesOf(std::uint32_t tag, TIFFDataType type) const;
   void open(const char* mode);
   tmsize_t transfer(void* data, tmsize_t bytes, bool writing) noexcept;
 

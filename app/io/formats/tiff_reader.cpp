@@ -1,5 +1,5 @@
-// Strips and tiles are decoded here, on all cores. GDAL says what they mean wherever a file has more to say than TIFF
-// can, and decodes the rare layouts.
+// Strips and tiles are decoded here, on all cores. GDAL says what they mean where geotiff.cpp cannot, and decodes the
+// rare layouts.
 #include <libdeflate.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/gis/gis.hpp"
+#include "app/io/formats/geotiff.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/io/formats/tiff_handle.hpp"
 #include "app/io/formats/tiff_predictors.hpp"
@@ -65,16 +65,6 @@ std::optional<StoredType> storedTypeOf(const TiffHandle& tiff) {
   return std::nullopt;
 }
 
-bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
-  // GeoTIFF's scale, tie points and matrix, and GDAL's metadata and nodata.
-  const auto hasTag = [&](std::uint32_t tag) { return tiff.hasTag(tag); };
-  if (std::ranges::any_of(std::array{33550U, 33922U, 34264U, 42112U, 42113U}, hasTag) || exists(gdalNotesOf(path)))
-    return true;
-  return std::ranges::any_of(std::array{".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}, [&](const char* extension) {
-    return exists(fs::path(path).replace_extension(extension));
-  });
-}
-
 RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const fs::path& path) {
   std::uint16_t extraCount = 0;
   const std::uint16_t* extras = nullptr;
@@ -87,19 +77,24 @@ RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const f
       .hasAlpha = extraCount > 0 && blocks.samplesPerPixel > 1 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED};
 }
 
-/// One thread's handle and buffers.
-struct Decoder {
-  explicit Decoder(const InputFile& file) : tiff(file) {}
-
+/// A thread's buffers, which serve every file, since thousands may be open.
+struct Workshop {
   static std::byte* room(Buffer<std::byte>& buffer, std::size_t bytes) {
     if (buffer.size() < bytes) buffer = Buffer<std::byte>(cpuBackend(), bytes + bytes / 8);
     return buffer.data();
   }
 
-  TiffHandle tiff;
   Buffer<std::byte> packed, unpacked, row;
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater{libdeflate_alloc_decompressor(),
                                                                                         libdeflate_free_decompressor};
+};
+
+/// A larger block has buffers of its own.
+constexpr std::size_t largestSharedBlock = 1 << 20;
+
+struct Decoder {
+  const TiffHandle& tiff;
+  Workshop& workshop;
 };
 
 class TiffReader final : public BlockReader {
@@ -108,7 +103,7 @@ class TiffReader final : public BlockReader {
       : file_(std::move(file)),
         storage_(storage),
         blocks_(blocks),
-        decoders_([this] { return std::make_unique<Decoder>(file_); }) {
+        handles_([this] { return std::make_unique<TiffHandle>(file_); }) {
     header_ = std::move(header);
     header_.blockRows = std::min(static_cast<int>(blocks.height), header_.size.height);
     constexpr std::size_t largestBlock = std::size_t{4} << 30;
@@ -117,11 +112,12 @@ class TiffReader final : public BlockReader {
     const auto decoders = std::min<std::size_t>(
         tbb::this_task_arena::max_concurrency(),
         divideUp<std::size_t>(header_.size.width, blocks.width) * (bandRowsOf(header_) / header_.blockRows));
-    header_.workingBytes = decoders * 2 * blockPitch() * blocks.height;
+    header_.workingBytes = blockBytes() > largestSharedBlock ? decoders * 2 * blockBytes() : 0;
   }
 
  private:
   std::size_t blockPitch() const { return blocks_.width * blocks_.stride() * bytesOf(storage_.type); }
+  std::size_t blockBytes() const { return blocks_.height * blockPitch(); }
 
   void readBlocks(int firstRow, Planes planes) override {
     const Size size = planes[0].size;
@@ -134,11 +130,14 @@ class TiffReader final : public BlockReader {
       const int top = i / across * header_.blockRows;
       const std::vector<Rows> target = partOf(
           planes, {left, top, std::min(left + columns, size.width), std::min(top + header_.blockRows, size.height)});
-      decoders_.lend([&](Decoder& decoder) { readBlock(decoder, left, firstRow + top, target); });
+      thread_local Workshop shared;
+      std::optional<Workshop> own;
+      Workshop& workshop = blockBytes() > largestSharedBlock ? own.emplace() : shared;
+      handles_.lend([&](const TiffHandle& tiff) { readBlock({tiff, workshop}, left, firstRow + top, target); });
     });
   }
 
-  void readBlock(Decoder& decoder, int left, int top, Planes target) const {
+  void readBlock(Decoder decoder, int left, int top, Planes target) const {
     const std::size_t sampleBytes = bytesOf(storage_.type);
     std::byte* block = nullptr;
     for (std::size_t plane = 0; plane < target.size(); ++plane) {
@@ -162,7 +161,7 @@ class TiffReader final : public BlockReader {
   }
 
   /// Null for a block that a sparse file leaves out.
-  std::byte* decode(Decoder& decoder, int left, int top, std::uint16_t channel, int rows) const {
+  std::byte* decode(Decoder decoder, int left, int top, std::uint16_t channel, int rows) const {
     TIFF* tiff = decoder.tiff.get();
     const std::uint32_t index =
         blocks_.tiled ? TIFFComputeTile(tiff, left, top, 0, channel) : TIFFComputeStrip(tiff, top, channel);
@@ -173,20 +172,20 @@ class TiffReader final : public BlockReader {
     if (packedBytes > file_.size()) file_.failAsTruncated();
     const std::size_t needed = rows * blockPitch();
     if (blocks_.inflates) return inflate(decoder, TIFFGetStrileOffset(tiff, index), packedBytes, needed);
-    std::byte* block = Decoder::room(decoder.unpacked, needed);
+    std::byte* block = Workshop::room(decoder.workshop.unpacked, needed);
     const auto bytes = static_cast<tmsize_t>(needed);
     decoder.tiff.check((blocks_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block, bytes) ==
                        bytes);
     return block;
   }
 
-  std::byte* inflate(Decoder& decoder, std::uint64_t offset, std::size_t packedBytes, std::size_t needed) const {
-    std::byte* packed = Decoder::room(decoder.packed, packedBytes);
+  std::byte* inflate(Decoder decoder, std::uint64_t offset, std::size_t packedBytes, std::size_t needed) const {
+    std::byte* packed = Workshop::room(decoder.workshop.packed, packedBytes);
     if (file_.readAt(offset, {packed, packedBytes}) < packedBytes) file_.failAsTruncated();
-    const std::size_t whole = blocks_.height * blockPitch();
-    std::byte* block = Decoder::room(decoder.unpacked, whole);
+    const std::size_t whole = blockBytes();
+    std::byte* block = Workshop::room(decoder.workshop.unpacked, whole);
     std::size_t inflated = 0;
-    if (libdeflate_zlib_decompress(decoder.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
+    if (libdeflate_zlib_decompress(decoder.workshop.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
             LIBDEFLATE_SUCCESS ||
         inflated < needed) {
       file_.fail("it is damaged: its pixels do not decompress");
@@ -194,10 +193,10 @@ class TiffReader final : public BlockReader {
     return block;
   }
 
-  const std::byte* unpredicted(Decoder& decoder, std::byte* row) const {
+  const std::byte* unpredicted(Decoder decoder, std::byte* row) const {
     if (blocks_.predictor == PREDICTOR_HORIZONTAL) undoDifferences(row, blocks_.width, bytesOf(storage_.type));
     if (blocks_.predictor != PREDICTOR_FLOATINGPOINT) return row;
-    std::byte* floats = Decoder::room(decoder.row, blockPitch());
+    std::byte* floats = Workshop::room(decoder.workshop.row, blockPitch());
     undoFloatDifferences(row, blocks_.width, bytesOf(storage_.type), floats);
     return floats;
   }
@@ -221,7 +220,7 @@ class TiffReader final : public BlockReader {
   InputFile file_;
   Storage storage_;
   Blocks blocks_;
-  Pool<std::unique_ptr<Decoder>> decoders_;
+  Pool<std::unique_ptr<TiffHandle>> handles_;
 };
 
 }  // namespace
@@ -253,13 +252,16 @@ ReaderPointer openTiff(Source source) {
       blocks.decodable && source.hints.band == 1 ? storedTypeOf(*tiff) : std::nullopt;
   RasterHeader header = plainHeaderOf(*tiff, blocks, path);
   Storage storage{type.value_or(StoredType::u8)};
-  if (type && !hasMoreToSay(*tiff, path)) {
+  const bool isBare = type && !hasMoreToSay(*tiff, path);
+  const std::optional<PlainGeoTags> tags = type ? PlainGeoTags::of(*tiff, path) : std::nullopt;
+  if (isBare) {
     storage.describeIn(header);
-  } else {
+  } else if (!tags || !tags->describe(header, storage)) {
     GisRaster raster = gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open(path, "", source.hints.band);
     if (!type || raster.hasMask || raster.reader->header().size != header.size) return std::move(raster.reader);
     header = raster.reader->header();
     storage = {storage.type, raster.storage.nodata, raster.storage.scale, raster.storage.offset};
+    if (tags) tags->learn(header, storage);
   }
   tiff.reset();
   return std::make_unique<TiffReader>(std::move(source.file), std::move(header), storage, blocks);

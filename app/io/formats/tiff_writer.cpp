@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/gis/gis.hpp"
+#include "app/gis/common_crs.hpp"
 #include "app/io/formats/deflate.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/io/formats/tiff_handle.hpp"
@@ -9,19 +9,17 @@
 namespace heightstack {
 namespace {
 
-enum GeoTag : std::uint16_t {
-  pixelScale = 33550,
-  tiePoint = 33922,
-  keyDirectory = 34735,
-  keyDoubles = 34736,
-  keyText = 34737,
-  metadata = 42112,
-  nodata = 42113
-};
+using enum GeoTag;
 
 TIFFFieldInfo geoField(GeoTag tag, TIFFDataType type) {
   static char name[] = "GeoTIFF";
-  return {tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, static_cast<unsigned char>(type != TIFF_ASCII),
+  return {static_cast<std::uint32_t>(tag),
+          TIFF_VARIABLE,
+          TIFF_VARIABLE,
+          type,
+          FIELD_CUSTOM,
+          1,
+          static_cast<unsigned char>(type != TIFF_ASCII),
           name};
 }
 
@@ -46,7 +44,7 @@ class TiffWriter final : public RasterWriter {
     place(header.place, file.path());
     set(nodata, isFloat ? "nan" : "0");
     if (!header.holdsHeights) return;
-    set(metadata, R"(<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">metre</Item></GDALMetadata>)");
+    set(metadata, ("<GDALMetadata>" + std::string(metresItem) + "</GDALMetadata>").c_str());
   }
 
   int rowsAtOnce() const override { return compresses_ ? stripRows_ : 1; }
@@ -102,9 +100,9 @@ class TiffWriter final : public RasterWriter {
     return bytes;
   }
 
-  template <class... Values>
-  void set(std::uint32_t tag, Values... values) {
-    tiff_.check(TIFFSetField(tiff_.get(), tag, values...) != 0);
+  template <class Tag, class... Values>
+  void set(Tag tag, Values... values) {
+    tiff_.check(TIFFSetField(tiff_.get(), static_cast<std::uint32_t>(tag), values...) != 0);
   }
 
   template <class Values>
@@ -122,9 +120,8 @@ class TiffWriter final : public RasterWriter {
     setList(pixelScale, std::array{place.transform.cellWidth(), place.transform.cellHeight(), 0.0});
     setList(tiePoint, std::array{0.0, 0.0, 0.0, corner.x, corner.y, 0.0});
     if (!place.crs.known()) return;
-    // Version 1.1.0 with three keys: the model is geographic, a pixel is an area, and the system is EPSG:4326.
-    const GeoKeys degrees{{1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326}};
-    const GeoKeys found = place.crs == wgs84() ? degrees : gisFor(path, "write a CRS").geoKeysOf(place.crs);
+    const std::optional<GeoKeys> common = commonKeysOf(place.crs);
+    const GeoKeys found = common ? *common : gisFor(path, "write a CRS").geoKeysOf(place.crs);
     setList(keyDirectory, found.directory);
     setList(keyDoubles, found.doubles);
     if (!found.text.empty()) set(keyText, found.text.c_str());

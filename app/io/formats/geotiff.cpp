@@ -1,0 +1,130 @@
+#include "app/io/formats/geotiff.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <mutex>
+#include <sstream>
+
+#include "app/gis/common_crs.hpp"
+#include "app/io/sidecar.hpp"
+#include "app/support/system.hpp"
+
+namespace heightstack {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Explanation {
+  Crs crs;
+  std::string unit;
+  std::vector<std::string> assumptions;
+  double scale = 1;
+  double offset = 0;
+};
+
+struct Explanations {
+  std::mutex mutex;
+  std::map<std::pair<GeoKeys, std::string>, Explanation> byTags;
+};
+
+Explanations& explanations() {
+  static Explanations known;
+  return known;
+}
+
+bool hasMaskDirectory(const TiffHandle& tiff) {
+  // Overviews halve the size, and each may have a mask.
+  for (int count = 0; TIFFLastDirectory(tiff.get()) == 0; ++count) {
+    if (count > 64 || TIFFReadDirectory(tiff.get()) == 0) return true;
+    if ((tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0) return true;
+  }
+  return false;
+}
+
+/// GDAL writes one item of its metadata to a line. Those with no role and no domain are for people.
+std::string itemsThatCountIn(const std::string& metadata) {
+  std::string items;
+  std::istringstream lines(metadata);
+  for (std::string line; std::getline(lines, line);) {
+    const auto has = [&](std::string_view word) { return line.find(word) != std::string::npos; };
+    if (!has("role") && (!has("domain") || has("\"IMAGE_STRUCTURE\""))) continue;
+    const std::size_t first = std::min(line.find("<Item"), line.size());
+    items += line.substr(first, line.find("</GDALMetadata>") - first);
+  }
+  return items;
+}
+
+}  // namespace
+
+bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
+  const auto hasTag = [&](GeoTag tag) { return tiff.hasTag(static_cast<std::uint32_t>(tag)); };
+  using enum GeoTag;
+  if (std::ranges::any_of(std::array{pixelScale, tiePoint, matrix, metadata, nodata}, hasTag) ||
+      isThere(gdalNotesOf(path)))
+    return true;
+  return std::ranges::any_of(std::array{".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}, [&](const char* extension) {
+    return isThere(fs::path(path).replace_extension(extension));
+  });
+}
+
+std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::path& path) {
+  const auto scale = tiff.list<std::vector<double>>(GeoTag::pixelScale);
+  const auto tie = tiff.list<std::vector<double>>(GeoTag::tiePoint);
+  if (scale.size() != 3 || tie.size() != 6 || !(scale[0] > 0 && scale[1] > 0) ||
+      tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 ||
+      tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_MINISBLACK) {
+    return std::nullopt;
+  }
+  for (const fs::path& beside : {gdalNotesOf(path), fs::path(path.string() + ".msk"), fs::path(path.string() + ".aux"),
+                                 fs::path(path).replace_extension(".aux"), fs::path(path).replace_extension(".xml")}) {
+    if (isThere(beside)) return std::nullopt;
+  }
+  PlainGeoTags tags;
+  tags.keys_ = {tiff.list<std::vector<std::uint16_t>>(GeoTag::keyDirectory),
+                tiff.list<std::vector<double>>(GeoTag::keyDoubles), tiff.list<std::string>(GeoTag::keyText)};
+  // Where a pixel is a point, the tie is to its middle.
+  const double middle = tags.keys_.valueOf(1025) == 2 ? 0.5 : 0;
+  tags.transform_ =
+      Affine::northUp({tie[3] - tie[0] * scale[0] - middle * scale[0], tie[4] + tie[1] * scale[1] + middle * scale[1]},
+                      scale[0], scale[1]);
+  tags.heights_ = itemsThatCountIn(tiff.list<std::string>(GeoTag::metadata));
+  if (scale[2] != 0 || tie[2] != 0 || tie[5] != 0) tags.heights_ += fmt::format("{} {} {}", scale[2], tie[2], tie[5]);
+  if (const auto text = tiff.list<std::string>(GeoTag::nodata); !text.empty()) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tags.nodata_.emplace());
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  }
+  const auto isFinite = [](double number) { return std::isfinite(number); };
+  return hasMaskDirectory(tiff) || !std::ranges::all_of(tags.keys_.doubles, isFinite) ? std::nullopt
+                                                                                      : std::optional(tags);
+}
+
+bool PlainGeoTags::describe(RasterHeader& header, Storage& storage) const {
+  Explanation explanation;
+  if (const std::optional<Crs> crs = commonCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
+    explanation = {*crs, heights_.empty() ? "" : "metre"};
+  } else {
+    const std::scoped_lock lock(explanations().mutex);
+    const auto known = explanations().byTags.find({keys_, heights_});
+    if (known == explanations().byTags.end()) return false;
+    explanation = known->second;
+  }
+  header.format = "GeoTIFF";
+  header.georeference = {transform_, explanation.crs};
+  header.unit = explanation.unit;
+  header.assumptions = explanation.assumptions;
+  storage = {storage.type, nodata_, explanation.scale, explanation.offset};
+  storage.describeIn(header);
+  return true;
+}
+
+void PlainGeoTags::learn(const RasterHeader& header, const Storage& storage) const {
+  if (header.place().transform != transform_ || header.hasAlpha) return;
+  const std::scoped_lock lock(explanations().mutex);
+  explanations().byTags[{keys_, heights_}] = {header.place().crs, header.unit, header.assumptions, storage.scale,
+                                              storage.offset};
+}
+
+}  // namespace heightstack

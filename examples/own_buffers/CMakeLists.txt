@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(OwnBuffers CXX)
+find_package(Heightstack REQUIRED)
+add_executable(own_buffers main.cpp)
+target_link_libraries(own_buffers PRIVATE Heightstack::kernels)

@@ -1,0 +1,52 @@
+// GeoTIFF tags as the program reads them itself, beside what GDAL makes of them.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/gis/common_crs.hpp"
+#include "tests/support/gdal_tools.hpp"
+
+namespace heightstack::test {
+namespace {
+
+using GeoTiffTest = GdalTest;
+
+TEST_F(GeoTiffTest, EverySystemThatIsSpeltOutIsTheOneInProjsDatabase) {
+  int count = 0;
+  for (int code = 0; code < 65536; ++code) {
+    const Crs ours = commonCrs(code).value_or(Crs{});
+    if (!ours.known()) continue;
+    const Crs theirs = gis().crsFrom(ours.code);
+    EXPECT_TRUE(gis().areSame(ours, theirs)) << code;
+    EXPECT_EQ(ours.name, theirs.name);
+    EXPECT_NEAR(ours.flattening, theirs.flattening, 1e-15);
+    ++count;
+  }
+  EXPECT_EQ(count, 1 + 60 + 60 + 23 + 10);
+}
+
+TEST_F(GeoTiffTest, AFileMeansTheSameWhoeverReadsItsTags) {
+  writeGrid("a.tif", {{9, 7}, {400'000.5, 5'000'000.25}, 0.3}, [](Point at) { return at.x < 400'001 ? -5 : 900; });
+  for (const char* options :
+       {"", "-a_srs EPSG:26910 -mo AREA_OR_POINT=Point -a_nodata -5", "-a_srs EPSG:4326 -a_ullr 1 2 1.1 1.9 -ot Int16",
+        "-a_srs EPSG:25832 -a_scale 0.1 -a_offset 7 -stats", "-a_srs EPSG:26910+6360", "-a_srs EPSG:2263 -of COG",
+        "-a_srs EPSG:32633 -a_ullr 2e6 100 2000009 93",
+        "-a_srs EPSG:32733 -mask 1 --config GDAL_TIFF_INTERNAL_MASK YES"}) {
+    // Notes beside a file send it to GDAL. On one thread, the last file follows one like it.
+    shell(
+        fmt::format("rm -f [bcd].*; gdal_translate -q {} a.tif b.tif; cp b.tif c.tif; cp b.tif d.tif;"
+                    "echo '<PAMDataset/>' >b.tif.aux.xml",
+                    options));
+    const auto readingOf = [&](const std::string& files) {
+      nlohmann::json info = report("info --threads 1 " + files);
+      info["layers"] = info["layers"].back();
+      for (const char* own : {"name", "file"}) info["layers"].erase(own);
+      info.erase("notes");
+      return info;
+    };
+    EXPECT_EQ(readingOf("c.tif d.tif"), readingOf("b.tif b.tif")) << options;
+  }
+}
+
+}  // namespace
+}  // namespace heightstack::test
