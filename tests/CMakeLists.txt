@@ -76,6 +76,10 @@ target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstac
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 300 RESOURCE_LOCK mouse)
 
+add_executable(first_frame bench/first_frame.cpp)
+heightstack_configure(first_frame)
+target_link_libraries(first_frame PRIVATE heightstack_ui)
+
 add_executable(frame_times bench/frame_times.cpp)
 heightstack_configure(frame_times)
 target_link_libraries(frame_times PRIVATE heightstack_render)

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <utility>
 
 namespace heightstack {
@@ -45,15 +44,8 @@ Crs crsNamed(std::string_view name, int code, const Datum& datum, std::string wk
   return {.wkt = std::move(wkt),
           .name = fmt::format("{} (EPSG:{})", name, code),
           .code = fmt::format("EPSG:{}", code),
+          .epsg = code,
           .flattening = 1 / datum.inverseFlattening};
-}
-
-/// Zero unless it is just as this file spells it.
-int commonCodeOf(const Crs& crs) {
-  int code = 0;
-  const std::string_view digits = std::string_view(crs.code).substr(crs.code.find(':') + 1);
-  std::from_chars(digits.begin(), digits.end(), code);
-  return commonCrs(code).value_or(Crs{}).wkt == crs.wkt && crs.known() ? code : 0;
 }
 
 }  // namespace
@@ -83,38 +75,9 @@ std::optional<Crs> commonCrs(int code) {
   return std::nullopt;
 }
 
-std::optional<GeoKeys> commonKeysOf(const Crs& crs) {
-  const auto code = static_cast<std::uint16_t>(commonCodeOf(crs));
-  if (code == 0 || !crs.verticalWkt.empty()) return std::nullopt;
-  // Version 1.1.0 with three keys: the kind of model, that a pixel is an area, and the system.
-  if (crs.geographic) return GeoKeys{{1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, code}};
-  return GeoKeys{{1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 1, 3072, 0, 1, code}};
-}
-
-std::optional<Crs> commonCrsIn(const GeoKeys& keys) {
-  if (keys.directory.empty()) return Crs{};
-  const bool isProjected = keys.valueOf(1024) == 1;
-  std::optional<Crs> crs = commonCrs(keys.valueOf(isProjected ? 3072 : 2048).value_or(0));
-  // Some programs put units and whole definitions in the citations.
-  if (!crs || keys.valueOf(1024) != (crs->geographic ? 2 : 1) || keys.text.find('=') != std::string::npos)
-    return std::nullopt;
-  for (std::size_t at = 4; at + 4 <= keys.directory.size(); at += 4) {
-    const int key = keys.directory[at];
-    const int value = keys.directory[at + 3];
-    const bool isCitation = key == 1026 || key == 2049 || key == 3073;
-    const bool isUsualUnit = (key == 2054 && value == 9102) || (key == 3076 && value == 9001);
-    const double number = std::cmp_less(value, keys.doubles.size()) ? keys.doubles[value] : 0;
-    const bool isOwnEllipsoid =
-        (key == 2057 && number == crs->semiMajorAxis) || (key == 2059 && 1 / number == crs->flattening);
-    if (key > 1025 && key != (isProjected ? 3072 : 2048) && !isCitation && !isUsualUnit && !isOwnEllipsoid)
-      return std::nullopt;
-  }
-  return crs;
-}
-
 bool isTrueToScale(const Crs& crs, Point point) {
   // The scale passes 1.01 about 920 km from the central meridian.
-  return !crs.geographic && commonCodeOf(crs) != 0 && std::abs(point.x - falseEasting) < 800'000 &&
+  return !crs.geographic && commonCrs(crs.epsg).has_value() && std::abs(point.x - falseEasting) < 800'000 &&
          std::abs(point.y) < 1e7;
 }
 

@@ -1,22 +1,34 @@
 #include "app/gis/gis.hpp"
 
+#include "app/gis/projections.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
 
+namespace {
+
+template <class Interface>
+const Interface& loaded(const std::string& library, const char* module, const char* function) {
+  if (HEIGHTSTACK_HAS_GDAL == 0)
+    throw GisUnavailable("this program was built without GDAL; install libgdal-dev and build it again");
+  try {
+    return *reinterpret_cast<const Interface* (*)()>(functionInModule(module, function))();
+  } catch (const std::runtime_error& reason) {
+    throw GisUnavailable(library + " could not be loaded: " + reason.what());
+  }
+}
+
+}  // namespace
+
 const Gis& gis() {
-  static const Gis* const loaded = [] {
-    if (HEIGHTSTACK_HAS_GDAL == 0)
-      throw GisUnavailable("this program was built without GDAL; install libgdal-dev and build it again");
-    try {
-      return reinterpret_cast<decltype(&heightstackGis)>(
-          functionInModule("libheightstack_gdal.so", "heightstackGis"))();
-    } catch (const std::runtime_error& reason) {
-      throw GisUnavailable(std::string("GDAL could not be loaded: ") + reason.what());
-    }
-  }();
-  return *loaded;
+  static const Gis& module = loaded<Gis>("GDAL", "libheightstack_gdal.so", "heightstackGis");
+  return module;
+}
+
+const Projections& projections() {
+  static const auto& module = loaded<Projections>("PROJ", "libheightstack_proj.so", "heightstackProjections");
+  return module;
 }
 
 const Gis& gisFor(const std::filesystem::path& file, const std::string& action) {

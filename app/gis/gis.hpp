@@ -63,8 +63,6 @@ class Gis {
 
   /// From an authority's code, WKT, a PROJ string or the text of a `.prj`. Throws std::invalid_argument.
   virtual Crs crsFrom(const std::string& text) const = 0;
-  /// The longitude and latitude that a CRS is based on.
-  virtual Crs geographicOf(const Crs& crs) const = 0;
   virtual bool areSame(const Crs& a, const Crs& b) const = 0;
   /// Horizontal only, with east first. Throws std::runtime_error if PROJ knows no way.
   virtual Mapping transformation(const Crs& from, const Crs& to) const = 0;

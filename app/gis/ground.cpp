@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "app/gis/common_crs.hpp"
+#include "app/gis/projections.hpp"
 
 namespace heightstack {
 namespace {
@@ -42,9 +43,8 @@ Point groundCellSize(const Georeference& place, Size size) {
   std::array ends{place.transform({middle.x - step / 2, middle.y}), place.transform({middle.x + step / 2, middle.y}),
                   place.transform({middle.x, middle.y - step / 2}), place.transform({middle.x, middle.y + step / 2})};
   if (!crs.geographic) {
-    crs = gis().geographicOf(place.crs);
-    if (!crs.known()) return nominal;
-    gis().transformation(place.crs, crs)(ends);
+    projections().unproject(crs, ends);
+    crs.unit = 1;
   }
   const Point measured{metresBetween(ends[0], ends[1], crs) / step, metresBetween(ends[2], ends[3], crs) / step};
   const bool distorts = std::abs(measured.x / nominal.x - 1) > 0.01 || std::abs(measured.y / nominal.y - 1) > 0.01;

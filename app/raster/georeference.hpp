@@ -50,6 +50,7 @@ struct Crs {
   std::string wkt;  ///< Of its horizontal part.
   std::string name;
   std::string code;  ///< Such as "EPSG:32633", where it has one.
+  int epsg = 0;      ///< Likewise, if it is known to be just what that code defines.
   bool geographic = false;
   double unit = 1;  ///< Metres, or radians, in one unit of its coordinates.
   double semiMajorAxis = 6378137;

@@ -1,7 +1,7 @@
 #include "app/terrain/resources.hpp"
 
 #include <fmt/core.h>
-#include <tbb/task_arena.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +15,8 @@ namespace {
 /// and noise are real work.
 bool gpuRepaysItsStart(const Resources& resources, const Demand& demand) {
   constexpr double enlargedCellsPerCoreSecond = 1e9;
-  return demand.enlargedCells / enlargedCellsPerCoreSecond / tbb::this_task_arena::max_concurrency() >
+  return demand.enlargedCells / enlargedCellsPerCoreSecond /
+             static_cast<double>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)) >
          resources.gpuStartSeconds;
 }
 

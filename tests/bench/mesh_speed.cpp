@@ -40,7 +40,8 @@ void timeMeshing(const Raster& heights, const MeshSettings& settings, std::span<
   Progress progress;
   Phase phase(progress, 1);
   Mesh mesh;
-  const std::string times = timesOf([&] { mesh = fitToBudget(GridHeights(heights.rows()), {&whole, 1}, settings, phase).surface; });
+  const std::string times =
+      timesOf([&] { mesh = fitToBudget(GridHeights(heights.rows()), {&whole, 1}, settings, phase).surface; });
   fmt::print(R"({{{}, "triangles": {}, "error": {})", times, mesh.triangles.size(), mesh.error);
   mesh = {};
   for (const std::filesystem::path path : outputs) {

@@ -131,15 +131,6 @@ Crs crsFrom(const std::string& text) {
   return crs;
 }
 
-Crs geographicOf(const Crs& crs) {
-  return remembered<Crs>(crs, crs, [&] {
-    OGRSpatialReference geographic;
-    const OGRSpatialReference projected = horizontalOf(crs);
-    geographic.CopyGeogCSFrom(&projected);
-    return crsOf(geographic);
-  });
-}
-
 OGRSpatialReference horizontalOf(const Crs& crs) { return referenceFrom(crs.wkt); }
 
 OGRSpatialReference wholeOf(const Crs& crs) {

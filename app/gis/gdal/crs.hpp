@@ -12,7 +12,6 @@ namespace heightstack::gdal {
 
 Crs crsOf(const OGRSpatialReference& reference);
 Crs crsFrom(const std::string& text);
-Crs geographicOf(const Crs& crs);
 
 OGRSpatialReference horizontalOf(const Crs& crs);
 /// With the vertical system, if there is one.

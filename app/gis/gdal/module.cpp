@@ -21,7 +21,6 @@ class GdalGis final : public Gis {
   }
   std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }
-  Crs geographicOf(const Crs& crs) const override { return gdal::geographicOf(crs); }
   bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }
   Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }
   std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT2_2019"); }

@@ -8,8 +8,9 @@
 #include <mutex>
 #include <sstream>
 
-#include "app/gis/common_crs.hpp"
+#include "app/gis/coded_keys.hpp"
 #include "app/io/sidecar.hpp"
+#include "app/raster/units.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
@@ -103,8 +104,10 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
 
 bool PlainGeoTags::describe(RasterHeader& header, Storage& storage) const {
   Explanation explanation;
-  if (const std::optional<Crs> crs = commonCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
-    explanation = {*crs, heights_.empty() ? "" : "metre"};
+  if (const std::optional<Crs> crs = codedCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
+    RasterHeader labelled{.georeference = Georeference{.crs = *crs}};
+    settleUnit(labelled, heights_.empty() ? "" : "metre");
+    explanation = {*crs, labelled.unit, labelled.assumptions};
   } else {
     const std::scoped_lock lock(explanations().mutex);
     const auto known = explanations().byTags.find({keys_, heights_});

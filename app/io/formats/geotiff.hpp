@@ -18,7 +18,7 @@ class PlainGeoTags {
   /// It leaves the handle at any directory.
   static std::optional<PlainGeoTags> of(const TiffHandle& tiff, const std::filesystem::path& path);
 
-  /// Completes a file's own header and storage, if its system is a common one or GDAL has explained one like it.
+  /// Completes a file's own header and storage, if its system goes by its code or GDAL has explained one like it.
   bool describe(RasterHeader& header, Storage& storage) const;
   /// From what GDAL made of this file.
   void learn(const RasterHeader& header, const Storage& storage) const;

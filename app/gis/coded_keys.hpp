@@ -1,0 +1,15 @@
+// GeoTIFF keys that name a system by its EPSG code alone. GDAL reads and writes any others.
+#pragma once
+
+#include <optional>
+
+#include "app/gis/gis.hpp"
+
+namespace heightstack {
+
+/// Unset unless `crs` is just what its code defines.
+std::optional<GeoKeys> codedKeysOf(const Crs& crs);
+/// Unset if the keys say anything more. No keys give an unknown system.
+std::optional<Crs> codedCrsIn(const GeoKeys& keys);
+
+}  // namespace heightstack
