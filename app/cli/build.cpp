@@ -92,7 +92,9 @@ void runBuild(const Options& options) {
   prepareOutputs(outputs, options.inputs, stack, options.output.empty(), options.share);
 
   std::optional<ProgressLine> line(options);
-  Terrain terrain(std::move(stack), options.resources, Purpose::heights, line->progress());
+  Resources resources = options.resources;
+  resources.shareOfGrid = 1.0 / options.share.value_or(Share{}).count;
+  Terrain terrain(std::move(stack), resources, Purpose::heights, line->progress());
   Exports exports(terrain, options.share);
   std::vector<ExportReport> reports;
   for (const OutputSettings& output : outputs) {

@@ -8,7 +8,9 @@
 namespace heightstack {
 
 void runProbe(const Options& options) {
-  Terrain terrain(stackOf(options.inputs), options.resources, Purpose::heights, ProgressLine(options).progress());
+  Resources resources = options.resources;
+  resources.shareOfGrid = 0;
+  Terrain terrain(stackOf(options.inputs), resources, Purpose::heights, ProgressLine(options).progress());
   const auto [column, row] = options.cell;
   const Size size = terrain.grid().size;
   if (column >= size.width || row >= size.height) {

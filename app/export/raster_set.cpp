@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/export/piece_writer.hpp"
 #include "app/export/presets.hpp"
 #include "app/io/formats/vrt_writer.hpp"
 #include "app/support/in_order.hpp"
@@ -33,7 +34,7 @@ std::vector<OutputPart> RasterSet::partsIn(const TileRun& run, const RasterConte
   return partsOf(output_, report_.grid.size, run, content.suffix);
 }
 
-RasterFile& RasterSet::start(const OutputPart& part, const HeightRange& heights) {
+void RasterSet::start(const OutputPart& part, const HeightRange& heights) {
   const OutputHeader header{.size = part.cells.size(),
                             .place = placeOfPart(report_.grid, report_.place, part.cells),
                             .type = content_.type,
@@ -54,29 +55,46 @@ RasterFile& RasterSet::start(const OutputPart& part, const HeightRange& heights)
                                          content_.range.value_or(Range{heights.low, heights.high}));
     }
   }
-  return files_.emplace_back(part.cells, part.path, header, std::move(sidecar), report_.place.has_value()).raster;
+  files_.emplace_back(part.cells, part.path, header, std::move(sidecar), report_.place.has_value());
+}
+
+int RasterSet::pieceRowsOf(Rect cells) const {
+  return static_cast<int>(std::max<std::size_t>(pieceBytes_ / (cells.size().width * sizeof(float)), 1));
+}
+
+HeightRange RasterSet::rangeFor(const OutputPart& part, const Source& source) const {
+  // A tile's file must follow from its own cells, for parts to give the same one.
+  if (!output_.tiles || output_.map || content_.range || !(output_.preset || outputFormatOf(part.path).needsLowest))
+    return report_.heights;
+  HeightRange own;
+  forEachBand(part.cells, pieceRowsOf(part.cells), [&](Rect band) { own = own.joinedWith(source(band).range()); });
+  return own;
+}
+
+void RasterSet::fill(File& file, const Source& source) {
+  const Rect cells = file.cells;
+  const bool flips = isSouthFirst(output_);
+  PieceWriter writer([&](const Piece& piece) {
+    if (!flips) file.raster.write(piece.rows);
+    for (int y = piece.rows.size.height; flips && y-- > 0;) file.raster.write(piece.rows.band(y, 1));
+    progress_.advance(piece.cells.size().cells());
+  });
+  forEachBand(cells, pieceRowsOf(cells), [&](Rect band) {
+    writer.take(source(flips ? band.moved(0, cells.top + cells.bottom - band.top - band.bottom) : band));
+  });
+  writer.finish();
 }
 
 void RasterSet::add(const TileRun& run, const RasterContent& content, const Source& source) {
   progress_.expect(run.cells.size().cells());
-  for (const OutputPart& part : partsIn(run, content)) {
-    const Rect cells = part.cells;
-    const int rows = static_cast<int>(std::max<std::size_t>(pieceBytes_ / (cells.size().width * sizeof(float)), 1));
-    // A tile's file must follow from its own cells, for parts to give the same one.
-    const bool needsOwnRange =
-        output_.tiles && !output_.map && !content.range && (output_.preset || outputFormatOf(part.path).needsLowest);
-    HeightRange heights = needsOwnRange ? HeightRange{} : report_.heights;
-    if (needsOwnRange) forEachBand(cells, rows, [&](Rect band) { heights = heights.joinedWith(source(band).range()); });
-    RasterFile& file = start(part, heights);
-    forEachBand(cells, rows, [&](Rect band) {
-      if (isSouthFirst(output_)) {
-        const Piece piece = source(band.moved(0, cells.top + cells.bottom - band.top - band.bottom));
-        for (int y = band.size().height; y-- > 0;) file.write(piece.rows.band(y, 1));
-      } else {
-        file.write(source(band).rows);
-      }
-      progress_.advance(band.size().cells());
-    });
+  const std::vector<OutputPart> parts = partsIn(run, content);
+  // A small tile cannot keep every core busy by itself.
+  const std::size_t atOnce =
+      std::clamp<std::size_t>(pieceBytes_ / (parts[0].cells.size().cells() * sizeof(float)), 1, mostOpenTiles);
+  for (std::size_t first = 0; first < parts.size(); first += atOnce) {
+    const std::size_t count = std::min(atOnce, parts.size() - first);
+    for (const OutputPart& part : std::span(parts).subspan(first, count)) start(part, rangeFor(part, source));
+    forEachInOrder(count, [&](std::size_t i) { fill(files_[files_.size() - count + i], source); });
   }
 }
 

@@ -23,14 +23,15 @@ struct RasterContent {
 
 class RasterSet {
  public:
-  /// Gives the samples of any cells of a run.
+  static constexpr std::size_t mostOpenTiles = 32;
+  /// Gives the samples of any cells of a run, on any thread.
   using Source = std::function<Piece(Rect)>;
 
   /// The report gives the grid and its place, and gains the files. Both must outlive this.
   RasterSet(const OutputSettings& output, ExportReport& report, Progress& progress, std::size_t pieceBytes)
       : output_(output), report_(report), progress_(progress), pieceBytes_(pieceBytes) {}
 
-  /// Writes one tile after another.
+  /// Writes a few tiles at a time.
   void add(const TileRun& run, const RasterContent& content, const Source& source);
 
   /// Writes a row of tiles at a time, from whole rows of the run that then come from north to south.
@@ -52,7 +53,10 @@ class RasterSet {
   };
 
   std::vector<OutputPart> partsIn(const TileRun& run, const RasterContent& content);
-  RasterFile& start(const OutputPart& part, const HeightRange& heights);
+  int pieceRowsOf(Rect cells) const;
+  HeightRange rangeFor(const OutputPart& part, const Source& source) const;
+  void start(const OutputPart& part, const HeightRange& heights);
+  void fill(File& file, const Source& source);
   void addVrt(RasterCommit& commit);
 
   const OutputSettings& output_;

@@ -83,9 +83,8 @@ class RasterExport {
   /// A file that takes voids and metres can have each band while the next is built. So can another with a range, as
   /// long as no void turns up, which is worth trying where the heights would otherwise wait on disk.
   bool mayStream(const TileRun& run) {
-    constexpr int mostOpenTiles = 32;
     if (!heights_.isLast() || heights_.holds(run.cells) || output_.map || engine_ || format_.needsLowest ||
-        std::min<std::size_t>(output_.tiles.value_or(Size{}).width, run.end - run.first) > mostOpenTiles)
+        std::min<std::size_t>(output_.tiles.value_or(Size{}).width, run.end - run.first) > RasterSet::mostOpenTiles)
       return false;
     const bool hasRoom = terrain_.room()->has(run.cells.size().cells() * sizeof(float));
     return (format_.holdsVoids || (!hasRoom && (format_.type == SampleType::f32 || output_.range))) &&

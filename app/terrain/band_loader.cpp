@@ -5,29 +5,36 @@
 
 #include "app/support/background.hpp"
 #include "app/support/in_order.hpp"
+#include "app/terrain/fitting.hpp"
 #include "app/terrain/recipes.hpp"
 
 namespace heightstack {
 namespace {
 
-/// Roughly, in enlarged cells.
+// The work of one cell on a CPU, in octaves of noise.
+constexpr double enlarging = 0.7;
+constexpr double placing = 5.5;
+
 double workOf(const LayerSettings& layer, const Grid& grid) {
   const double cells =
       layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
-  const double perCell = (layer.noise ? 0.5 * layer.noise->octaves : 0) + (layer.place && layer.file ? 4 : 0);
+  const double perCell = (layer.noise ? layer.noise->octaves : 0) + (layer.place && layer.file ? placing : 0);
   return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
 }
 
-Demand demandOf(const Stack& stack, const Grid& grid, const std::vector<Feed>& feeds) {
+Demand demandOf(const Stack& stack, const Site& site, const Sources& sources, double share) {
   Demand demand{Purpose::heights};
-  for (const Feed& feed : feeds) {
-    const Fitting& fitting = feed.raster()->fitting;
-    if (!feed.isPlaced && !fitting.window && fitting.size != grid.size)
-      demand.enlargedCells += static_cast<double>(grid.size.cells());
-  }
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (stack.uses(i)) demand.enlargedCells += workOf(stack.layers[i], grid);
+    if (!stack.uses(i)) continue;
+    const LayerSettings& layer = stack.layers[i];
+    demand.octaves += workOf(layer, site.grid);
+    const LayerFiles files(layer, sources, site);
+    for (const std::optional<Fitting>& fitting : {files.heights.fitting, files.mask.fitting}) {
+      if (fitting && !layer.place && !fitting->window && fitting->size != site.grid.size)
+        demand.octaves += enlarging * static_cast<double>(site.grid.size.cells());
+    }
   }
+  demand.octaves *= share;
   return demand;
 }
 
@@ -42,7 +49,7 @@ BandLoader::BandLoader(const Stack& stack, const Site& site, Sources& sources, c
       room_(std::make_shared<Room>(shares_.room)) {
   std::vector<PlaneShape> shapes;
   for (Feed& feed : feeds_) feed.claimPlanes(shapes);
-  const Demand demand = demandOf(stack, site.grid, feeds_);
+  const Demand demand = demandOf(stack, site, sources, resources.shareOfGrid);
   choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
 
   // Where each layer lies on its planes can be worked out over a store that holds nothing.

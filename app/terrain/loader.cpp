@@ -73,8 +73,8 @@ BackendChoice Loader::allocate(const Resources& resources, Backend* backend, con
   if (const std::size_t budget = budgetOn(*choice.backend, resources); demand.bytes() > budget) {
     throw OutOfMemory(fmt::format("not enough {} memory: a grid of {} x {} with {} needs {}, and {}",
                                   choice.backend->device() == Device::cuda ? "device" : "host", site_.grid.size.width,
-                                  site_.grid.size.height, counted(feeds_.size(), "file"), describeBytes(demand.bytes()),
-                                  describeBudget(budget, resources)));
+                                  site_.grid.size.height, counted(stack_.layers.size(), "layer"),
+                                  describeBytes(demand.bytes()), describeBudget(budget, resources)));
   }
   if (!shapes_.empty()) store_ = std::make_shared<PlaneStore>(*choice.backend, stack_.layout, site_.grid.size, shapes_);
   return choice;

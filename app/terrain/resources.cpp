@@ -7,17 +7,33 @@
 #include <utility>
 
 #include "app/support/system.hpp"
+#include "kernels/layer_table.hpp"
 
 namespace heightstack {
 namespace {
 
+/// On all threads, for one octave of noise in one cell. Processors differ threefold, so it is timed, in a millisecond.
+double secondsPerOctave() {
+  const auto threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  const Grid grid{{512, 32 * static_cast<int>(threads)}};
+  const Noise noise{.octaves = 8};
+  LayerTable table(cpuBackend(), grid);
+  table.assign({{.noise = noise}});
+  const Buffer<float> heights(cpuBackend(), grid.size.cells());
+  TerrainJob job = table.job();
+  job.heights = Field<float>::over(job.rect, heights.data());
+  double seconds = 1;
+  for (int run = 0; run < 4; ++run) seconds = std::min(seconds, cpuBackend().secondsFor([&] { table.run(job); }));
+  return seconds / static_cast<double>(grid.size.cells() * noise.octaves);
+}
+
 /// A single build reads each sample once, and uploading it costs as much as summing it. Only enlarging, placing
 /// and noise are real work.
 bool gpuRepaysItsStart(const Resources& resources, const Demand& demand) {
-  constexpr double enlargedCellsPerCoreSecond = 1e9;
-  return demand.enlargedCells / enlargedCellsPerCoreSecond /
-             static_cast<double>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)) >
-         resources.gpuStartSeconds;
+  constexpr double slowestOctave = 1e-8;
+  if (demand.octaves * slowestOctave <= resources.gpuStartSeconds) return false;
+  static const double seconds = secondsPerOctave();
+  return demand.octaves * seconds > resources.gpuStartSeconds;
 }
 
 bool wantsCuda(const Resources& resources, const Demand& demand) {

@@ -17,8 +17,9 @@ namespace heightstack {
 struct Resources {
   std::optional<Device> device;       ///< Unset is `auto`: the faster for the job, and the CPU if the GPU fails.
   std::optional<std::size_t> memory;  ///< Bytes, on the host and on the device. Unset is most of what is free.
+  double shareOfGrid = 1;             ///< That will be built, for choosing a device.
   std::function<Backend&()> gpu = cudaBackend;
-  double gpuStartSeconds = 0.5;  ///< The work that it must take over to be worth starting.
+  double gpuStartSeconds = 0.3;  ///< The work that it must take over to be worth starting.
 };
 
 enum class Purpose : std::uint8_t {
@@ -37,7 +38,7 @@ struct Demand {
   Purpose purpose = Purpose::heights;
   std::size_t cells = 0;  ///< To draw.
   std::size_t layerBytes = 0;
-  double enlargedCells = 0;  ///< Or as much work in noise and stamps.
+  double octaves = 0;  ///< Of noise, summed over cells, or as much work in enlarging and placing.
 
   std::size_t bytesToDraw() const;
   std::size_t bytes() const { return layerBytes + bytesToDraw(); }
