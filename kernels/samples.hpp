@@ -49,6 +49,8 @@ struct Rows {
     return reinterpret_cast<Sample*>(data + static_cast<std::size_t>(index) * pitch);
   }
   std::size_t rowBytes() const { return static_cast<std::size_t>(size.width) * bytesOf(type); }
+  /// How many can be taken as one stretch of memory.
+  int rowsWithoutGap() const { return pitch == rowBytes() ? size.height : 1; }
   Rows band(int first, int count) const { return {row(first), {size.width, count}, type, pitch}; }
   Rows part(Rect rect) const { return {row(rect.top) + rect.left * bytesOf(type), rect.size(), type, pitch}; }
 };

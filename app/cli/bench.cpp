@@ -5,6 +5,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/stack/names.hpp"
+#include "app/terrain/budget.hpp"
 #include "app/terrain/speed.hpp"
 
 namespace heightstack {

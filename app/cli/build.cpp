@@ -4,6 +4,7 @@
 
 #include "app/cli/console.hpp"
 #include "app/export/exports.hpp"
+#include "app/export/input_guard.hpp"
 #include "app/stack/settings.hpp"
 #include "app/support/input_file.hpp"
 #include "app/terrain/describe.hpp"

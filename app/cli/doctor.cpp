@@ -66,7 +66,7 @@ void runDoctor(const Options& options) {
   findings.push_back(interop.value_or(Finding{"interop", "Interop", false, "there is no OpenGL context"}));
   if (interop && !interop->available) findings.back().detail += ", so vertices are copied";
   findings.push_back({"reads", "Reads", true, inputFormatNames(false)});
-  const std::string needingGdal = "GeoTIFF, " + inputFormatNames(true);
+  const std::string needingGdal = "some GeoTIFFs, " + inputFormatNames(true);
   findings.push_back(attempt("gdal", "GDAL", [&] { return gis().version() + ", for " + needingGdal; }));
   if (!findings.back().available)
     findings.back().detail = "cannot read " + needingGdal + ", since " + findings.back().detail;

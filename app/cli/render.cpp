@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/export/input_guard.hpp"
 #include "app/io/companions.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
@@ -106,8 +107,7 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer, 
 
 void runRender(const Options& options) {
   const std::filesystem::path& output = options.output;
-  if (lowerCase(output.extension().string()) != ".png")
-    throw UsageError(output.string() + ": render writes .png files");
+  if (extensionOf(output) != ".png") throw UsageError(output.string() + ": render writes .png files");
   checkPictureFits(options.imageSize);
   checkWritable(framePath(options, 0));
   Stack stack = stackOf(options.inputs);

@@ -27,6 +27,13 @@ std::array<double, 2> pairIn(std::string_view text, std::string_view separators)
   return {numberIn(text.substr(0, split)), numberIn(text.substr(split + 1))};
 }
 
+std::array<Point, 2> cornersIn(std::string_view text) {
+  const std::size_t middle = std::min(text.find(',', text.find(',') + 1), text.size());
+  const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
+  const auto [x1, y1] = pairIn(text.substr(std::min(middle + 1, text.size())), ",");
+  return {{{x0, y0}, {x1, y1}}};
+}
+
 bool isWhole(double number, int least, int most) {
   return number >= least && number <= most && number == std::floor(number);
 }
@@ -62,11 +69,10 @@ double parseHeight(std::string_view text) {
 }
 
 Section parseSection(std::string_view text) {
-  const std::size_t middle = std::min(text.find(',', text.find(',') + 1), text.size());
-  const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
-  const auto [x1, y1] = pairIn(text.substr(std::min(middle + 1, text.size())), ",");
-  require(std::hypot(x1 - x0, y1 - y0) > 0, "X0,Y0,X1,Y1: two different points, in metres from the south-west sample");
-  return {{x0, y0}, {x1, y1}};
+  const auto [from, to] = cornersIn(text);
+  require(std::hypot(to.x - from.x, to.y - from.y) > 0,
+          "X0,Y0,X1,Y1: two different points, in metres from the south-west sample");
+  return {{from.x, from.y}, {to.x, to.y}};
 }
 
 double parseWithin(std::string_view text, double low, double high) {
@@ -83,11 +89,9 @@ double parseCellSize(std::string_view text) {
 
 GridBounds parseBounds(std::string_view text) {
   if (std::ranges::count(text, ',') != 3) return std::string(text);
-  const std::size_t middle = text.find(',', text.find(',') + 1);
-  const auto [x0, y0] = pairIn(text.substr(0, middle), ",");
-  const auto [x1, y1] = pairIn(text.substr(middle + 1), ",");
-  const Box box = Box::between(x0, y0, x1, y1);
-  require(!box.empty() && std::isfinite(y0 + y1),
+  const auto [from, to] = cornersIn(text);
+  const Box box = Box::between(from.x, from.y, to.x, to.y);
+  require(!box.empty() && std::isfinite(from.y + to.y),
           "X0,Y0,X1,Y1 from west to east, with 190 for -170 past the antimeridian");
   return box;
 }

@@ -1,6 +1,7 @@
 heightstack_library(export
   built_heights.cpp
   exports.cpp
+  input_guard.cpp
   maps.cpp
   meshes.cpp
   output_plan.cpp

@@ -75,9 +75,10 @@ Sheet topLayerMap(Terrain& terrain, const Sheet& heights, SampleType type, Progr
     const Piece ground = heights.read(cells);
     for (int y = 0; y < cells.size().height; ++y) {
       const std::span row(layers.rows.row<float>(y), cells.size().width);
-      std::transform(row.begin(), row.end(), ground.rows.row<float>(y), row.begin(), [&](float index, float height) {
-        return std::isnan(height) ? 0 : static_cast<float>(used[static_cast<std::size_t>(index)] + 1);
-      });
+      std::ranges::transform(
+          row, std::span(ground.rows.row<float>(y), row.size()), row.begin(), [&](float index, float height) {
+            return std::isnan(height) ? 0 : static_cast<float>(used[static_cast<std::size_t>(index)] + 1);
+          });
     }
     map.write(cells, layers.rows);
   });

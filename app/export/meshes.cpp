@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "app/support/text.hpp"
+#include "app/terrain/budget.hpp"
 
 namespace heightstack {
 namespace {

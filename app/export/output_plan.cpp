@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/export/input_guard.hpp"
 #include "app/export/presets.hpp"
 #include "app/io/raster_file.hpp"
 #include "app/io/tile_names.hpp"

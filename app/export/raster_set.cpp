@@ -126,8 +126,8 @@ void RasterSet::dropStream() {
 
 void RasterSet::addVrt(RasterCommit& commit) {
   const std::filesystem::path path = std::filesystem::path(output_.file).replace_extension(".vrt");
-  if (isThere(path) && !isOwnVrt(path)) {
-    report_.notes.push_back(path.string() + " is left as it is, since another program wrote it");
+  if (isThere(path) && !joinsOnlyItsTiles(path)) {
+    report_.notes.push_back(path.string() + " is left as it is, since it draws on other files");
     return;
   }
   std::vector<GisPiece> tiles;

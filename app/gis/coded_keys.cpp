@@ -4,6 +4,7 @@
 
 #include "app/gis/common_crs.hpp"
 #include "app/gis/projections.hpp"
+#include "app/raster/units.hpp"
 
 namespace heightstack {
 namespace {
@@ -39,16 +40,18 @@ bool agrees(const Crs& crs, int key, int value, const std::vector<double>& doubl
     case semiMajorAxis: return isNear(number, crs.semiMajorAxis);
     case inverseFlattening: return isNear(1 / number, crs.flattening);
     case linearUnit:
-      return (value == 9001 && crs.unit == 1) || (value == 9002 && isNear(crs.unit, 0.3048)) ||
-             (value == 9003 && isNear(crs.unit, 1200.0 / 3937));
+      return (value == 9001 && crs.unit == 1) || (value == 9002 && isNear(crs.unit, metresInFoot)) ||
+             (value == 9003 && isNear(crs.unit, metresInSurveyFoot));
     default: return false;
   }
 }
 
 }  // namespace
 
+bool tiesMiddles(const GeoKeys& keys) { return keys.valueOf(rasterType) == 2; }
+
 std::optional<GeoKeys> codedKeysOf(const Crs& crs) {
-  if (crs.epsg == 0 || !crs.verticalWkt.empty()) return std::nullopt;
+  if (crs.epsg == 0 || crs.statesDatum()) return std::nullopt;
   const auto code = static_cast<std::uint16_t>(crs.epsg);
   // Version 1.1.0 with three keys: the kind of model, that a pixel is an area, and the system.
   if (crs.geographic) return GeoKeys{{1, 1, 0, 3, model, 0, 1, 2, rasterType, 0, 1, 1, geographicCode, 0, 1, code}};

@@ -22,12 +22,12 @@ const Interface& loaded(const std::string& library, const char* module, const ch
 }  // namespace
 
 const Gis& gis() {
-  static const Gis& module = loaded<Gis>("GDAL", "libheightstack_gdal.so", "heightstackGis");
+  static const Gis& module = loaded<Gis>("GDAL", "heightstack_gdal", "heightstackGis");
   return module;
 }
 
 const Projections& projections() {
-  static const auto& module = loaded<Projections>("PROJ", "libheightstack_proj.so", "heightstackProjections");
+  static const auto& module = loaded<Projections>("PROJ", "heightstack_proj", "heightstackProjections");
   return module;
 }
 

@@ -1,4 +1,4 @@
-// What the program asks of GDAL and PROJ, which live in a module that is loaded on first use.
+// What the program asks of GDAL, which lives in a module that is loaded on first use.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,7 @@
 #include "app/raster/reader.hpp"
 #include "app/raster/stored_samples.hpp"
 #include "app/raster/warp.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 
@@ -81,10 +82,9 @@ const Gis& gisFor(const std::filesystem::path& file, const std::string& action);
 
 /// With its vertical system, to be written in a file.
 inline std::string fullWktOf(const Crs& crs, const std::filesystem::path& file) {
-  return crs.verticalWkt.empty() ? crs.wkt : gisFor(file, "write a CRS").wktOf(crs);
+  return crs.statesDatum() ? gisFor(file, "write a CRS").wktOf(crs) : crs.wkt;
 }
 
 }  // namespace heightstack
 
-/// The module's one export.
-extern "C" __attribute__((visibility("default"))) const heightstack::Gis* heightstackGis();
+HEIGHTSTACK_MODULE_ENTRY const heightstack::Gis* heightstackGis();

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "app/raster/georeference.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 
@@ -21,5 +22,4 @@ const Projections& projections();
 
 }  // namespace heightstack
 
-/// The module's one export.
-extern "C" __attribute__((visibility("default"))) const heightstack::Projections* heightstackProjections();
+HEIGHTSTACK_MODULE_ENTRY const heightstack::Projections* heightstackProjections();

@@ -16,8 +16,6 @@ bool covers(Rect place, Size size) {
   return place.left <= 0 && place.top <= 0 && place.right >= size.width && place.bottom >= size.height;
 }
 
-double fullTurnOf(const Crs& crs) { return 2 * std::numbers::pi / crs.unit; }
-
 }  // namespace
 
 bool areSame(const Crs& a, const Crs& b) { return !a.known() || !b.known() || a.wkt == b.wkt || gis().areSame(a, b); }

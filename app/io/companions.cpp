@@ -19,7 +19,7 @@ std::optional<std::filesystem::path> namesakeOf(const std::filesystem::path& fil
                                            ".r16", ".r32", ".tif", ".tiff", ".png"};
   for (const std::filesystem::path& other : std::filesystem::directory_iterator(absolute(file).parent_path())) {
     const bool isNamesake = other.stem() == file.stem() && other.filename() != file.filename() && !is_directory(other);
-    if (isNamesake && std::ranges::count(needNone, lowerCase(other.extension().string())) == 0) return other;
+    if (isNamesake && std::ranges::count(needNone, extensionOf(other)) == 0) return other;
   }
   return std::nullopt;
 }

@@ -42,8 +42,7 @@ std::vector<fs::path> listing(const fs::path& folder, bool folders) {
 }
 
 std::vector<fs::path> drawnOnBy(const fs::path& file) {
-  return lowerCase(file.extension().string()) == ".vrt" ? gisFor(file, "read VRT").sourcesOf(file)
-                                                        : std::vector<fs::path>();
+  return extensionOf(file) == ".vrt" ? gisFor(file, "read VRT").sourcesOf(file) : std::vector<fs::path>();
 }
 
 bool drawsOn(const fs::path& file, const fs::path& folder) {

@@ -10,7 +10,6 @@
 #include "app/io/formats.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/support/errors.hpp"
-#include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -74,9 +73,8 @@ void addFolder(const fs::path& folder, const Inputs& inputs, Stack& stack) {
 }
 
 bool isSidecar(const fs::path& file) {
-  constexpr std::string_view extensions[] = {".xml",  ".ovr",  ".msk",    ".prj", ".hdr", ".stx",
-                                             ".json", ".meta", ".import", ".tfw", ".pgw", ".wld"};
-  return std::ranges::count(extensions, lowerCase(file.extension().string())) > 0;
+  return hasExtensionAmong(file, ".xml .ovr .msk .prj .hdr .stx .json .meta .import") ||
+         std::ranges::count(worldFileExtensions, extensionOf(file)) > 0;
 }
 
 /// Among files that are named together, as `folder/*` names them, sidecars, masks and named tiles are known as such.
@@ -163,42 +161,6 @@ void nameTilesByFolder(Stack& stack) {
       if (*source) *source = asFolderIfWhole(**source);
     }
   }
-}
-
-void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack,
-                              bool areTiles) {
-  // A file has the same stamp by any of its names.
-  std::map<FileStamp, fs::path> existing;
-  for (const fs::path& output : outputs) existing.emplace(stampOf(output), output);
-  existing.erase(FileStamp{});
-  const auto refuseIfOutput = [&](const fs::path& file) {
-    const auto output = existing.find(stampOf(file));
-    if (output != existing.end())
-      throw FileError(output->second, "the output is one of the inputs; choose another name");
-  };
-  std::ranges::for_each(inputs.paths, refuseIfOutput);
-  std::vector<fs::path> folders = inputs.paths;
-  for (const LayerSettings& layer : stack.layers) {
-    for (const std::optional<RasterSource>& source : {layer.file, layer.mask.file}) {
-      if (!source) continue;
-      if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
-      const bool isSubfolder =
-          source->tiles.size() > 1 && !layer.written.wording && std::ranges::count(inputs.paths, source->path) == 0;
-      folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
-    }
-  }
-  if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;
-  const auto refuseWithin = [&](const fs::path& newcomer, const std::vector<fs::path>& parents) {
-    for (const fs::path& parent : parents) {
-      if (std::error_code unequal; !equivalent(absolute(newcomer).parent_path(), parent, unequal)) continue;
-      throw FileError(newcomer, "the output would be a layer of " + parent.string() +
-                                    " on the next run; write it elsewhere, or name it in --exclude");
-    }
-  };
-  refuseWithin(outputs.front(), folders);
-  // A subfolder that holds one set of tiles is a layer too.
-  const fs::path subfolder = absolute(outputs.front()).lexically_normal().parent_path();
-  if (areTiles && !isExcluded(subfolder, inputs)) refuseWithin(subfolder, inputs.paths);
 }
 
 }  // namespace heightstack

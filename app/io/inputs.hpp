@@ -39,9 +39,4 @@ void nameTilesByFolder(Stack& stack);
 /// Whether a file of this name is a layer or a mask when it lies in an input folder.
 bool isHeightmapName(const std::filesystem::path& file);
 
-/// Throws FileError if writing these files, which lie in one folder, would replace an input or add a layer to an input
-/// folder.
-void refuseOutputsAmongInputs(std::span<const std::filesystem::path> outputs, const Inputs& inputs, const Stack& stack,
-                              bool areTiles = false);
-
 }  // namespace heightstack

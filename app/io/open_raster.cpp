@@ -63,10 +63,8 @@ std::optional<Sidecar> sidecarFor(const fs::path& path, const ReadHints& hints) 
   }
 }
 
-bool hasWorldFile(const fs::path& path) {
-  return std::ranges::any_of(
-             std::array{".pgw", ".jgw", ".bpw", ".wld"},
-             [&](const char* extension) { return exists(fs::path(path).replace_extension(extension)); }) ||
+bool isPlacedFromBeside(const fs::path& path) {
+  return hasWorldFile(path, false) ||
          (exists(gdalNotesOf(path)) &&
           InputFile(gdalNotesOf(path)).head(1 << 16).find("<GeoTransform>") != std::string::npos);
 }
@@ -95,7 +93,7 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   RasterHeader header = reader->header();
   header.workingBytes = workingBytes;
   if (sidecar) addSidecar(header, *sidecar, path);
-  if (!header.georeference && hasWorldFile(path)) {
+  if (!header.georeference && isPlacedFromBeside(path)) {
     header.assumptions.emplace_back(
         "it is read as an image, without the georeferencing beside it; gdal_translate makes a GeoTIFF of both");
   }

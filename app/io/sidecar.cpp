@@ -10,6 +10,7 @@
 #include "app/stack/names.hpp"
 #include "app/support/input_file.hpp"
 #include "app/support/output_file.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 namespace {
@@ -118,6 +119,13 @@ class SidecarParser {
 }  // namespace
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster) { return raster.string() + ".json"; }
+
+bool hasWorldFile(const std::filesystem::path& raster, bool isTiff) {
+  const std::span<const char* const> all = worldFileExtensions;
+  return std::ranges::any_of(isTiff ? all.first(5) : all.last(4), [&](const char* extension) {
+    return isThere(std::filesystem::path(raster).replace_extension(extension));
+  });
+}
 
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {
   std::error_code error;

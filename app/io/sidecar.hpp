@@ -38,6 +38,11 @@ std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
 /// Where GDAL keeps what a format cannot state.
 inline std::filesystem::path gdalNotesOf(const std::filesystem::path& raster) { return raster.string() + ".aux.xml"; }
 
+/// Of files that place a raster of the same stem.
+inline constexpr std::array worldFileExtensions{".tfw", ".TFW", ".tifw", ".tiffw", ".wld", ".pgw", ".jgw", ".bpw"};
+/// Whether one lies beside a raster: of the first five kinds for a TIFF, and of the last four for another picture.
+bool hasWorldFile(const std::filesystem::path& raster, bool isTiff);
+
 /// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);
 

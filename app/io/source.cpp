@@ -9,7 +9,6 @@
 #include "app/gis/reproject.hpp"
 #include "app/io/folders.hpp"
 #include "app/io/open_raster.hpp"
-#include "app/io/tile_names.hpp"
 #include "app/raster/mosaic.hpp"
 #include "app/support/errors.hpp"
 

@@ -1,6 +1,5 @@
 #include "app/io/tile_names.hpp"
 
-#include "app/io/formats.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {

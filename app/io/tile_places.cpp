@@ -147,8 +147,7 @@ bool areGeoreferencedTiles(std::span<const Tile> tiles) {
 void placeByGeoreference(std::vector<Tile>& tiles) {
   std::vector<Box> boxes = boxesOf(tiles);
   const Georeference first = placeOf(tiles[0]);
-  if (first.crs.geographic)
-    joinAcrossAntimeridian(boxes, 2 * std::numbers::pi / first.crs.unit / first.transform.cellWidth());
+  if (first.crs.geographic) joinAcrossAntimeridian(boxes, fullTurnOf(first.crs) / first.transform.cellWidth());
   const Box all = unionOf(boxes);
   checkedSize(tiles[0].file, std::llround(all.width()), std::llround(all.height()));
   for (std::size_t i = 0; i < tiles.size(); ++i) {

@@ -63,9 +63,10 @@ class BudgetSearch {
       std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, fitting),
                                              [&](double done) { phase_.advance(done * share); });
       if (!mesh && fitting < allowed) {
-        throw OutOfMemory(fmt::format(
-            "not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise --max-error",
-            fitting));
+        throw OutOfMemory(
+            fmt::format("not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise "
+                        "--max-error or --memory",
+                        fitting));
       }
       if (!mesh) {
         tooMany_ = {maxError};

@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <ranges>
 
-#include "app/mesh/mesh.hpp"
-
 namespace heightstack {
 namespace {
 

@@ -45,6 +45,8 @@ struct Box {
   bool operator==(const Box&) const = default;
 };
 
+inline constexpr const char* ellipsoidDatum = "the ellipsoid";
+
 /// A coordinate reference system. With no WKT it is unknown, and taken to be that of the other layers.
 struct Crs {
   std::string wkt;  ///< Of its horizontal part.
@@ -62,6 +64,8 @@ struct Crs {
   bool countsDepth = false;
 
   bool known() const { return !wkt.empty(); }
+  /// Whether it has a vertical datum that files can state. Of ellipsoids, that is the one of WGS 84, in degrees.
+  bool statesDatum() const { return !verticalWkt.empty() || (verticalDatum == ellipsoidDatum && code == "EPSG:4326"); }
   /// Without its vertical datum.
   Crs horizontal() const {
     Crs crs = *this;
@@ -70,6 +74,9 @@ struct Crs {
   }
   bool operator==(const Crs&) const = default;
 };
+
+/// Of longitude, in a geographic system's units.
+inline double fullTurnOf(const Crs& crs) { return 2 * std::numbers::pi / crs.unit; }
 
 /// From columns and rows to coordinates, in GDAL's order. Cell (0, 0) spans from 0 to 1, with its sample at the middle.
 struct Affine {

@@ -68,15 +68,16 @@ void measureFromRim(const Sheet& samples, double aspect) {
     samples.write(band, piece.rows);
   });
   std::ranges::fill(last, noVoid);
-  for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
-    const Piece piece = samples.read(*band);
+  std::ranges::reverse(bands);
+  for (const Rect band : bands) {
+    const Piece piece = samples.read(band);
     countRowsToVoids(piece.rows, false, last);
     tbb::parallel_for(tbb::blocked_range(0, piece.rows.size.height), [&](const tbb::blocked_range<int>& rows) {
       std::vector<Parabola> envelope;
       for (int y = rows.begin(); y < rows.end(); ++y)
         measureRow({piece.rows.row<float>(y), last.size()}, aspect, envelope);
     });
-    samples.write(*band, piece.rows);
+    samples.write(band, piece.rows);
   }
 }
 

@@ -6,7 +6,7 @@
 namespace heightstack {
 
 HeightRange Piece::range() const {
-  const int run = rows.pitch == rows.rowBytes() ? rows.size.height : 1;
+  const int run = rows.rowsWithoutGap();
   HeightRange range;
   for (int y = 0; y < rows.size.height; y += run)
     range = range.joinedWith(cpuBackend().heightRange(rows.row<float>(y), Size{rows.size.width, run}.cells(), 1));

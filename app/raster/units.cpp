@@ -20,8 +20,8 @@ constexpr Unit units[] = {
     {0.1, " dm decimetre decimetres decimeter decimeters "},
     {0.01, " cm centimetre centimetres centimeter centimeters "},
     {0.001, " mm millimetre millimetres millimeter millimeters "},
-    {0.3048, " ft foot feet internationalfoot internationalfeet footinternational "},
-    {1200.0 / 3937, " ftus usft ussurveyfoot ussurveyfeet footus usfoot usfeet surveyfoot surveyfeet "},
+    {metresInFoot, " ft foot feet internationalfoot internationalfeet footinternational "},
+    {metresInSurveyFoot, " ftus usft ussurveyfoot ussurveyfeet footus usfoot usfeet surveyfoot surveyfeet "},
     {1.8288, " fathom fathoms "},
 };
 

@@ -7,6 +7,9 @@
 
 namespace heightstack {
 
+inline constexpr double metresInFoot = 0.3048;
+inline constexpr double metresInSurveyFoot = 1200.0 / 3937;
+
 /// For a unit of length as files spell it, such as "ft" or "US survey foot".
 std::optional<double> metresIn(std::string_view unit);
 

@@ -38,11 +38,12 @@ class WarpReader final : public BlockReader {
     }
     int mostRows = 0;
     Rect all;
-    for (auto need = needs_.rbegin(); need != needs_.rend(); ++need) {
-      if (need->empty()) continue;
-      all = all.joinedWith(*need);
-      need->top = all.top;
-      mostRows = std::max(mostRows, need->size().height);
+    for (std::size_t i = needs_.size(); i-- > 0;) {
+      Rect& need = needs_[i];
+      if (need.empty()) continue;
+      all = all.joinedWith(need);
+      need.top = all.top;
+      mostRows = std::max(mostRows, need.size().height);
     }
     if (!all.empty()) window_ = std::make_unique<SourceWindow>(*source_, ReadScope{all, scope_.room}, mostRows);
   }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "kernels/backend.hpp"
@@ -51,8 +50,6 @@ void load(GLADloadfunc findFunction) {
 }
 
 std::string rendererName() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
-
-bool isSoftware() { return rendererName().starts_with("llvmpipe"); }
 
 void check(std::string_view action) {
   const GLenum error = glGetError();

@@ -48,7 +48,6 @@ void load(GLADloadfunc findFunction);
 
 /// What draws, such as "llvmpipe (LLVM 15.0.6, 256 bits)".
 std::string rendererName();
-bool isSoftware();
 
 /// Throws OutOfMemory or std::runtime_error if a call has failed. `action` completes "OpenGL could not ...".
 void check(std::string_view action);

@@ -163,7 +163,7 @@ class ValueReader {
     std::string text = node.value_or(std::string());
     if (text.empty()) expected(node, info, "a path in quotes");
     // In double quotes, "stamps\ridge.png" holds a carriage return.
-    if (std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; })) {
+    if (hasAsciiControls(text)) {
       expected(node, info, "a path with / between its parts, since \\ starts an escape");
     }
     if (std::error_code absent; !exists(folder_ / text, absent)) std::ranges::replace(text, '\\', '/');
@@ -321,7 +321,7 @@ class StackReader {
 
 }  // namespace
 
-bool isStackFileName(const fs::path& path) { return lowerCase(path.extension().string()) == ".toml"; }
+bool isStackFileName(const fs::path& path) { return extensionOf(path) == ".toml"; }
 
 fs::path folderOfStackFile(const fs::path& path) { return weakly_canonical(absolute(path)).parent_path(); }
 

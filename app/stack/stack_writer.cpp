@@ -90,7 +90,14 @@ class Speller {
       const fs::path real = weakly_canonical(whole.parent_path(), unresolved) / whole.filename();
       relative = std::ranges::min(relative, real.lexically_relative(folder_), {}, climbsOf);
     }
-    return spell((relative.empty() ? path : relative).generic_string(), info);
+    const std::string text = (relative.empty() ? path : relative).generic_string();
+    std::string quoted = spell(text, info);
+    // toml++ takes bytes that are no UTF-8 for Latin-1, which would name another file.
+    const bool isAscii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    if (hasAsciiControls(text) || (!isAscii && toml::parse("a=" + quoted)["a"] != text))
+      throw FileError(path,
+                      "a stack file cannot name it, since its name has control characters or is no UTF-8; rename it");
+    return quoted;
   }
   std::string spell(const RasterSource& source, Info info) const {
     if (source.tiles.empty()) return spell(source.path, info);

@@ -14,17 +14,17 @@ InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (error) fail(error.message());
   if (!is_regular_file(status)) fail("it is not a regular file");
   size_ = file_size(path_, error);
-  file_.reset(std::fopen(path_.c_str(), "rb"));
+  file_ = openFile(path_, "rb");
   if (!file_) fail(lastSystemError());
   buffer_.resize(std::clamp<std::uint64_t>(size_, 1, 32 << 10));
   std::setvbuf(file_.get(), buffer_.data(), _IOFBF, buffer_.size());
 }
 
-std::uint64_t InputFile::position() const { return std::ftell(file_.get()); }
+std::uint64_t InputFile::position() const { return positionIn(file_.get()); }
 
 void InputFile::seek(std::uint64_t position) {
   if (position > size_) failAsTruncated();
-  if (std::fseek(file_.get(), static_cast<long>(position), SEEK_SET) != 0) fail(lastSystemError());
+  if (!seekFile(file_.get(), position)) fail(lastSystemError());
 }
 
 std::size_t InputFile::readSome(std::span<std::byte> target) {

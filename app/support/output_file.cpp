@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <chrono>
 #include <mutex>
 #include <set>
@@ -46,7 +45,7 @@ constexpr std::string_view temporaryPrefix = ".heightstack-";
 
 /// Removes what runs that were killed left half written.
 void sweep(const fs::path& folder) {
-  const FileHandle lock(std::fopen(folder.c_str(), "r"));
+  const FileHandle lock = openFolder(folder);
   if (!lock || !tryToLock(lock.get())) return;
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
@@ -60,10 +59,7 @@ bool haveSameBytes(const fs::path& one, const fs::path& other) {
   return InputFile(one).head(file_size(one)) == InputFile(other).head(file_size(one));
 }
 
-bool make(const Commit::Move& move) {
-  const int status = move.to.empty() ? std::remove(move.from.c_str()) : std::rename(move.from.c_str(), move.to.c_str());
-  return status == 0 || (move.file == nullptr && (errno == ENOENT || errno == ENAMETOOLONG));
-}
+bool make(const Commit::Move& move) { return moveFile(move.from, move.to, move.file == nullptr); }
 
 }  // namespace
 
@@ -94,7 +90,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf
   if (uncommitted().sweptFolders.insert(folder).second) sweep(folder);
   // The time sets it apart from what an earlier process of the same number left.
   temporary_ = folder / fmt::format("{}{}-{:x}.tmp", temporaryPrefix, processTag(), uncommitted().next++);
-  file_.reset(std::fopen(temporary_.c_str(), "wbx"));
+  file_ = openFile(temporary_, "wbx");
   if (!file_) fail(lastSystemError());
   uncommitted().files.insert(temporary_);
   std::error_code ignored;  // Some file systems have no permissions.
@@ -113,7 +109,7 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 }
 
 void OutputFile::writeAt(std::uint64_t position, std::span<const std::byte> bytes) {
-  if (std::fseek(file_.get(), static_cast<long>(position), SEEK_SET) != 0) fail(lastSystemError());
+  if (!seekFile(file_.get(), position)) fail(lastSystemError());
   write(bytes);
 }
 
@@ -157,7 +153,7 @@ void Commit::add(OutputFile& file, std::span<const Companion> companions) {
 void Commit::run() {
   const std::scoped_lock lock(uncommitted().mutex);
   // The other process keeps this lock, so that no later run sweeps away what it has yet to move.
-  const FileHandle folder(temporaries_.empty() ? nullptr : std::fopen(temporaries_[0].parent_path().c_str(), "r"));
+  const FileHandle folder = temporaries_.empty() ? nullptr : openFolder(temporaries_[0].parent_path());
   if (folder) lockShared(folder.get());
   const auto step = [&](std::size_t i) { return make(moves_[i]); };
   // What the other process could not do is tried again here, where the cause can be told.
@@ -165,7 +161,7 @@ void Commit::run() {
     if (step(i)) continue;
     const FileError failure(moves_[i].file ? moves_[i].file->path() : moves_[i].from,
                             "cannot be replaced: " + lastSystemError());
-    while (i-- > 0 && moves_[i].isAside) make({moves_[i].to, moves_[i].from});
+    for (; i > 0 && moves_[i - 1].isAside; --i) make({moves_[i - 1].to, moves_[i - 1].from});
     throw FileError(failure);
   }
   for (const fs::path& temporary : temporaries_) uncommitted().files.erase(temporary);

@@ -15,6 +15,7 @@
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 #include <thread>
 
@@ -83,7 +84,7 @@ void onInterruption(void (*clearUp)()) {
 }
 
 void* functionInModule(const std::string& module, const char* function) {
-  void* handle = dlopen(bundled("lib/heightstack/" + module).c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* handle = dlopen(bundled("lib/heightstack/lib" + module + ".so").c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* address = handle ? dlsym(handle, function) : nullptr;
   if (address == nullptr) throw std::runtime_error(dlerror());
   return address;
@@ -117,6 +118,21 @@ FileHandle openNameless(const std::filesystem::path& folder) {
   return FileHandle(fdopen(descriptor, "w+b"));
 }
 
+FileHandle openFile(const std::filesystem::path& path, const char* mode) {
+  return FileHandle(std::fopen(path.c_str(), mode));
+}
+
+bool seekFile(std::FILE* file, std::uint64_t position) { return fseeko(file, position, SEEK_SET) == 0; }
+
+std::uint64_t positionIn(std::FILE* file) { return ftello(file); }
+
+FileHandle openFolder(const std::filesystem::path& folder) { return openFile(folder, "r"); }
+
+bool moveFile(const std::filesystem::path& from, const std::filesystem::path& to, bool mayBeAbsent) {
+  const int status = to.empty() ? std::remove(from.c_str()) : std::rename(from.c_str(), to.c_str());
+  return status == 0 || (mayBeAbsent && (errno == ENOENT || errno == ENAMETOOLONG));
+}
+
 std::int64_t readFileAt(std::FILE* file, std::uint64_t position, std::span<std::byte> target) {
   return transferAt(file, position, target, pread);
 }
@@ -148,7 +164,12 @@ bool hasEnded(std::string_view tag) {
   if (!tag.starts_with(machineTag())) return false;
   pid_t process = 0;
   std::from_chars(tag.data() + machineTag().size(), tag.data() + tag.size(), process);
-  return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
+  if (process <= 0) return false;
+  if (kill(process, 0) != 0) return errno == ESRCH;
+  // It may be a zombie, whose parent has yet to ask how it ended.
+  std::string status;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status);
+  return status.find(") Z ") != std::string::npos;
 }
 
 std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t)>& step) {

@@ -1,4 +1,4 @@
-// What the program asks of the operating system beyond the standard library. A port changes system.cpp.
+// What the program asks of the operating system beyond the standard library. Host memory is in kernels/cpu.
 #pragma once
 
 #include <array>
@@ -11,6 +11,9 @@
 #include <string_view>
 
 #include "app/support/file_handle.hpp"
+
+/// Marks the one function by which a module is entered.
+#define HEIGHTSTACK_MODULE_ENTRY extern "C" __attribute__((visibility("default")))
 
 namespace heightstack {
 
@@ -46,6 +49,15 @@ std::filesystem::path homeFolder();
 std::filesystem::path scratchFolder();
 /// An empty file that has no name, and so is gone when it is closed or the program dies. Null on failure.
 FileHandle openNameless(const std::filesystem::path& folder);
+
+/// As fopen and its fellows, but with any name and any length. On failure, lastSystemError() says why.
+FileHandle openFile(const std::filesystem::path& path, const char* mode);
+bool seekFile(std::FILE* file, std::uint64_t position);
+std::uint64_t positionIn(std::FILE* file);
+/// To be locked.
+FileHandle openFolder(const std::filesystem::path& folder);
+/// In one step, over whatever is there. With nowhere to go, the file is removed. One that `mayBeAbsent` need not exist.
+bool moveFile(const std::filesystem::path& from, const std::filesystem::path& to, bool mayBeAbsent);
 
 /// Any thread may call these two, which pass by the file's buffer. They say how many bytes they moved, which are fewer
 /// only at the end of the file, or -1 on failure.

@@ -73,8 +73,12 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+bool hasAsciiControls(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
+}
+
 std::string stemOf(const std::filesystem::path& path) {
-  return (lowerCase(path.extension().string()) == ".zip" ? path.stem() : path).stem().string();
+  return (extensionOf(path) == ".zip" ? path.stem() : path).stem().string();
 }
 
 std::vector<std::string_view> wordsIn(std::string_view text) {

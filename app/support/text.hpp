@@ -17,6 +17,11 @@ bool naturallyBefore(std::string_view left, std::string_view right);
 /// Replaces control characters, so that a name can neither command the terminal nor forge a line.
 std::string printable(std::string_view text);
 
+bool hasAsciiControls(std::string_view text);
+
+/// In lower case, with its dot.
+inline std::string extensionOf(const std::filesystem::path& path) { return lowerCase(path.extension().string()); }
+
 /// A file's name without its extension, which may have two parts, as `.hgt.zip` has.
 std::string stemOf(const std::filesystem::path& path);
 

@@ -1,6 +1,7 @@
 heightstack_library(terrain
   band_loader.cpp
   band_plan.cpp
+  budget.cpp
   composite.cpp
   describe.cpp
   feed.cpp
@@ -8,6 +9,7 @@ heightstack_library(terrain
   free_grid.cpp
   height_cache.cpp
   inspect.cpp
+  lattice.cpp
   loader.cpp
   notes.cpp
   plan.cpp

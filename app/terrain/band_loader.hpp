@@ -4,7 +4,6 @@
 #include <functional>
 #include <future>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "app/terrain/band_plan.hpp"

@@ -6,7 +6,7 @@
 
 #include "app/raster/sheet.hpp"
 #include "app/support/progress.hpp"
-#include "app/terrain/resources.hpp"
+#include "app/terrain/budget.hpp"
 #include "app/terrain/sources.hpp"
 
 namespace heightstack {

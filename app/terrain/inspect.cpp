@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/support/in_order.hpp"
+#include "app/terrain/budget.hpp"
 #include "app/terrain/notes.hpp"
 #include "app/terrain/terrain.hpp"
 

@@ -1,15 +1,13 @@
-// Which processor runs a terrain, and how much memory it may take.
+// Which processor runs a terrain.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <future>
 #include <optional>
 #include <string>
 
-#include "app/raster/reader.hpp"
 #include "kernels/backend.hpp"
 
 namespace heightstack {
@@ -18,7 +16,7 @@ struct Resources {
   std::optional<Device> device;       ///< Unset is `auto`: the faster for the job, and the CPU if the GPU fails.
   std::optional<std::size_t> memory;  ///< Bytes, on the host and on the device. Unset is most of what is free.
   double shareOfGrid = 1;             ///< That will be built, for choosing a device.
-  std::function<Backend&()> gpu = cudaBackend;
+  Backend& (*gpu)() = cudaBackend;
   double gpuStartSeconds = 0.3;  ///< The work that it must take over to be worth starting.
 };
 
@@ -56,31 +54,5 @@ bool isStarting(const std::shared_future<BackendChoice>& choice);
 /// Whether work that failed so on this back end may succeed on the CPU.
 bool mayBlameGpu(const std::exception& failure, const Backend& backend);
 std::string describeFallback(const std::exception& failure);
-
-/// The bytes that a job may take on this back end.
-std::size_t budgetOn(const Backend& backend, const Resources& resources);
-/// Such as "--memory allows 2.0 GiB".
-std::string describeBudget(std::size_t budget, const Resources& resources);
-
-/// How a build divides its budget on the host.
-struct HostShares {
-  explicit HostShares(const Resources& resources);
-
-  std::size_t whole;
-  std::size_t store = whole / 8 * 3;
-  std::size_t room = whole / 4;
-  /// With some of the 200 MB by which the program may pass its budget, so that a small one still reads files.
-  std::size_t readers = whole / 8 * 3 + (48 << 20);
-  std::string limit;
-
-  /// Makes way for a file that takes so much to read. Throws OutOfMemory if it cannot be read even by itself.
-  void admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file);
-  /// Of the files that have been admitted.
-  std::size_t readersAtOnce() const;
-
- private:
-  std::size_t mostBytes_ = 1;
-  std::size_t mostFiles_ = 1;
-};
 
 }  // namespace heightstack

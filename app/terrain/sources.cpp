@@ -28,7 +28,9 @@ std::vector<SeenFile> filesSeenOf(const RasterSource& source) {
   for (const fs::path& file : files) {
     seen.push_back(SeenFile::now(file));
     const auto with = [&](const char* extension) { return fs::path(file).replace_extension(extension); };
-    for (const fs::path& beside : {sidecarPathOf(file), gdalNotesOf(file), with(".prj"), with(".hdr"), with(".tfw")}) {
+    std::vector besides{sidecarPathOf(file), gdalNotesOf(file), with(".prj"), with(".hdr")};
+    std::ranges::transform(worldFileExtensions, std::back_inserter(besides), with);
+    for (const fs::path& beside : besides) {
       if (const SeenFile companion = SeenFile::now(beside); companion.stamp != FileStamp{}) seen.push_back(companion);
     }
   }

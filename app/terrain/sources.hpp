@@ -96,7 +96,7 @@ class Sources {
 
  private:
   std::vector<HeldSource> sources_;
-  std::multimap<std::string, std::size_t> byPath_;
+  std::multimap<std::filesystem::path::string_type, std::size_t> byPath_;
   std::vector<SeenFile> folders_;
 };
 

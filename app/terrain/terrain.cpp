@@ -153,9 +153,9 @@ void Terrain::adopt(Sources sources) {
   if (preview_) preview_->update(stacked_);
 }
 
-Composite& Terrain::composite() {
+Composite& Terrain::compositeOf(const std::vector<StackedLayer>& layers) {
   if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false);
-  composite_->update(stacked_);
+  composite_->update(layers);
   return *composite_;
 }
 
@@ -221,10 +221,8 @@ void Terrain::measureShifts(Progress& progress) {
       runBands(differences.cells(), layer + 1, progress, [&](Rect cells) {
         std::vector<StackedLayer> gauged(stacked_.begin(), stacked_.begin() + static_cast<std::ptrdiff_t>(layer));
         gauged.push_back({stacked_[layer].gauge()});
-        if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false);
-        composite_->update(gauged);
         const Piece piece = differences.roomFor(cells);
-        composite_->buildHeights(piece, gauged.size());
+        compositeOf(gauged).buildHeights(piece, gauged.size());
         differences.write(cells, piece.rows);
       });
       shift = medianOf(differences);

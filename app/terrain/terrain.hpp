@@ -39,7 +39,7 @@ class Terrain {
   void adopt(Sources sources);
 
   /// The layers in use, on the grid.
-  Composite& composite();
+  Composite& composite() { return compositeOf(stacked_); }
   /// The same over the same ground, with at most this many samples a side.
   Composite& preview(int side);
   /// Which of the stack's layers those of a composite are.
@@ -91,6 +91,7 @@ class Terrain {
   /// Works out layers [first, end) again, and any others that follow from them.
   void resolveLayers(std::size_t first, std::size_t end);
   void listUsedLayers();
+  Composite& compositeOf(const std::vector<StackedLayer>& layers);
   void loadWhole(const Sources& unplaced, Purpose purpose, Progress& progress);
   const BackendChoice& choice() const;
   /// Runs `work` again on the CPU if the GPU fails, and names a file that has changed as the cause of anything else.

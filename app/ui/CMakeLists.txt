@@ -23,5 +23,6 @@ heightstack_library(ui
   view_sketch.cpp
   viewport.cpp
   window.cpp
-  workspace.cpp)
+  workspace.cpp
+  workspace_file.cpp)
 target_link_libraries(heightstack_ui PUBLIC heightstack_export heightstack_render PRIVATE imgui)

@@ -83,7 +83,7 @@ void showRecentFiles(Editor& editor) {
   const std::vector<std::filesystem::path> paths = recentFiles();
   if (paths.empty()) ImGui::TextDisabled("Nothing yet");
   for (const std::filesystem::path& path : paths) {
-    ImGui::PushID(path.c_str());
+    ImGui::PushID(path.string().c_str());
     if (textItem(path.string())) editor.dialogs.open({path});
     mark(editor.places, "recent " + path.filename().string());
     ImGui::PopID();

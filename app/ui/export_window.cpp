@@ -44,8 +44,7 @@ void dropWhatDoesNotApply(OutputSettings& output) {
 
 void showFormat(Editor& editor, fs::path& file) {
   startLine({"format", "Greys, metres or a mesh"});
-  const bool isOpen =
-      ImGui::BeginCombo("##format", lowerCase(file.extension().string()).c_str(), ImGuiComboFlags_HeightLarge);
+  const bool isOpen = ImGui::BeginCombo("##format", extensionOf(file).c_str(), ImGuiComboFlags_HeightLarge);
   if (!isOpen) return mark(editor.places, "format");
   const std::string extensions = exportExtensions();
   for (const std::string_view extension : wordsIn(extensions)) {

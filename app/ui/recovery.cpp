@@ -28,7 +28,7 @@ std::unique_ptr<Recovery> Recovery::abandoned() {
   for (const fs::path& file : std::set<fs::path, std::greater<>>(begin(entries), end(entries))) {
     if (!isStackFileName(file)) continue;
     recovery->file_ = file;
-    recovery->lock_.reset(std::fopen(recovery->lockFile().c_str(), "a"));
+    recovery->lock_ = openFile(recovery->lockFile(), "a");
     if (recovery->lock_ && tryToLock(recovery->lock_.get())) return recovery;
   }
   return nullptr;
@@ -39,7 +39,7 @@ fs::path Recovery::lockFile() const { return fs::path(file_).replace_extension("
 void Recovery::keep(const Stack& stack, const std::optional<fs::path>& original) {
   if (!lock_) {
     create_directories(file_.parent_path());
-    FileHandle lock(std::fopen(lockFile().c_str(), "w"));
+    FileHandle lock = openFile(lockFile(), "w");
     if (!lock || !tryToLock(lock.get())) throw FileError(lockFile(), lastSystemError());
     lock_ = std::move(lock);
   }

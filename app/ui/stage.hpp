@@ -1,9 +1,7 @@
 // A terrain and its vertices, which follow a stack as it is edited, and its files as they change.
 #pragma once
 
-#include <chrono>
 #include <functional>
-#include <future>
 #include <memory>
 #include <optional>
 #include <string>

@@ -1,7 +1,6 @@
 // A small shaded picture of each layer by itself.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "app/render/gl.hpp"

@@ -85,7 +85,10 @@ def other_jobs(scratch: Path) -> dict[str, tuple[str, str]]:
     tiles.mkdir()
     cut = f"heightstack build {file} -o {tiles}/t.tif --tiles 32x32 --no-shared-borders --compress --quiet"
     subprocess.run(cut.split(), check=True, capture_output=True)
-    jobs["1024 GeoTIFF tiles of 128 a side"] = (f"build {tiles} -o OUT/t.tif", f"gdal_translate -q {tiles}/t.vrt OUT/t.tif")
+    jobs["1024 GeoTIFF tiles of 128 a side"] = (
+        f"build {tiles} -o OUT/t.tif",
+        f"gdal_translate -q {tiles}/t.vrt OUT/t.tif",
+    )
     return jobs
 
 
@@ -108,7 +111,9 @@ def main() -> None:
         for name, (ours, theirs) in (jobs | other_jobs(Path(scratch))).items():
             if args.only not in name:
                 continue
-            commands = [line.replace("OUT/", out + "/").split() for line in (f"heightstack {ours}", f"{args.peer}/{theirs}")]
+            commands = [
+                line.replace("OUT/", out + "/").split() for line in (f"heightstack {ours}", f"{args.peer}/{theirs}")
+            ]
             rounds = [[seconds_of(command, Path(out)) for command in commands] for _ in range(args.runs)]
             time, peer_time = (statistics.median(times) for times in zip(*rounds, strict=True))
             print(f"| {name} | {time:.3f} | {peer_time:.3f} | {peer_time / time:.1f} |", flush=True)

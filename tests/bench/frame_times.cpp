@@ -15,16 +15,18 @@
 namespace heightstack {
 namespace {
 
+bool isSoftware() { return gl::rendererName().starts_with("llvmpipe"); }
+
 /// On software GL, the processor's time summed over its threads, which other work on the machine hardly changes.
 double millisecondsSoFar() {
-  if (gl::isSoftware()) return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  if (isSoftware()) return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 /// The median of some runs after a first, each until GL has finished.
 double millisecondsFor(const std::function<void()>& work) {
   std::vector<double> times;
-  for (int run = 0; run <= (gl::isSoftware() ? 5 : 31); ++run) {
+  for (int run = 0; run <= (isSoftware() ? 5 : 31); ++run) {
     const double start = millisecondsSoFar();
     work();
     glFinish();

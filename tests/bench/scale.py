@@ -64,7 +64,16 @@ def main() -> None:
                     if file != first and not filecmp.cmp(first, file, shallow=False):
                         raise SystemExit(f"{options} gave other bytes")
                     each = min(times) / (side * side * layers) * 1e9
-                    cells = [side, layers, output, device, budget, f"{min(times):.2f}", f"{each:.3f}", round(max(peaks))]
+                    cells = [
+                        side,
+                        layers,
+                        output,
+                        device,
+                        budget,
+                        f"{min(times):.2f}",
+                        f"{each:.3f}",
+                        round(max(peaks)),
+                    ]
                     print("|", " | ".join(map(str, cells)), "|", flush=True)
                 for file in folder.glob(f"[fn]*t{output}"):
                     file.unlink()

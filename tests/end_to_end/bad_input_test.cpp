@@ -101,6 +101,13 @@ TEST_F(BadInputTest, ANameCannotCommandTheTerminalNorForgeALine) {
   EXPECT_THAT(outcome.err, HasSubstr("a?[2J??b%s{}: "));
 }
 
+TEST_F(BadInputTest, ANameThatAStackFileCannotHold) {
+  for (const char* name : {"l\xe9t.png", "n\nl.png"}) {
+    fs::copy_file(scratch / "in/1.png", scratch / name);
+    expectFailure({"build", scratch / name, "-o", scratch / "out/t.toml"}, {"cannot name it"});
+  }
+}
+
 TEST_F(BadInputTest, NowhereToKeepWhatDoesNotFit) {
   const std::vector<std::string> call{"build", in, "-o", out, "--memory", "10K"};
   expectFailure(call, {"/absent: ", "No such file", "TMPDIR"}, 1, "TMPDIR=/absent");

@@ -31,8 +31,9 @@ TEST_F(GeoTiffTest, AFileMeansTheSameWhoeverReadsItsTags) {
   for (const char* options :
        {"", "-a_srs EPSG:26910 -mo AREA_OR_POINT=Point -a_nodata -5", "-a_srs EPSG:4326 -a_ullr 1 2 1.1 1.9 -ot Int16",
         "-a_srs EPSG:25832 -a_scale 0.1 -a_offset 7 -stats", "-a_srs EPSG:26910+6360", "-a_srs EPSG:2263 -of COG",
-        "-a_srs EPSG:2193", "-a_srs EPSG:3857", "-a_srs EPSG:4807 -a_ullr 1 2 1.1 1.9",
-        "-a_srs '+proj=laea +lat_0=50 +ellps=intl +towgs84=1,2,3'", "-a_srs EPSG:32633 -a_ullr 2e6 100 2000009 93",
+        "-a_srs EPSG:2193", "-a_srs EPSG:4979 -a_ullr 1 2 1.1 1.9", "-a_srs EPSG:3857",
+        "-a_srs EPSG:4807 -a_ullr 1 2 1.1 1.9", "-a_srs '+proj=laea +lat_0=50 +ellps=intl +towgs84=1,2,3'",
+        "-a_srs EPSG:32633 -a_ullr 2e6 100 2000009 93",
         "-a_srs EPSG:32733 -mask 1 --config GDAL_TIFF_INTERNAL_MASK YES"}) {
     // Notes beside a file send it to GDAL. On one thread, the last file follows one like it.
     shell(
@@ -48,7 +49,8 @@ TEST_F(GeoTiffTest, AFileMeansTheSameWhoeverReadsItsTags) {
     };
     EXPECT_EQ(readingOf("c.tif d.tif"), readingOf("b.tif b.tif")) << options;
     report("build c.tif -o d.tif");
-    EXPECT_EQ(readingOf("d.tif")["crs"], readingOf("b.tif")["crs"]) << options;
+    for (const char* key : {"crs", "vertical_datum"})
+      EXPECT_EQ(readingOf("d.tif")[key], readingOf("b.tif")[key]) << options;
   }
 }
 

@@ -115,6 +115,11 @@ TEST_F(LargeTest, TheVrtJoinsTilesOfAnyNameAndIsNoSecondLayer) {
   for (const char* inputs : {"out", "out/*", "out/*.vrt"})
     EXPECT_TRUE(sameHeights(build(inputs), heightsByGdal("dem.tif"))) << inputs;
 
+  report("build dem.tif --tiles 2x2 -o t.tif");
+  shell("gdalinfo -stats t.vrt");
+  report("build dem.tif --tiles 3x3 -o t.tif");
+  EXPECT_TRUE(sameHeights(build("t.vrt"), heightsByGdal("dem.tif"))) << "after GDAL has written it again";
+
   writeText(scratch / "own.vrt", "someone's");
   EXPECT_THAT(heightstack("build dem.tif --tiles 2x2 -o own.tif").err, HasSubstr("own.vrt is left as it is"));
   EXPECT_EQ(readText(scratch / "own.vrt"), "someone's");

@@ -45,7 +45,7 @@ class ManualTest : public GdalTest {
     writeGrid("survey.tif", {{20, 20}, {404'000, 4'996'000}, 100}, hills);
     writePngFile(scratch / "base.png", Image::rough({65, 65}, 16, 1));
     shell(
-        "mkdir my_layers stamps tiles horizons glacier srtm_tiles; cp dem.tif 2019.tif; cp dem.tif 2024.tif;"
+        "mkdir my_layers stamps horizons glacier srtm_tiles; cp dem.tif 2019.tif; cp dem.tif 2024.tif;"
         "for to in my_layers/1.png my_layers/2.png rock.png; do cp base.png $to; done;"
         "for to in horizons/1 horizons/2 glacier/1_surface glacier/2_ice_thickness srtm_tiles/1; do cp dem.tif $to.tif;"
         "done; ln -s " +
@@ -63,7 +63,7 @@ class ManualTest : public GdalTest {
                           programPath().string()));
     writeText(scratch / "example.sh", script);
     shell(
-        "chmod +x bin/*; mkdir -p scripts; cp bin/heightstack scripts/run;"
+        "rm -rf tiles; chmod +x bin/*; mkdir -p scripts; cp bin/heightstack scripts/run;"
         "for other in test bench fuzz package; do ln -sf /bin/true scripts/$other; done;"
         "PATH=$PWD/bin:$PATH PARALLEL_HOME=. SLURM_ARRAY_TASK_ID=1 sh -e example.sh");
   }

@@ -92,6 +92,20 @@ TEST_P(BandsTest, AFileThatChangesOrVanishesMeanwhileIsAnError) {
               HasSubstr("a.r16: it changed while"));
 }
 
+TEST_P(BandsTest, AutoFinishesOnTheCpuWhenOthersTakeAllOfTheGpusMemory) {
+  if (GetParam().device != Device::cuda) GTEST_SKIP() << "it is for a GPU";
+  const Stack stack = stackFrom("size = [3000, 3000]\n[[layer]]\nnoise = {}");
+  Terrain terrain(stack, {.gpuStartSeconds = 0}, Purpose::heights, progress);
+  ASSERT_TRUE(terrain.buildsWholeRows(progress));
+  ASSERT_EQ(terrain.backend().device(), Device::cuda);
+  std::vector<Buffer<std::byte>> taken;
+  for (std::size_t bytes = std::size_t{1} << 36; bytes > 4096;) {
+    if (!failureOf([&] { taken.emplace_back(backend(), bytes); }).empty()) bytes /= 2;
+  }
+  EXPECT_TRUE(sameHeights(heightsOf(terrain), inOnePiece(stack)));
+  EXPECT_THAT(terrain.notes(), Contains(AllOf(HasSubstr("CPU took over"), HasSubstr("out of memory"))));
+}
+
 INSTANTIATE_TEST_SUITE_P(On, BandsTest, testing::ValuesIn(everyDevice()), processorName);
 
 /// Works as the CPU does, until it has had so many calls.
@@ -135,8 +149,9 @@ TEST(FallbackTest, AutoFinishesOnTheCpuWheneverTheGpuFails) {
   Terrain onCpu(stack, {Device::cpu}, Purpose::heights, progress);
   const std::vector<float> expected = heightsOf(onCpu);
   for (int calls = 0;; calls += 1 + calls / 3) {
-    FailingGpu gpu(calls);
-    Resources resources{.memory = 200 << 10, .gpu = [&]() -> Backend& { return gpu; }, .gpuStartSeconds = 0};
+    static std::unique_ptr<FailingGpu> current;
+    const FailingGpu& gpu = *(current = std::make_unique<FailingGpu>(calls));
+    Resources resources{.memory = 200 << 10, .gpu = []() -> Backend& { return *current; }, .gpuStartSeconds = 0};
     Terrain terrain(stack, resources, Purpose::heights, progress);
     ASSERT_TRUE(sameHeights(heightsOf(terrain), expected)) << calls;
     ASSERT_EQ(terrain.backend().device(), gpu.hasFailed() ? Device::cpu : Device::cuda);

@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "app/raster/units.hpp"
+
 namespace heightstack::gdal {
 namespace {
 
@@ -22,7 +24,7 @@ std::string textOf(const char* text) { return text ? text : ""; }
 
 void describeHeights(const OGRSpatialReference& reference, Crs& crs) {
   if (reference.IsCompound() == 0) {
-    if (reference.GetAxesCount() == 3) crs.verticalDatum = "the ellipsoid";
+    if (reference.GetAxesCount() == 3) crs.verticalDatum = ellipsoidDatum;
     return;
   }
   crs.verticalUnit = reference.GetTargetLinearUnits("VERT_CS");
@@ -126,7 +128,7 @@ Crs crsFrom(const std::string& text) {
   Crs crs = crsOf(reference);
   for (int i = 0; i < lines.size(); ++i) {
     const CPLString line = CPLString(lines[i]).tolower();
-    if (line.starts_with("zunits") && line.find("feet") != std::string::npos) crs.verticalUnit = 0.3048;
+    if (line.starts_with("zunits") && line.find("feet") != std::string::npos) crs.verticalUnit = metresInFoot;
   }
   return crs;
 }
@@ -135,6 +137,7 @@ OGRSpatialReference horizontalOf(const Crs& crs) { return referenceFrom(crs.wkt)
 
 OGRSpatialReference wholeOf(const Crs& crs) {
   OGRSpatialReference horizontal = horizontalOf(crs);
+  if (crs.verticalWkt.empty() && crs.statesDatum()) horizontal.PromoteTo3D(nullptr);
   if (crs.verticalWkt.empty()) return horizontal;
   const OGRSpatialReference vertical = referenceFrom(crs.verticalWkt);
   OGRSpatialReference whole;

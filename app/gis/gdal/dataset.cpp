@@ -41,7 +41,7 @@ GDALDatasetUniquePtr openNamed(const fs::path& path, const std::string& name) {
 }
 
 GDALDatasetUniquePtr openFile(const fs::path& path) {
-  if (lowerCase(path.extension().string()) == ".vrt") refuseNetworkNames(path);
+  if (extensionOf(path) == ".vrt") refuseNetworkNames(path);
   // An absolute path cannot be mistaken for one of GDAL's prefixes.
   return openNamed(path, absolute(path).string());
 }

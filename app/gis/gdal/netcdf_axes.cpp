@@ -52,7 +52,7 @@ std::optional<Axis> axisOf(const GDALDimension& dimension, const std::filesystem
 void placeByAxes(const std::filesystem::path& path, GDALDataset& dataset, RasterHeader& header) {
   const char* name = dataset.GetRasterBand(1)->GetMetadataItem("NETCDF_VARNAME");
   const GDALDatasetUniquePtr file(
-      GDALDataset::Open(absolute(path).c_str(), GDAL_OF_MULTIDIM_RASTER | GDAL_OF_INTERNAL));
+      GDALDataset::Open(absolute(path).string().c_str(), GDAL_OF_MULTIDIM_RASTER | GDAL_OF_INTERNAL));
   const std::shared_ptr<GDALMDArray> array =
       file && name != nullptr ? file->GetRootGroup()->OpenMDArray(name) : nullptr;
   if (!array || array->GetDimensionCount() < 2) return;

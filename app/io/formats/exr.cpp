@@ -23,7 +23,8 @@ namespace {
 /// One thread's view of the file. OpenEXR's own threads would ignore --threads, and compete with the other layers'.
 class ExrDecoder : private Imf::IStream {
  public:
-  explicit ExrDecoder(const InputFile& file) : Imf::IStream(file.path().c_str()), file_(&file), image_(*this, 0) {}
+  explicit ExrDecoder(const InputFile& file)
+      : Imf::IStream(file.path().string().c_str()), file_(&file), image_(*this, 0) {}
 
   Imf::InputFile& image() { return image_; }
 

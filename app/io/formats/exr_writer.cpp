@@ -26,7 +26,7 @@ class ExrWriter final : public RasterWriter {
       return static_cast<ExrWriter*>(self)->put({static_cast<const std::byte*>(bytes), count}, offset);
     };
     exr_context_t context = nullptr;
-    check(exr_start_write(&context, file.path().c_str(), EXR_WRITE_FILE_DIRECTLY, &callbacks));
+    check(exr_start_write(&context, file.path().string().c_str(), EXR_WRITE_FILE_DIRECTLY, &callbacks));
     context_.reset(context);
     int part = 0;
     check(exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part));

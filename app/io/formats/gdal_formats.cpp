@@ -42,7 +42,7 @@ ReaderPointer openAsMosaic(const GisRaster& raster) {
 
 ReaderPointer openWithGdal(Source source) {
   const std::filesystem::path path = source.file.path();
-  const std::string extension = lowerCase(path.extension().string());
+  const std::string extension = extensionOf(path);
   const auto has = [&](const char* other) { return exists(std::filesystem::path(path).replace_extension(other)); };
   const bool isBare =
       extension == ".bil" || extension == ".flt" || (extension == ".img" && !isErdas(source.file.head(16)));

@@ -63,12 +63,8 @@ std::string itemsThatCountIn(const std::string& metadata) {
 bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
   const auto hasTag = [&](GeoTag tag) { return tiff.hasTag(static_cast<std::uint32_t>(tag)); };
   using enum GeoTag;
-  if (std::ranges::any_of(std::array{pixelScale, tiePoint, matrix, metadata, nodata}, hasTag) ||
-      isThere(gdalNotesOf(path)))
-    return true;
-  return std::ranges::any_of(std::array{".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}, [&](const char* extension) {
-    return isThere(fs::path(path).replace_extension(extension));
-  });
+  return std::ranges::any_of(std::array{pixelScale, tiePoint, matrix, metadata, nodata}, hasTag) ||
+         isThere(gdalNotesOf(path)) || hasWorldFile(path, true);
 }
 
 std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::path& path) {
@@ -86,8 +82,7 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
   PlainGeoTags tags;
   tags.keys_ = {tiff.list<std::vector<std::uint16_t>>(GeoTag::keyDirectory),
                 tiff.list<std::vector<double>>(GeoTag::keyDoubles), tiff.list<std::string>(GeoTag::keyText)};
-  // Where a pixel is a point, the tie is to its middle.
-  const double middle = tags.keys_.valueOf(1025) == 2 ? 0.5 : 0;
+  const double middle = tiesMiddles(tags.keys_) ? 0.5 : 0;
   tags.transform_ =
       Affine::northUp({tie[3] - tie[0] * scale[0] - middle * scale[0], tie[4] + tie[1] * scale[1] + middle * scale[1]},
                       scale[0], scale[1]);

@@ -14,7 +14,7 @@ namespace {
 
 /// The sample types that a file of this name may hold. A square of 8 bits is never also a square of 16.
 std::vector<SampleType> typesFor(const std::filesystem::path& path, bool sizeIsKnown) {
-  const std::string extension = lowerCase(path.extension().string());
+  const std::string extension = extensionOf(path);
   if (extension == ".r16") return {SampleType::u16};
   if (extension == ".r32") return {SampleType::f32};
   if (sizeIsKnown) return {SampleType::u16, SampleType::u8, SampleType::f32};
@@ -57,7 +57,7 @@ class BareReader final : public RasterReader {
     const Rows rows = planes[0].part(wanted);
     const std::size_t pitch = planes[0].rowBytes();
     const std::uint64_t first = start_ + firstRow * pitch + wanted.left * bytesOf(rows.type);
-    const int run = rows.pitch == rows.rowBytes() ? rows.size.height : 1;
+    const int run = rows.rowsWithoutGap();
     for (int row = 0; row < rows.size.height; row += run) {
       file_.seek(first + row * pitch);
       file_.read({rows.row(row), run * rows.rowBytes()});
@@ -76,7 +76,7 @@ class RawWriter final : public RasterWriter {
   explicit RawWriter(OutputFile& file) : file_(&file) {}
 
   void write(const Rows& rows) override {
-    const int run = rows.pitch == rows.rowBytes() ? rows.size.height : 1;
+    const int run = rows.rowsWithoutGap();
     for (int row = 0; row < rows.size.height; row += run) file_->write({rows.row(row), run * rows.rowBytes()});
   }
 

@@ -48,6 +48,20 @@ std::string vrtTextOf(const std::filesystem::path& path, const OutputHeader& who
   return text + "  </VRTRasterBand>\n</VRTDataset>\n";
 }
 
+bool joinsOnlyItsTiles(const std::filesystem::path& path) {
+  constexpr std::size_t mostBytes = 64 << 20;
+  const std::string text = isReadable(path) && is_regular_file(path) ? InputFile(path).head(mostBytes) : "";
+  const std::string tile = asXmlText(path.stem().string()) + "_x";
+  int sources = 0;
+  for (std::size_t at = text.find("<SourceFilename"); at != std::string::npos;
+       at = text.find("<SourceFilename", at + 1)) {
+    const std::string_view name = std::string_view(text).substr(text.find('>', at) + 1);
+    if (!name.starts_with(tile) && !name.starts_with("./" + tile)) return false;
+    ++sources;
+  }
+  return sources > 0;
+}
+
 bool isOwnVrt(const std::filesystem::path& path) {
   return isReadable(path) && is_regular_file(path) && InputFile(path).head(256).find(ownMark) != std::string::npos;
 }

@@ -1,0 +1,50 @@
+#include "app/export/input_guard.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "app/io/folders.hpp"
+#include "app/support/errors.hpp"
+#include "app/support/system.hpp"
+
+namespace heightstack {
+
+namespace fs = std::filesystem;
+
+void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack,
+                              bool areTiles) {
+  // A file has the same stamp by any of its names.
+  std::map<FileStamp, fs::path> existing;
+  for (const fs::path& output : outputs) existing.emplace(stampOf(output), output);
+  existing.erase(FileStamp{});
+  const auto refuseIfOutput = [&](const fs::path& file) {
+    const auto output = existing.find(stampOf(file));
+    if (output != existing.end())
+      throw FileError(output->second, "the output is one of the inputs; choose another name");
+  };
+  std::ranges::for_each(inputs.paths, refuseIfOutput);
+  std::vector<fs::path> folders = inputs.paths;
+  for (const LayerSettings& layer : stack.layers) {
+    for (const std::optional<RasterSource>& source : {layer.file, layer.mask.file}) {
+      if (!source) continue;
+      if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
+      const bool isSubfolder =
+          source->tiles.size() > 1 && !layer.written.wording && std::ranges::count(inputs.paths, source->path) == 0;
+      folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
+    }
+  }
+  if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;
+  const auto refuseWithin = [&](const fs::path& newcomer, const std::vector<fs::path>& parents) {
+    for (const fs::path& parent : parents) {
+      if (std::error_code unequal; !equivalent(absolute(newcomer).parent_path(), parent, unequal)) continue;
+      throw FileError(newcomer, "the output would be a layer of " + parent.string() +
+                                    " on the next run; write it elsewhere, or name it in --exclude");
+    }
+  };
+  refuseWithin(outputs.front(), folders);
+  // A subfolder that holds one set of tiles is a layer too.
+  const fs::path subfolder = absolute(outputs.front()).lexically_normal().parent_path();
+  if (areTiles && !isExcluded(subfolder, inputs)) refuseWithin(subfolder, inputs.paths);
+}
+
+}  // namespace heightstack
