@@ -70,11 +70,14 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
 
 BackendChoice Loader::allocate(const Resources& resources, Backend* backend, const Demand& demand) {
   BackendChoice choice = backend ? BackendChoice{backend} : chooseBackend(resources, demand);
-  if (const std::size_t budget = budgetOn(*choice.backend, resources); demand.bytes() > budget) {
+  // What an open terrain holds is no longer free, but still counts against --memory.
+  const Demand whole{purpose_, site_.grid.size.cells(), demand.layerBytes + sources_.bytesResident()};
+  const std::size_t budget = budgetOn(*choice.backend, resources);
+  if (demand.bytes() > budget || whole.bytes() > resources.memory.value_or(SIZE_MAX)) {
     throw OutOfMemory(fmt::format("not enough {} memory: a grid of {} x {} with {} needs {}, and {}",
                                   choice.backend->device() == Device::cuda ? "device" : "host", site_.grid.size.width,
                                   site_.grid.size.height, counted(stack_.layers.size(), "layer"),
-                                  describeBytes(demand.bytes()), describeBudget(budget, resources)));
+                                  describeBytes(whole.bytes()), describeBudget(budget, resources)));
   }
   if (!shapes_.empty()) store_ = std::make_shared<PlaneStore>(*choice.backend, stack_.layout, site_.grid.size, shapes_);
   return choice;

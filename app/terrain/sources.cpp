@@ -147,6 +147,17 @@ void Sources::checkUnchanged() const {
   }
 }
 
+std::size_t Sources::bytesResident() const {
+  std::set<const PlaneStore*> stores;
+  std::size_t bytes = 0;
+  for (const HeldSource& source : sources_) {
+    for (const auto& raster : source.rasters) {
+      if (stores.insert(raster->samples.store.get()).second) bytes += raster->samples.store->bytes();
+    }
+  }
+  return bytes;
+}
+
 std::vector<SiteLayer> Sources::siteLayersOf(const Stack& stack) const {
   std::vector<SiteLayer> layers;
   for (const LayerSettings& layer : stack.layers) {

@@ -90,6 +90,7 @@ class Sources {
   /// Throws FileError if a file is no longer as it was when its header was read.
   void checkUnchanged() const;
 
+  std::size_t bytesResident() const;
   std::vector<SiteLayer> siteLayersOf(const Stack& stack) const;
   /// The files whose change may call for reading again, with their folders, in which new companions would appear.
   std::vector<SeenFile> watched() const;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "app/raster/median.hpp"
@@ -276,17 +275,6 @@ std::vector<std::string> Terrain::notes() {
   std::vector<std::string> notes = notesOn(stack, plan_, alignments());
   notes.insert(notes.begin(), ownNotes_.begin(), ownNotes_.end());
   return notes;
-}
-
-std::size_t Terrain::bytesResident() const {
-  std::set<const PlaneStore*> stores;
-  std::size_t bytes = 0;
-  for (const HeldSource& source : sources_->all()) {
-    for (const auto& raster : source.rasters) {
-      if (stores.insert(raster->samples.store.get()).second) bytes += raster->samples.store->bytes();
-    }
-  }
-  return bytes;
 }
 
 }  // namespace heightstack

@@ -85,7 +85,7 @@ class Terrain {
 
   /// The layout that the samples are in, which lags the stack's until that has loaded.
   Layout layout() const { return layout_; }
-  std::size_t bytesResident() const;
+  std::size_t bytesResident() const { return sources_->bytesResident(); }
 
  private:
   /// Works out layers [first, end) again, and any others that follow from them.

@@ -26,10 +26,10 @@ void WindowDriver::SetUp() {
   writeRaw<float>(scratch / "plain/ground.r32", {5, 6, 7, 8});
 }
 
-void WindowDriver::open(const std::string& path) {
+void WindowDriver::open(const std::string& path, std::optional<std::size_t> memory) {
   window.reset();
   window = std::make_unique<Window>(Inputs{.paths = {scratch / path}, .stackDefaults = {.layout = layout()}},
-                                    Resources{GetParam().device}, ViewSettings{});
+                                    Resources{GetParam().device, memory}, ViewSettings{});
   xdotool("search --name Heightstack windowfocus --sync");
 }
 

@@ -18,7 +18,7 @@ class WindowDriver : public ProcessorTest {
  protected:
   void SetUp() override;
 
-  void open(const std::string& path);
+  void open(const std::string& path, std::optional<std::size_t> memory = {});
   /// Draws frames until the window has nothing left to do.
   void settle();
   /// Likewise, but first until this holds.

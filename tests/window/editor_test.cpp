@@ -53,6 +53,20 @@ TEST_P(EditorTest, ExportsInTheBackgroundAndSavesTheOutputsWithTheirRangePinned)
   EXPECT_TRUE(exists(scratch / "export/terrain2.glb"));
 }
 
+TEST_P(EditorTest, GoesOnAtALowerResolutionOnceMemoryIsFullAndStillExportsEveryCell) {
+  for (const char* name : {"large/a.r32", "b.r32"}) writeRaw(scratch / name, std::vector<float>(300 * 300, 5));
+  open("large", 4'000'000);
+  EXPECT_FALSE(window->places().contains("reduced"));
+  drop("b.r32");
+  waitUntil([&] { return window->places().contains("reduced"); });
+  EXPECT_EQ(summit(), 10);
+  EXPECT_EQ(window->workspace().error(), "");
+  xdotool("key ctrl+e");
+  click("Export");
+  waitUntil([&] { return exists(scratch / "large_export/terrain.png"); });
+  EXPECT_EQ(readPngFile(scratch / "large_export/terrain.png").size, (Size{300, 300}));
+}
+
 TEST_P(EditorTest, EditsAndSavesWhatBuildThenGives) {
   open("hills");
   writePngFile(scratch / "bump.png", Image::rough({33, 33}, 16, 1));
