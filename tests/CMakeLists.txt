@@ -29,6 +29,7 @@ add_executable(heightstack_tests
   fuzz/findings_test.cpp
   unit/bands_test.cpp
   unit/commit_test.cpp
+  unit/deflate_test.cpp
   unit/sheets_test.cpp
   unit/build_terrain_test.cpp
   unit/editing_test.cpp

@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <utility>
@@ -40,18 +41,26 @@ std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated for
   const Buffer<std::uint8_t> scratch(cpuBackend(), ISAL_DEF_LVL2_DEFAULT);
   std::vector<std::byte> deflated(bytes.size() + bytes.size() / 8 + 1024);
   const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
+  isal_deflate_init(stream.get());
   stream->level = 2;
   stream->level_buf = scratch.data();
   stream->level_buf_size = scratch.size();
   stream->gzip_flag = form == Deflated::zlib ? IGZIP_ZLIB : IGZIP_DEFLATE;
-  stream->flush = form == Deflated::part ? FULL_FLUSH : NO_FLUSH;
-  stream->end_of_stream = form == Deflated::part ? 0 : 1;
   stream->next_in = const_cast<std::uint8_t*>(bytes.data());
-  stream->avail_in = bytes.size();
   stream->next_out = reinterpret_cast<std::uint8_t*>(deflated.data());
   stream->avail_out = deflated.size();
-  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::runtime_error("ISA-L could not compress a block");
+  const auto compress = [&](std::size_t count, bool endsStream) {
+    stream->avail_in = count;
+    stream->flush = endsStream ? NO_FLUSH : SYNC_FLUSH;
+    stream->end_of_stream = endsStream ? 1 : 0;
+    if (isal_deflate(stream.get()) != COMP_OK || stream->avail_out == 0)
+      throw std::runtime_error("ISA-L could not compress a block");
+  };
+  // When ISA-L 2.30's main loop starts a stream, it hashes the stream's address by mistake, so about one block in
+  // 30,000 would differ from run to run. A start too short for that loop avoids it.
+  const std::size_t start = std::min<std::size_t>(bytes.size(), 12);
+  compress(start, false);
+  compress(bytes.size() - start, form != Deflated::part);
   deflated.resize(stream->total_out);
   return deflated;
 }

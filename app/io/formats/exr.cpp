@@ -6,6 +6,7 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <fmt/format.h>
+#include <openexr.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -43,8 +44,8 @@ class ExrDecoder : private Imf::IStream {
   Imf::InputFile image_;
 };
 
-/// OpenEXR sets memory aside for whatever the header claims, before it reads on.
-void checkClaims(InputFile& file) {
+/// OpenEXR's C++ reader sets memory aside for whatever the header claims, before it reads on.
+void checkAttributeSizes(InputFile& file) {
   const auto skipName = [&] {
     std::byte letter{1};
     const std::uint64_t start = file.position();
@@ -60,11 +61,26 @@ void checkClaims(InputFile& file) {
   }
 }
 
+/// Its C reader checks what the attributes hold, though in 3.1 not all of their sizes.
+void checkAttributeValues(const InputFile& file) {
+  exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
+  options.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
+  options.max_image_width = options.max_image_height = options.max_tile_width = options.max_tile_height = maxSide;
+  exr_context_t context = nullptr;
+  const exr_result_t result = exr_start_read(&context, file.path().string().c_str(), &options);
+  exr_finish(&context);
+  if (result != EXR_ERR_SUCCESS) {
+    file.fail(fmt::format("it is damaged or truncated, or a side passes {} (OpenEXR: {})", maxSide,
+                          exr_get_default_error_message(result)));
+  }
+}
+
 class ExrReader final : public BlockReader {
  public:
   explicit ExrReader(InputFile file)
       : file_(std::move(file)), decoders_([this] { return std::make_unique<ExrDecoder>(file_); }) {
-    checkClaims(file_);
+    checkAttributeSizes(file_);
+    checkAttributeValues(file_);
     withImage([&](const Imf::InputFile& image) { describe(image.header()); });
   }
 
