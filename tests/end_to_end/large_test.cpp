@@ -157,5 +157,19 @@ TEST_F(LargeTest, PeakMemoryKeepsToTheBudget) {
   EXPECT_LT(std::stoi(peak), (32 + 190) << 10);
 }
 
+TEST_F(LargeTest, ASmallFileThatClaimsToBeEnormousIsRefusedInLittleMemory) {
+  shell("mkdir claims; cp " HEIGHTSTACK_SOURCE "/tests/fuzz/findings/*.exr claims");
+  writeText(scratch / "claims/wide.pgm", "P5 200000 200000 65535\n12345678");
+  writeText(scratch / "claims/wide.asc", "ncols 200000\nnrows 200000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n");
+  for (const fs::path& file : fs::directory_iterator(scratch / "claims")) {
+    const std::string said = shell(fmt::format("env time -q -o usage -f '%M %x' {} build {} -o t.tif 2>&1; true",
+                                               programPath().string(), file.string()));
+    EXPECT_THAT(said, HasSubstr(file.filename().string()));
+    const std::string usage = readText(scratch / "usage");
+    EXPECT_THAT(usage, testing::EndsWith(" 1\n"));
+    EXPECT_LT(std::stoi(usage), 100'000) << file;
+  }
+}
+
 }  // namespace
 }  // namespace heightstack::test
