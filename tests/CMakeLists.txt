@@ -60,11 +60,12 @@ add_executable(heightstack_tests
   end_to_end/manual_test.cpp
   end_to_end/mesh_files_test.cpp
   end_to_end/network_test.cpp
+  end_to_end/pinned_test.cpp
   end_to_end/real_files_test.cpp
   end_to_end/stack_file_test.cpp)
 heightstack_configure(heightstack_tests)
 target_link_libraries(heightstack_tests PRIVATE
-  heightstack_fuzz_targets heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR)
+  heightstack_fuzz_targets heightstack_mesh heightstack_render heightstack_test_support OpenEXR::OpenEXR ZLIB::ZLIB)
 target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_SOURCE="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
