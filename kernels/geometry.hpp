@@ -82,6 +82,12 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+/// The ground metres between columns and between rows, on one row of a grid whose cells change size with latitude.
+struct CellSize {
+  double width = 1;
+  double height = 1;
+};
+
 struct Grid {
   Size size;
   double cellWidth = 1;   ///< Ground metres between columns.

@@ -14,10 +14,22 @@ enum class Layout : std::uint8_t {
   array,  ///< One allocation of grid-sized slices, in the widest sample type present.
 };
 
+/// What turns the differences between neighbouring heights into a slope.
+struct SlopeScale {
+  float columnsPerMetre = 1;
+  float rowsPerMetre = 1;
+
+  static constexpr SlopeScale of(CellSize cell) {
+    return {static_cast<float>(1 / cell.width), static_cast<float>(1 / cell.height)};
+  }
+};
+
 /// Every pointer is into the memory of the back end that runs the job.
 struct TerrainJob {
   Grid grid;
   Rect rect;  ///< The cells to write.
+  /// Optional: one for each row of the grid, in place of the grid's own cell size, for normals and slope masks.
+  const SlopeScale* rowScales = nullptr;
 
   Layout layout = Layout::table;
   const std::byte* array = nullptr;  ///< The start of the array layout.

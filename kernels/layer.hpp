@@ -23,6 +23,9 @@ constexpr Filter filterFor(double samplesPerCell) {
   return samplesPerCell > shrinkingFrom ? Filter::average : Filter::cubic;
 }
 
+/// An averaged cell is a void unless at least this share of it has heights.
+inline constexpr float leastShareOfHeights = 0.499f;
+
 enum class NoiseType : std::uint8_t { fbm, ridged, billow };
 
 /// How much of the kernel a layer needs. On a GPU each is compiled by itself, so that none slows a narrower one.
@@ -87,6 +90,7 @@ struct Plane : PlaneRows {
   Taps rows;
   Linear x, y;         ///< With mapped sampling, a cell's place in samples.
   float spanX, spanY;  ///< And the samples across one cell.
+  float leastShare = leastShareOfHeights;
 };
 
 struct NoiseField {
@@ -143,6 +147,8 @@ struct Layer {
   Plane rim;       ///< Metres to the nearest void, for a feather.
 
   bool isScattered = false;  ///< None of its planes is read along rows.
+  bool clipsToMasks = false;
+  float clippedWeight = 1;  ///< The weight where the masks keep such a layer, which is its opacity.
   bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   float scale = 1;
   float offset = 0;  ///< With neither heights nor noise, the layer's value.

@@ -123,7 +123,7 @@ Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
   const bool hasPlainMask =
       isWhole(layer.mask, recipe.mask) && layer.mask.offset == 0 && std::isnan(layer.mask.voidCode);
   if (!isWhole(layer.heights, recipe.heights) || (recipe.mask && !hasPlainMask) || layer.rescales || recipe.coverage ||
-      recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
+      layer.clipsToMasks || recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
     return Scope::any;
   }
   return layer.blending.blend == Blend::add && !recipe.mask && !layer.blending.reweighs ? Scope::sums : Scope::direct;
@@ -231,14 +231,19 @@ Plane LayerDescriber::describe(const PlaneUse& use, const Setting& setting) {
 Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
   const Setting setting{recipe.place, anchorOf(recipe, grid_), makesVoids(recipe, isBase)};
   const bool isSmooth = recipe.smooth > 1e-20;
+  const bool clips = recipe.clipsToMasks && (recipe.mask || recipe.heightMask || recipe.slopeMask);
+  // Clipping goes by the masks alone, so the opacity applies after it.
+  const double opacity = clips ? 1 : recipe.opacity;
   Layer layer{.blending = {.blend = isBase ? Blend::add : recipe.blend,
-                           .reweighs = recipe.invertsMasks || recipe.opacity != 1,
+                           .reweighs = recipe.invertsMasks || opacity != 1,
                            .atVoids = makesVoids(recipe, isBase) ? voidHeight : 0,
-                           .gain = static_cast<float>(recipe.invertsMasks ? -recipe.opacity : recipe.opacity),
-                           .bias = static_cast<float>(recipe.invertsMasks ? recipe.opacity : 0),
+                           .gain = static_cast<float>(recipe.invertsMasks ? -opacity : opacity),
+                           .bias = static_cast<float>(recipe.invertsMasks ? opacity : 0),
                            .smooth = static_cast<float>(recipe.smooth),
                            .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0},
               .isScattered = recipe.place.has_value(),
+              .clipsToMasks = clips,
+              .clippedWeight = static_cast<float>(recipe.opacity),
               .anchor = setting.anchor,
               .outline = outlineOf(recipe, grid_, setting.anchor),
               .heightMask = intervalOf(recipe.heightMask, recipe.falloff),
@@ -251,6 +256,10 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
   if (recipe.coverage) {
     layer.coverage = describe(*recipe.coverage, setting);
     layer.coverage.voidCode = 0;
+    if (recipe.keepsVolume && layer.heights.sampling == Sampling::mapped && layer.heights.filter == Filter::average) {
+      layer.coverage.voidCode = voidHeight;
+      layer.heights.leastShare = 1e-6f;
+    }
     if (layer.coverage.size != layer.heights.size || layer.coverage.type != layer.heights.type) {
       throw std::invalid_argument("a layer's coverage differs in shape from its heights");
     }

@@ -40,6 +40,13 @@ const PlaneStore* storeOf(const LayerRecipe& recipe) {
 
 }  // namespace
 
+LayerTable::LayerTable(Backend& backend, const Grid& grid, std::span<const CellSize> rowCells)
+    : backend_(&backend), grid_(grid), describer_(backend, grid) {
+  std::vector<SlopeScale> scales(rowCells.size());
+  std::ranges::transform(rowCells, scales.begin(), SlopeScale::of);
+  if (!scales.empty()) rowScales_ = Buffer<SlopeScale>::uploaded(backend, scales);
+}
+
 void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipes) {
   const int count = static_cast<int>(recipes.size());
   resizeWithin(recipes_, first, end, count);
@@ -72,6 +79,7 @@ void LayerTable::upload(int first, int end) {
 TerrainJob LayerTable::job(int first, int end) const {
   TerrainJob job{.grid = grid_,
                  .rect = Rect::of(grid_.size),
+                 .rowScales = rowScales_.data(),
                  .layout = store_ ? store_->layout() : Layout::table,
                  .array = store_ ? store_->data() : nullptr,
                  .layers = residentLayers_.data() + first,

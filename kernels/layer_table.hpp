@@ -16,7 +16,8 @@ namespace heightstack {
 /// Stays in the back end's memory between jobs. To hide or reorder layers, assign again: no sample moves.
 class LayerTable {
  public:
-  LayerTable(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid), describer_(backend, grid) {}
+  /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
+  LayerTable(Backend& backend, const Grid& grid, std::span<const CellSize> rowCells = {});
 
   /// The first layer is the base. All planes must be on this back end and in one layout, and for the array, one store.
   void assign(std::span<const LayerRecipe> recipes) { replace(0, size(), recipes); }
@@ -69,6 +70,7 @@ class LayerTable {
   std::vector<Rect> reaches_;
   Buffer<Layer> residentLayers_;
   Buffer<Rect> residentReaches_;
+  Buffer<SlopeScale> rowScales_;
   const PlaneStore* store_ = nullptr;  ///< Of any plane.
   ScratchHeights work_;
   ScratchHeights ground_;

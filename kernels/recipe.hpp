@@ -50,6 +50,9 @@ struct PlaneUse {
   bool operator==(const PlaneUse&) const = default;
 };
 
+/// As the scale of a coverage, it makes every sample that is covered at all count whole.
+inline constexpr float wholeCoverage = 1e20f;
+
 struct LayerRecipe {
   /// The layer's value is `source * scale + offset`, where the source is one of these two, or else zero.
   std::optional<PlaneUse> heights;
@@ -72,6 +75,10 @@ struct LayerRecipe {
   std::optional<std::array<double, 2>> slopeMask;  ///< Degrees.
   double falloff = 0;                              ///< As a share of each of those intervals.
   bool invertsMasks = false;
+  /// Where its masks weigh under a half the layer has a void, and elsewhere they leave it whole.
+  bool clipsToMasks = false;
+  /// Where a stamp with a coverage is averaged, its voids lessen that coverage instead of outvoting its heights.
+  bool keepsVolume = false;
 
   bool operator==(const LayerRecipe&) const = default;
 };

@@ -8,13 +8,15 @@ namespace heightstack {
 /// The grid's measures, in the precision of a vertex.
 struct Spacing {
   float cellWidth, cellHeight;
-  float columnsPerMetre, rowsPerMetre;
+  SlopeScale scale;
+  const SlopeScale* rowScales;
   int southRow;
 };
 
-inline Spacing spacingOf(const Grid& grid) {
+inline Spacing spacingOf(const TerrainJob& job) {
+  const Grid& grid = job.grid;
   return {static_cast<float>(grid.cellWidth), static_cast<float>(grid.cellHeight),
-          static_cast<float>(1 / grid.cellWidth), static_cast<float>(1 / grid.cellHeight), grid.size.height - 1};
+          SlopeScale::of({grid.cellWidth, grid.cellHeight}), job.rowScales, grid.size.height - 1};
 }
 
 /// The cells of the grid whose heights are needed to write `rect`: normals look one cell further.

@@ -74,10 +74,11 @@ vec3 groundColour(vec3 place, vec2 slope, float level) {
     colour = rampColour(shareOfRamp(value));
   if (colouring == byLayer) colour = linear(mapped.rgb);
   if (isNatural) colour = naturalColour(place, slope, level);
-  if (hasDrape) {
-    vec2 cells = vec2(lastCell + 1);
+  vec2 cells = vec2(lastCell + 1) * drapeShare.zw;
+  vec2 onDrape = (place.xy + 0.5 - vec2(lastCell + 1) * drapeShare.xy) / cells;
+  if (hasDrape && all(lessThanEqual(abs(onDrape - 0.5), vec2(0.5)))) {
     vec2 density = vec2(textureSize(drape, 0)) / cells * cellsPerTexel;
-    vec4 draped = textureLod(drape, (place.xy + 0.5) / cells, level + 0.5 * log2(density.x * density.y));
+    vec4 draped = textureLod(drape, onDrape, level + 0.5 * log2(density.x * density.y));
     colour = colour * (1.0 - draped.a) + draped.rgb;
   }
   return colour;

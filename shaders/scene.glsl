@@ -25,6 +25,7 @@ layout(std140, binding = 0) uniform Scene {
   vec4 trace;     // The ends of the section's line, as cells, where it is drawn on the ground.
   vec4 samplesX;  // Where a pixel's samples lie in it.
   vec4 samplesY;
+  vec4 drapeShare;  // The drape's north-west corner and its size, as shares of the grid.
   ivec2 drawnSize;
   ivec2 anchorCell;
   ivec2 lastCell;

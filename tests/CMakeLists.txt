@@ -51,6 +51,11 @@ add_executable(heightstack_tests
   unit/warp_test.cpp
   end_to_end/bad_input_test.cpp
   end_to_end/commands_test.cpp
+  end_to_end/conventions_test.cpp
+  end_to_end/defaults_test.cpp
+  end_to_end/downloads_test.cpp
+  end_to_end/migration_test.cpp
+  end_to_end/safe_outputs_test.cpp
   end_to_end/export_test.cpp
   end_to_end/formats_test.cpp
   end_to_end/georeference_test.cpp

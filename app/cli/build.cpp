@@ -7,6 +7,7 @@
 #include "app/export/input_guard.hpp"
 #include "app/stack/settings.hpp"
 #include "app/support/input_file.hpp"
+#include "app/terrain/ambiguity.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/terrain/inspect.hpp"
 
@@ -19,6 +20,11 @@ void writeStack(const Options& options, Stack stack) {
   checkWritable(options.output);
   refuseOutputsAmongInputs({&options.output, 1}, options.inputs, stack);
   const Inspection inspection = inspect(stack, options.resources, ProgressLine(options).progress());
+  {
+    ProgressLine line(options);
+    Terrain terrain(stack, options.resources, Purpose::heights, line.progress());
+    refuseAmbiguity(terrain, line.progress());
+  }
   noteAssumptions(options, stack, inspection.plan, inspection.notes);
   stack.grid = inspection.pinnedGrid;
   nameTilesByFolder(stack);
@@ -29,6 +35,7 @@ void writeStack(const Options& options, Stack stack) {
   writeStackFile(stack, options.output);
   Json json = jsonOf(inspection.plan);
   json["outputs"] = Json::array({options.output.string()});
+  json["notes"] = inspection.notes;
   if (options.json) return printJson(json);
   printLine(fmt::format("{}: {}, {}", options.output.string(), counted(stack.layers.size(), "layer"),
                         describeGrid(inspection.plan.grid)));
@@ -75,10 +82,14 @@ Json jsonOfBuild(const std::vector<ExportReport>& reports, Terrain& terrain) {
   }
   json.update(
       {{"outputs", files}, {"device", nameOf(terrain.backend().device())}, {"layout", nameOf(terrain.stack().layout)}});
-  const std::vector<std::optional<double>> shifts = terrain.alignments();
-  for (std::size_t i = 0; i < shifts.size(); ++i) {
-    if (!shifts[i]) continue;
-    json["aligned"].push_back({{"name", terrain.stack().layers[i].name}, {"median_offset", 0 - shifts[i].value_or(0)}});
+  json["notes"] = terrain.notes();
+  for (const ExportReport& report : reports) {
+    for (const std::string& note : report.notes) json["notes"].push_back(note);
+  }
+  const std::vector<Alignment> alignments = terrain.alignments();
+  for (std::size_t i = 0; i < alignments.size(); ++i) {
+    if (const std::optional<double> shift = alignments[i].shift)
+      json["aligned"].push_back({{"name", terrain.stack().layers[i].name}, {"median_offset", 0 - *shift}});
   }
   return json;
 }
@@ -96,6 +107,7 @@ void runBuild(const Options& options) {
   Resources resources = options.resources;
   resources.shareOfGrid = 1.0 / options.share.value_or(Share{}).count;
   Terrain terrain(std::move(stack), resources, Purpose::heights, line->progress());
+  refuseAmbiguity(terrain, line->progress());
   Exports exports(terrain, options.share);
   std::vector<ExportReport> reports;
   for (const OutputSettings& output : outputs) {

@@ -10,6 +10,8 @@
 #include "app/cli/view_options.hpp"
 #include "app/export/output_plan.hpp"
 #include "app/stack/settings.hpp"
+#include "app/support/paths.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 namespace {
@@ -30,7 +32,8 @@ class CommandOptions {
   CommandOptions& inputs(bool required) {
     Options& o = *options_;
     const auto take = [&o](const std::vector<std::string>& paths) {
-      o.inputs.paths.assign(paths.begin(), paths.end());
+      for (Text path : paths)
+        o.inputs.paths.push_back(isThere(path) ? std::filesystem::path(path) : withHomeExpanded(path));
     };
     app_->add_option_function<std::vector<std::string>>("INPUT", take,
                                                         "Folders, heightmaps and stack files, bottom first")
@@ -46,6 +49,8 @@ class CommandOptions {
     choice("--blend", blendNames, layer.blend, "How each file above the base is applied");
     add("--range", "LO,HI", "Metres of black and of white in images (0,512)",
         [&layer](Text t) { layer.range = parseRange(t); });
+    choice("--unit", unitNames, layer.unit, "Of the files' heights, in place of what they state");
+    choice("--positive", positiveNames, layer.positive, "Whether the files hold heights (up) or depths (down)");
     add("--extent", "METRES", "Length of the long side (4096)",
         [&stack](Text t) { stack.grid.extent = {parsePositive(t)}; });
     add("--size", "WxH", "The grid of the result", [&stack](Text t) { stack.grid.size = parseSize(t); });
@@ -55,7 +60,8 @@ class CommandOptions {
     add("--bounds", "X0,Y0,X1,Y1|union|intersection|LAYER", "The result's outer edges, in its CRS",
         [&stack](Text t) { stack.grid.bounds = parseBounds(t); });
     choice("--encoding", encodingNames, layer.hints.encoding, "Of heights that are packed into colours");
-    add("--variable", "NAME", "Of NetCDF files that hold several", [&layer](Text t) { layer.hints.variable = t; });
+    add("--variable", "NAME", "Of files and archives that hold several rasters",
+        [&layer](Text t) { layer.hints.variable = t; });
     add("--raw-size", "WxH", "The size of RAW files that are not square",
         [&layer](Text t) { layer.hints.rawSize = parseSize(t); });
     choice("--byte-order", byteOrderNames, layer.hints.byteOrder, "Of RAW files");
@@ -73,7 +79,7 @@ class CommandOptions {
   }
 
   CommandOptions& output(const std::string& help, bool required = true) {
-    add("-o,--output", "OUT", help, [o = options_](Text t) { o->output = t; })->required(required);
+    add("-o,--output", "OUT", help, [o = options_](Text t) { o->output = withHomeExpanded(t); })->required(required);
     return *this;
   }
 

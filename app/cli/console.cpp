@@ -14,7 +14,9 @@ namespace heightstack {
 
 void printLine(const std::string& line) { fmt::print("{}\n", printable(line)); }
 
-void printJson(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+std::string textOf(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+
+void printJson(const Json& json) { fmt::print("{}\n", textOf(json)); }
 
 void printNote(const Options& options, const std::string& note) {
   if (!options.quiet) fmt::print(stderr, "{}\n", printable(note));

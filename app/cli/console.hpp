@@ -14,6 +14,7 @@ namespace heightstack {
 using Json = nlohmann::ordered_json;
 
 void printLine(const std::string& line);
+std::string textOf(const Json& json);
 void printJson(const Json& json);
 void printNote(const Options& options, const std::string& note);
 

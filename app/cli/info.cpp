@@ -23,6 +23,10 @@ const char* kindOf(const LayerSettings& settings, const LayerPlan& plan) {
   return plan.range ? "image" : "measured";
 }
 
+std::string unitOf(const LayerSettings& settings, const LayerPlan& plan) {
+  return settings.unit && !plan.range ? std::string(nameOf(*settings.unit)) : plan.header().unit.name;
+}
+
 Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t index) {
   const LayerSettings& settings = stack.layers[index];
   const LayerPlan& plan = inspection.plan.layers[index];
@@ -47,7 +51,7 @@ Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t i
             {"notes", header.assumptions}};
   json.update(jsonOf(header.georeference));
   if (settings.mask.file) json["mask"] = settings.mask.file->path.string();
-  if (!header.unit.empty()) json["unit"] = header.unit;
+  if (const std::string unit = unitOf(settings, plan); !unit.empty()) json["unit"] = unit;
   if (findings.alignment) json["median_offset"] = 0 - *findings.alignment;
   json["volume_added"] = findings.earthworks ? Json(findings.earthworks->added) : Json();
   json["volume_removed"] = findings.earthworks ? Json(findings.earthworks->removed) : Json();
@@ -86,11 +90,13 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
     printFact("place", fmt::format("{:g} x {:g} m about {:g}, {:g}, turned {:g} degrees", frame->width, frame->length,
                                    frame->x, frame->y, frame->rotate));
   }
-  if (const auto& earthworks = inspection.layers[index].earthworks)
-    printFact("volume",
-              "adds " + describeVolume(earthworks->added) + ", removes " + describeVolume(earthworks->removed));
+  if (const auto& earthworks = inspection.layers[index].earthworks) {
+    const bool isChange = settings.blend == Blend::difference && index != stack.base();
+    printFact("volume", fmt::format("{} {}, {} {}", isChange ? "gained" : "adds", describeVolume(earthworks->added),
+                                    isChange ? "lost" : "removes", describeVolume(earthworks->removed)));
+  }
   if (!plan.heights) return;
-  const std::string unit = metresIn(header.unit).value_or(1) == 1 ? "" : ", converted from " + header.unit;
+  const std::string unit = std::abs(plan.toMetres) == 1 ? "" : ", converted from " + unitOf(settings, plan);
   printFact("heights", heights.empty() ? "none" : fmt::format("{:g} to {:g} m{}", heights.low, heights.high, unit));
   printFact("voids", heights.voids > 0 ? std::to_string(heights.voids) : "none");
   if (header.georeference) printPlace(*header.georeference, header.size);

@@ -1,5 +1,6 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -7,6 +8,7 @@
 #include <new>
 
 #include "app/cli/command_line.hpp"
+#include "app/cli/console.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/output_file.hpp"
 #include "app/support/system.hpp"
@@ -25,8 +27,9 @@ void run(std::vector<std::string> arguments) {
   if (std::fflush(stdout) != 0) throw FileError("standard output", lastSystemError());
 }
 
-int fail(int status, const char* cause, const char* advice = "") {
+int report(bool asJson, int status, const char* cause, const char* advice) {
   std::fprintf(stderr, "heightstack: %s\n%s", printable(cause).c_str(), advice);
+  if (asJson) std::puts(textOf({{"error", cause}, {"exit_status", status}}).c_str());
   return status;
 }
 
@@ -39,6 +42,11 @@ int main(int argc, char** argv) {
     abandonOutputs();
     std::fputs("\nheightstack: interrupted; unfinished files are removed\n", stderr);
   });
+  // A call that cannot be parsed is answered in JSON too.
+  const bool asJson = std::count(argv + 1, argv + argc, std::string_view("--json")) > 0;
+  const auto fail = [&](int status, const char* cause, const char* advice = "") {
+    return report(asJson, status, cause, advice);
+  };
   try {
     run({argv + 1, argv + argc});
     return 0;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/terrain/ambiguity.hpp"
 
 namespace heightstack {
 
@@ -18,6 +19,7 @@ void runProbe(const Options& options) {
                                  size.width - 1, size.height - 1));
   }
 
+  refuseAmbiguity(terrain, ProgressLine(options).progress());
   const std::vector<float> heights = terrain.heightsAt(column, row, ProgressLine(options).progress());
   Json layers = Json::array();
   for (std::size_t i = 0; i < terrain.stack().layers.size(); ++i) {

@@ -5,11 +5,13 @@
 
 #include "app/cli/console.hpp"
 #include "app/export/input_guard.hpp"
+#include "app/gis/ground.hpp"
 #include "app/io/companions.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
 #include "app/stack/names.hpp"
 #include "app/support/text.hpp"
+#include "app/terrain/ambiguity.hpp"
 
 namespace heightstack {
 
@@ -54,7 +56,7 @@ Shot shotOfFrame(const Subject& subject, const Options& options, int frame) {
   return shot;
 }
 
-void reportPictures(const Options& options, const Terrain& terrain, const VertexBuffer& vertices) {
+void reportPictures(const Options& options, Terrain& terrain, const VertexBuffer& vertices) {
   const int frames = options.frames.value_or(1);
   const auto [width, height] = options.imageSize;
   if (!options.json) {
@@ -69,12 +71,14 @@ void reportPictures(const Options& options, const Terrain& terrain, const Vertex
                {"device", nameOf(terrain.backend().device())},
                {"layout", nameOf(terrain.stack().layout)},
                {"renderer", gl::rendererName()},
+               {"notes", terrain.notes()},
                {"interop", vertices.route() == VertexBuffer::Route::interop}});
   for (int frame = 0; frame < frames; ++frame) json["outputs"].push_back(framePath(options, frame).string());
   printJson(json);
 }
 
-void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer, std::optional<Drape>& drape) {
+void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
+                  const std::optional<DrapeImage>& image) {
   const std::filesystem::path& output = options.output;
   VertexBuffer vertices(terrain.composite());
   vertices.rebuild(terrain.composite());
@@ -86,7 +90,11 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer, 
   checkLook(options.view.look, keys, terrain.grid());
   LayerView layers;
   layers.follow(terrain.composite(), keys, vertices, options.view.look);
-  const Subject subject{&vertices, &layers, drape ? &*drape : nullptr};
+  const Site& site = terrain.plan();
+  std::optional<Drape> drape;
+  if (image) drape.emplace(image->placedOn(site));
+  const Subject subject{&vertices, &layers, drape ? &*drape : nullptr,
+                        site.place ? trueNorthOn(*site.place, site.grid.size) : 0};
   for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
     const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
     if (!renderer.showedTerrain()) {
@@ -123,9 +131,10 @@ void runRender(const Options& options) {
   });
   const HeadlessContext context;
   Renderer renderer;
-  std::optional<Drape> drape;
-  if (!options.view.drape.empty()) drape.emplace(DrapeImage::read(options.view.drape));
+  std::optional<DrapeImage> drape;
+  if (!options.view.drape.empty()) drape = DrapeImage::read(options.view.drape);
   Terrain terrain = loading.get();
+  refuseAmbiguity(terrain, ProgressLine(options).progress());
   noteAssumptions(options, terrain);
 
   try {

@@ -12,14 +12,15 @@ namespace {
 
 /// Calls `shade` with each cell's vertex, and its samples of the map.
 template <class Sample, class Shade>
-Piece mapOfVertices(const Sheet& heights, const Grid& grid, Rect cells, SampleType type, int channels,
+Piece mapOfVertices(const Sheet& heights, const SlopeGrid& grid, Rect cells, SampleType type, int channels,
                     const Shade& shade) {
-  const Piece ground = heights.read(cells.grown(1).within(Rect::of(grid.size)));
+  const Piece ground = heights.read(cells.grown(1).within(Rect::of(grid.grid.size)));
   Piece map = Piece::of(cells, Raster({channels * cells.size().width, cells.size().height}, type));
   using Block = tbb::blocked_range2d<int>;
   const auto shadeBlock = [&](const Block& block) {
-    TerrainJob job{grid, {block.cols().begin(), block.rows().begin(), block.cols().end(), block.rows().end()}};
+    TerrainJob job{grid.grid, {block.cols().begin(), block.rows().begin(), block.cols().end(), block.rows().end()}};
     const Buffer<float6> vertices(cpuBackend(), job.rect.size().cells());
+    job.rowScales = grid.rowScales.empty() ? nullptr : grid.rowScales.data();
     job.beneath = ground.floats().readOnly();
     job.vertices = Field<float6>::over(job.rect, vertices.data());
     cpuBackend().buildTerrain(job);
@@ -40,7 +41,13 @@ std::uint8_t byteOf(float value) { return static_cast<std::uint8_t>(static_cast<
 
 }  // namespace
 
-Piece slopeMap(const Sheet& heights, const Grid& grid, Rect cells) {
+SlopeGrid::SlopeGrid(const Site& site, double exaggeration)
+    : grid{site.grid.size, site.grid.cellWidth / exaggeration, site.grid.cellHeight / exaggeration} {
+  for (const CellSize cell : site.rowCells())
+    rowScales.push_back(SlopeScale::of({cell.width / exaggeration, cell.height / exaggeration}));
+}
+
+Piece slopeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
   return mapOfVertices<float>(heights, grid, cells, SampleType::f32, 1, [](const float6& vertex, float* degrees) {
     const auto [x, y, z] = vertex.normal;
     *degrees = std::atan(std::sqrt(x * x + y * y) / z) * (180 / std::numbers::pi_v<float>);
@@ -48,7 +55,7 @@ Piece slopeMap(const Sheet& heights, const Grid& grid, Rect cells) {
   });
 }
 
-Piece hillshadeMap(const Sheet& heights, const Grid& grid, Rect cells) {
+Piece hillshadeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
   return mapOfVertices<std::uint8_t>(
       heights, grid, cells, SampleType::u8, 1, [](const float6& vertex, std::uint8_t* grey) {
         const float light = (vertex.normal.y - vertex.normal.x) / 2 + vertex.normal.z / std::numbers::sqrt2_v<float>;
@@ -56,7 +63,7 @@ Piece hillshadeMap(const Sheet& heights, const Grid& grid, Rect cells) {
       });
 }
 
-Piece normalMap(const Sheet& heights, const Grid& grid, Rect cells, bool isDirectX) {
+Piece normalMap(const Sheet& heights, const SlopeGrid& grid, Rect cells, bool isDirectX) {
   const float green = isDirectX ? -127.5f : 127.5f;
   return mapOfVertices<std::uint8_t>(heights, grid, cells, SampleType::u8, 3,
                                      [green](const float6& vertex, std::uint8_t* rgb) {

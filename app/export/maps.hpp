@@ -8,14 +8,23 @@
 
 namespace heightstack {
 
+/// What the slopes of a map are measured over.
+struct SlopeGrid {
+  /// `exaggeration` stretches the heights.
+  SlopeGrid(const Site& site, double exaggeration);
+
+  Grid grid;
+  std::vector<SlopeScale> rowScales;  ///< Empty where all rows have the cells of the grid.
+};
+
 /// These three take slopes by central differences, and one-sided ones beside a void or the edge. The heights reach one
 /// cell further than the map.
 /// Floats of degrees, with voids where the heights have them.
-Piece slopeMap(const Sheet& heights, const Grid& grid, Rect cells);
+Piece slopeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells);
 /// Bytes from 1 to 255 under a sun at azimuth 315 and elevation 45, and 0 at voids.
-Piece hillshadeMap(const Sheet& heights, const Grid& grid, Rect cells);
+Piece hillshadeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells);
 /// Three bytes a cell: east, north and up. DirectX has south for north.
-Piece normalMap(const Sheet& heights, const Grid& grid, Rect cells, bool isDirectX);
+Piece normalMap(const Sheet& heights, const SlopeGrid& grid, Rect cells, bool isDirectX);
 
 /// For each cell of the heights, the highest layer that changed it, by its number in the stack, from 1. Voids are 0.
 Sheet topLayerMap(Terrain& terrain, const Sheet& heights, SampleType type, Progress& progress);

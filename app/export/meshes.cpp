@@ -14,12 +14,14 @@ namespace {
 MeshSettings meshSettingsOf(const OutputSettings& output, const ExportReport& report) {
   const double relief = static_cast<double>(report.heights.high) - report.heights.low;
   const double length = std::max(report.grid.eastWest(), report.grid.northSouth());
+  // glTF's unit is the metre. Slicers take the other formats as millimetres.
+  const double perMillimetre = meshFormatOf(output.file) == MeshFormat::glb ? 0.001 : 1;
   // Under its lowest point a solid is a fiftieth of its length thick, which prints without curling.
   return {.maxError = output.maxError.value_or(output.maxTriangles ? 0 : relief / 1000),
           .maxTriangles = output.maxTriangles,
           .solid = output.solid,
           .baseHeight = report.heights.low - length / 50 / output.exaggeration,
-          .scale = output.printSize ? *output.printSize / length : 1,
+          .scale = output.printSize ? *output.printSize * perMillimetre / length : 1,
           .exaggeration = output.exaggeration};
 }
 

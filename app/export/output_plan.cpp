@@ -83,6 +83,11 @@ void refuseStrayTiles(const OutputSettings& output, const std::vector<std::strin
   }
 }
 
+/// Unreal reads "bpp", and other exporters write "bbp".
+bool statesBitDepth(std::string_view json) {
+  return json.find(R"("bpp")") != std::string_view::npos || json.find(R"("bbp")") != std::string_view::npos;
+}
+
 std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs& inputs, const Stack& stack,
                                      Share share) {
   const std::vector<std::string> suffixes =
@@ -96,7 +101,7 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
   for (const fs::path& path : paths) {
     (meshFormatOf(path) ? checkWritable : checkRasterWritable)(path);
     const std::optional<fs::path> notes = unrealNotesOf(output, path);
-    if (notes && exists(*notes) && InputFile(*notes).head(1024).find("\"bbp\"") == std::string::npos) {
+    if (notes && exists(*notes) && !statesBitDepth(InputFile(*notes).head(1024))) {
       throw FileError(*notes, "Unreal looks here for the heightmap's size, and it is some other file; move it away");
     }
   }
@@ -136,7 +141,7 @@ std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const T
   };
   if (!output.tiles) return {{named(""), Rect::of(grid)}};
   const auto [across, down] = *output.tiles;
-  const int shared = output.sharedBorders ? 1 : 0;
+  const int shared = sharesBorders(output) ? 1 : 0;
   if (across > grid.width - shared || down > grid.height - shared) {
     throw UsageError(fmt::format("{} x {} cells are too few for {} x {} tiles", grid.width, grid.height, across, down));
   }
@@ -206,6 +211,7 @@ void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& input
   if (share) std::ranges::for_each(outputs, checkCanBeShared);
   std::set<fs::path> taken;
   for (const OutputSettings& output : outputs) {
+    refuseWindowsPath(output.file);
     if (std::error_code reported; makesFolders) create_directories(output.file.parent_path(), reported);
     for (const fs::path& path : checkedFilesOf(output, inputs, stack, share.value_or(Share{}))) {
       if (!taken.insert(path).second) throw FileError(path, "two outputs have this name; rename one");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -64,11 +65,89 @@ Rect onGround(const EngineGrid& engine, Rect cells) {
           std::min(cells.bottom, height)};
 }
 
+/// A preset may lose this little of the terrain's resolution.
+constexpr double leastShareOfSamples = 0.97;
+
+/// The least number of samples from `least` on that is whole components, and that so many equal tiles make up.
+std::optional<int> unrealSideFor(int least, int tiles, int componentQuads) {
+  for (int components = std::max(divideUp(least - 1, componentQuads), 1), tried = 0; tried < tiles;
+       ++components, ++tried) {
+    if ((components * componentQuads + 1) % tiles == 0) return components * componentQuads + 1;
+  }
+  return std::nullopt;
+}
+
+/// The tiles are all of one size, and together make one landscape.
+EngineGrid tiledUnrealGrid(const Grid& source, Size tiles) {
+  constexpr int mostComponents = 256;
+  const double length = std::max(source.eastWest(), source.northSouth());
+  const bool isWide = source.eastWest() >= source.northSouth();
+  const auto least = static_cast<int>(std::ceil(leastShareOfSamples * std::max(source.size.width, source.size.height)));
+  // A component is one or two sections a side. A count of tiles that shares a factor with its quads can never fit.
+  for (const int quads : {63, 126, 127, 254, 255, 510}) {
+    const std::optional<int> along = unrealSideFor(least, isWide ? tiles.width : tiles.height, quads);
+    if (!along || *along / quads > mostComponents) continue;
+    EngineGrid engine = gridOfCells(length / (*along - 1), source);
+    const std::optional<int> across = isWide ? unrealSideFor(engine.ground.height, tiles.height, quads)
+                                             : unrealSideFor(engine.ground.width, tiles.width, quads);
+    if (!across) continue;
+    engine.grid.size = isWide ? Size{*along, *across} : Size{*across, *along};
+    return engine;
+  }
+  throw UsageError(
+      fmt::format("no landscape of unreal is {}x{} equal tiles at this size; use other --tiles, or a smaller --size",
+                  tiles.width, tiles.height));
+}
+
+/// Terrain3D takes any size up to its limit, and clamps the spacing of its vertices.
+EngineGrid godotGrid(const Grid& source, const OutputSettings& output) {
+  constexpr int mostSamples = 4096;
+  const double length = std::max(source.eastWest(), source.northSouth());
+  const int samples = std::max(source.size.width, source.size.height);
+  const bool shrinksToFit = !output.tiles && samples > mostSamples && mostSamples >= leastShareOfSamples * samples;
+  const EngineGrid engine = gridOfCells(length / ((shrinksToFit ? mostSamples : samples) - 1), source);
+  const int shared = output.sharedBorders ? 1 : 0;
+  const auto tilesFor = [&](int side) { return divideUp(side - shared, mostSamples - shared); };
+  const Size needed{tilesFor(engine.grid.size.width), tilesFor(engine.grid.size.height)};
+  if (const Size tiles = output.tiles.value_or(Size{1, 1});
+      tiles.width < needed.width || tiles.height < needed.height) {
+    throw UsageError(fmt::format(
+        "godot takes {} samples a side at most, and the terrain has {}; use --tiles {}x{}, or a smaller --size",
+        mostSamples, samples, needed.width, needed.height));
+  }
+  if (const double cell = engine.grid.cellWidth; cell < 0.25 * (1 - 1e-9) || cell > 100 * (1 + 1e-9)) {
+    throw UsageError(
+        fmt::format("godot takes a vertex spacing from 0.25 to 100 m, and the cells are {:g} m; change --cell-size, "
+                    "--size or --extent",
+                    cell));
+  }
+  return engine;
+}
+
+void checkUnityTakesLength(double metres) {
+  if (metres <= 100'000) return;
+  throw UsageError(
+      fmt::format("unity takes a terrain of 100 km a side at most, and this is {:.4g} km; use more --tiles, or a "
+                  "smaller --extent or --bounds",
+                  metres / 1000));
+}
+
 }  // namespace
+
+void checkEngineTakesRelief(Preset preset, Range greys) {
+  if (preset != Preset::unity || greys.high - greys.low <= 10'000) return;
+  throw UsageError(
+      fmt::format("unity takes a terrain 10 km high at most, and the range spans {:g} m; narrow --out-range, or scale "
+                  "the layers down",
+                  greys.high - greys.low));
+}
 
 EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output) {
   if (std::min(source.size.width, source.size.height) < 2)
     throw UsageError("--preset needs a terrain of 2 x 2 cells or more");
+  if (preset == Preset::godot) return godotGrid(source, output);
+  if (preset == Preset::unreal && output.tiles.value_or(Size{}).cells() > 1)
+    return tiledUnrealGrid(source, output.tiles.value_or(Size{}));
   const double length = std::max(source.eastWest(), source.northSouth());
   const int samples = std::max(source.size.width, source.size.height);
   const std::span sides = sidesOf(preset);
@@ -80,7 +159,7 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
     const auto samplesOf = [&](int count) { return count * (side.samples - shared) + shared; };
     const Size whole{samplesOf(tiles.width), samplesOf(tiles.height)};
     const double cell = std::max(source.eastWest() / (whole.width - 1), source.northSouth() / (whole.height - 1));
-    if (length / cell + 1 < 0.97 * samples) continue;
+    if (length / cell + 1 < leastShareOfSamples * samples) continue;
     EngineGrid engine = gridOfCells(cell, source);
     const auto tilesOver = [&](int ground) { return std::max(divideUp(ground - shared, side.samples - shared), 1); };
     if (const Size used{tilesOver(engine.ground.width), tilesOver(engine.ground.height)}; used != tiles) {
@@ -88,12 +167,14 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
           fmt::format("tiles for {} are square, and some of {}x{} would miss the terrain; use --tiles {}x{}",
                       nameOf(preset), tiles.width, tiles.height, used.width, used.height));
     }
+    if (preset == Preset::unity) checkUnityTakesLength((side.samples - 1) * cell);
     const auto padded = [&](int ground) { return roundUp(std::max(ground - 1, 1), side.multiple) + 1; };
     engine.grid.size = output.tiles ? whole : Size{padded(engine.ground.width), padded(engine.ground.height)};
     return engine;
   }
   const auto tilesFor = [&](double metres) {
-    return static_cast<int>(std::ceil((0.97 * samples - 1) * metres / length / (sides.back().samples - 1)));
+    return static_cast<int>(
+        std::ceil((leastShareOfSamples * samples - 1) * metres / length / (sides.back().samples - 1)));
   };
   throw UsageError(fmt::format(
       "{} takes {} samples a side at most, and the terrain has {}; use --tiles {}x{}, or a smaller --size",

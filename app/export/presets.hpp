@@ -26,6 +26,13 @@ Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells);
 Sheet resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const Sheet& values,
                    std::optional<Filter> filter, const std::shared_ptr<Room>& room);
 
+/// Throws UsageError for a range of greys that the engine would clamp.
+void checkEngineTakesRelief(Preset preset, Range greys);
+
+/// Unreal imports a set of tiles as one landscape, by setting them side by side with no overlap.
+inline bool importsWhole(const OutputSettings& output) { return output.preset == Preset::unreal; }
+inline bool sharesBorders(const OutputSettings& output) { return output.sharedBorders && !importsWhole(output); }
+
 inline bool isSouthFirst(const OutputSettings& output) { return output.preset == Preset::unity && !output.map; }
 
 /// Those of heightmaps, with spaces between, and the usual one first.

@@ -49,9 +49,10 @@ void RasterSet::start(const OutputPart& part, const HeightRange& heights) {
                .range = content_.range,
                .cellSize = {{report_.grid.cellWidth, report_.grid.cellHeight}},
                .flipY = isSouthFirst(output_),
-               .sharesBorders = output_.tiles ? std::optional(output_.sharedBorders) : std::nullopt};
+               .sharesBorders = output_.tiles ? std::optional(sharesBorders(output_)) : std::nullopt};
     if (output_.preset && !output_.map) {
-      sidecar->engine = engineNumbersFor(*output_.preset, report_.grid.cellWidth, header.size,
+      sidecar->engine = engineNumbersFor(*output_.preset, report_.grid.cellWidth,
+                                         importsWhole(output_) ? report_.grid.size : header.size,
                                          content_.range.value_or(Range{heights.low, heights.high}));
     }
   }
@@ -147,8 +148,8 @@ void RasterSet::commit() {
     std::vector<Beside> beside = raster.beside();
     if (!report_.sidecar && !beside.front().text.empty()) report_.sidecar = beside.front().path;
     if (const std::optional<std::filesystem::path> notes = unrealNotesOf(output_, raster.file().path())) {
-      beside.push_back({*notes, fmt::format("{{ \"width\": {}, \"height\": {}, \"bbp\": 16 }}\n", cells.size().width,
-                                            cells.size().height)});
+      beside.push_back({*notes, fmt::format("{{ \"width\": {}, \"height\": {}, \"bpp\": 16, \"bbp\": 16 }}\n",
+                                            cells.size().width, cells.size().height)});
     }
     commit.addRaster(raster.file(), beside);
     report_.files.push_back(raster.file().path());

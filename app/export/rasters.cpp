@@ -138,17 +138,18 @@ class RasterExport {
       reportGreys(run, greysFor(range, output_, used.empty() ? std::nullopt : terrain_.plan().layers[used[0]].range));
     }
     if (output_.preset) {
-      report_.engine = engineNumbersFor(*output_.preset, report_.grid.cellWidth,
-                                        partsOf(output_, report_.grid.size, run).front().cells.size(),
-                                        report_.range.value_or(Range{range.low, range.high}));
+      const Size tile = partsOf(output_, report_.grid.size, run).front().cells.size();
+      report_.engine =
+          engineNumbersFor(*output_.preset, report_.grid.cellWidth, importsWhole(output_) ? report_.grid.size : tile,
+                           report_.range.value_or(Range{range.low, range.high}));
+      checkEngineTakesRelief(*output_.preset, report_.range.value_or(Range{}));
     }
     addValues(run, report_.range, [&](Rect cells) { return heights.read(cells); });
   }
 
   void addShapeMap(const TileRun& run, const Sheet& heights) {
-    Grid grid = report_.grid;
-    grid.cellWidth /= output_.exaggeration;
-    grid.cellHeight /= output_.exaggeration;
+    // An engine lays the terrain out on cells of one size, whatever their latitude.
+    const SlopeGrid grid({report_.grid, engine_ ? std::nullopt : report_.place}, output_.exaggeration);
     const std::optional<MapKind> map = output_.map;
     if (map == MapKind::slope) {
       addValues(run, format_.type == SampleType::u16 ? std::optional(Range{0, 90}) : std::nullopt,

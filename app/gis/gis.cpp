@@ -9,13 +9,13 @@ namespace heightstack {
 namespace {
 
 template <class Interface>
-const Interface& loaded(const std::string& library, const char* module, const char* function) {
+const Interface& loaded(const char* library, const char* module, const char* function) {
   if (HEIGHTSTACK_HAS_GDAL == 0)
     throw GisUnavailable("this program was built without GDAL; install libgdal-dev and build it again");
   try {
     return *reinterpret_cast<const Interface* (*)()>(functionInModule(module, function))();
   } catch (const std::runtime_error& reason) {
-    throw GisUnavailable(library + " could not be loaded: " + reason.what());
+    throw GisUnavailable(std::string(library) + " could not be loaded: " + reason.what());
   }
 }
 
@@ -31,11 +31,11 @@ const Projections& projections() {
   return module;
 }
 
-const Gis& gisFor(const std::filesystem::path& file, const std::string& action) {
+const Gis& gisFor(const std::filesystem::path& file, std::string_view action) {
   try {
     return gis();
   } catch (const GisUnavailable& reason) {
-    throw FileError(file, "cannot " + action + ", since " + reason.what());
+    throw FileError(file, "cannot " + std::string(action) + ", since " + reason.what());
   }
 }
 

@@ -11,6 +11,7 @@
 #include "app/raster/stored_samples.hpp"
 #include "app/raster/warp.hpp"
 #include "app/support/system.hpp"
+#include "app/support/text.hpp"
 
 namespace heightstack {
 
@@ -29,7 +30,29 @@ struct GisRaster {
   Storage storage;
   bool hasMask = false;          ///< Voids are marked beside the samples, where only `reader` sees them.
   std::vector<GisPiece> pieces;  ///< Of a VRT that only lays whole files side by side, the topmost last.
+  /// The files of a VRT whose values it passes on unchanged, so that their unit is its own.
+  std::vector<std::filesystem::path> unitSources;
 };
+
+/// One raster of a file.
+struct RasterAddress {
+  std::filesystem::path path;
+  std::string member;    ///< The file to read, if `path` is an archive.
+  std::string variable;  ///< Chooses among the variables or tables of a file that has several.
+  int band = 1;
+};
+
+/// What the `.aux.xml` beside a raster says of it and of one band.
+struct AuxMetadata {
+  std::optional<Affine> transform;
+  Crs crs;
+  std::optional<double> nodata;
+  double scale = 1;
+  double offset = 0;
+  std::string unit;
+};
+
+inline bool isArchiveName(const std::filesystem::path& path) { return hasExtensionAmong(path, ".zip .gz .tgz .tar"); }
 
 /// The three TIFF tags that state a CRS.
 struct GeoKeys {
@@ -57,8 +80,14 @@ class Gis {
 
   virtual std::string version() const = 0;
 
-  /// `variable` chooses among those of a NetCDF file, and may be empty. Bands count from 1. Throws FileError.
-  virtual GisRaster open(const std::filesystem::path& path, const std::string& variable, int band) const = 0;
+  /// Whether some driver takes the file for its own.
+  virtual bool identifies(const std::filesystem::path& path) const = 0;
+  /// Throws FileError, which is NotAHeightmap if the file holds no raster of a known format.
+  virtual GisRaster open(const RasterAddress& address) const = 0;
+  /// The files in an archive, by their paths within it. Throws FileError.
+  virtual std::vector<std::string> membersOf(const std::filesystem::path& archive) const = 0;
+  /// Throws FileError.
+  virtual AuxMetadata readAuxMetadata(const std::filesystem::path& auxXml) const = 0;
   /// The files that a VRT draws on. Throws FileError.
   virtual std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& vrt) const = 0;
 
@@ -78,7 +107,7 @@ class Gis {
 const Gis& gis();
 
 /// Throws FileError that says what cannot be done, such as "read NetCDF", and why.
-const Gis& gisFor(const std::filesystem::path& file, const std::string& action);
+const Gis& gisFor(const std::filesystem::path& file, std::string_view action);
 
 /// With its vertical system, to be written in a file.
 inline std::string fullWktOf(const Crs& crs, const std::filesystem::path& file) {

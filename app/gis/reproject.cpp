@@ -101,11 +101,12 @@ RasterHeader reprojectedHeader(RasterHeader header, const Georeference& grid, Si
   return header;
 }
 
-ReaderPointer reprojected(ReaderPointer source, const Georeference& grid, Size size, std::optional<Filter> filter) {
+ReaderPointer reprojected(ReaderPointer source, const Georeference& grid, Size size, std::optional<Filter> filter,
+                          VoidRule rule) {
   const RasterHeader header = source->header();
   const Georeference raster = header.georeference.value_or(grid);
   const std::optional<Rect> place = alignedPlace(grid, raster, header.size);
-  if (!place) return warped(std::move(source), size, cellMapping(grid, raster, header.size), filter);
+  if (!place) return warped(std::move(source), size, cellMapping(grid, raster, header.size), filter, rule);
   if (header.size == size && covers(*place, size)) return source;
   const auto held = std::make_shared<ReaderPointer>(std::move(source));
   return mosaicOf(reprojectedHeader(header, grid, size), {{*place, [held] { return std::move(*held); }}});

@@ -24,6 +24,7 @@ std::optional<Rect> alignedPlace(const Georeference& grid, const Georeference& r
 RasterHeader reprojectedHeader(RasterHeader header, const Georeference& grid, Size size);
 
 /// A georeferenced raster on another grid: copied exactly where they share a lattice, and warped otherwise.
-ReaderPointer reprojected(ReaderPointer source, const Georeference& grid, Size size, std::optional<Filter> filter = {});
+ReaderPointer reprojected(ReaderPointer source, const Georeference& grid, Size size, std::optional<Filter> filter = {},
+                          VoidRule rule = VoidRule::majority);
 
 }  // namespace heightstack

@@ -4,6 +4,10 @@ heightstack_library(io
   folders.cpp
   formats.cpp
   inputs.cpp
+  migration.cpp
+  passed_over.cpp
+  place_from_beside.cpp
+  web_tiles.cpp
   open_raster.cpp
   raster_file.cpp
   sidecar.cpp
@@ -11,6 +15,8 @@ heightstack_library(io
   tile_names.cpp
   tile_places.cpp
   formats/bmp.cpp
+  formats/archive.cpp
+  formats/raw_layout.cpp
   formats/deflate.cpp
   formats/esri_ascii.cpp
   formats/exr.cpp

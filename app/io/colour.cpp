@@ -96,6 +96,8 @@ class EncodedReader final : public RasterReader {
     header_.type = SampleType::f32;
     header_.kind = RasterKind::measured;
     header_.meaning = {};
+    header_.unit = {.isKnown = true};
+    header_.isPremultiplied = false;
   }
 
   void read(int firstRow, Planes planes) override {

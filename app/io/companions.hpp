@@ -15,19 +15,24 @@ namespace heightstack {
 struct Beside {
   std::filesystem::path path;
   std::string text;
+  std::filesystem::path linkTo;  ///< If set, it becomes a symbolic link to this file, which has the text.
 };
 
-/// The first is the format's companion, if it has one. `sidecar` gains the place.
+/// The first is the format's companion, if it has one. The sidecar gains the place. Where the file is a symbolic link,
+/// those of its target follow.
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion = Companion::none,
-                                Sidecar sidecar = {}, const std::optional<Georeference>& place = {});
+                                const Sidecar& sidecar = {}, const std::optional<Georeference>& place = {});
 
 /// Rasters that are whole, with what lies beside each.
-class RasterCommit : public Commit {
+class RasterCommit : private Commit {
  public:
+  using Commit::moves;
   void addRaster(OutputFile& raster, const std::vector<Beside>& beside);
+  void run();
 
  private:
   std::deque<OutputFile> companions_;
+  std::vector<Beside> links_;
 };
 
 }  // namespace heightstack

@@ -20,7 +20,7 @@ bool isExcluded(const std::filesystem::path& file, const Inputs& inputs);
 /// The name of the layer that an entry of this name masks, in lower case, if it is a mask.
 std::optional<std::string> maskedName(const std::string& name);
 
-/// Excluded ones too, in natural order.
+/// In natural order, and excluded ones too. ArcInfo grids and web tiles count, though they lie in subfolders.
 std::vector<std::filesystem::path> heightmapsIn(const std::filesystem::path& folder);
 
 /// Its own files, and those that its VRTs draw on, however deep.
@@ -30,14 +30,15 @@ std::vector<std::filesystem::path> filesBehind(const RasterSource& source);
 void dropVrtsOverOthers(std::vector<std::filesystem::path>& files);
 
 /// Joins the files that are named as tiles, and otherwise keeps their order.
-std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files);
+std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files, const ReadHints& hints);
 
 /// The tiles that a folder holds, or any other source as it is. Throws FileError.
 RasterSource withTilesListed(const RasterSource& source, const ReadHints& hints);
 /// The folder of a set of tiles, if it holds no other layer.
-RasterSource asFolderIfWhole(const RasterSource& source);
+RasterSource asFolderIfWhole(const RasterSource& source, const ReadHints& hints);
 
-/// With its sets of georeferenced tiles and those of its subfolders, in natural order. It remarks on other subfolders.
+/// With its sets of georeferenced tiles and those of its subfolders, in natural order. It remarks on whatever else may
+/// hold heights.
 std::vector<Entry> entriesIn(const std::filesystem::path& folder, const Inputs& inputs,
                              std::vector<std::string>& remarks);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/gis/gis.hpp"
+#include "app/io/formats/archive.hpp"
 #include "app/io/formats/bmp.hpp"
 #include "app/io/formats/esri_ascii.hpp"
 #include "app/io/formats/exr.hpp"
@@ -22,7 +24,7 @@ namespace heightstack {
 namespace {
 
 constexpr InputFormat inputFormats[] = {
-    {"PNG", ".png", isPng, true, openPng},
+    {"PNG", ".png .pngraw", isPng, true, openPng},
     {"JPEG", ".jpg .jpeg", isJpeg, false, openJpeg},
     {"BMP", ".bmp", isBmp, false, openBmp},
     {"TGA", ".tga", nullptr, false, openTga},
@@ -33,14 +35,25 @@ constexpr InputFormat inputFormats[] = {
     {"Esri ASCII", ".asc", isEsriAscii, true, openEsriAscii},
     {"Surfer", ".grd", isSurferText, false, openSurferText},
     {"SRTM HGT", ".hgt", nullptr, false, openHgt},
-    {"zipped SRTM HGT", ".hgt.zip", nullptr, false, openWithGdal},
+    {"zip, gzip or tar", ".zip .gz .tgz .tar", nullptr, false, openArchive},
     {"DTED", ".dt0 .dt1 .dt2", isDted, false, openWithGdal},
-    {"Esri or ENVI binary", ".bil .flt .img", nullptr, false, openWithGdal},
+    {"Esri, ENVI or PDS binary", ".bil .bip .bsq .flt .img", nullptr, false, openWithGdal},
     {"USGS DEM", ".dem", nullptr, false, openWithGdal},
     {"ERDAS Imagine", ".img", isErdas, true, openWithGdal},
     {"binary Surfer", ".grd", isBinarySurfer, false, openWithGdal},
     {"NetCDF", ".nc .nc4", isNetCdf, false, openWithGdal},
     {"VRT", ".vrt", isVrt, true, openWithGdal},
+    {"WebP", ".webp", isWebP, true, openWithGdal},
+    {"JPEG 2000", ".jp2 .j2k", isJpeg2000, true, openWithGdal},
+    {"XYZ", ".xyz", nullptr, false, openWithGdal},
+    {"BAG", ".bag", nullptr, false, openWithGdal},
+    {"GeoPackage", ".gpkg", nullptr, false, openWithGdal},
+    {"ArcInfo grid", "w001001.adf", nullptr, false, openWithGdal},
+    {"Terragen", ".ter", nullptr, false, openWithGdal},
+    // A file of any other name is also tried as this one.
+    {"GDAL's other elevation formats",
+     ".ace2 .bt .byn .cub .ers .gtx .gxf .h5 .hdf .hf2 .hfz .map .mpr .mtw .rst .sdat .sigdem .zmap", nullptr, false,
+     openWithGdal},
 };
 
 constexpr OutputFormat outputFormats[] = {
@@ -59,6 +72,8 @@ const Format* byExtension(std::span<const Format> formats, const std::filesystem
   return found == formats.end() ? nullptr : &*found;
 }
 
+bool needsGdal(const InputFormat& format) { return format.open == openWithGdal || format.open == openArchive; }
+
 }  // namespace
 
 const InputFormat& inputFormatOf(InputFile& file) {
@@ -70,6 +85,7 @@ const InputFormat& inputFormatOf(InputFile& file) {
     if (format.recognises && (format.unmistakable || !onlyNameTells) && format.recognises(head)) return format;
   }
   if (onlyNameTells) return *named;
+  if (gdalIdentifies(file.path())) return *std::rbegin(inputFormats);
   if (named) file.fail(fmt::format("it is damaged, or is no {} file, nor any other heightmap", named->name));
   file.fail("it is not a heightmap in any of these formats: " + inputFormatNames(false) + ", " +
             inputFormatNames(true));
@@ -87,7 +103,7 @@ bool hasHeightmapExtension(const std::filesystem::path& path) {
 std::string inputFormatNames(bool needingGdal) {
   std::string names;
   for (const InputFormat& format : inputFormats) {
-    if ((format.open == openWithGdal) == needingGdal) names.append(names.empty() ? "" : ", ").append(format.name);
+    if (needsGdal(format) == needingGdal) names.append(names.empty() ? "" : ", ").append(format.name);
   }
   return names;
 }

@@ -21,6 +21,7 @@ struct Source {
   InputFile file;
   ReadHints hints;
   std::optional<Sidecar> sidecar;
+  int nesting = 0;  ///< How many VRTs, one within another, lead to it.
 };
 
 struct InputFormat {

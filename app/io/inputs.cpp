@@ -8,8 +8,11 @@
 
 #include "app/io/folders.hpp"
 #include "app/io/formats.hpp"
+#include "app/io/migration.hpp"
+#include "app/io/passed_over.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/support/errors.hpp"
+#include "app/support/paths.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -21,6 +24,7 @@ LayerSettings layerOf(const Entry& entry, const Inputs& inputs) {
   LayerSettings layer = inputs.layerDefaults.layer();
   layer.name = entry.name;
   layer.file = entry.source;
+  layer.unstated = {.blend = !inputs.layerDefaults.blend, .range = !inputs.layerDefaults.range};
   return layer;
 }
 
@@ -67,21 +71,30 @@ void addFolder(const fs::path& folder, const Inputs& inputs, Stack& stack) {
     if (std::ranges::none_of(heightmapsIn(folder), isItsLayer)) failAsStray(stray);
   }
   if (layers.size() > before) return;
-  throw FileError(folder, heightmapsIn(folder).empty()
-                              ? "the folder holds no heightmaps; heightstack doctor lists the formats"
-                              : "--exclude leaves no heightmaps in the folder");
+  const auto isLeftOut = [&](const fs::path& file) { return isExcluded(file, inputs); };
+  if (std::ranges::any_of(heightmapsIn(folder), isLeftOut))
+    throw FileError(folder, "--exclude leaves no heightmaps in the folder");
+  throw FileError(folder, "the folder holds no heightmaps; " +
+                              (stack.remarks.empty() ? "heightstack doctor lists the formats" : stack.remarks.back()));
 }
 
-bool isSidecar(const fs::path& file) {
-  return hasExtensionAmong(file, ".xml .ovr .msk .prj .hdr .stx .json .meta .import") ||
-         std::ranges::count(worldFileExtensions, extensionOf(file)) > 0;
+/// A PDS label, or any file of an ArcInfo grid, stands for its raster unless that is named too.
+void dropSidecars(std::vector<fs::path>& files) {
+  if (std::ranges::all_of(files, isSidecarName)) return;
+  const std::vector<fs::path> named = files;
+  std::erase_if(files, [&](const fs::path& file) {
+    const auto isItsRaster = [&](const fs::path& other) {
+      return !isSidecarName(other) && stemOf(other) == stemOf(file);
+    };
+    return isSidecarName(file) && (!hasExtensionAmong(file, ".lbl .adf") || std::ranges::any_of(named, isItsRaster));
+  });
 }
 
 /// Among files that are named together, as `folder/*` names them, sidecars, masks and named tiles are known as such.
 void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<LayerSettings>& layers) {
-  if (!std::ranges::all_of(files, isSidecar)) std::erase_if(files, isSidecar);
+  dropSidecars(files);
   if (files.size() > 1) dropVrtsOverOthers(files);
-  const std::vector<Entry> entries = entriesAmong(files);
+  const std::vector<Entry> entries = entriesAmong(files, inputs.layerDefaults.hints);
   for (const Entry& stray : addLayers(entries, inputs, layers)) {
     // A mask by itself is there to be looked at.
     if (entries.size() > 1) failAsStray(stray);
@@ -92,6 +105,7 @@ void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<Lay
 /// The lowest stack file gives the top level.
 void addStackFile(const fs::path& path, const Inputs& inputs, Stack& stack) {
   Stack file = readStackFile(path, inputs.layerDefaults);
+  migrate(file);
   std::ranges::move(file.layers, std::back_inserter(stack.layers));
   if (stack.written.wording) return;
   file.layers = std::move(stack.layers);
@@ -105,7 +119,7 @@ Stack joined(const Inputs& inputs) {
   for (const fs::path& path : inputs.paths) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (error) throw FileError(path, error.message());
+    if (error) throw FileError(path, error.message() + hintForMissing(path));
     if (!is_directory(status) && !isStackFileName(path)) {
       files.push_back(path);
       continue;
@@ -158,7 +172,7 @@ std::vector<LayerSettings> layersOf(const Inputs& inputs) {
 void nameTilesByFolder(Stack& stack) {
   for (LayerSettings& layer : stack.layers) {
     for (std::optional<RasterSource>* source : {&layer.file, &layer.mask.file}) {
-      if (*source) *source = asFolderIfWhole(**source);
+      if (*source) *source = asFolderIfWhole(**source, layer.hints);
     }
   }
 }

@@ -7,8 +7,12 @@
 #include "app/gis/gis.hpp"
 #include "app/io/colour.hpp"
 #include "app/io/formats.hpp"
+#include "app/io/place_from_beside.hpp"
+#include "app/io/web_tiles.hpp"
+#include "app/raster/alpha.hpp"
 #include "app/raster/markers.hpp"
 #include "app/raster/sheet_readers.hpp"
+#include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 
 namespace heightstack {
@@ -28,6 +32,7 @@ void addSidecar(RasterHeader& header, const Sidecar& sidecar, const fs::path& pa
   if (header.kind == RasterKind::floats) header.kind = sidecar.range ? RasterKind::image : RasterKind::measured;
   if (header.kind == RasterKind::image) header.range = sidecar.range;
   header.sharesBorders = sidecar.sharesBorders;
+  header.unit.isKnown = true;
   if (header.georeference) return;
 
   // A picture that was resized after it was written still covers the same ground.
@@ -63,21 +68,53 @@ std::optional<Sidecar> sidecarFor(const fs::path& path, const ReadHints& hints) 
   }
 }
 
-bool isPlacedFromBeside(const fs::path& path) {
-  return hasWorldFile(path, false) ||
-         (exists(gdalNotesOf(path)) &&
-          InputFile(gdalNotesOf(path)).head(1 << 16).find("<GeoTransform>") != std::string::npos);
+bool isPictureFormat(const RasterHeader& header) {
+  return std::ranges::count(wordsIn("PNG JPEG BMP TGA PGM EXR RAW"), header.format) > 0;
 }
 
-}  // namespace
+/// Places a raster that neither states its own place nor has a sidecar that does.
+void placeFromOutside(RasterHeader& header, const fs::path& path, const ReadHints& hints) {
+  const std::optional<fs::path> world = worldFileOf(path);
+  if (world && !header.georeference) header.georeference = Georeference{readWorldFile(*world)};
+  if (!header.georeference) {
+    if (const std::optional<WebTile> tile = webTileNamed(path, hints.encoding.has_value()))
+      header.georeference = placeOf(*tile, header.size);
+    return;
+  }
+  // The `.prj` beside a file that could state its own CRS may well belong to a shapefile.
+  const bool cannotStateCrs = header.format == "XYZ" || header.format == "Surfer" || hasExtensionAmong(path, ".gz");
+  if (!header.georeference->crs.known() && (world || cannotStateCrs)) {
+    if (const Crs crs = crsBeside(path); crs.known()) header.georeference->crs = crs;
+    if (!header.unit.isKnown) {
+      settleUnit(header, "");
+      header.unit.isOnBand = false;
+    }
+  }
+  if (header.kind == RasterKind::floats) header.kind = RasterKind::measured;
+  if (header.kind == RasterKind::image && !header.range) header.kind = RasterKind::placedImage;
+}
 
-ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
-  const std::optional<Sidecar> sidecar = sidecarFor(path, hints);
+/// The samples as the file has them, with all that is known of their meaning and place.
+ReaderPointer openDescribed(const fs::path& path, const ReadHints& hints, const std::optional<Sidecar>& sidecar) {
   ReaderPointer reader = openAsStored(path, hints, sidecar);
   if (reader->header().band != hints.band) {
     throw FileError(path, "it has no band " + std::to_string(hints.band) + "; a picture's are chosen by channel");
   }
-  const std::size_t workingBytes = workingBytesOf(reader->header());
+  const bool sidecarPlaces = sidecar && (sidecar->transform || sidecar->cellSize);
+  if (!sidecarPlaces && isPictureFormat(reader->header())) reader = withAuxMetadata(std::move(reader), path);
+  RasterHeader header = reader->header();
+  header.workingBytes = workingBytesOf(header);
+  if (sidecar) addSidecar(header, *sidecar, path);
+  if (!sidecarPlaces && !header.cellSize) placeFromOutside(header, path, hints);
+  assumeUnitOfProjection(header);
+  reader = relabelled(std::move(reader), std::move(header));
+  if (hints.channel) return reader;
+  return withFullScaleAlpha(std::move(reader), [=] { return openAsStored(path, hints, sidecar); });
+}
+
+/// One plane of samples, and perhaps alpha.
+ReaderPointer openGrey(const fs::path& path, const ReadHints& hints, const std::optional<Sidecar>& sidecar) {
+  ReaderPointer reader = openDescribed(path, hints, sidecar);
   if (hints.channel) {
     reader = channelOf(std::move(reader), *hints.channel, path);
   } else if (reader->header().hasColour) {
@@ -87,18 +124,12 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
     reader = encoded ? decoded(std::move(reader), *hints.encoding) : asGrey(std::move(reader), path);
   }
   if (hints.nodata) reader = withNodata(std::move(reader), *hints.nodata);
-  reader = withMarkersAsVoids(std::move(reader));
-  if (hints.flipY || (sidecar && sidecar->flipY)) reader = flipped(std::move(reader));
+  return unpremultiplied(std::move(reader));
+}
 
+ReaderPointer northFirst(ReaderPointer reader, const fs::path& path) {
   RasterHeader header = reader->header();
-  header.workingBytes = workingBytes;
-  if (sidecar) addSidecar(header, *sidecar, path);
-  if (!header.georeference && isPlacedFromBeside(path)) {
-    header.assumptions.emplace_back(
-        "it is read as an image, without the georeferencing beside it; gdal_translate makes a GeoTIFF of both");
-  }
-  if (!header.georeference) return relabelled(std::move(reader), std::move(header));
-
+  if (!header.georeference) return reader;
   Affine& transform = header.georeference->transform;
   if (!std::isnormal(transform.determinant()) || !std::isfinite(transform.terms[0] + transform.terms[3])) {
     throw FileError(path, "it is damaged: its georeferencing gives its cells no size or no place");
@@ -110,5 +141,20 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   }
   return relabelled(std::move(reader), std::move(header));
 }
+
+}  // namespace
+
+ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
+  const std::optional<Sidecar> sidecar = sidecarFor(path, hints);
+  const ReaderFactory open = [=] { return openGrey(path, hints, sidecar); };
+  ReaderPointer reader = open();
+  const RasterKind kind = reader->header().kind;
+  const bool mayHaveFills = !hints.isMask && (kind == RasterKind::measured || kind == RasterKind::floats);
+  reader = withMarkersAsVoids(std::move(reader), mayHaveFills ? open : nullptr);
+  if (hints.flipY || (sidecar && sidecar->flipY)) reader = flipped(std::move(reader));
+  return northFirst(std::move(reader), path);
+}
+
+ReaderPointer openPicture(const fs::path& path) { return openDescribed(path, {}, sidecarFor(path, {})); }
 
 }  // namespace heightstack

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -44,7 +45,7 @@ class SidecarParser {
         file_.fail(fmt::format("unknown key \"{}\"; a sidecar has {}", key, fmt::join(knownKeys, ", ")));
       }
     }
-    Sidecar sidecar;
+    Sidecar sidecar{.hasVersion = json_.contains("version")};
     if (json_.contains("width") || json_.contains("height")) sidecar.size = {side("width"), side("height")};
     if (json_.contains("range")) sidecar.range = range();
     if (json_.contains("cell_size")) sidecar.cellSize = cellSize();
@@ -120,11 +121,22 @@ class SidecarParser {
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster) { return raster.string() + ".json"; }
 
-bool hasWorldFile(const std::filesystem::path& raster, bool isTiff) {
-  const std::span<const char* const> all = worldFileExtensions;
-  return std::ranges::any_of(isTiff ? all.first(5) : all.last(4), [&](const char* extension) {
-    return isThere(std::filesystem::path(raster).replace_extension(extension));
-  });
+std::vector<std::filesystem::path> worldFileNamesOf(const std::filesystem::path& raster) {
+  const std::string own = extensionOf(raster);
+  if (own.size() < 3) return {};
+  std::vector<std::filesystem::path> names;
+  for (std::string extension : {std::string{'.', own[1], own.back(), 'w'}, own + "w", std::string(".wld")}) {
+    names.push_back(std::filesystem::path(raster).replace_extension(extension));
+    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    names.push_back(std::filesystem::path(raster).replace_extension(extension));
+  }
+  return names;
+}
+
+std::optional<std::filesystem::path> worldFileOf(const std::filesystem::path& raster) {
+  const std::vector<std::filesystem::path> names = worldFileNamesOf(raster);
+  const auto found = std::ranges::find_if(names, isThere);
+  return found == names.end() ? std::nullopt : std::optional(*found);
 }
 
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {

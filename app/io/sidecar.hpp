@@ -31,6 +31,7 @@ struct Sidecar {
   bool flipY = false;
   std::optional<bool> sharesBorders;
   std::optional<EngineNumbers> engine;  ///< It is written for people, and not read.
+  bool hasVersion = false;
 };
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
@@ -38,10 +39,10 @@ std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
 /// Where GDAL keeps what a format cannot state.
 inline std::filesystem::path gdalNotesOf(const std::filesystem::path& raster) { return raster.string() + ".aux.xml"; }
 
-/// Of files that place a raster of the same stem.
-inline constexpr std::array worldFileExtensions{".tfw", ".TFW", ".tifw", ".tiffw", ".wld", ".pgw", ".jgw", ".bpw"};
-/// Whether one lies beside a raster: of the first five kinds for a TIFF, and of the last four for another picture.
-bool hasWorldFile(const std::filesystem::path& raster, bool isTiff);
+/// The names that a world file of this raster may have, such as `t.pgw`, `t.pngw` and `t.wld` for `t.png`.
+std::vector<std::filesystem::path> worldFileNamesOf(const std::filesystem::path& raster);
+/// The first of those that exists.
+std::optional<std::filesystem::path> worldFileOf(const std::filesystem::path& raster);
 
 /// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);

@@ -1,6 +1,7 @@
 #include "app/io/source.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>
@@ -25,7 +26,10 @@ struct Scale {
 
 Scale scaleOf(RasterHeader header, const RasterHeader& set) {
   header.holdFloats();
-  if (header.kind == RasterKind::measured) return {header.meaning.scale, header.meaning.offset};
+  if (header.kind == RasterKind::measured || header.kind == RasterKind::placedImage) {
+    const double unit = header.unit.toHeight();
+    return {header.meaning.scale * unit, header.meaning.offset * unit};
+  }
   const Range range = header.range.value_or(set.range.value_or(Range{}));
   return {(range.high - range.low) / header.white, range.low};
 }
@@ -87,7 +91,9 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
   return header;
 }
 
-ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
+ReaderPointer openTile(const Tile& tile, ReadHints hints) {
+  if (tile.zone) return openSource(*tile.zone);
+  hints.member = tile.member;
   ReaderPointer reader = openRaster(tile.file, hints);
   // Not by the CRS, whose text PROJ words differently from one call to the next.
   const auto essence = [](const RasterHeader& header) {
@@ -99,14 +105,75 @@ ReaderPointer openTile(const Tile& tile, const ReadHints& hints) {
   return reader;
 }
 
+/// A zone's outermost columns may end a little short of its place, and are then repeated.
+ReaderPointer onLattice(ReaderPointer reader, const Tile& tile, const Georeference& set) {
+  const Georeference lattice = latticeOf(tile, set);
+  const Size size = tile.header.size;
+  if (!tile.zone || alignedPlace(lattice, tile.header.place(), size))
+    return reprojected(std::move(reader), lattice, tile.place.size());
+  const Mapping mapping = cellMapping(lattice, tile.header.place(), size);
+  return warped(std::move(reader), tile.place.size(), [mapping, size](std::span<Point> points) {
+    mapping(points);
+    for (Point& point : points) point.x = std::clamp(point.x, 0.5, size.width - 0.5);
+  });
+}
+
+void joinByGeoreference(SourcePlan& plan, std::vector<Tile>& pieces) {
+  placeByGeoreference(pieces);
+  plan.header = headerOfSet(pieces, true);
+  plan.lattice = plan.header.georeference;
+}
+
+/// One for each width of cell, the finest first. None if all tiles have the same.
+std::vector<Tile> zonesOf(const SourcePlan& plan) {
+  std::vector<SourcePlan> groups;
+  for (const Tile& tile : plan.tiles) {
+    auto group =
+        std::ranges::find_if(groups, [&](const SourcePlan& some) { return haveSameCellWidth(tile, some.tiles[0]); });
+    if (group == groups.end()) group = groups.insert(group, {.path = tile.file, .hints = plan.hints});
+    group->tiles.push_back(tile);
+  }
+  if (groups.size() == 1) return {};
+  std::vector<Tile> zones;
+  for (SourcePlan& group : groups) {
+    joinByGeoreference(group, group.tiles);
+    if (group.tiles.size() == 1) group.header = group.tiles[0].header;
+    const auto zone = std::make_shared<const SourcePlan>(std::move(group));
+    zones.push_back({.file = zone->path, .header = zone->header, .zone = zone});
+  }
+  std::ranges::sort(zones, {}, [](const Tile& zone) { return zone.header.place().transform.cellWidth(); });
+  return zones;
+}
+
+/// A level tile looks the same in either byte order, so it takes the one that the others were found to have.
+void shareByteOrder(SourcePlan& plan, std::span<const std::filesystem::path> files) {
+  const auto guessed =
+      std::ranges::find_if(plan.tiles, [](const Tile& tile) { return tile.header.isGuessedBigEndian; });
+  if (guessed == plan.tiles.end()) return;
+  const std::vector<std::string> assumptions = guessed->header.assumptions;
+  plan.hints.byteOrder = std::endian::big;
+  plan.tiles = tilesOf(files, plan.hints);
+  plan.tiles.front().header.assumptions = assumptions;
+}
+
 }  // namespace
 
 SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
-  SourcePlan plan{source.path, {}, tilesOf(withTilesListed(source, hints).files(), hints), hints};
+  const RasterSource listed = withTilesListed(source, hints);
+  SourcePlan plan{.path = source.path, .tiles = tilesOf(listed.files(), hints), .hints = hints};
   if (plan.tiles.size() == 1) {
     plan.header = plan.tiles.front().header;
     return plan;
   }
+  if (plan.tiles.size() > listed.files().size() && !areGeoreferencedTiles(plan.tiles)) {
+    std::vector<std::string> members(std::min<std::size_t>(plan.tiles.size(), 10));
+    std::ranges::transform(std::span(plan.tiles).first(members.size()), members.begin(), &Tile::member);
+    throw FileError(source.path,
+                    fmt::format("it holds several heightmaps that are no tiles of one set ({}); choose one "
+                                "with --variable, or unpack it",
+                                fmt::join(members, ", ")));
+  }
+  shareByteOrder(plan, listed.files());
   // Tiles that were saved without a place on the Earth all claim the same one.
   const bool georeferenced =
       shareCells(plan.tiles) && plan.tiles[0].header.place().transform != plan.tiles[1].header.place().transform;
@@ -119,12 +186,12 @@ SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
                     "layers of their own");
   }
   if (georeferenced) {
-    placeByGeoreference(plan.tiles);
+    plan.zones = zonesOf(plan);
+    joinByGeoreference(plan, plan.zones.empty() ? plan.tiles : plan.zones);
   } else {
-    placeByName(plan.tiles, hints);
+    placeByName(plan.tiles, plan.hints);
+    plan.header = headerOfSet(plan.tiles, false);
   }
-  plan.header = headerOfSet(plan.tiles, georeferenced);
-  if (georeferenced) plan.lattice = plan.header.georeference;
   return plan;
 }
 
@@ -132,14 +199,15 @@ ReaderPointer openSource(const SourcePlan& source) {
   if (source.tiles.size() == 1) return relabelled(openTile(source.tiles.front(), source.hints), source.header);
   std::vector<MosaicPiece> pieces;
   pieces.reserve(source.tiles.size());
-  for (const Tile& tile : source.tiles) {
+  for (const Tile& tile : source.zones.empty() ? source.tiles : source.zones) {
     pieces.push_back({tile.place, [&source, &tile] {
                         ReaderPointer reader = openTile(tile, source.hints);
-                        if (source.lattice)
-                          reader = reprojected(std::move(reader), latticeOf(tile, *source.lattice), tile.place.size());
-                        if (isAlike(tile.header, source.header)) return reader;
-                        const Scale from = scaleOf(tile.header, source.header);
-                        const Scale to = scaleOf(source.header, source.header);
+                        if (source.lattice) reader = onLattice(std::move(reader), tile, *source.lattice);
+                        // The set's own header may since have been given a CRS, and with it a unit.
+                        const Tile& first = source.zones.empty() ? source.tiles.front() : source.zones.front();
+                        if (isAlike(tile.header, first.header)) return reader;
+                        const Scale from = scaleOf(tile.header, first.header);
+                        const Scale to = scaleOf(first.header, first.header);
                         return rescaled(std::move(reader), from.scale / to.scale, (from.offset - to.offset) / to.scale,
                                         source.header.white);
                       }});

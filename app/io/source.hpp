@@ -11,6 +11,7 @@ struct SourcePlan {
   std::filesystem::path path;  ///< To name it by.
   RasterHeader header;         ///< Of the whole. Its georeference may be replaced before it is opened.
   std::vector<Tile> tiles;     ///< A single file is one.
+  std::vector<Tile> zones;     ///< In place of the tiles, where their cell size changes with latitude.
   ReadHints hints;
   std::optional<Georeference> lattice;  ///< On which georeferenced tiles were placed.
 };

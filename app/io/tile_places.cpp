@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "app/gis/gis.hpp"
 #include "app/gis/reproject.hpp"
+#include "app/io/formats/archive.hpp"
 #include "app/io/open_raster.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/support/errors.hpp"
@@ -46,12 +48,33 @@ void joinAcrossAntimeridian(std::vector<Box>& boxes, double turn) {
   if (2 * unionOf(joined).width() < unionOf(boxes).width()) boxes = joined;
 }
 
+bool isNear(double x, double y) { return std::abs(x / y - 1) < 1e-4; }
+
+/// Copernicus, DTED and others have fewer columns to a degree in each zone of latitude nearer the pole.
+bool liesInOtherZone(const Tile& tile, const Tile& other) {
+  const Box box = boxesOf(std::array{other, tile})[1];
+  const double sharedRows = std::min<double>(box.high.y, other.header.size.height) - std::max(box.low.y, 0.0);
+  return placeOf(tile).crs.geographic &&
+         sharedRows <= 0.10001 * std::min<double>(box.height(), other.header.size.height);
+}
+
 bool sharesCellsWith(const Tile& tile, const Tile& first) {
   const Georeference a = placeOf(tile);
   const Georeference b = placeOf(first);
-  const auto isNear = [](double x, double y) { return std::abs(x / y - 1) < 1e-4; };
-  return a.transform.isNorthUp() && isNear(a.transform.cellWidth(), b.transform.cellWidth()) &&
-         isNear(a.transform.cellHeight(), b.transform.cellHeight()) && areSame(a.crs, b.crs);
+  return a.transform.isNorthUp() && isNear(a.transform.cellHeight(), b.transform.cellHeight()) &&
+         (haveSameCellWidth(tile, first) || liesInOtherZone(tile, first)) && areSame(a.crs, b.crs);
+}
+
+/// Samples that lie on whole degrees leave the edges of a coarse tile between those of the fine cells. Its box then
+/// starts at the cell of its first sample. It ends at that of its last if neighbours share that column.
+Box snappedToFineCells(Box box, const Tile& tile) {
+  if (std::abs(box.low.x - std::round(box.low.x)) < 0.01) return box;
+  const double half = box.width() / tile.header.size.width / 2;
+  const double lastSample = placeOf(tile).transform({tile.header.size.width - 0.5, 0}).x;
+  const bool sharesLastColumn =
+      std::abs(lastSample - std::round(lastSample)) < 0.01 * placeOf(tile).transform.cellWidth();
+  const double left = std::floor(box.low.x + half);
+  return {{left, box.low.y}, {sharesLastColumn ? std::floor(box.high.x - half) + 1 : left + box.width(), box.high.y}};
 }
 
 /// A tile's outermost samples, as bits so that voids compare equal.
@@ -119,12 +142,23 @@ class Axis {
 }  // namespace
 
 std::vector<Tile> tilesOf(std::span<const std::filesystem::path> files, const ReadHints& hints) {
-  std::vector<Tile> tiles(files.size());
+  std::vector<std::vector<Tile>> found(files.size());
   forEachInOrder(files.size(), [&](std::size_t i) {
-    tiles[i] = {files[i], openRaster(files[i], hints)->header()};
-    tiles[i].place = Rect::of(tiles[i].header.size);
+    ReadHints own = hints;
+    for (const std::string& member :
+         isArchiveName(files[i]) ? heightmapsInArchive(files[i], hints.variable) : std::vector<std::string>(1)) {
+      own.member = member;
+      const RasterHeader header = openRaster(files[i], own)->header();
+      found[i].push_back({files[i], header, Rect::of(header.size), member});
+    }
   });
+  std::vector<Tile> tiles;
+  for (std::vector<Tile>& ofFile : found) std::ranges::move(ofFile, std::back_inserter(tiles));
   return tiles;
+}
+
+bool haveSameCellWidth(const Tile& a, const Tile& b) {
+  return isNear(a.header.place().transform.cellWidth(), b.header.place().transform.cellWidth());
 }
 
 bool shareCells(std::span<const Tile> tiles) {
@@ -148,6 +182,9 @@ void placeByGeoreference(std::vector<Tile>& tiles) {
   std::vector<Box> boxes = boxesOf(tiles);
   const Georeference first = placeOf(tiles[0]);
   if (first.crs.geographic) joinAcrossAntimeridian(boxes, fullTurnOf(first.crs) / first.transform.cellWidth());
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    if (!haveSameCellWidth(tiles[i], tiles[0])) boxes[i] = snappedToFineCells(boxes[i], tiles[i]);
+  }
   const Box all = unionOf(boxes);
   checkedSize(tiles[0].file, std::llround(all.width()), std::llround(all.height()));
   for (std::size_t i = 0; i < tiles.size(); ++i) {

@@ -1,5 +1,8 @@
 heightstack_library(raster
   block_reader.cpp
+  alpha.cpp
+  fill_values.cpp
+  strong_shrink.cpp
   fill_voids.cpp
   markers.cpp
   mask.cpp

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "app/raster/fill_values.hpp"
+#include "app/raster/mosaic.hpp"
 #include "app/raster/stored_samples.hpp"
 
 namespace heightstack {
@@ -36,7 +38,8 @@ bool isGround(std::span<const float> row, std::span<const float> above, int firs
 
 class MarkerReader final : public CellwiseReader {
  public:
-  using CellwiseReader::CellwiseReader;
+  MarkerReader(ReaderPointer source, ReaderFactory reopen)
+      : CellwiseReader(std::move(source)), reopen_(std::move(reopen)) {}
 
   void prepare(const ReadScope& scope) override {
     // A run of markers is judged by the row above it, and by its ends.
@@ -79,7 +82,7 @@ class MarkerReader final : public CellwiseReader {
       }
     } else {
       for (const float value : std::span(rows.row<float>(y), rows.size.width)) {
-        suspects |= static_cast<int>(value <= shallowestMarker) | static_cast<int>(value > largestHeight);
+        suspects |= static_cast<int>(value <= shallowestMarker) | static_cast<int>(value > leastFillMagnitude);
       }
     }
     return suspects != 0;
@@ -108,8 +111,18 @@ class MarkerReader final : public CellwiseReader {
         std::fill_n(rows.row<float>(y) + first, end - first, voidHeight);
       }
     }
+    if (reopen_ && !header_.biased) voidFills({rows.row<float>(y), values_.size()});
   }
 
+  /// Most files have no value so large, and are never read a second time.
+  void voidFills(std::span<float> row) {
+    if (std::ranges::none_of(row, [](float value) { return std::abs(value) > leastFillMagnitude; })) return;
+    if (!fills_) fills_ = fillValuesIn(*withMarkersAsVoids(reopen_(), {}));
+    for (const float fill : *fills_) std::ranges::replace(row, fill, voidHeight);
+  }
+
+  ReaderFactory reopen_;
+  std::optional<std::vector<float>> fills_;
   std::vector<float> above_, values_;  ///< As the file stores them.
   int nextRow_ = 0;
 };
@@ -147,9 +160,12 @@ ReaderPointer withNodata(ReaderPointer source, double nodata) {
   return std::make_unique<NodataReader>(std::move(source), static_cast<float>(sample));
 }
 
-ReaderPointer withMarkersAsVoids(ReaderPointer source) {
+ReaderPointer withMarkersAsVoids(ReaderPointer source, ReaderFactory reopen) {
+  const RasterHeader& header = source->header();
+  // Unsigned samples have no number to spare for voids that only turn up while they are read.
+  if (reopen && header.type == SampleType::u16 && !header.biased) source = asFloats(std::move(source));
   if (source->header().type != SampleType::f32 && !source->header().biased) return source;
-  return std::make_unique<MarkerReader>(std::move(source));
+  return std::make_unique<MarkerReader>(std::move(source), std::move(reopen));
 }
 
 }  // namespace heightstack

@@ -1,8 +1,11 @@
 #include "app/raster/mask.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 #include <utility>
+
+#include "app/raster/mosaic.hpp"
 
 namespace heightstack {
 namespace {
@@ -29,8 +32,31 @@ class MaskReader final : public CellwiseReader {
 }  // namespace
 
 ReaderPointer asMask(ReaderPointer source) {
+  // A weight needs an exact zero and an exact one, which a bias would round.
+  if (source->header().biased) return asFloats(std::move(source));
   if (!source->header().hasAlpha) return source;
   return std::make_unique<MaskReader>(std::move(source));
+}
+
+std::optional<float> outlineIdOf(RasterReader& mask) {
+  const RasterHeader& header = mask.header();
+  if (header.meaning.scale != 1 || header.meaning.offset != 0) return std::nullopt;
+  std::optional<float> id;
+  bool hasOutside = false;
+  bool isOutline = true;
+  scanRows(mask, [&](std::span<const float> row) {
+    for (const float value : row) {
+      hasOutside = hasOutside || value == 0 || std::isnan(value);
+      if (value == 0 || std::isnan(value) || value == id) continue;
+      // White weighs 1 whether or not it is an id.
+      isOutline = !id && value != header.white &&
+                  (value == 1 || (header.georeference && value > 1 && value == std::floor(value)));
+      if (!isOutline) return false;
+      id = value;
+    }
+    return true;
+  });
+  return isOutline && (hasOutside || id == 1) ? id : std::nullopt;
 }
 
 }  // namespace heightstack

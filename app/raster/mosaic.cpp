@@ -162,4 +162,10 @@ ReaderPointer rescaled(ReaderPointer source, double scale, double offset, double
   return std::make_unique<RescaledReader>(std::move(source), scale, offset, white);
 }
 
+ReaderPointer asFloats(ReaderPointer source) {
+  if (source->header().type == SampleType::f32) return source;
+  const double white = source->header().white;
+  return rescaled(std::move(source), 1, 0, white);
+}
+
 }  // namespace heightstack

@@ -22,5 +22,7 @@ ReaderPointer mosaicOf(RasterHeader header, std::vector<MosaicPiece> pieces);
 
 /// The same raster as floats, each sample times `scale` plus `offset`.
 ReaderPointer rescaled(ReaderPointer source, double scale, double offset, double white);
+/// The same numbers as floats, with NaN at voids.
+ReaderPointer asFloats(ReaderPointer source);
 
 }  // namespace heightstack

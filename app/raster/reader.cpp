@@ -55,6 +55,12 @@ void copyPlanes(Planes source, Planes target) {
   for (std::size_t i = 0; i < target.size(); ++i) copySamples(source[i], target[i]);
 }
 
+void fillWithVoids(Planes planes) {
+  for (const Rows& plane : planes) {
+    for (int row = 0; row < plane.size.height; ++row) std::fill_n(plane.row<float>(row), plane.size.width, voidHeight);
+  }
+}
+
 PlaneBuffer::PlaneBuffer(const RasterHeader& header, int rowCount) {
   for (int i = 0; i < header.planeCount(); ++i) planes_.emplace_back(Size{header.size.width, rowCount}, header.type);
 }
@@ -91,6 +97,20 @@ void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& u
   });
 }
 
+void scanRows(RasterReader& reader, const std::function<bool(std::span<const float>)>& wantsMore) {
+  const RasterHeader& header = reader.header();
+  PlaneBuffer buffer;
+  std::vector<float> values(header.size.width);
+  for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
+    const std::vector<Rows> band = buffer.roomFor(header, std::min(bandRowsOf(header), header.size.height - top));
+    reader.read(top, band);
+    for (int y = 0; y < band[0].size.height; ++y) {
+      rowAsFloats(header, band, y, values.data());
+      if (!wantsMore(values)) return;
+    }
+  }
+}
+
 void forEachStep(const RasterHeader& header, Rect cells, const std::function<void(Rect)>& use) {
   const int step = bandRowsOf(header);
   for (int top = cells.top; top < cells.bottom && !cells.empty(); top = roundUp(top + 1, step))
@@ -120,6 +140,14 @@ void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* targ
     const Sample* alpha = planes[1].row<Sample>(row);
     for (int x = 0; x < width; ++x) target[x] = alpha[x] > 0 ? target[x] : voidHeight;
   });
+}
+
+void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* values, float* alpha) {
+  rowAsFloats(header, planes, row, values);
+  if (!header.hasAlpha) return;
+  const int width = planes[0].size.width;
+  copySamples(planes[1].band(row, 1), rowOver({alpha, static_cast<std::size_t>(width)}));
+  for (int x = 0; x < width; ++x) alpha[x] = std::isnan(values[x]) ? voidHeight : alpha[x];
 }
 
 }  // namespace heightstack

@@ -25,15 +25,29 @@ inline constexpr int maxSide = 1'000'000;
 Size checkedSize(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
 
 enum class RasterKind : std::uint8_t {
-  image,     ///< Greys, which a range turns into metres.
-  measured,  ///< Heights.
-  floats,    ///< Greys if all lie within -0.1 to 1.1, and otherwise heights.
+  image,        ///< Greys, which a range turns into metres.
+  measured,     ///< Heights.
+  floats,       ///< Greys if all lie within -0.1 to 1.1, and otherwise heights.
+  placedImage,  ///< A picture with a world file: greys if its layer has a range, and otherwise heights.
 };
 
 constexpr double whiteOf(SampleType type) {
   if (type == SampleType::f32) return 1;
   return type == SampleType::u8 ? 255 : 65535;
 }
+
+/// The unit and direction of a measured raster's values. They are applied when a layer uses the values as heights.
+struct HeightUnit {
+  std::string name;  ///< Empty where the file names none.
+  double metres = 1;
+  bool isDepth = false;  ///< Greater values lie lower.
+  bool isKnown = false;  ///< Otherwise it is metres until the raster is given a projection in feet.
+  /// The file's own band or vertical CRS states it. No other source of a unit counted in stack files of version 1.
+  bool isOnBand = false;
+
+  /// What a value is multiplied by to give metres upward.
+  double toHeight() const { return isDepth ? -metres : metres; }
+};
 
 struct RasterHeader {
   std::string format;  ///< For people, such as "PNG".
@@ -49,9 +63,12 @@ struct RasterHeader {
 
   RasterKind kind = RasterKind::image;
   double white = 1;       ///< The sample that is white in an image, and opaque in alpha.
-  SampleMeaning meaning;  ///< In metres, if it is measured. The void code holds for images too.
+  SampleMeaning meaning;  ///< In `unit`, if it is measured. The void code holds for images too.
   bool biased = false;    ///< Its samples are signed 16-bit numbers plus 32768.
-  std::string unit;       ///< Of the file's heights, where it names one.
+  HeightUnit unit;
+  bool isPremultiplied = false;     ///< Its samples have been multiplied by their alpha.
+  bool alphaMayBeNarrower = false;  ///< Its format lets opaque be less than `white`, as 255 is in a 16-bit GeoTIFF.
+  bool isGuessedBigEndian = false;  ///< It is a RAW file that was found to be far smoother that way.
 
   std::optional<Georeference> georeference;
   std::optional<Range> range;                     ///< Of an image, where its sidecar gives one.
@@ -75,6 +92,8 @@ using Planes = std::span<const Rows>;
 std::vector<Rows> bandOf(Planes planes, int firstRow, int rowCount);
 std::vector<Rows> partOf(Planes planes, Rect rect);
 void copyPlanes(Planes source, Planes target);
+/// The planes hold floats.
+void fillWithVoids(Planes planes);
 
 /// What a reader may count on, and must keep to.
 struct ReadScope {
@@ -107,6 +126,8 @@ class RasterReader {
 };
 
 using ReaderPointer = std::unique_ptr<RasterReader>;
+/// Opens a raster afresh, for a wrapper that has to look ahead of the rows that it is asked for.
+using ReaderFactory = std::function<ReaderPointer()>;
 
 /// A reader that makes each cell from the same cell of another, and does not mind what lies out of scope.
 class CellwiseReader : public RasterReader {
@@ -142,6 +163,9 @@ std::size_t workingBytesOf(const RasterHeader& stored);
 /// Reads the whole raster, and shows each band to `use`.
 void forEachBand(RasterReader& reader, const std::function<void(int firstRow, Planes)>& use);
 
+/// Shows each row to `wantsMore` as rowAsFloats gives it, from the north, until that returns false.
+void scanRows(RasterReader& reader, const std::function<bool(std::span<const float>)>& wantsMore);
+
 /// Cuts cells into the bands in which they are best read.
 void forEachStep(const RasterHeader& header, Rect cells, const std::function<void(Rect)>& use);
 
@@ -153,5 +177,7 @@ ReaderPointer relabelled(ReaderPointer source, RasterHeader header);
 
 /// A row's samples as floats, without their bias, and with NaN at its voids. The planes have no colour.
 void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* target);
+/// The same, and if the raster has alpha, that as floats with NaN at the same voids.
+void rowAsFloats(const RasterHeader& header, Planes planes, int row, float* values, float* alpha);
 
 }  // namespace heightstack

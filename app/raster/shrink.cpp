@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/layer.hpp"
+
 namespace heightstack {
 namespace {
 
@@ -28,10 +30,12 @@ Footprint footprintOf(int target, int targetSide, int sourceSide) {
 
 class ShrunkReader final : public RasterReader {
  public:
-  ShrunkReader(ReaderPointer source, Size size) : source_(std::move(source)), from_(source_->header()) {
+  ShrunkReader(ReaderPointer source, Size size, VoidRule rule)
+      : source_(std::move(source)), from_(source_->header()), rule_(rule) {
     header_ = from_;
     header_.size = size;
     header_.blockRows = 1;
+    header_.hasAlpha = from_.hasAlpha || rule == VoidRule::coverage;
     header_.holdFloats();
   }
 
@@ -43,7 +47,7 @@ class ShrunkReader final : public RasterReader {
                columns_.back().last() + 1, footprintOf(cells.bottom - 1, size.height, from_.size.height).last() + 1};
     source_->prepare({needed_, scope.room});
     values_.resize(needed_.size().width);
-    alpha_.resize(values_.size());
+    alpha_.assign(values_.size(), static_cast<float>(from_.white));
   }
 
   void read(int firstRow, Planes planes) override {
@@ -88,14 +92,18 @@ class ShrunkReader final : public RasterReader {
         alpha += share * alphaSums_[x - needed_.left];
         weight += share * weights_[x - needed_.left];
       }
-      const bool isVoid = weight < 0.499 * rows * across.length();
-      values[column] = isVoid ? voidHeight : static_cast<float>(value / weight);
-      if (alphas) alphas[column] = isVoid ? 0 : static_cast<float>(alpha / weight);
+      const double share = weight / (rows * across.length());
+      const double counted = rule_ == VoidRule::coverage ? share : static_cast<double>(share >= leastShareOfHeights);
+      const CoveredValue cell =
+          withShare(static_cast<float>(value / weight), static_cast<float>(alpha / weight), counted);
+      values[column] = cell.value;
+      if (alphas) alphas[column] = cell.alpha;
     }
   }
 
   ReaderPointer source_;
   RasterHeader from_;
+  VoidRule rule_;
   std::vector<Footprint> columns_;  ///< Of those in scope.
   Rect needed_;                     ///< Of the source.
   PlaneBuffer buffer_;
@@ -108,8 +116,8 @@ class ShrunkReader final : public RasterReader {
 
 }  // namespace
 
-ReaderPointer shrunk(ReaderPointer source, Size size) {
-  return std::make_unique<ShrunkReader>(std::move(source), size);
+ReaderPointer shrunk(ReaderPointer source, Size size, VoidRule rule) {
+  return std::make_unique<ShrunkReader>(std::move(source), size, rule);
 }
 
 }  // namespace heightstack

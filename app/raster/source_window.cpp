@@ -21,12 +21,8 @@ void takeRow(const RasterHeader& header, Planes samples, Rect cells, int row, co
     std::fill(floats.at(cells.right, row), floats.at(plane.cells.right, row), voidHeight);
   }
   if (!isOn) return;
-  float* values = planes[0].floats().at(cells.left, row);
-  rowAsFloats(header, samples, row - cells.top, values);
-  if (!header.hasAlpha) return;
-  const std::span alpha(planes[1].floats().at(cells.left, row), cells.size().width);
-  copySamples(samples[1].band(row - cells.top, 1), rowOver(alpha));
-  for (std::size_t x = 0; x < alpha.size(); ++x) alpha[x] = std::isnan(values[x]) ? voidHeight : alpha[x];
+  rowAsFloats(header, samples, row - cells.top, planes[0].floats().at(cells.left, row),
+              planes.back().floats().at(cells.left, row));
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ void Storage::describeIn(RasterHeader& header) const {
                    (isFloat || isUnsigned ? "" : " signed");
     header.white = isFloat ? 1 : static_cast<double>(std::numeric_limits<Stored>::max());
     header.kind = isFloat ? RasterKind::floats : RasterKind::image;
-    if (header.georeference || !(isFloat || isUnsigned) || scale != 1 || offset != 0)
+    if (header.georeference || !(isFloat || isUnsigned) || scale != 1 || offset != 0 || header.unit.toHeight() != 1)
       header.kind = RasterKind::measured;
     header.type = SampleType::f32;
     header.meaning = {static_cast<float>(scale), static_cast<float>(offset)};

@@ -20,10 +20,10 @@ std::size_t bytesOf(StoredType type);
 struct Storage {
   StoredType type = StoredType::u8;
   std::optional<double> nodata;  ///< As stored, before the scale and offset.
-  double scale = 1;              ///< To metres.
+  double scale = 1;              ///< To the header's unit.
   double offset = 0;
 
-  /// Sets the header's type, depth, white, meaning and kind. Its georeference and planes must be set already.
+  /// Sets the header's type, depth, white, meaning and kind. Its georeference, unit and planes must be set already.
   void describeIn(RasterHeader& header) const;
 
   /// Converts one row of `target` from samples that lie `stride` samples apart.

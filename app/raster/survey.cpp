@@ -36,13 +36,18 @@ void Survey::add(const RasterHeader& header, Planes planes) {
   for (int row = 0; row < planes[0].size.height; ++row) {
     rowAsFloats(header, planes, row, values.data());
     samples = samples.joinedWith(cpuBackend().heightRange(values.data(), values.size(), 1));
-    if (header.hasAlpha && opaque) opaque = isOpaque(planes[1], row, header.white);
+    opaque = opaque && samples.voids == 0 && (!header.hasAlpha || isOpaque(planes[1], row, header.white));
   }
 }
 
 RasterKind Survey::kindOf(const RasterHeader& header) const {
   if (header.kind != RasterKind::floats) return header.kind;
   return samples.low >= -0.1f && samples.high <= 1.1f ? RasterKind::image : RasterKind::measured;
+}
+
+bool Survey::canBeWholeMetres(const RasterHeader& header) const {
+  constexpr double highestGround = 9000;
+  return header.white > whiteOf(SampleType::u8) && samples.high * header.unit.metres <= highestGround;
 }
 
 ReaderPointer surveyed(ReaderPointer source, Survey& survey) {

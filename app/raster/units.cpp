@@ -14,14 +14,15 @@ struct Unit {
   std::string_view spellings;  ///< Letters only, between spaces. The first is its symbol.
 };
 
+/// In the order of LengthUnit.
 constexpr Unit units[] = {
     {1, " m metre metres meter meters "},
+    {metresInFoot, " ft foot feet internationalfoot internationalfeet footinternational "},
+    {metresInSurveyFoot, " ftus usft ussurveyfoot ussurveyfeet footus usfoot usfeet surveyfoot surveyfeet "},
     {1000, " km kilometre kilometres kilometer kilometers "},
     {0.1, " dm decimetre decimetres decimeter decimeters "},
     {0.01, " cm centimetre centimetres centimeter centimeters "},
     {0.001, " mm millimetre millimetres millimeter millimeters "},
-    {metresInFoot, " ft foot feet internationalfoot internationalfeet footinternational "},
-    {metresInSurveyFoot, " ftus usft ussurveyfoot ussurveyfeet footus usfoot usfeet surveyfoot surveyfeet "},
     {1.8288, " fathom fathoms "},
 };
 
@@ -35,36 +36,49 @@ std::string symbolOf(double metres) {
 
 }  // namespace
 
-std::optional<double> metresIn(std::string_view unit) {
+double metresIn(LengthUnit unit) { return units[static_cast<int>(unit)].metres; }
+
+std::optional<LengthUnit> unitNamed(std::string_view name) {
   // Words come off its end, for such as "feet above NAVD88".
-  for (std::size_t end = unit.size(); end != std::string_view::npos && end > 0; end = unit.rfind(' ', end - 1)) {
-    std::string letters = lowerCase(unit.substr(0, end));
+  for (std::size_t end = name.size(); end != std::string_view::npos && end > 0; end = name.rfind(' ', end - 1)) {
+    std::string letters = lowerCase(name.substr(0, end));
     std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
     for (const Unit& known : units) {
-      if (known.spellings.find(fmt::format(" {} ", letters)) != std::string_view::npos) return known.metres;
+      if (known.spellings.find(fmt::format(" {} ", letters)) != std::string_view::npos)
+        return static_cast<LengthUnit>(&known - units);
     }
   }
   return std::nullopt;
 }
 
-double settleUnit(RasterHeader& header, std::string_view named) {
-  const Crs crs = header.place().crs;
-  if (crs.countsDepth) header.assumptions.emplace_back("its values are depths, and are taken as they are, not negated");
+std::optional<double> metresIn(std::string_view unit) {
+  const std::optional<LengthUnit> known = unitNamed(unit);
+  return known ? std::optional(metresIn(*known)) : std::nullopt;
+}
+
+HeightUnit heightUnitOf(double metres) { return {.name = symbolOf(metres), .metres = metres, .isKnown = true}; }
+
+void settleUnit(RasterHeader& header, std::string_view named) {
+  const Crs& crs = header.place().crs;
+  HeightUnit& unit = header.unit;
   if (const std::optional<double> metres = metresIn(named)) {
-    header.unit = named;
-    return *metres;
+    unit = {.name = std::string(named), .metres = *metres, .isKnown = true};
+  } else if (crs.verticalUnit > 0) {
+    unit = heightUnitOf(crs.verticalUnit);
+  } else if (!named.empty()) {
+    header.assumptions.push_back(fmt::format("its unit, \"{}\", is no length and is not used; --unit sets one", named));
   }
-  if (crs.verticalUnit > 0) {
-    header.unit = symbolOf(crs.verticalUnit);
-    return crs.verticalUnit;
-  }
-  if (!named.empty()) {
-    header.assumptions.push_back(fmt::format("its heights are taken as metres, since \"{}\" is no length", named));
-  } else if (!crs.geographic && crs.unit < 1) {
-    header.assumptions.emplace_back(
-        "its heights are taken as metres, though its coordinates are not; gdal_edit.py -units ft states feet");
-  }
-  return 1;
+  unit.isOnBand = unit.isKnown;
+  unit.isDepth = crs.countsDepth;
+}
+
+void assumeUnitOfProjection(RasterHeader& header) {
+  const Crs& crs = header.place().crs;
+  // Several countries have had a foot of their own.
+  if (header.unit.isKnown || crs.geographic || std::abs(crs.unit - metresInFoot) > 1e-3) return;
+  const bool isDepth = header.unit.isDepth;
+  header.unit = heightUnitOf(crs.unit);
+  header.unit.isDepth = isDepth;
 }
 
 }  // namespace heightstack

@@ -13,8 +13,19 @@ inline constexpr double metresInSurveyFoot = 1200.0 / 3937;
 /// For a unit of length as files spell it, such as "ft" or "US survey foot".
 std::optional<double> metresIn(std::string_view unit);
 
-/// The metres in one unit of a file's heights: by the name that it gives, or else by its vertical CRS.
-/// The header is told the unit, and what had to be assumed.
-double settleUnit(RasterHeader& header, std::string_view named);
+enum class LengthUnit : std::uint8_t { metre, foot, surveyFoot, kilometre, decimetre, centimetre, millimetre, fathom };
+
+double metresIn(LengthUnit unit);
+/// Takes any of the spellings that metresIn does.
+std::optional<LengthUnit> unitNamed(std::string_view name);
+
+/// A known unit of so many metres.
+HeightUnit heightUnitOf(double metres);
+
+/// Sets the header's unit from the name that its band gives, or else from its vertical CRS.
+void settleUnit(RasterHeader& header, std::string_view named);
+
+/// Gives heights of no known unit the feet of their projection, if it is in feet.
+void assumeUnitOfProjection(RasterHeader& header);
 
 }  // namespace heightstack

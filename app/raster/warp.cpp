@@ -8,6 +8,7 @@
 
 #include "app/raster/block_reader.hpp"
 #include "app/raster/source_window.hpp"
+#include "app/raster/strong_shrink.hpp"
 #include "app/raster/warp_lattice.hpp"
 #include "app/raster/warp_sampling.hpp"
 
@@ -18,12 +19,9 @@ constexpr int blockSide = WarpLattice::blockSide;
 
 class WarpReader final : public BlockReader {
  public:
-  WarpReader(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter)
-      : source_(std::move(source)), mapping_(std::move(mapping)), filter_(filter) {
-    header_ = source_->header();
-    header_.size = size;
-    header_.blockRows = blockSide;
-    header_.holdFloats();
+  WarpReader(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter, VoidRule rule)
+      : source_(std::move(source)), mapping_(std::move(mapping)), filter_(filter), rule_(rule) {
+    header_ = warpedHeader(source_->header(), size, rule);
   }
 
  private:
@@ -61,24 +59,35 @@ class WarpReader final : public BlockReader {
   void fill(const WarpLattice::Block& block, Planes target) const {
     std::array<float, blockSide> x{};
     std::array<float, blockSide> y{};
-    std::array<float, blockSide> values{};
     const Places places{x.data(), y.data(), block.cells.size().width};
-    const bool reaches = !block.reach.empty();
-    const std::vector<Piece> source = reaches ? window_->around(block.reach) : std::vector<Piece>();
+    if (block.reach.empty()) return fillWithVoids(target);
+    const std::vector<Piece> source = window_->around(block.reach);
     const Filter filter = filter_.value_or(filterFor(std::max(block.span.x, block.span.y)));
-    values.fill(voidHeight);
+    const bool sharesOut = rule_ == VoidRule::coverage && filter == Filter::average;
+    std::array<std::array<float, blockSide>, 2> values{};
+    std::array<float, blockSide> shares{};
     for (int row = 0; row < block.cells.size().height; ++row) {
-      if (reaches) lattice_->locate(block, block.cells.top + row, x.data(), y.data());
-      for (std::size_t plane = 0; plane < target.size(); ++plane) {
-        if (reaches) resampleAt(source[plane].part(block.reach), places, filter, block.span, values.data());
-        std::copy_n(values.begin(), places.count, target[plane].row<float>(row));
+      lattice_->locate(block, block.cells.top + row, x.data(), y.data());
+      if (source.size() < target.size()) values[1].fill(static_cast<float>(header_.white));
+      for (std::size_t plane = 0; plane < source.size(); ++plane) {
+        const Rows samples = source[plane].part(block.reach);
+        if (sharesOut) averageWithShares(samples, places, block.span, values[plane].data(), shares.data());
+        if (!sharesOut) resampleAt(samples, places, filter, block.span, values[plane].data());
       }
+      for (int i = 0; sharesOut && i < places.count; ++i) {
+        const CoveredValue cell = withShare(values[0][i], values[1][i], shares[i]);
+        values[0][i] = cell.value;
+        values[1][i] = cell.alpha;
+      }
+      for (std::size_t plane = 0; plane < target.size(); ++plane)
+        std::copy_n(values[plane].begin(), places.count, target[plane].row<float>(row));
     }
   }
 
   ReaderPointer source_;
   Mapping mapping_;
   std::optional<Filter> filter_;
+  VoidRule rule_;
   std::unique_ptr<WarpLattice> lattice_;
   std::vector<Rect> needs_;
   std::unique_ptr<SourceWindow> window_;
@@ -98,8 +107,17 @@ Mapping stepping(Point step) {
   };
 }
 
-ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter) {
-  return std::make_unique<WarpReader>(std::move(source), size, std::move(mapping), filter);
+RasterHeader warpedHeader(RasterHeader source, Size size, VoidRule rule) {
+  source.size = size;
+  source.blockRows = blockSide;
+  source.hasAlpha = source.hasAlpha || rule == VoidRule::coverage;
+  source.holdFloats();
+  return source;
+}
+
+ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter, VoidRule rule) {
+  if (shrinksStrongly(size, mapping)) return stronglyShrunk(std::move(source), size, std::move(mapping), filter, rule);
+  return std::make_unique<WarpReader>(std::move(source), size, std::move(mapping), filter, rule);
 }
 
 }  // namespace heightstack

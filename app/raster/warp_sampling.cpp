@@ -40,9 +40,26 @@ void resampleAt(const Rows& source, const Places& places, Filter filter, Point s
   for (int i = 0; i < places.count; i += lanes) {
     const Floats x = clamped(loadSamples(places.x + i), -1, static_cast<float>(source.size.width));
     const Floats y = clamped(loadSamples(places.y + i), -1, static_cast<float>(source.size.height));
-    const Floats value =
-        filteredAt(BorderedSource{source}, filter, x, y, static_cast<float>(span.x), static_cast<float>(span.y));
+    const Floats value = filteredAt(BorderedSource{source}, filter, x, y, static_cast<float>(span.x),
+                                    static_cast<float>(span.y), leastShareOfHeights);
     store(select(x == splat(-1), splat(voidHeight), value), values + i);
+  }
+}
+
+void averageWithShares(const Rows& source, const Places& places, Point span, float* values, float* shares) {
+  const auto width = static_cast<float>(std::max(span.x, 1.0));
+  const auto height = static_cast<float>(std::max(span.y, 1.0));
+  for (int i = 0; i < places.count; i += lanes) {
+    const Floats x = loadSamples(places.x + i);
+    const Floats y = loadSamples(places.y + i);
+    const BoxSide across(x, width, source.size.width);
+    const BoxSide down(y, height, source.size.height);
+    const BoxMean box = meanOver(BorderedSource{source}, across, down);
+    // Along an axis that is enlarged, the box is wider than the cell, and may pass the source's edge where that does
+    // not.
+    const Floats area = (span.x < 1 ? across.length(x) : splat(width)) * (span.y < 1 ? down.length(y) : splat(height));
+    store(box.mean, values + i);
+    store(box.weight / area, shares + i);
   }
 }
 
@@ -54,6 +71,11 @@ HWY_AFTER_NAMESPACE();
 namespace heightstack {
 
 HWY_EXPORT(resampleAt);
+HWY_EXPORT(averageWithShares);
+
+void averageWithShares(const Rows& source, const Places& places, Point span, float* values, float* shares) {
+  HWY_DYNAMIC_DISPATCH(averageWithShares)(source, places, span, values, shares);
+}
 
 void resampleAt(const Rows& source, const Places& places, Filter filter, Point span, float* values) {
   HWY_DYNAMIC_DISPATCH(resampleAt)(source, places, filter, span, values);

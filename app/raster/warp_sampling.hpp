@@ -19,4 +19,7 @@ struct Places {
 /// An average is over a box of `span` cells around each place.
 void resampleAt(const Rows& source, const Places& places, Filter filter, Point span, float* values);
 
+/// Gives the mean of whatever heights each box has, and the share of the box that has them.
+void averageWithShares(const Rows& source, const Places& places, Point span, float* values, float* shares);
+
 }  // namespace heightstack

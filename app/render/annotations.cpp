@@ -141,7 +141,9 @@ Canvas compassOf(const Subject& subject, const Shot& shot) {
   canvas.text(card::length(bar.metres), middle - glm::dvec2(0, em), 0.9 * em, card::ink, 0.5);
 
   const glm::dvec3 right = shot.camera.axes()[0];
-  const glm::dvec2 north = em * glm::dvec2(right.y, -right.x);
+  const glm::dvec2 gridNorth(right.y, -right.x);
+  const glm::dvec2 gridEast(right.x, right.y);
+  const glm::dvec2 north = em * (std::cos(subject.trueNorth) * gridNorth + std::sin(subject.trueNorth) * gridEast);
   const glm::dvec2 east(-north.y, north.x);
   const glm::dvec2 hub = corner + glm::dvec2(9.7, 1.8) * em;
   const glm::dvec2 tip = hub + 0.45 * north;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/render/gl.hpp"
+#include "app/terrain/site.hpp"
 
 namespace heightstack {
 
@@ -13,21 +14,31 @@ namespace heightstack {
 struct DrapeImage {
   Size size;
   std::vector<glm::u8vec4> pixels;
+  std::filesystem::path file;
+  std::optional<Georeference> place;
+  Box share{{0, 0}, {1, 1}};  ///< The part of the grid that it spans, from the north-west.
 
   /// Reads any raster of 8 or 16 bits, shrunk if need be to 16384 pixels a side, which any GL takes.
   /// It needs no GL context. Throws FileError.
   static DrapeImage read(const std::filesystem::path& path);
+
+  /// Resamples a georeferenced picture onto the part of a georeferenced grid that it covers. Any other spans the grid.
+  /// Throws FileError if it lies wholly outside.
+  DrapeImage placedOn(const Site& site) const;
 };
 
-/// It spans the grid to the outer edges of its cells.
+/// Its share of the grid counts to the outer edges of the cells.
 class Drape {
  public:
   explicit Drape(const DrapeImage& image);
 
   GLuint texture() const { return texture_.name(); }
+  const Box& share() const { return share_; }
+  /// Whether it hides all of the ground.
   bool isOpaque() const { return isOpaque_; }
 
  private:
+  Box share_;
   bool isOpaque_;
   gl::Object texture_;
 };

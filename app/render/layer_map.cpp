@@ -47,7 +47,7 @@ void LayerMap::rebuild(Composite& composite, std::chrono::milliseconds limit) {
 void LayerMap::rebuildBlock(Composite& composite, Block& block) const {
   if (thicknessOf_) {
     const std::vector<float> thicknesses = thicknessesIn(composite, *thicknessOf_, block.cells);
-    block.earthworks = Earthworks::of(thicknesses, composite.grid());
+    block.earthworks = Earthworks::of(thicknesses, block.cells, composite);
     store(block.cells, thicknesses);
   } else {
     const Buffer<float> layers(composite.backend(), block.cells.size().cells());

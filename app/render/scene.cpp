@@ -72,6 +72,10 @@ void setLook(Scene& scene, const Subject& subject, const Look& look) {
   scene.hasShadows = flag(look.shadows);
   scene.hasWireframe = flag(look.wireframe);
   scene.hasDrape = flag(subject.drape != nullptr);
+  if (subject.drape) {
+    const Box& share = subject.drape->share();
+    scene.drapeShare = {share.low.x, share.low.y, share.width(), share.height()};
+  }
   scene.hasWater = flag(look.water > scene.floorHeight);
   scene.waterLevel = static_cast<float>(look.water.value_or(0));
   scene.contourInterval = static_cast<float>(contourIntervalOf(look, subject.heights()));

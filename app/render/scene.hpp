@@ -34,6 +34,7 @@ struct alignas(16) Scene {
   glm::vec4 trace{0};
   glm::vec4 samplesX{0};
   glm::vec4 samplesY{0};
+  glm::vec4 drapeShare{0, 0, 1, 1};
   glm::ivec2 drawnSize{0};
   glm::ivec2 anchorCell{0};
   glm::ivec2 lastCell{0};

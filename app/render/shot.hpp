@@ -15,6 +15,7 @@ struct Subject {
   const VertexBuffer* vertices = nullptr;
   const LayerView* layers = nullptr;
   const Drape* drape = nullptr;
+  double trueNorth = 0;  ///< Radians clockwise from the top of the grid.
 
   HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
   const Strata* strata() const { return layers ? layers->strata() : nullptr; }

@@ -14,6 +14,7 @@ Document::Document(Stack stack) : saved_(std::move(stack)) {
 
 Stack Document::shown() const {
   Stack shown = stack();
+  if (shownCount_) shown.layerLimit = shownCount();
   if (!now_.solo) return shown;
   shown.layerLimit.reset();
   for (LayerSettings& layer : shown.layers) layer.visible = false;
@@ -24,6 +25,20 @@ Stack Document::shown() const {
   layer.mask.height = layer.mask.slope = std::nullopt;
   layer.mask.invert = layer.mask.invert && layer.mask.file;
   return shown;
+}
+
+bool Document::shows(std::size_t layer) const {
+  return now_.solo ? now_.solo == layer : stack().layers[layer].visible && std::cmp_less(layer, shownCount());
+}
+
+int Document::shownCount() const {
+  const int count = static_cast<int>(stack().layers.size());
+  return std::min({count, stack().layerLimit.value_or(count), shownCount_.value_or(count)});
+}
+
+void Document::setShownCount(int count) {
+  (hasOwnLimit_ ? now_.stack.layerLimit : shownCount_) =
+      std::cmp_less(count, stack().layers.size()) ? std::optional(count) : std::nullopt;
 }
 
 Document::Step Document::stepTo(const State& target, const State& from) {
@@ -84,8 +99,9 @@ void Document::add(std::vector<LayerSettings> layers) {
   Stack& stack = now_.stack;
   const std::size_t first = now_.selected ? *now_.selected + 1 : stack.layers.size();
   stack.layers.insert(stack.layers.begin() + first, layers.begin(), layers.end());
-  if (stack.layerLimit && *stack.layerLimit >= static_cast<int>(first))
-    *stack.layerLimit += static_cast<int>(layers.size());
+  for (std::optional<int>* limit : {&stack.layerLimit, &shownCount_}) {
+    if (*limit && **limit >= static_cast<int>(first)) **limit += static_cast<int>(layers.size());
+  }
   if (now_.solo && *now_.solo >= first) *now_.solo += layers.size();
   now_.selected = first + layers.size() - 1;
 }
@@ -101,7 +117,9 @@ void Document::duplicate(std::size_t layer) {
 void Document::remove(std::size_t layer) {
   Stack& stack = now_.stack;
   stack.layers.erase(stack.layers.begin() + layer);
-  if (stack.layerLimit && *stack.layerLimit > static_cast<int>(layer)) --*stack.layerLimit;
+  for (std::optional<int>* limit : {&stack.layerLimit, &shownCount_}) {
+    if (*limit && **limit > static_cast<int>(layer)) --**limit;
+  }
   if (now_.solo == layer) now_.solo.reset();
   if (now_.solo && *now_.solo > layer) --*now_.solo;
   if (now_.selected && *now_.selected >= std::max<std::size_t>(layer, 1)) --*now_.selected;
@@ -124,6 +142,8 @@ void Document::move(std::size_t from, std::size_t to) {
 void Document::replace(Stack stack) {
   const bool keepsPlaces = stack.layers.size() == now_.stack.layers.size();
   now_.stack = std::move(stack);
+  hasOwnLimit_ = now_.stack.layerLimit.has_value();
+  if (hasOwnLimit_) shownCount_.reset();
   // Its wording is new even if its values are not.
   if (!hasChanged()) committed_ = now_;
   if (keepsPlaces) return;

@@ -17,8 +17,16 @@ class Document {
   /// Panels change it freely. Whatever they do between two commits is one step to undo.
   Stack& stack() { return now_.stack; }
   const Stack& stack() const { return now_.stack; }
-  /// What is on screen: the stack, or only the layer that is solo.
+  /// What is on screen: the stack, its lowest layers, or only the layer that is solo.
   Stack shown() const;
+  bool showsWholeStack() const { return !now_.solo && !shownCount_; }
+  bool shows(std::size_t layer) const;
+
+  /// How many layers, from the bottom, are on screen. Changing that changes what is saved and exported only if the
+  /// stack was opened with a limit of its own.
+  int shownCount() const;
+  void setShownCount(int count);
+  bool hasOwnLimit() const { return hasOwnLimit_; }
 
   void commit();
   /// It grows with each step that is made, undone or redone.
@@ -69,6 +77,8 @@ class Document {
   State now_;
   State committed_;
   Stack saved_;
+  std::optional<int> shownCount_;
+  bool hasOwnLimit_ = false;
   std::vector<Step> past_;
   std::vector<Step> future_;
   std::size_t revision_ = 0;

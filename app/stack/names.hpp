@@ -37,6 +37,13 @@ inline constexpr Named<NoiseType> noiseNames[] = {
 inline constexpr Named<Channel> channelNames[] = {
     {"r", Channel::red}, {"g", Channel::green}, {"b", Channel::blue}, {"a", Channel::alpha}};
 inline constexpr Named<Align> alignNames[] = {{"none", Align::none}, {"median", Align::median}};
+inline constexpr Named<Stable> stableNames[] = {
+    {"all", Stable::all}, {"inside", Stable::inside}, {"outside", Stable::outside}};
+inline constexpr Named<Positive> positiveNames[] = {{"up", Positive::up}, {"down", Positive::down}};
+inline constexpr Named<LengthUnit> unitNames[] = {{"m", LengthUnit::metre},          {"ft", LengthUnit::foot},
+                                                  {"us-ft", LengthUnit::surveyFoot}, {"km", LengthUnit::kilometre},
+                                                  {"dm", LengthUnit::decimetre},     {"cm", LengthUnit::centimetre},
+                                                  {"mm", LengthUnit::millimetre},    {"fathom", LengthUnit::fathom}};
 inline constexpr Named<Preset> presetNames[] = {
     {"unreal", Preset::unreal}, {"unity", Preset::unity}, {"godot", Preset::godot}, {"blender", Preset::blender}};
 inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
@@ -57,6 +64,9 @@ constexpr auto& namesOf(Filter /*any*/) { return filterNames; }
 constexpr auto& namesOf(NoiseType /*any*/) { return noiseNames; }
 constexpr auto& namesOf(Channel /*any*/) { return channelNames; }
 constexpr auto& namesOf(Align /*any*/) { return alignNames; }
+constexpr auto& namesOf(Stable /*any*/) { return stableNames; }
+constexpr auto& namesOf(Positive /*any*/) { return positiveNames; }
+constexpr auto& namesOf(LengthUnit /*any*/) { return unitNames; }
 constexpr auto& namesOf(Preset /*any*/) { return presetNames; }
 constexpr auto& namesOf(MapKind /*any*/) { return mapNames; }
 
@@ -74,6 +84,7 @@ constexpr std::string_view nameOf(Value value) {
 /// Whatever the letter case, and with `_` or a space for `-`.
 template <class Value, std::size_t Count>
 std::optional<Value> valueNamed(std::string_view text, const Named<Value> (&names)[Count]) {
+  if constexpr (std::is_same_v<Value, LengthUnit>) return unitNamed(text);
   std::string word = lowerCase(text);
   for (char& letter : word) letter = letter == '_' || letter == ' ' ? '-' : letter;
   for (const Named<Value>& named : names) {

@@ -29,6 +29,12 @@ GridSettings GridSettings::under(const GridSettings& typed) const {
   return merged;
 }
 
+std::size_t Stack::base() const {
+  std::size_t layer = 0;
+  while (layer < layers.size() && !uses(layer)) ++layer;
+  return layer;
+}
+
 Colour colourOf(const Stack& stack, std::size_t layer) {
   // Earth colours, of which neighbours differ in lightness as well as in hue.
   constexpr Colour palette[] = {{{0x7d, 0x72, 0x68}}, {{0xd9, 0xa4, 0x5b}}, {{0x4f, 0x86, 0xa8}}, {{0xe3, 0xd5, 0xa8}},

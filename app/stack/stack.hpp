@@ -14,6 +14,7 @@
 
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
+#include "app/raster/units.hpp"
 #include "kernels/job.hpp"
 #include "kernels/recipe.hpp"
 
@@ -23,17 +24,24 @@ namespace heightstack {
 enum class Encoding : std::uint8_t { terrainRgb, terrarium };
 enum class Channel : std::uint8_t { red, green, blue, alpha };
 enum class Align : std::uint8_t { none, median };
+/// The side of a layer's mask on which aligning measures it.
+enum class Stable : std::uint8_t { all, inside, outside };
+/// The direction in which a file's values grow.
+enum class Positive : std::uint8_t { up, down };
 
 /// What a file cannot say about itself.
 struct ReadHints {
   std::optional<Size> rawSize;
   std::optional<std::endian> byteOrder;
   std::optional<Encoding> encoding;
-  std::string variable;  ///< Of a NetCDF file that has several.
+  std::string variable;  ///< Of a file or archive that holds several rasters.
   std::optional<Channel> channel;
   int band = 1;
   std::optional<double> nodata;
   bool flipY = false;
+  // The program sets these two, which are no settings.
+  bool isMask = false;  ///< Its large values are weights or ids, and never undeclared voids.
+  std::string member;   ///< The one file to read from an archive.
 
   bool operator==(const ReadHints&) const = default;
 };
@@ -88,6 +96,14 @@ struct MaskSettings {
   bool operator==(const MaskSettings&) const = default;
 };
 
+/// The defaults that nobody has chosen for a layer, which its files may contradict. A stack file has chosen them all.
+struct Unstated {
+  bool blend = false;
+  bool range = false;
+
+  bool operator==(const Unstated&) const = default;
+};
+
 struct LayerSettings {
   std::string name;
   /// It has exactly one of these three.
@@ -98,9 +114,12 @@ struct LayerSettings {
   ReadHints hints;
   std::optional<Filter> resample;
   std::optional<Range> range;
+  std::optional<LengthUnit> unit;
+  std::optional<Positive> positive;
   double scale = 1;
   std::optional<double> offset;  ///< Even 0 says that its vertical datum has been thought of.
   Align align = Align::none;
+  std::optional<Stable> stable;
   Blend blend = Blend::add;
   double smooth = 10;
   double opacity = 1;
@@ -109,6 +128,7 @@ struct LayerSettings {
   MaskSettings mask;
   bool visible = true;
   std::optional<Colour> colour;
+  Unstated unstated;
   Written written;
 
   /// What it is called where it is given no name.
@@ -181,6 +201,8 @@ struct Stack {
   bool uses(std::size_t layer) const {
     return layers[layer].visible && (!layerLimit || static_cast<int>(layer) < *layerLimit);
   }
+  /// Returns the index of the lowest layer in use, or the number of layers if none is.
+  std::size_t base() const;
   bool operator==(const Stack&) const = default;
 };
 

@@ -9,16 +9,20 @@
 
 namespace heightstack {
 
-inline constexpr int stackFileVersion = 1;
+inline constexpr int stackFileVersion = 2;
 
 /// For layers that do not say. Options give them, and so can the top level of a stack file.
 struct LayerDefaults {
   std::optional<Blend> blend;
   std::optional<Range> range;
+  std::optional<LengthUnit> unit;
+  std::optional<Positive> positive;
   ReadHints hints;  ///< Those that have an option.
 
   /// A layer as yet with no source.
-  LayerSettings layer() const { return {.hints = hints, .range = range, .blend = blend.value_or(Blend::add)}; }
+  LayerSettings layer() const {
+    return {.hints = hints, .range = range, .unit = unit, .positive = positive, .blend = blend.value_or(Blend::add)};
+  }
 };
 
 bool isStackFileName(const std::filesystem::path& path);
@@ -26,7 +30,8 @@ bool isStackFileName(const std::filesystem::path& path);
 /// The folder that a stack file's paths are relative to. It has no link in it, so `..` means what it seems to.
 std::filesystem::path folderOfStackFile(const std::filesystem::path& path);
 
-/// Its paths come out absolute. Throws FileError with the line and the cause.
+/// Its paths come out absolute. Throws FileError with the line and the cause. A file of an older version still has to
+/// be migrated, as stackOf does.
 Stack readStackFile(const std::filesystem::path& path, const LayerDefaults& typed = {});
 
 /// Whatever was read from a file and has not changed since keeps its text.

@@ -10,6 +10,8 @@
 #include "app/stack/wording.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
+#include "app/support/paths.hpp"
+#include "app/support/system.hpp"
 
 namespace heightstack {
 namespace {
@@ -19,7 +21,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t maxStackFileBytes = 64 << 20;
 
 /// The keys of a layer that have an option, and so may stand at the top level too.
-constexpr std::string_view defaultKeys[] = {"blend", "range", "encoding", "raw_size", "byte_order", "variable"};
+constexpr std::string_view defaultKeys[] = {"blend",    "range",    "unit",       "positive",
+                                            "encoding", "raw_size", "byte_order", "variable"};
 
 /// For a key that is right, in the wrong table.
 std::string homeOf(std::string_view key) {
@@ -159,7 +162,7 @@ class ValueReader {
     }
     for (int i = 0; i < 3; ++i) value.rgb[i] = static_cast<std::uint8_t>(rgb >> (16 - 8 * i));
   }
-  void read(Node node, Info info, fs::path& value) const {
+  void read(Node node, Info info, fs::path& value, bool isInput = false) const {
     std::string text = node.value_or(std::string());
     if (text.empty()) expected(node, info, "a path in quotes");
     // In double quotes, "stamps\ridge.png" holds a carriage return.
@@ -167,14 +170,16 @@ class ValueReader {
       expected(node, info, "a path with / between its parts, since \\ starts an escape");
     }
     if (std::error_code absent; !exists(folder_ / text, absent)) std::ranges::replace(text, '\\', '/');
-    value = (folder_ / text).lexically_normal();
+    // An input may lie in a folder that is really named "~".
+    const bool isLiteral = isInput && isThere(folder_ / text);
+    value = (folder_ / (isLiteral ? fs::path(text) : withHomeExpanded(text))).lexically_normal();
     if (!value.has_filename()) value = value.parent_path();
   }
   void read(Node node, Info info, RasterSource& value) const {
     const toml::array* list = node.as_array();
     value = {};
-    if (list == nullptr || list->empty()) return read(node, info, value.path);
-    for (Node tile : *list) read(tile, info, value.tiles.emplace_back());
+    if (list == nullptr || list->empty()) return read(node, info, value.path, true);
+    for (Node tile : *list) read(tile, info, value.tiles.emplace_back(), true);
     value.path = value.tiles.front();
   }
   template <HasNames Value>
@@ -229,6 +234,7 @@ class StackReader {
   Stack read(const LayerDefaults& typed) {
     Stack stack;
     values_.fill(root_, stack);
+    wording_.top.version = version();
     stack.written = writtenAs(wording_.top, stack);
     const LayerSettings usual = usualLayer(typed);
     for (const toml::table* table : tablesUnder("layer"))
@@ -243,11 +249,13 @@ class StackReader {
   }
 
  private:
+  int version() const { return root_["version"].value_or(0); }
+
   void checkTopLevel() const {
-    if (const toml::node* version = root_.get("version");
-        version != nullptr && version->value_or(0.0) != stackFileVersion) {
-      values_.fail(version->source(),
-                   fmt::format("this program reads stack files of version {}, with no quotes; update it, or "
+    if (const toml::node* stated = root_.get("version");
+        stated != nullptr && (version() < 1 || version() > stackFileVersion || stated->value_or(0.0) != version())) {
+      values_.fail(stated->source(),
+                   fmt::format("this program reads stack files of versions 1 to {}, with no quotes; update it, or "
                                "correct \"version\"",
                                stackFileVersion));
     }
@@ -282,7 +290,7 @@ class StackReader {
   LayerSettings layerIn(const toml::table& table, const LayerSettings& usual, std::size_t index) {
     values_.checkKeys(table, layerKeys_);
     LayerSettings layer = usual;
-    if (!table.contains("file")) layer.hints = {};
+    if (!table.contains("file")) layer = {.range = usual.range, .blend = usual.blend};
     values_.fill(table, layer);
     const int sources = (layer.file ? 1 : 0) + (layer.noise ? 1 : 0) + (layer.constant ? 1 : 0);
     if (sources != 1) {
@@ -293,6 +301,8 @@ class StackReader {
     if (layer.constant && table.contains("range")) {
       values_.fail(table.get("range")->source(), R"(a constant has no "range"; its value is in metres)");
     }
+    if (layer.stable.value_or(Stable::all) != Stable::all && !layer.mask.isSet())
+      values_.fail(table.get("stable")->source(), R"("stable" names a side of the layer's mask, and it has no "mask")");
     if (index == 0 && !table.contains("blend")) layer.blend = Blend::add;
     if (!table.contains("range") && (layer.blend == Blend::multiply || layer.constant)) layer.range.reset();
     if (!table.contains("name")) layer.name = layer.nameOfSource();

@@ -90,6 +90,7 @@ class Speller {
       const fs::path real = weakly_canonical(whole.parent_path(), unresolved) / whole.filename();
       relative = std::ranges::min(relative, real.lexically_relative(folder_), {}, climbsOf);
     }
+    if (!relative.empty() && *relative.begin() == "~") relative = "." / relative;
     const std::string text = (relative.empty() ? path : relative).generic_string();
     std::string quoted = spell(text, info);
     // toml++ takes bytes that are no UTF-8 for Latin-1, which would name another file.
@@ -173,7 +174,9 @@ void noteSpelt(Wording& wording, const Spelt& keys) {
 }  // namespace
 
 void noteValues(Wording& wording, const Stack& stack, const fs::path& folder) {
-  noteSpelt(wording, Speller(folder).tableOf(stack));
+  Spelt keys = Speller(folder).tableOf(stack);
+  keys.front().second = std::to_string(wording.version);
+  noteSpelt(wording, keys);
 }
 
 void noteValues(Wording& wording, const LayerSettings& layer, const fs::path& folder) {

@@ -24,6 +24,7 @@ struct Wording {
   std::string foot;  ///< The comments directly beneath it.
   std::string tail;  ///< Of the top level: what ends the file.
   bool hasCarriageReturns = false;
+  int version = 0;  ///< Of the top level: the version that the file states, or 0 if it states none.
 };
 
 struct FileWording {

@@ -19,6 +19,12 @@ class FileError : public std::runtime_error {
       : std::runtime_error(path.string() + ": " + cause) {}
 };
 
+/// The file may well be sound, but holds no heightmap that can be read. A folder is built without it.
+class NotAHeightmap : public FileError {
+ public:
+  using FileError::FileError;
+};
+
 class Cancelled : public std::runtime_error {
  public:
   Cancelled() : std::runtime_error("cancelled") {}

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/support/errors.hpp"
+#include "app/support/paths.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
@@ -11,7 +12,7 @@ namespace heightstack {
 InputFile::InputFile(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path_, error);
-  if (error) fail(error.message());
+  if (error) fail(error.message() + hintForMissing(path_));
   if (!is_regular_file(status)) fail("it is not a regular file");
   size_ = file_size(path_, error);
   file_ = openFile(path_, "rb");

@@ -9,6 +9,7 @@
 
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
+#include "app/support/paths.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
@@ -31,13 +32,6 @@ Uncommitted& uncommitted() {
 
 [[noreturn]] void failToWrite(const fs::path& path, const std::string& cause) {
   throw FileError(path, "cannot be written: " + cause);
-}
-
-fs::path targetOf(const fs::path& path) {
-  std::error_code error;
-  fs::path target = weakly_canonical(absolute(path), error);
-  if (error) failToWrite(path, error.message());
-  return target;
 }
 
 /// Hidden, so that a file is no layer of its folder while it is written.
@@ -63,10 +57,28 @@ bool make(const Commit::Move& move) { return moveFile(move.from, move.to, move.f
 
 }  // namespace
 
+void refuseWindowsPath(const fs::path& path) {
+  if (isWindowsPath(path) && (!isThere(path.parent_path()) || isWindowsPath(path.filename())))
+    failToWrite(path, "it is a Windows path; give a place on this system");
+}
+
+fs::path targetOf(const fs::path& path) {
+  std::error_code error;
+  fs::path target = weakly_canonical(absolute(path), error);
+  // That stops at a link whose target does not exist yet. A loop of links is an error.
+  while (!error && is_symlink(symlink_status(target)))
+    target = weakly_canonical(target.parent_path() / read_symlink(target), error);
+  if (error) failToWrite(path, error.message());
+  return target;
+}
+
 void checkWritable(const fs::path& path) {
+  refuseWindowsPath(path);
   const fs::path target = targetOf(path);
   const fs::path folder = target.parent_path();
-  if (!is_directory(folder)) failToWrite(path, "there is no folder " + folder.string() + "; create it first");
+  if (!is_directory(folder))
+    failToWrite(path, "there is no folder " + folder.string() +
+                          (hintForMissing(folder).empty() ? "; create it first" : hintForMissing(folder)));
   if (exists(target) && !is_regular_file(target)) failToWrite(path, "a folder or a device has that name");
   if (!isWritable(folder) || (exists(target) && !isWritable(target))) failToWrite(path, lastSystemError());
 }
@@ -128,40 +140,57 @@ void OutputFile::fail(const std::string& cause) const { failToWrite(path_, cause
 void Commit::add(OutputFile& file, std::span<const Companion> companions) {
   file.close();
   temporaries_.push_back(file.temporary_);
-  // No companion is in its place while the file changes. Each waits under a name that tells which file it describes.
-  std::vector<Move> after;
   for (const auto& [path, replacement] : companions) {
     if (replacement) replacement->close();
     if (replacement) temporaries_.push_back(replacement->temporary_);
+  }
+  entries_.push_back({&file, {companions.begin(), companions.end()}});
+}
+
+void Commit::addMoves(const Entry& entry, std::vector<Move>& moves) {
+  const OutputFile& file = *entry.file;
+  // No companion is in its place while the file changes. Each waits under a name that tells which file it describes.
+  std::vector<Move> after;
+  for (const auto& [path, replacement] : entry.companions) {
     const fs::path& target = replacement ? replacement->target_ : path;
-    const bool wasThere = isThere(target);
+    std::error_code absent;
+    const bool wasThere = exists(symlink_status(target, absent));
+    if (!replacement && !wasThere) continue;
     if (replacement && (!isThere(file.target_) || (wasThere && haveSameBytes(replacement->temporary_, target)))) {
-      (isThere(file.target_) ? after : moves_).push_back({replacement->temporary_, target, replacement});
+      (isThere(file.target_) ? after : moves).push_back({replacement->temporary_, target, replacement});
       continue;
     }
     if (replacement) {
-      moves_.push_back({replacement->temporary_, asidePathOf(target, file.temporary_), replacement, true});
-      after.push_back({moves_.back().to, target, replacement});
+      moves.push_back({replacement->temporary_, asidePathOf(target, file.temporary_), replacement, true});
+      after.push_back({moves.back().to, target, replacement});
     }
-    if (wasThere) moves_.push_back({target, asidePathOf(target, file.target_), nullptr, true});
+    if (wasThere) moves.push_back({target, asidePathOf(target, file.target_), nullptr, true});
     after.push_back({asidePathOf(target, file.target_)});
   }
-  moves_.push_back({file.temporary_, file.target_, &file});
-  moves_.insert(moves_.end(), after.begin(), after.end());
+  moves.push_back({file.temporary_, file.target_, &file});
+  moves.insert(moves.end(), after.begin(), after.end());
+}
+
+std::vector<Commit::Move> Commit::moves() const {
+  std::vector<Move> moves;
+  for (const Entry& entry : entries_) addMoves(entry, moves);
+  for (const fs::path& path : removals_) moves.push_back({path});
+  return moves;
 }
 
 void Commit::run() {
   const std::scoped_lock lock(uncommitted().mutex);
-  // The other process keeps this lock, so that no later run sweeps away what it has yet to move.
+  // The other process keeps this lock, so that no later run sweeps away or replaces what it has yet to move.
   const FileHandle folder = temporaries_.empty() ? nullptr : openFolder(temporaries_[0].parent_path());
-  if (folder) lockShared(folder.get());
-  const auto step = [&](std::size_t i) { return make(moves_[i]); };
+  if (folder) waitToLock(folder.get());
+  const std::vector<Move> moves = this->moves();
+  const auto step = [&](std::size_t i) { return make(moves[i]); };
   // What the other process could not do is tried again here, where the cause can be told.
-  for (std::size_t i = moves_.size() > 1 ? stepShielded(moves_.size(), step) : 0; i < moves_.size(); ++i) {
+  for (std::size_t i = moves.size() > 1 ? stepShielded(moves.size(), step) : 0; i < moves.size(); ++i) {
     if (step(i)) continue;
-    const FileError failure(moves_[i].file ? moves_[i].file->path() : moves_[i].from,
+    const FileError failure(moves[i].file ? moves[i].file->path() : moves[i].from,
                             "cannot be replaced: " + lastSystemError());
-    for (; i > 0 && moves_[i - 1].isAside; --i) make({moves_[i - 1].to, moves_[i - 1].from});
+    for (; i > 0 && moves[i - 1].isAside; --i) make({moves[i - 1].to, moves[i - 1].from});
     throw FileError(failure);
   }
   for (const fs::path& temporary : temporaries_) uncommitted().files.erase(temporary);

@@ -10,6 +10,12 @@
 
 namespace heightstack {
 
+/// Throws FileError for a path that would make a folder or a file named like a Windows drive.
+void refuseWindowsPath(const std::filesystem::path& path);
+
+/// Where writing to a path leads, through any symbolic links. That file need not exist yet. Throws FileError.
+std::filesystem::path targetOf(const std::filesystem::path& path);
+
 /// Throws FileError unless a file can be written here, so that a long job fails before it starts.
 void checkWritable(const std::filesystem::path& path);
 
@@ -66,12 +72,22 @@ class Commit {
 
   /// The files must outlive it.
   void add(OutputFile& file, std::span<const Companion> companions = {});
-  void remove(const std::filesystem::path& path) { moves_.push_back({path}); }
-  const std::vector<Move>& moves() const { return moves_; }
+  void remove(const std::filesystem::path& path) { removals_.push_back(path); }
+  /// What run() would do, going by the files that are there now.
+  std::vector<Move> moves() const;
+  /// Runs in the same folder take turns, so that the files of one never mingle with those of another.
   void run();
 
  private:
-  std::vector<Move> moves_;
+  struct Entry {
+    OutputFile* file;
+    std::vector<Companion> companions;
+  };
+
+  static void addMoves(const Entry& entry, std::vector<Move>& moves);
+
+  std::vector<Entry> entries_;
+  std::vector<std::filesystem::path> removals_;
   std::vector<std::filesystem::path> temporaries_;
 };
 

@@ -190,7 +190,7 @@ std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t
 
 bool tryToLock(std::FILE* file) { return flock(fileno(file), LOCK_EX | LOCK_NB) == 0; }
 
-void lockShared(std::FILE* file) { flock(fileno(file), LOCK_SH); }
+void waitToLock(std::FILE* file) { flock(fileno(file), LOCK_EX); }
 
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 

@@ -83,8 +83,8 @@ std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t
 
 /// Takes a lock that ends when the file is closed, or its program dies. Says whether it was free.
 bool tryToLock(std::FILE* file);
-/// Waits for one that others may share, and which keeps that one from being taken.
-void lockShared(std::FILE* file);
+/// Takes the same lock, once it is free.
+void waitToLock(std::FILE* file);
 
 bool isTerminal(std::FILE* stream);
 

@@ -78,7 +78,8 @@ bool hasAsciiControls(std::string_view text) {
 }
 
 std::string stemOf(const std::filesystem::path& path) {
-  return (extensionOf(path) == ".zip" ? path.stem() : path).stem().string();
+  if (extensionOf(path) == ".adf") return absolute(path).lexically_normal().parent_path().filename().string();
+  return (hasExtensionAmong(path, ".zip .gz") ? path.stem() : path).stem().string();
 }
 
 std::vector<std::string_view> wordsIn(std::string_view text) {

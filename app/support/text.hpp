@@ -22,7 +22,8 @@ bool hasAsciiControls(std::string_view text);
 /// In lower case, with its dot.
 inline std::string extensionOf(const std::filesystem::path& path) { return lowerCase(path.extension().string()); }
 
-/// A file's name without its extension, which may have two parts, as `.hgt.zip` has.
+/// A file's name without its extension, which may have two parts, as `.hgt.zip` has. The files of an ArcInfo grid are
+/// named by their folder.
 std::string stemOf(const std::filesystem::path& path);
 
 /// Whether a byte of UTF-8 belongs to the letter before it.

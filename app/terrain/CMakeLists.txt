@@ -1,5 +1,7 @@
 heightstack_library(terrain
   band_loader.cpp
+  alignment.cpp
+  ambiguity.cpp
   band_plan.cpp
   budget.cpp
   composite.cpp

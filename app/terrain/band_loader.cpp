@@ -24,11 +24,12 @@ double workOf(const LayerSettings& layer, const Grid& grid) {
 
 Demand demandOf(const Stack& stack, const Site& site, const Sources& sources, double share) {
   Demand demand{Purpose::heights};
+  const std::size_t base = stack.base();
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!stack.uses(i)) continue;
     const LayerSettings& layer = stack.layers[i];
     demand.octaves += workOf(layer, site.grid);
-    const LayerFiles files(layer, sources, site);
+    const LayerFiles files(layer, i == base, sources, site);
     for (const std::optional<Fitting>& fitting : {files.heights.fitting, files.mask.fitting}) {
       if (fitting && !layer.place && !fitting->window && fitting->size != site.grid.size)
         demand.octaves += enlarging * static_cast<double>(site.grid.size.cells());
@@ -62,7 +63,8 @@ BandLoader::BandLoader(const Stack& stack, const Site& site, Sources& sources, c
   }
   std::vector<LayerRecipe> layers;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (stack.uses(i)) layers.push_back(resolve(stack.layers[i], sources, site, {}).recipe.value_or(LayerRecipe{}));
+    if (stack.uses(i))
+      layers.push_back(resolve(stack.layers[i], layers.empty(), sources, site, {}).recipe.value_or(LayerRecipe{}));
   }
   plan_ = std::make_unique<BandPlan>(feeds_, std::move(shapes), site.grid, stack.layout, std::move(layers));
 }
@@ -74,6 +76,13 @@ void BandLoader::moveToCpu(const std::string& reason) {
 
 void BandLoader::forEachFeed(const std::function<void(std::size_t)>& work) {
   forEachInOrder(feeds_.size(), work, shares_.readersAtOnce());
+}
+
+void BandLoader::settle(Progress& progress) {
+  forEachFeed([&](std::size_t i) {
+    feeds_[i].settle(maxSide, room_, progress);
+    feeds_[i].showSurvey();
+  });
 }
 
 void BandLoader::allocate(Progress& progress) {

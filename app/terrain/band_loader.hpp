@@ -21,6 +21,8 @@ class BandLoader {
   void moveToCpu(const std::string& reason);
 
   const std::shared_ptr<Room>& room() const { return room_; }
+  /// Reads as much of each raster as it takes to know whether it holds greys or heights.
+  void settle(Progress& progress);
   /// Whether bands span the grid.
   bool takesWholeRows(Progress& progress);
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "app/raster/median.hpp"
 #include "kernels/lists.hpp"
 
 namespace heightstack {
@@ -36,25 +35,18 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
 
 }  // namespace
 
-LayerRecipe StackedLayer::gauge() const {
-  LayerRecipe gauge{.heights = recipe.heights,
-                    .noise = recipe.noise,
-                    .scale = recipe.scale,
-                    .offset = recipe.offset - alignsAt.value_or(0),
-                    .blend = Blend::difference,
-                    .place = recipe.place,
-                    .coverage = recipe.coverage};
-  if (gauge.coverage) gauge.coverage->meaning.scale = 1e20f;
-  return gauge;
+Composite::Composite(Backend& backend, const Grid& grid, bool caches, std::vector<CellSize> rowCells)
+    : table_(backend, grid, rowCells), rowCells_(std::move(rowCells)) {
+  if (caches) cache_.emplace(grid);
 }
 
-Composite::Composite(Backend& backend, const Grid& grid, bool caches) : table_(backend, grid) {
-  if (caches) cache_.emplace(grid);
+double Composite::cellArea(int row) const {
+  return rowCells_.empty() ? grid().cellWidth * grid().cellHeight : rowCells_[row].width * rowCells_[row].height;
 }
 
 LayerRecipe Composite::shiftedRecipe(std::size_t layer) const {
   LayerRecipe recipe = layers_[layer].recipe;
-  if (const std::optional<double> shift = shifts_[layer]) recipe.offset += *shift;
+  if (const std::optional<double> shift = alignments_[layer].shift) recipe.offset += *shift;
   return recipe;
 }
 
@@ -64,18 +56,17 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
   const auto [first, oldEnd, end] = difference;
   const bool isFresh = layers_.empty();
   const std::optional<std::size_t> moved = movedLayer(layers_, layers, difference);
-  const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsAt && layers[first].alignsAt &&
-                          layers_[first].gauge() == layers[first].gauge();
+  const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsLike(layers[first]);
   changing_.clear();
   if (first == 0) markChanged(Rect::of(grid().size));
   for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(reachOf(i));
 
   resizeWithin(layers_, first, oldEnd, end - first);
-  resizeWithin(shifts_, first, oldEnd, end - first);
+  resizeWithin(alignments_, first, oldEnd, end - first);
   std::vector<LayerRecipe> recipes;
   for (std::size_t i = first; i < end; ++i) {
     layers_[i] = layers[i];
-    if (!keepsShift) shifts_[i].reset();
+    if (!keepsShift) alignments_[i] = {};
     recipes.push_back(shiftedRecipe(i));
   }
   table_.replace(static_cast<int>(first), static_cast<int>(oldEnd), recipes);
@@ -88,7 +79,7 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
     // A layer is left half measured, so the next update must start afresh.
     table_.replace(0, table_.size(), {});
     layers_.clear();
-    shifts_.clear();
+    alignments_.clear();
     throw;
   }
   // The top layer is the likeliest to be edited first.
@@ -101,10 +92,10 @@ void Composite::markChanged(Rect rect) { include(changing_, rect); }
 void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
   for (std::size_t i = first; i < layers_.size(); ++i) {
     const Rect reach = reachOf(i);
-    const auto isBeneath = [&](Rect rect) { return rect.meets(reach); };
+    const auto isBeneath = [&](Rect rect) { return rect.grown(layers_[i].recipe.slopeMask ? 1 : 0).meets(reach); };
     if (layers_[i].alignsAt && (i < endOfNew || std::ranges::any_of(changing_, isBeneath))) {
-      const std::optional<double> shift = i > 0 ? measureShift(static_cast<int>(i)) : std::nullopt;
-      if (std::exchange(shifts_[i], shift) != shift || i < endOfNew) markChanged(reach);
+      const Alignment alignment = i > 0 ? measure(static_cast<int>(i)) : Alignment{};
+      if (std::exchange(alignments_[i], alignment).shift != alignment.shift || i < endOfNew) markChanged(reach);
       table_.replace(static_cast<int>(i), static_cast<int>(i) + 1, std::array{shiftedRecipe(i)});
     }
     if (!layers_[i].recipe.slopeMask) continue;
@@ -112,14 +103,16 @@ void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
   }
 }
 
-std::optional<double> Composite::measureShift(int layer) {
+Alignment Composite::measure(int layer) {
   const Rect reach = table_.reachOf(layer);
-  if (reach.empty()) return std::nullopt;
-  table_.replace(layer, layer + 1, std::array{layers_[layer].gauge()});
-  const Sheet differences(reach, SampleType::f32, nullptr);
-  buildHeights(differences.roomFor(reach), layer + 1);
-  forHost_ = {};
-  return medianOf(differences);
+  if (reach.empty()) return {};
+  return measureAlignment(layers_[layer].stable, [&](Stable side) {
+    table_.replace(layer, layer + 1, std::array{layers_[layer].gauge(side)});
+    Sheet differences(reach, SampleType::f32, nullptr);
+    buildHeights(differences.roomFor(reach), layer + 1);
+    forHost_ = {};
+    return differences;
+  });
 }
 
 std::vector<Rect> Composite::takeChanges() { return std::exchange(changes_, {}); }
@@ -220,6 +213,40 @@ void Composite::forEachCover(Rect rect, const std::function<void(std::size_t, Re
     table_.run(job);
     copy(job.rect, job.heights.readOnly(), heights);
     if (!covered.empty()) use(layer, covered, cover.downloaded());
+  }
+}
+
+void Composite::forEachGauge(
+    Rect rect, std::span<const std::size_t> layers,
+    const std::function<void(std::size_t, std::span<const float>, std::span<const float>)>& use) {
+  const Buffer<float> ground(backend(), rect.size().cells());
+  const Buffer<float> gauged(backend(), rect.size().cells());
+  const auto heights = Field<float>::over(rect, ground.data());
+  LayerTable gauges(backend(), grid());
+  std::size_t built = 0;
+  for (const std::size_t layer : layers) {
+    // The ground rises by the one layer between, unless that needs its neighbours too.
+    if (built > 0 && built + 1 == layer && !layers_[built].recipe.slopeMask) {
+      TerrainJob job = table_.job(static_cast<int>(built), static_cast<int>(layer));
+      job.rect = rect;
+      job.beneath = heights.readOnly();
+      job.heights = heights;
+      table_.run(job);
+    } else {
+      buildHeights(rect, layer, heights);
+    }
+    built = layer;
+    gauges.assign({LayerRecipe{}, layers_[layer].gauge()});
+    TerrainJob job = gauges.job(1, 2);
+    job.rect = rect;
+    job.beneath = heights.readOnly();
+    job.heights = Field<float>::over(rect, gauged.data());
+    gauges.run(job);
+    if (backend().device() == Device::cpu) {
+      use(layer, ground.span(), gauged.span());
+    } else {
+      use(layer, ground.downloaded(), gauged.downloaded());
+    }
   }
 }
 

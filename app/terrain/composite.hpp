@@ -9,26 +9,18 @@
 #include <vector>
 
 #include "app/raster/sheet.hpp"
+#include "app/terrain/alignment.hpp"
 #include "app/terrain/height_cache.hpp"
 #include "kernels/layer_table.hpp"
 
 namespace heightstack {
 
-struct StackedLayer {
-  LayerRecipe recipe;
-  /// If it is to be aligned: the median of its heights above the ground beneath, once it has been.
-  std::optional<double> alignsAt;
-
-  /// A layer that gives the ground less this one's own heights, wherever both have one.
-  LayerRecipe gauge() const;
-  bool operator==(const StackedLayer&) const = default;
-};
-
 /// Fields are in the back end's memory, and on CUDA a build returns before it is done.
 class Composite {
  public:
   /// One that `caches` keeps the heights beneath the layer that is being edited, at four bytes a cell.
-  Composite(Backend& backend, const Grid& grid, bool caches);
+  /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
+  Composite(Backend& backend, const Grid& grid, bool caches, std::vector<CellSize> rowCells = {});
 
   /// The layers in use, bottom first.
   void update(const std::vector<StackedLayer>& layers);
@@ -43,8 +35,13 @@ class Composite {
   std::size_t layerCount() const { return layers_.size(); }
   /// The cells that a layer can change.
   Rect reachOf(std::size_t layer) const { return table_.reachOf(static_cast<int>(layer)); }
-  /// The metres by which aligning has raised a layer. Unset if it does not align, or shares no cell with the ground.
-  std::optional<double> alignmentOf(std::size_t layer) const { return shifts_[layer]; }
+  const Alignment& alignmentOf(std::size_t layer) const { return alignments_[layer]; }
+  /// Whether a layer leaves a change in height, in place of the ground.
+  bool takesDifference(std::size_t layer) const {
+    return layer > 0 && layers_[layer].recipe.blend == Blend::difference;
+  }
+  /// In square metres on the ground.
+  double cellArea(int row) const;
   /// What building the vertices of the whole grid must read and write, now that it has what is in the cache.
   std::size_t bytesPerBuild() const;
 
@@ -62,6 +59,10 @@ class Composite {
   void forEachCover(Rect rect, const std::function<void(std::size_t layer, Rect cells, std::span<const float>)>& use);
   /// For each layer, the heights after it at these cells, in host memory. It is fastest where they lie along a line.
   std::vector<std::vector<float>> profile(std::span<const Cell> cells);
+  /// For each of some layers, in rising order, gives `use` the ground beneath it and what its gauge makes of that.
+  void forEachGauge(
+      Rect rect, std::span<const std::size_t> layers,
+      const std::function<void(std::size_t layer, std::span<const float> ground, std::span<const float> gauged)>& use);
 
  private:
   void run(TerrainJob outputs, int count);
@@ -69,13 +70,14 @@ class Composite {
   void markChanged(Rect rect);
   /// Follows changes up from a layer, through those that look at the ground beneath them.
   void spreadChanges(std::size_t first, std::size_t endOfNew);
-  std::optional<double> measureShift(int layer);
+  Alignment measure(int layer);
   LayerRecipe shiftedRecipe(std::size_t layer) const;
   void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
 
   LayerTable table_;
   std::vector<StackedLayer> layers_;
-  std::vector<std::optional<double>> shifts_;
+  std::vector<Alignment> alignments_;
+  std::vector<CellSize> rowCells_;
   std::optional<HeightCache> cache_;
   Buffer<float> forHost_;
   int focus_ = 0;               ///< The layer beneath which heights are cached.

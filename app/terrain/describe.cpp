@@ -35,6 +35,8 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
   if (settings.constant) use += fmt::format("{:g}{}", *settings.constant, unit);
   if (planned.range) use += fmt::format("{:g} to {:g}{}", planned.range->low, planned.range->high, unit);
   if (!planned.range && !settings.constant) use += "measured";
+  if (std::abs(planned.toMetres) != 1) use += " in " + heightUnitOf(std::abs(planned.toMetres)).name;
+  if (planned.toMetres < 0) use += ", as depths";
   if (settings.scale != 1) use += fmt::format(", times {:g}", settings.scale);
   if (settings.offset.value_or(0) != 0) use += fmt::format(", {:+g}{}", settings.offset.value_or(0), unit);
   if (settings.opacity != 1) use += fmt::format(", at {:g}%", 100 * settings.opacity);

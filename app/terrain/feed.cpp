@@ -11,6 +11,7 @@
 #include "app/raster/rim_distance.hpp"
 #include "app/raster/sheet_readers.hpp"
 #include "app/raster/shrink.hpp"
+#include "app/terrain/ambiguity.hpp"
 #include "app/terrain/fitting.hpp"
 #include "app/terrain/notes.hpp"
 
@@ -56,11 +57,12 @@ Feed::Feed(HeldSource& source, const Fitting& fitting, const Site& site)
   }
   if (isResampled) workingBytes_ += bytesForWarping(plan_->header, fitting.size);
   if (fitting.isMask) header.hasAlpha = false;
+  const bool gainsCoverage = fitting.voidRule == VoidRule::coverage;
+  header.hasAlpha = header.hasAlpha || gainsCoverage;
   seen_.size = std::exchange(header.size, fitting.size);
-  needsWhole_ =
-      fitting.isMask ? header.kind == RasterKind::measured && header.white > 1 : header.kind == RasterKind::floats;
-  wantsSurvey_ = needsWhole_ || header.hasAlpha;
-  if (seen_.size != fitting.size) header.holdFloats();
+  needsWhole_ = !fitting.isMask && header.kind == RasterKind::floats;
+  wantsSurvey_ = needsWhole_ || header.hasAlpha || (!fitting.isMask && header.kind == RasterKind::placedImage);
+  if (seen_.size != fitting.size || gainsCoverage || (fitting.isMask && header.biased)) header.holdFloats();
 }
 
 void Feed::claimPlanes(std::vector<PlaneShape>& shapes) {
@@ -78,13 +80,17 @@ std::size_t Feed::bytes() const {
 ReaderPointer Feed::openOnGrid() {
   const Fitting& fitting = raster_->fitting;
   ReaderPointer reader = openSource(*plan_);
-  if (fitting.isMask) reader = asMask(std::move(reader));
+  if (fitting.isMask) {
+    if (!hasSoughtOutline_) outlineId_ = outlineIdOf(*asMask(openSource(*plan_)));
+    hasSoughtOutline_ = true;
+    reader = asMask(std::move(reader));
+  }
   if (fitting.borrowedPlace) {
     RasterHeader header = reader->header();
     header.georeference = fitting.borrowedPlace;
     reader = relabelled(std::move(reader), std::move(header));
   }
-  if (place_) reader = reprojected(std::move(reader), *place_, fitting.size, fitting.filter);
+  if (place_) reader = reprojected(std::move(reader), *place_, fitting.size, fitting.filter, fitting.voidRule);
   if (!wantsSurvey_ || seen_.isWhole()) return reader;
   // What it has seen of the samples stays true, but the counts start again.
   seen_.survey.cells = seen_.survey.samples.voids = 0;
@@ -94,15 +100,17 @@ ReaderPointer Feed::openOnGrid() {
 ReaderPointer Feed::open() {
   const Fitting& fitting = raster_->fitting;
   ReaderPointer reader = openOnGrid();
-  if (reader->header().size == fitting.size) return reader;
+  if (reader->header().size == fitting.size && (place_ || fitting.voidRule == VoidRule::majority)) return reader;
   if (fitting.filter) return thinned(std::move(reader), fitting.size, fitting.filter.value_or(Filter{}));
-  return shrunk(std::move(reader), fitting.size);
+  return shrunk(std::move(reader), fitting.size, fitting.voidRule);
 }
 
 bool Feed::isSettled() const {
   if (!needsWhole_ || seen_.isWhole()) return true;
   const Survey& survey = seen_.survey;
-  return raster_->fitting.isMask ? survey.samples.high > 1 : survey.kindOf(raster_->header) == RasterKind::measured;
+  const RasterHeader& header = raster_->header;
+  return header.kind == RasterKind::placedImage ? !survey.canBeWholeMetres(header)
+                                                : survey.kindOf(header) == RasterKind::measured;
 }
 
 void Feed::settle(int mostRows, const std::shared_ptr<Room>& room, Progress& progress) {
@@ -196,7 +204,12 @@ void Feed::show(const std::shared_ptr<const PlaneStore>& store) {
   if (raster.header.hasAlpha) raster.alpha = {store, firstPlane_ + 1};
   raster.rim.reset();
   if (hasRim() && hasVoids_) raster.rim = {store, firstPlane_ + planeCount() - 1};
-  if (wantsSurvey_) raster.sighting = seen_;
+  showSurvey();
+}
+
+void Feed::showSurvey() {
+  if (wantsSurvey_) raster_->sighting = seen_;
+  raster_->outlineId = outlineId_;
 }
 
 HostShares sharesFor(const std::vector<Feed>& feeds, const Resources& resources) {
@@ -215,14 +228,17 @@ std::vector<Feed> feedsOf(const Stack& stack, const Site& site, Sources& sources
     feedsOfSource.emplace(&source, feeds.size());
     return feeds.emplace_back(*sources.find(source.key), fitting, site);
   };
+  const std::size_t base = stack.base();
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (onlyUsed && !stack.uses(i)) continue;
-    const LayerFiles files(stack.layers[i], sources, site);
+    const LayerFiles files(stack.layers[i], i == base, sources, site);
     for (const LayerFile* file : {&files.heights, &files.mask}) {
       if (!file->fitting || !file->source->problem.empty() || file->source->rasterFor(*file->fitting)) continue;
       Feed& feed = feedFor(*file->source, *file->fitting);
       feed.isPlaced = feed.isPlaced || stack.layers[i].place;
-      if (file == &files.heights && deservesSurvey(stack, site, i)) feed.wantSurvey();
+      if (file == &files.heights && deservesSurvey(stack.layers[i])) feed.wantSurvey();
+      if (file == &files.heights && isTakenAsWholeMetres(stack.layers[i], file->source->plan->header))
+        feed.wantSettling();
       if (!feed.isPlaced || feed.all().size().cells() * sizeof(float) < maxStampBytes) continue;
       throw OutOfMemory(fmt::format("{}: a placed layer can take {} at most; make it smaller", feed.path().string(),
                                     describeBytes(maxStampBytes)));

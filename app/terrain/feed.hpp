@@ -22,6 +22,7 @@ class Feed {
   const std::shared_ptr<HeldRaster>& raster() const { return raster_; }
   Rect all() const { return Rect::of(raster_->fitting.size); }
   void wantSurvey() { wantsSurvey_ = true; }
+  void wantSettling() { needsWhole_ = true; }
   bool isPlaced = false;
 
   /// Adds its planes to those of the store that is to be made.
@@ -54,6 +55,7 @@ class Feed {
   void release();
   /// Points its raster at a store that it has written to, and tells it what has been seen so far.
   void show(const std::shared_ptr<const PlaneStore>& store);
+  void showSurvey();
 
  private:
   bool hasRim() const { return raster_->fitting.rimAspect > 0; }
@@ -72,6 +74,8 @@ class Feed {
   bool wantsSurvey_ = false;
   bool needsWhole_;
   bool hasVoids_ = true;
+  bool hasSoughtOutline_ = false;
+  std::optional<float> outlineId_;
 
   ReadScope scope_;
   ReaderPointer reader_;

@@ -50,6 +50,21 @@ Fitting fittingOf(const RasterHeader& header, bool hasPlace, const std::optional
   return {.size = held, .filter = held == header.size ? std::nullopt : filter};
 }
 
+bool mayHoldVoids(const RasterHeader& header) { return header.type == SampleType::f32 || header.meaning.voidCode; }
+
+/// Whether a cell of the grid may take in both heights and voids of the source. The kernel averages a stamp's own
+/// alpha.
+bool averagesVoids(const HeldSource& source, const Fitting& fitting, const std::optional<Frame>& frame,
+                   const Grid& grid) {
+  const RasterHeader& header = source.plan->header;
+  if (fitting.isReprojected) return source.isShrunk;
+  if (fitting.size != header.size) return mayHoldVoids(header) || header.hasAlpha;
+  if (!frame || !mayHoldVoids(header)) return false;
+  const double sample =
+      std::min(frame->width / stepsAlong(header.size.width), frame->length / stepsAlong(header.size.height));
+  return std::max(grid.cellWidth, grid.cellHeight) > shrinkingFrom * sample;
+}
+
 double rimAspectOf(const Fitting& fitting, const std::optional<Frame>& frame, const Grid& grid) {
   const Frame ground = frame.value_or(Frame::of(grid));
   const double aspect =
@@ -73,7 +88,7 @@ Frame frameOf(const Placement& place, const RasterHeader* header) {
   return {place.x, place.y, place.width, place.length.value_or(place.width * aspect), place.rotate};
 }
 
-LayerFiles::LayerFiles(const LayerSettings& layer, const Sources& sources, const Site& site)
+LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const Site& site)
     : heights{layer.file.has_value(), sources.find(SourceKey::ofHeights(layer))},
       mask{layer.mask.file.has_value(), sources.find(SourceKey::ofMask(layer))} {
   const RasterHeader* header = heights.source && heights.source->plan ? &heights.source->plan->header : nullptr;
@@ -83,8 +98,10 @@ LayerFiles::LayerFiles(const LayerSettings& layer, const Sources& sources, const
   if (header != nullptr) {
     Fitting fitting = fittingOf(*header, header->georeference.has_value(), frame,
                                 windowAround(heights.source->footprint, site.grid.size), layer.resample, site);
-    const bool mayHaveVoids =
-        fitting.isReprojected || header->type == SampleType::f32 || header->meaning.voidCode || header->hasAlpha;
+    const bool mayHaveVoids = fitting.isReprojected || mayHoldVoids(*header) || header->hasAlpha;
+    if (keepsVolume(layer, isBase) && layer.resample.value_or(Filter::average) == Filter::average &&
+        averagesVoids(*heights.source, fitting, frame, site.grid))
+      fitting.voidRule = VoidRule::coverage;
     if (layer.feather > 0 && mayHaveVoids) fitting.rimAspect = rimAspectOf(fitting, frame, site.grid);
     window = fitting.window;
     heights.fitting = fitting;

@@ -21,7 +21,12 @@ struct LayerFiles {
   LayerFile heights;
   LayerFile mask;
 
-  LayerFiles(const LayerSettings& layer, const Sources& sources, const Site& site);
+  LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const Site& site);
 };
+
+/// Whether a layer is a thickness, whose volume must survive shrinking.
+inline bool keepsVolume(const LayerSettings& layer, bool isBase) {
+  return !isBase && (layer.blend == Blend::add || layer.blend == Blend::subtract);
+}
 
 }  // namespace heightstack

@@ -44,11 +44,13 @@ Grid freeGridOf(const GridSettings& settings, std::span<const SiteLayer> layers)
     return {grid.size, cell, cell};
   }
 
-  const auto measured =
-      std::ranges::find_if(layers, [](const SiteLayer& layer) { return layer.header().cellSize.has_value(); });
+  const auto measured = std::ranges::find_if(layers, [&](const SiteLayer& layer) {
+    return layer.header().cellSize || (liesAtOrigin(layer.header()) && !(settings.size && settings.extent));
+  });
   if (measured != layers.end()) {
     const RasterHeader& shape = measured->header();
-    const auto [cellWidth, cellHeight] = shape.cellSize.value_or(std::array{1.0, 1.0});
+    const auto [cellWidth, cellHeight] =
+        shape.cellSize.value_or(std::array{shape.place().transform.cellWidth(), shape.place().transform.cellHeight()});
     grid.cellWidth = cellWidth * (stepsAlong(shape.size.width) / stepsAlong(grid.size.width));
     grid.cellHeight = cellHeight * (stepsAlong(shape.size.height) / stepsAlong(grid.size.height));
   }

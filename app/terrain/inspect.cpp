@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/support/in_order.hpp"
+#include "app/terrain/ambiguity.hpp"
 #include "app/terrain/budget.hpp"
 #include "app/terrain/notes.hpp"
 #include "app/terrain/terrain.hpp"
@@ -76,12 +77,10 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
     LayerPlan& layer = plan.layers[i];
     const HeldSource* file = sources.find(SourceKey::ofHeights(settings));
     Survey survey = file ? surveys[file - files.data()] : Survey{{0, 1}};
-    settleRange(layer, settings, survey, base ? plan.layers[*base].range : std::nullopt);
+    settleMeaning(layer, settings, !base && stack.uses(i), survey, base ? plan.layers[*base].range : std::nullopt);
     if (!base && stack.uses(i)) base = i;
     if (settings.constant) survey.samples.low = survey.samples.high = static_cast<float>(*settings.constant);
     inspection.layers[i] = {heightsOf(layer, survey), file ? levelsOf[file - files.data()] : 0};
-    // What a subtraction leaves untouched is known only on the grid.
-    if (file && settings.blend == Blend::add) layer.sighting = {survey, layer.header().size};
   }
   inspection.notes = notesOn(stack, plan, {});
   inspection.pinnedGrid = pinned(stack.grid, site, sources.siteLayersOf(stack));
@@ -99,9 +98,11 @@ void measureLayers(Inspection& inspection, const Stack& stack, const Resources& 
     Terrain terrain(stack, resources, Purpose::heights, progress);
     const std::vector<Earthworks> totals = terrain.earthworks(progress);
     for (std::size_t i = 0; i < totals.size(); ++i) inspection.layers[terrain.usedLayers()[i]].earthworks = totals[i];
-    const std::vector<std::optional<double>> shifts = terrain.alignments();
-    for (std::size_t i = 0; i < shifts.size(); ++i) inspection.layers[i].alignment = shifts[i];
-    inspection.notes = notesOn(stack, inspection.plan, shifts);
+    const std::vector<Alignment> alignments = terrain.alignments();
+    for (std::size_t i = 0; i < alignments.size(); ++i) inspection.layers[i].alignment = alignments[i].shift;
+    inspection.notes = notesOn(stack, inspection.plan, alignments);
+    if (const std::optional<Ambiguity> ambiguity = firstAmbiguity(terrain, progress))
+      inspection.notes.push_back("this cannot be built as it is: " + ambiguity->message());
   } catch (const OutOfMemory& shortage) {
     note(shortage.what());
   } catch (const FileError& fault) {

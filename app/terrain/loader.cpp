@@ -85,8 +85,9 @@ BackendChoice Loader::allocate(const Resources& resources, Backend* backend, con
 
 void Loader::dropUnwanted() {
   std::set<const HeldRaster*> inUse;
+  const LayerSettings* base = stack_.layers.data() + stack_.base();
   for (const LayerSettings& layer : stack_.layers) {
-    const LayerFiles files(layer, sources_, site_);
+    const LayerFiles files(layer, &layer == base, sources_, site_);
     for (const LayerFile* file : {&files.heights, &files.mask}) {
       if (file->fitting) inUse.insert(file->source->rasterFor(*file->fitting).get());
     }

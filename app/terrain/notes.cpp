@@ -11,15 +11,6 @@
 namespace heightstack {
 namespace {
 
-/// A thickness starts near zero and is small beside the ground. A surface has heights like the base's.
-bool looksLikeSurface(const HeightRange& layer, const HeightRange& base) {
-  if (layer.empty() || base.empty()) return false;
-  const float relief = base.high - base.low;
-  const bool amongBase = layer.low >= base.low - 0.25f * relief && layer.high <= base.high + 0.25f * relief;
-  const bool farFromZero = std::max(layer.low, -layer.high) > 0.25f * (layer.high - layer.low);
-  return amongBase && (farFromZero || layer.high - layer.low > 0.75f * relief);
-}
-
 void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::vector<std::string>& notes) {
   const LayerPlan& layer = plan.layers[index];
   const RasterHeader& header = layer.header();
@@ -34,8 +25,8 @@ void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::v
     }
     return;
   }
-  if (header.georeference && !plan.place)
-    notes.emplace_back("its georeferencing is not used, since the base has none, and it spans the terrain");
+  if (header.georeference && !plan.place && !liesAtOrigin(header))
+    notes.emplace_back("its georeferencing is not used, since the terrain has none, and it spans the terrain");
   if (header.georeference && plan.place && !grid.size && !grid.cellSize) {
     if (const Point span = spanOf(header, *plan.place, plan.grid.size); std::max(span.x, span.y) > 2.001) {
       notes.push_back(
@@ -62,7 +53,13 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
   if (settings.range && !layer.range && layer.heights && !layer.header().georeference && settings.written.wording)
     notes.emplace_back("it holds heights rather than greys, so its range is not used; see scale and offset");
 
-  const std::optional<Sighting>& base = plan.layers[0].sighting;
+  if (settings.unit && layer.range && settings.written.wording)
+    notes.emplace_back("it holds greys, whose range is in metres, so its unit is not used");
+  if (const std::size_t base = stack.base(); settings.blend == Blend::difference && index > base) {
+    notes.push_back(fmt::format("the result is {}{} minus {}, so gains are where {} is the lower",
+                                stack.layers[base].name, index > base + 1 ? " with the layers on it" : "",
+                                settings.name, settings.name));
+  }
   if (index == 0 || !seen || !seen->isWhole() || layer.frame) return notes;
   const Blend blend = settings.blend;
   // A georeferenced layer was seen on the grid's own cells, though perhaps on only some of them.
@@ -75,31 +72,19 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
         fmt::format("subtract left {}{} untouched, where it has no height; --blend difference makes voids of them",
                     isOnGrid ? "" : "about ", counted(std::llround(voids), "cell")));
   }
-  if (blend == Blend::add && base && base->isWhole() && layer.header().georeference &&
-      looksLikeSurface(heightsOf(layer, seen->survey), heightsOf(plan.layers[0], base->survey))) {
-    notes.emplace_back(
-        "it is added, but looks like a second surface rather than a thickness; see --blend replace, max and "
-        "difference");
-  }
   return notes;
 }
 
 }  // namespace
 
-bool deservesSurvey(const Stack& stack, const Site& site, std::size_t layer) {
-  const Blend blend = stack.layers[layer].blend;
-  return blend == Blend::subtract || (blend == Blend::add && site.place && stack.layers.size() > 1);
-}
-
-std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
-                                 std::span<const std::optional<double>> alignments) {
+std::vector<std::string> notesOn(const Stack& stack, const Plan& plan, std::span<const Alignment> alignments) {
   std::vector<std::string> notes;
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!stack.uses(i)) continue;
     std::vector<std::string> own = notesOnLayer(stack, plan, i);
     if (stack.layers[i].align != Align::none && !alignments.empty() && plan.layers[i].problem.empty()) {
-      own.push_back(describeAlignment(alignments[i]));
+      own.push_back(describeAlignment(alignments[i].shift));
     }
     for (const std::string& note : own) {
       if (layersOf[note].empty()) notes.push_back(note);

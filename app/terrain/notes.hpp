@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "app/terrain/alignment.hpp"
 #include "app/terrain/plan.hpp"
 
 namespace heightstack {
 
 /// Layers with the same note share it. `alignments` has one for each layer, or none where they are not known.
-std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
-                                 std::span<const std::optional<double>> alignments);
+std::vector<std::string> notesOn(const Stack& stack, const Plan& plan, std::span<const Alignment> alignments);
 
 /// Whether a note could follow from the layer's samples.
-bool deservesSurvey(const Stack& stack, const Site& site, std::size_t layer);
+inline bool deservesSurvey(const LayerSettings& layer) { return layer.blend == Blend::subtract; }
 
 }  // namespace heightstack

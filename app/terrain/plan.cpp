@@ -13,8 +13,6 @@
 namespace heightstack {
 namespace {
 
-constexpr Range defaultRange{0, 512};
-
 /// The part of a raster, in its cells, that another covers.
 Box overlapOn(const Georeference& place, Size size, const Georeference& other, Size otherSize) {
   return footprintOn(place, size, other, otherSize).intersection(Box::of(size));
@@ -46,12 +44,28 @@ void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
                                           statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
 }
 
-[[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem) {
-  if (layer.written.wording) throw FileError(layer.written.wording->origin, problem);
-  throw std::runtime_error(problem);
+bool holdsGreys(const LayerSettings& layer, const RasterHeader& header, const Survey& survey) {
+  if (header.kind == RasterKind::placedImage) return layer.range || layer.blend == Blend::multiply;
+  const bool statesUnit = layer.unit && header.kind == RasterKind::floats && !layer.range;
+  return survey.kindOf(header) == RasterKind::image && !statesUnit;
+}
+
+double toMetresOf(const LayerSettings& layer, bool isBase, const HeightUnit& own) {
+  // A factor has no unit, though it may lie in a projection that is in feet.
+  const bool isFactor = !isBase && layer.blend == Blend::multiply && !own.isOnBand;
+  const double metres = isFactor ? 1 : own.metres;
+  const bool isDepth = layer.positive ? layer.positive == Positive::down : own.isDepth && !isFactor;
+  // A depth that is subtracted is a thickness.
+  const bool isNegated = isDepth && (isBase || layer.blend != Blend::subtract);
+  return (layer.unit ? metresIn(*layer.unit) : metres) * (isNegated ? -1 : 1);
 }
 
 }  // namespace
+
+void failAt(const LayerSettings& layer, const std::string& problem) {
+  if (layer.written.wording) throw FileError(layer.written.wording->origin, problem);
+  throw std::runtime_error(problem);
+}
 
 const RasterHeader& LayerPlan::header() const {
   static const RasterHeader none;
@@ -125,9 +139,13 @@ void throwIfClashing(const Stack& stack, const Plan& plan) {
   }
 }
 
-void settleRange(LayerPlan& layer, const LayerSettings& settings, const Survey& survey,
-                 const std::optional<Range>& baseRange) {
-  if (!settings.noise && (!layer.heights || survey.kindOf(layer.header()) != RasterKind::image)) return;
+void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const Survey& survey,
+                   const std::optional<Range>& baseRange) {
+  if (!settings.noise && !layer.heights) return;
+  if (layer.heights && !holdsGreys(settings, layer.header(), survey)) {
+    layer.toMetres = toMetresOf(settings, isBase, layer.header().unit);
+    return;
+  }
   Range fallback = defaultRange;
   if (settings.blend == Blend::multiply) fallback = {0, 1};
   if (choosesHeight(settings.blend)) fallback = baseRange.value_or(defaultRange);
@@ -135,7 +153,11 @@ void settleRange(LayerPlan& layer, const LayerSettings& settings, const Survey& 
 }
 
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header) {
-  if (!layer.range) return header.meaning;
+  if (!layer.range && header.biased) return header.meaning;
+  if (!layer.range) {
+    return {static_cast<float>(header.meaning.scale * layer.toMetres),
+            static_cast<float>(header.meaning.offset * layer.toMetres), header.meaning.voidCode};
+  }
   return {static_cast<float>((layer.range->high - layer.range->low) / header.white),
           static_cast<float>(layer.range->low), header.meaning.voidCode};
 }

@@ -11,13 +11,15 @@
 namespace heightstack {
 
 struct LayerPlan {
+  bool isBase = false;
   std::shared_ptr<const SourcePlan> heights;  ///< Null for noise, a constant, or a file that was never read.
   std::shared_ptr<const SourcePlan> mask;
   std::optional<Frame> frame;
   std::optional<Box> footprint;
   std::optional<Sighting> sighting;
-  /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleRange.
+  /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleMeaning.
   std::optional<Range> range;
+  double toMetres = 1;  ///< What the values of a measured file are multiplied by, for their unit and direction.
   std::string problem;  ///< Why one of its files cannot be read now.
   std::string clash;    ///< Why it cannot be applied to what lies beneath it.
 
@@ -33,6 +35,9 @@ struct Plan : Site {
 /// or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
 Site siteOf(const Stack& stack, Sources& sources, bool forgiving);
 
+/// Throws a problem with a layer, after its line if it came from a stack file.
+[[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem);
+
 /// Throws the first problem of a layer that is in use, or has a say in the grid, with its line if it has one.
 void checkReadable(const Stack& stack, const Sources& sources);
 
@@ -45,11 +50,12 @@ void checkDatums(const Stack& stack, const Site& site, Plan& plan);
 /// Throws the first clash, with the layer's line if it has one.
 void throwIfClashing(const Stack& stack, const Plan& plan);
 
-/// Decides a layer's range once its samples have been seen. `baseRange` is that of the lowest layer in use.
-void settleRange(LayerPlan& layer, const LayerSettings& settings, const Survey& survey,
-                 const std::optional<Range>& baseRange);
+/// Decides a layer's range, or else its unit, once its samples have been seen. `baseRange` is that of the base.
+void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const Survey& survey,
+                   const std::optional<Range>& baseRange);
 
-/// What samples mean in metres that come from a settled layer with this header.
+/// What samples mean in metres that come from a settled layer with this header. Biased samples would lose digits to
+/// `toMetres`, which the caller must then apply afterwards.
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 
 /// A survey of a settled layer, in metres.

@@ -1,6 +1,7 @@
 #include "app/terrain/recipes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/terrain/fitting.hpp"
 
@@ -24,12 +25,16 @@ const HeldRaster* rasterOf(const LayerFile& file, bool& wantsLoading) {
 /// Black is 0 and white is 1.
 SampleMeaning fractionsOf(const HeldRaster& raster) { return {.scale = static_cast<float>(1 / raster.header.white)}; }
 
-/// A georeferenced mask counts as it is, unless it holds greys: unsigned numbers that go past 1.
+/// An outline weighs 0 and 1, and unsigned numbers are greys. Any other mask counts as it is.
 PlaneUse maskOf(const HeldRaster& raster, const RasterHeader& file) {
   const bool isUnsigned = file.white == whiteOf(SampleType::u8) || file.white == whiteOf(SampleType::u16);
   const bool holdsGreys =
-      file.kind == RasterKind::image || (isUnsigned && file.meaning.scale == 1 && raster.survey().samples.high > 1);
+      file.kind == RasterKind::image || file.kind == RasterKind::placedImage || (isUnsigned && file.meaning.scale == 1);
   PlaneUse mask{raster.samples, holdsGreys ? fractionsOf(raster) : raster.header.meaning, raster.fitting.window};
+  if (const std::optional<float> id = raster.outlineId) {
+    const float scale = 1 / *id;
+    mask.meaning = {scale * *id < 1 ? std::nextafter(scale, 1.0f) : scale};
+  }
   mask.meaning.voidCode = raster.header.meaning.voidCode;
   return mask;
 }
@@ -47,9 +52,11 @@ void useHeights(LayerRecipe& recipe, const HeldRaster& raster, const LayerSettin
   const Fitting& fitting = raster.fitting;
   const std::optional<Filter> filter = fitting.isReprojected ? std::nullopt : layer.resample;
   recipe.heights = {raster.samples, meaningOf(plan, raster.header), fitting.window, filter};
+  if (raster.header.biased) recipe.scale *= plan.toMetres;
   // Alpha that has been opaque so far is left out, so that its layer is a plain sum.
   if (raster.alpha && !raster.survey().opaque)
     recipe.coverage = {*raster.alpha, fractionsOf(raster), fitting.window, filter};
+  if (recipe.coverage && recipe.clipsToMasks) recipe.coverage->meaning.scale = wholeCoverage;
   if (layer.feather == 0) return;
   if (fitting.isReprojected) recipe.edges = edgesOf(plan.footprint, grid);
   if (!raster.rim) return;
@@ -85,17 +92,23 @@ LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
 
 }  // namespace
 
-Resolved resolve(const LayerSettings& layer, const Sources& sources, const Site& site,
+Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const Site& site,
                  const std::optional<Range>& baseRange) {
   Resolved resolved{planLayer(layer, sources)};
   LayerPlan& plan = resolved.plan;
-  const LayerFiles files(layer, sources, site);
+  plan.isBase = isBase;
+  const LayerFiles files(layer, isBase, sources, site);
   const HeldRaster* heights = rasterOf(files.heights, resolved.wantsLoading);
   const HeldRaster* mask = rasterOf(files.mask, resolved.wantsLoading);
-  if (heights != nullptr || !layer.file) settleRange(plan, layer, heights ? heights->survey() : Survey{}, baseRange);
+  if (heights != nullptr || !layer.file)
+    settleMeaning(plan, layer, isBase, heights ? heights->survey() : Survey{}, baseRange);
   if ((layer.file && heights == nullptr) || (layer.mask.file && mask == nullptr)) return resolved;
 
   LayerRecipe recipe = recipeOf(layer, plan);
+  // Part of an elevation, or the ground less part of one, means nothing.
+  recipe.clipsToMasks =
+      isBase ? heights != nullptr && heights->fitting.isReprojected : layer.blend == Blend::difference;
+  recipe.keepsVolume = keepsVolume(layer, isBase);
   if (heights != nullptr) {
     plan.sighting = heights->sighting;
     useHeights(recipe, *heights, layer, plan, site.grid);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/gis/gis.hpp"
+#include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 #include "app/terrain/lattice.hpp"
 
@@ -65,12 +66,42 @@ Site siteOnEarth(const GridSettings& settings, std::span<const SiteLayer> layers
   return site;
 }
 
+/// Whether the georeferenced layers, if any, all lie at the origin and cover the same ground.
+bool areAllAtOrigin(std::span<const SiteLayer> layers) {
+  const auto farCornerOf = [](const RasterHeader& header) {
+    return header.place().transform({header.size.width - 0.5, 0.5});
+  };
+  const RasterHeader& base = layers.front().header();
+  return std::ranges::all_of(layers, [&](const SiteLayer& layer) {
+    const Point corner = farCornerOf(layer.header());
+    const double apart = std::hypot(corner.x - farCornerOf(base).x, corner.y - farCornerOf(base).y);
+    return !layer.header().georeference ||
+           (liesAtOrigin(layer.header()) && apart < 0.01 * base.place().transform.cellWidth());
+  });
+}
+
+bool hasBaseOnEarth(const GridSettings& settings, std::span<const SiteLayer> layers) {
+  if (layers.empty() || !layers.front().header().georeference || areAllAtOrigin(layers)) return false;
+  // Pictures that were exported for an engine often keep a world file, which an extent overrules.
+  return !settings.extent || layers.front().header().kind != RasterKind::placedImage;
+}
+
 }  // namespace
 
+std::vector<CellSize> Site::rowCells() const {
+  return place ? rowCellSizes(*place, grid.size) : std::vector<CellSize>();
+}
+
+bool liesAtOrigin(const RasterHeader& header) {
+  const auto& [transform, crs] = header.place();
+  const Point southWest = transform({0.5, header.size.height - 0.5});
+  return header.georeference && !crs.known() && crs.unit == 1 && transform.isNorthUp() &&
+         std::hypot(southWest.x, southWest.y) < 1e-6 * transform.cellWidth();
+}
+
 Site chooseSite(const GridSettings& settings, std::span<const SiteLayer> layers) {
-  const bool hasPlacedBase = !layers.empty() && layers.front().header().georeference;
   const bool statesFreeGrid = settings.size && settings.extent;
-  const bool isOnEarth = settings.crs || settings.bounds || (hasPlacedBase && !statesFreeGrid);
+  const bool isOnEarth = settings.crs || settings.bounds || (hasBaseOnEarth(settings, layers) && !statesFreeGrid);
   Site site = isOnEarth ? siteOnEarth(settings, layers) : Site{freeGridOf(settings, layers)};
   const Size size = site.grid.size;
   if (size.cells() <= Size{maxSquareSide, maxSquareSide}.cells()) return site;
@@ -108,6 +139,7 @@ void assumeCrs(const Site& site, SourcePlan& source) {
                                      "; give it one, as gdal_edit.py -a_srs can");
   }
   header.georeference->crs = crs;
+  assumeUnitOfProjection(header);
   header.assumptions.push_back("it states no CRS, and is taken to be in " + crs.name);
 }
 

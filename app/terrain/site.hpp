@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "app/io/source.hpp"
 #include "app/stack/stack.hpp"
@@ -17,7 +18,14 @@ struct Site {
   Grid grid;
   std::optional<Georeference> place;  ///< North up. Unset for terrain that is nowhere on the Earth.
   Crs assumedCrs;                     ///< Of rasters that state none.
+
+  /// The cell size of each row, or nothing where all rows have that of the grid.
+  std::vector<CellSize> rowCells() const;
 };
+
+/// Whether a raster has no CRS and its south-west sample at the origin. That is how formats that must state a
+/// transform hold terrain that is nowhere on the Earth.
+bool liesAtOrigin(const RasterHeader& header);
 
 /// A layer whose file has a say in the grid: one that has no place, and can be read.
 struct SiteLayer {

@@ -10,6 +10,7 @@
 #include "app/io/sidecar.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/in_order.hpp"
+#include "app/terrain/plan.hpp"
 
 namespace heightstack {
 namespace {
@@ -29,7 +30,7 @@ std::vector<SeenFile> filesSeenOf(const RasterSource& source) {
     seen.push_back(SeenFile::now(file));
     const auto with = [&](const char* extension) { return fs::path(file).replace_extension(extension); };
     std::vector besides{sidecarPathOf(file), gdalNotesOf(file), with(".prj"), with(".hdr")};
-    std::ranges::transform(worldFileExtensions, std::back_inserter(besides), with);
+    std::ranges::copy(worldFileNamesOf(file), std::back_inserter(besides));
     for (const fs::path& beside : besides) {
       if (const SeenFile companion = SeenFile::now(beside); companion.stamp != FileStamp{}) seen.push_back(companion);
     }
@@ -50,6 +51,13 @@ std::optional<Box> footprintOnSite(const RasterHeader& header, const Site& site)
   return box.empty() || mayWrap ? std::nullopt : std::optional(box);
 }
 
+bool isShrunkOn(const Site& site, const RasterHeader& header) {
+  if (!site.place || alignedPlace(*site.place, header.place(), header.size)) return false;
+  // A warp averages from a span of 1.25 on, and the span varies over the grid.
+  const Point span = spanOf(header, *site.place, site.grid.size);
+  return std::max(span.x, span.y) > 1.1;
+}
+
 }  // namespace
 
 std::optional<SourceKey> SourceKey::ofHeights(const LayerSettings& layer) {
@@ -59,7 +67,13 @@ std::optional<SourceKey> SourceKey::ofHeights(const LayerSettings& layer) {
 std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer) {
   if (!layer.mask.file) return std::nullopt;
   const ReadHints& own = layer.hints;
-  return SourceKey{*layer.mask.file, {own.rawSize, own.byteOrder, own.encoding, own.variable, layer.mask.channel}};
+  return SourceKey{*layer.mask.file,
+                   {.rawSize = own.rawSize,
+                    .byteOrder = own.byteOrder,
+                    .encoding = own.encoding,
+                    .variable = own.variable,
+                    .channel = layer.mask.channel,
+                    .isMask = true}};
 }
 
 std::vector<PlaneRef*> HeldRaster::planes() {
@@ -111,6 +125,7 @@ void Sources::settleOn(const Site& site, const Sources* known) {
       const auto plan = std::make_shared<SourcePlan>(*source.plan);
       assumeCrs(site, *plan);
       source.footprint = footprintOnSite(plan->header, site);
+      source.isShrunk = isShrunkOn(site, plan->header);
       source.plan = plan;
     } catch (const std::runtime_error& failure) {
       fail(source, failure.what(), known);
@@ -120,7 +135,7 @@ void Sources::settleOn(const Site& site, const Sources* known) {
 
 void Sources::fail(HeldSource& source, const std::string& problem, const Sources* known) {
   if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->plan) {
-    source = {source.key, source.seen, old->plan, old->footprint, old->rasters};
+    source = {source.key, source.seen, old->plan, old->footprint, old->rasters, {}, old->isShrunk};
   }
   source.problem = problem;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/raster/shrink.hpp"
 #include "app/raster/survey.hpp"
 #include "app/support/file_watcher.hpp"
 #include "app/terrain/site.hpp"
@@ -31,6 +32,7 @@ struct Fitting {
   std::optional<Georeference> borrowedPlace;  ///< Of a mask that has none, from its layer.
   Size size;
   std::optional<Filter> filter;
+  VoidRule voidRule = VoidRule::majority;
   double rimAspect = 0;  ///< Its rows' spacing over its columns', if distances to its voids are wanted.
 
   bool operator==(const Fitting&) const = default;
@@ -52,6 +54,8 @@ struct HeldRaster {
   std::optional<PlaneRef> rim;       ///< Unset where it turned out to have no voids.
   std::optional<Sighting> sighting;  ///< Of the rows read so far, if one was wanted or its meaning depends on it.
 
+  std::optional<float> outlineId;  ///< Of a mask that is an outline: the number that weighs 1.
+
   Survey survey() const { return sighting ? sighting->survey : Survey{}; }
   std::vector<PlaneRef*> planes();
 };
@@ -64,7 +68,8 @@ struct HeldSource {
   std::optional<Box> footprint;  ///< In the grid's cells, where it is georeferenced and not much larger than the grid.
   std::vector<std::shared_ptr<const HeldRaster>> rasters;
   std::string problem;
-  bool isInUse = false;  ///< Its samples have been asked for.
+  bool isShrunk = false;  ///< It is georeferenced, and has finer cells than the grid.
+  bool isInUse = false;   ///< Its samples have been asked for.
 
   std::shared_ptr<const HeldRaster> rasterFor(const Fitting& fitting) const;
 };

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/raster/median.hpp"
 #include "app/terrain/band_loader.hpp"
 #include "app/terrain/loader.hpp"
 #include "app/terrain/notes.hpp"
@@ -34,7 +33,7 @@ Terrain::Terrain(Stack stack, const Resources& resources, Purpose purpose, Progr
   } else {
     loadWhole(unplaced, purpose, progress);
     if (!forgiving) checkReadable(*stack_, *sources_);
-    composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing);
+    composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing, site_->rowCells());
   }
   resolveLayers(0, count);
 }
@@ -91,20 +90,19 @@ void Terrain::update(const Stack& edited) {
 }
 
 void Terrain::resolveLayers(std::size_t first, std::size_t end) {
+  const std::size_t base = stack_->base();
   const auto resolveOne = [&](std::size_t i, const std::optional<Range>& baseRange) {
-    Resolved resolved = resolve(stack_->layers[i], *sources_, *site_, baseRange);
+    Resolved resolved = resolve(stack_->layers[i], i == base, *sources_, *site_, baseRange);
     plan_.layers[i] = std::move(resolved.plan);
     recipes_[i] = std::move(resolved.recipe);
     lacking_[i] = static_cast<char>(resolved.wantsLoading);
   };
   const std::size_t count = stack_->layers.size();
-  std::size_t base = 0;
-  while (base < count && !stack_->uses(base)) ++base;
   if (base < count) resolveOne(base, std::nullopt);
   const std::optional<Range> baseRange = base < count ? plan_.layers[base].range : std::nullopt;
   const bool rangeMoved = std::exchange(baseRange_, baseRange) != baseRange;
   for (std::size_t i = 0; i < count; ++i) {
-    if (i != base && (rangeMoved || (i >= first && i < end))) resolveOne(i, baseRange);
+    if (i != base && (rangeMoved || plan_.layers[i].isBase || (i >= first && i < end))) resolveOne(i, baseRange);
   }
   checkDatums(*stack_, *site_, plan_);
   listUsedLayers();
@@ -118,10 +116,11 @@ void Terrain::listUsedLayers() {
     const LayerSettings& layer = stack_->layers[i];
     if (used_.size() == stacked_.size()) stacked_.emplace_back();
     stacked_[used_.size()] = {*recipe,
-                              layer.align == Align::median ? std::optional(layer.offset.value_or(0)) : std::nullopt};
+                              layer.align == Align::median ? std::optional(layer.offset.value_or(0)) : std::nullopt,
+                              layer.mask.isSet() ? layer.stable : Stable::all};
     // A band cannot measure its own shift.
-    if (StackedLayer& stacked = stacked_[used_.size()]; used_.size() < shifts_.size() && stacked.alignsAt) {
-      stacked.recipe.offset += shifts_[used_.size()].value_or(0);
+    if (StackedLayer& stacked = stacked_[used_.size()]; used_.size() < alignments_.size() && stacked.alignsAt) {
+      stacked.recipe.offset += alignments_[used_.size()].shift.value_or(0);
       stacked.alignsAt.reset();
     }
     used_.push_back(i);
@@ -153,14 +152,15 @@ void Terrain::adopt(Sources sources) {
 }
 
 Composite& Terrain::compositeOf(const std::vector<StackedLayer>& layers) {
-  if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false);
+  if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false, site_->rowCells());
   composite_->update(layers);
   return *composite_;
 }
 
 Composite& Terrain::preview(int side) {
   const Grid coarse = grid().thinnedTo(side);
-  if (!preview_ || preview_->grid() != coarse) preview_ = std::make_unique<Composite>(backend(), coarse, true);
+  if (!preview_ || preview_->grid() != coarse)
+    preview_ = std::make_unique<Composite>(backend(), coarse, true, withGrid(*site_, coarse).rowCells());
   preview_->update(stacked_);
   return *preview_;
 }
@@ -211,22 +211,31 @@ void Terrain::runBands(Rect area, std::size_t layers, Progress& progress, const 
   sources_->checkUnchanged();
 }
 
-void Terrain::measureShifts(Progress& progress) {
-  while (shifts_.size() < stacked_.size()) {
-    const std::size_t layer = shifts_.size();
-    std::optional<double> shift;
-    if (layer > 0 && stacked_[layer].alignsAt) {
-      const Sheet differences(reachOf(layer), SampleType::f32, room_);
+void Terrain::settleMeanings(Progress& progress) {
+  if (!bands_) return;
+  withFallback([&] { bands_->settle(progress); });
+  resolveLayers(0, stack_->layers.size());
+}
+
+void Terrain::measureAlignments(Progress& progress) {
+  while (bands_ && alignments_.size() < stacked_.size()) {
+    const std::size_t layer = alignments_.size();
+    if (layer == 0 || !stacked_[layer].alignsAt) {
+      alignments_.emplace_back();
+      continue;
+    }
+    // A gauge is made anew for each band, since it must point at that band's samples.
+    alignments_.push_back(measureAlignment(stacked_[layer].stable, [&](Stable side) {
+      Sheet differences(reachOf(layer), SampleType::f32, room_);
       runBands(differences.cells(), layer + 1, progress, [&](Rect cells) {
         std::vector<StackedLayer> gauged(stacked_.begin(), stacked_.begin() + static_cast<std::ptrdiff_t>(layer));
-        gauged.push_back({stacked_[layer].gauge()});
+        gauged.push_back({stacked_[layer].gauge(side)});
         const Piece piece = differences.roomFor(cells);
         compositeOf(gauged).buildHeights(piece, gauged.size());
         differences.write(cells, piece.rows);
       });
-      shift = medianOf(differences);
-    }
-    shifts_.push_back(shift);
+      return differences;
+    }));
   }
 }
 
@@ -235,7 +244,7 @@ Rect Terrain::reachOf(std::size_t layer) const {
 }
 
 void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {
-  if (bands_) measureShifts(progress);
+  measureAlignments(progress);
   runBands(area, stacked_.size(), progress, run);
 }
 
@@ -260,12 +269,12 @@ std::vector<Earthworks> Terrain::earthworks(Progress& progress) {
 
 GridSettings Terrain::pinnedGrid() const { return pinned(stack_->grid, fullSite_, sources_->siteLayersOf(*stack_)); }
 
-std::vector<std::optional<double>> Terrain::alignments() {
-  std::vector<std::optional<double>> shifts(stack_->layers.size());
+std::vector<Alignment> Terrain::alignments() {
+  std::vector<Alignment> all(stack_->layers.size());
   if (!bands_) composite();
-  for (std::size_t i = 0; i < (bands_ ? shifts_.size() : used_.size()); ++i)
-    shifts[used_[i]] = bands_ ? shifts_[i] : composite_->alignmentOf(i);
-  return shifts;
+  for (std::size_t i = 0; i < (bands_ ? alignments_.size() : used_.size()); ++i)
+    all[used_[i]] = bands_ ? alignments_[i] : composite_->alignmentOf(i);
+  return all;
 }
 
 std::vector<std::string> Terrain::notes() {

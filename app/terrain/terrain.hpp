@@ -78,8 +78,11 @@ class Terrain {
   /// Why `auto` wanted the GPU and did not take it, or nothing.
   const std::string& fallbackReason() const { return choice().fallbackReason; }
 
-  /// For each layer of the stack, the metres by which aligning has raised it.
-  std::vector<std::optional<double>> alignments();
+  /// With Purpose::heights, these two read what building would otherwise read for them as it went.
+  void settleMeanings(Progress& progress);
+  void measureAlignments(Progress& progress);
+  /// One for each layer of the stack, as far as they have been measured.
+  std::vector<Alignment> alignments();
   /// What may not be as the user meant. With Purpose::heights, ask after building.
   std::vector<std::string> notes();
 
@@ -98,8 +101,6 @@ class Terrain {
   void withFallback(const std::function<void()>& work);
   /// Of the lowest `layers` in use.
   void runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
-  void measureShifts(Progress& progress);
-
   // The loader refers to these three, so they stay where they are when a terrain moves.
   std::unique_ptr<Stack> stack_;
   std::unique_ptr<Sources> sources_;
@@ -118,8 +119,8 @@ class Terrain {
   std::optional<Range> baseRange_;
   std::vector<std::size_t> used_;
   std::vector<StackedLayer> stacked_;
-  /// In bands, by how much aligning raises each layer in use, as far up as has been measured.
-  std::vector<std::optional<double>> shifts_;
+  /// In bands, the alignment of each layer in use, as far up as has been measured.
+  std::vector<Alignment> alignments_;
   std::unique_ptr<Composite> composite_;
   std::unique_ptr<Composite> preview_;
 };

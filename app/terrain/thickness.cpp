@@ -9,17 +9,21 @@
 
 namespace heightstack {
 
-Earthworks Earthworks::of(std::span<const float> thicknesses, const Grid& grid) {
-  Earthworks sum;
-  for (const float thickness : thicknesses) {
-    // A void fails every comparison.
-    sum.added += thickness > 0 ? thickness : 0;
-    sum.removed -= thickness < 0 ? thickness : 0;
-    sum.thicknesses = sum.thicknesses.joinedWith({thickness, thickness});
+Earthworks Earthworks::of(std::span<const float> thicknesses, Rect cells, const Composite& composite) {
+  const std::size_t width = cells.size().width;
+  Earthworks total;
+  for (int row = cells.top; row < cells.bottom; ++row) {
+    Earthworks sum;
+    for (const float thickness : thicknesses.subspan((row - cells.top) * width, width)) {
+      // A void fails every comparison.
+      sum.added += thickness > 0 ? thickness : 0;
+      sum.removed -= thickness < 0 ? thickness : 0;
+      sum.thicknesses = sum.thicknesses.joinedWith({thickness, thickness});
+    }
+    const double area = composite.cellArea(row);
+    total = total.joinedWith({sum.added * area, sum.removed * area, sum.thicknesses});
   }
-  sum.added *= grid.cellWidth * grid.cellHeight;
-  sum.removed *= grid.cellWidth * grid.cellHeight;
-  return sum;
+  return total;
 }
 
 std::string describeVolume(double cubicMetres) {
@@ -30,6 +34,7 @@ std::string describeVolume(double cubicMetres) {
 
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells) {
   std::vector<float> thicknesses = composite.heightsIn(cells, layer + 1);
+  if (composite.takesDifference(layer)) return thicknesses;
   std::ranges::transform(thicknesses, composite.heightsIn(cells, layer), thicknesses.begin(), std::minus());
   return thicknesses;
 }
@@ -49,8 +54,10 @@ void addEarthworks(Composite& composite, Rect cells, std::span<Earthworks> total
       const std::vector<std::vector<float>> heights = composite.profile(block);
       tbb::parallel_for(std::size_t{0}, totals.size(), [&](std::size_t layer) {
         std::vector<float> thicknesses = heights[layer];
-        if (layer > 0) std::ranges::transform(thicknesses, heights[layer - 1], thicknesses.begin(), std::minus());
-        totals[layer] = totals[layer].joinedWith(Earthworks::of(thicknesses, composite.grid()));
+        if (layer > 0 && !composite.takesDifference(layer))
+          std::ranges::transform(thicknesses, heights[layer - 1], thicknesses.begin(), std::minus());
+        totals[layer] = totals[layer].joinedWith(
+            Earthworks::of(thicknesses, cells.within({left, top, left + side, top + side}), composite));
       });
     }
   }

@@ -15,8 +15,8 @@ struct Earthworks {
   double removed = 0;
   HeightRange thicknesses;
 
-  /// Voids count for nothing.
-  static Earthworks of(std::span<const float> thicknesses, const Grid& grid);
+  /// The thicknesses are those of `cells`, row after row. Voids count for nothing.
+  static Earthworks of(std::span<const float> thicknesses, Rect cells, const Composite& composite);
   Earthworks joinedWith(const Earthworks& other) const {
     return {added + other.added, removed + other.removed, thicknesses.joinedWith(other.thicknesses)};
   }
@@ -26,6 +26,7 @@ struct Earthworks {
 std::string describeVolume(double cubicMetres);
 
 /// Row after row, the heights after a layer less those before it, which under the base are zero.
+/// A difference has its own result for a thickness: what was gained, and what was lost.
 /// A cell that is a void before or after has no thickness, and is a void.
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells);
 

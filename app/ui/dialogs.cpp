@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/ui/setting_fields.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace heightstack {
@@ -11,10 +12,12 @@ namespace fs = std::filesystem;
 
 /// The answer, in the frame in which it is given. Escape gives the last.
 std::optional<std::string_view> ask(WidgetPlaces& places, const char* title, const std::string& question,
-                                    std::initializer_list<const char*> answers) {
+                                    std::initializer_list<const char*> answers,
+                                    const std::function<void()>& showFields = {}) {
   ImGui::OpenPopup(title);
   if (!beginDialog(title, {28 * ImGui::GetFontSize(), 0})) return std::nullopt;
   wrappedText(question);
+  if (showFields) showFields();
   std::optional<std::string_view> given;
   if (isEscapePressed()) given = std::data(answers)[answers.size() - 1];
   for (const char* answer : answers) {
@@ -84,6 +87,8 @@ void Dialogs::show(WidgetPlaces& places) {
     showOverwriting(places);
   } else if (abandoned_) {
     showRecovery(places);
+  } else if (const std::optional<Ambiguity> open = ambiguity(); open && !browser_.isOpen()) {
+    showAmbiguity(places, *open);
   } else {
     browser_.show(places);
   }
@@ -118,6 +123,42 @@ void Dialogs::showRecovery(WidgetPlaces& places) {
   std::unique_ptr<Recovery> found = std::move(abandoned_);
   if (answer == "Discard") found->discard();
   if (answer == "Recover") workspace_.recover(std::move(found));
+}
+
+std::optional<Ambiguity> Dialogs::ambiguity() const {
+  const Stage* stage = workspace_.stage();
+  std::optional<Ambiguity> open = stage ? stage->ambiguity() : std::nullopt;
+  // The terrain follows an edit only later in the frame.
+  return open && stage->terrain().stack().layers == workspace_.document().stack().layers ? open : std::nullopt;
+}
+
+void Dialogs::showAmbiguity(WidgetPlaces& places, const Ambiguity& ambiguity) {
+  std::vector<LayerSettings>& layers = workspace_.document().stack().layers;
+  LayerSettings& layer = layers[ambiguity.layer];
+  std::optional<std::string_view> answer;
+  if (ambiguity.setting == Ambiguity::Setting::blend) {
+    answer = ask(places, "How should the surfaces combine?", ambiguity.cause + ".",
+                 {"Replace", "Max", "Difference", "Add", "Hide the layer"});
+    const std::optional<Blend> blend = valueNamed(answer.value_or(""), blendNames);
+    // As --blend would, the answer holds for the other layers that came with this one.
+    for (std::size_t i = ambiguity.layer; blend && i < layers.size(); ++i) {
+      if (std::exchange(layers[i].unstated.blend, false) && layers[i].blend == Blend::add) layers[i].blend = *blend;
+    }
+  } else if (ambiguity.setting == Ambiguity::Setting::range) {
+    answer =
+        ask(places, "How high are black and white?", ambiguity.cause + ".", {"Use this range", "Hide the layer"}, [&] {
+          const SettingInfo info{"range", "The heights of black and of white", quantities::metres};
+          startLine(info);
+          field(info, typedRange_);
+        });
+    if (answer == "Use this range") layer.range = typedRange_;
+  } else {
+    answer = ask(places, "Where has the ground not changed?", ambiguity.cause + ".",
+                 {"Outside", "Inside", "All", "Hide the layer"});
+    layer.stable = valueNamed(answer.value_or(""), stableNames);
+  }
+  if (answer == "Hide the layer") layer.visible = false;
+  if (answer) workspace_.document().select(ambiguity.layer);
 }
 
 void showBanner(Workspace& workspace, Rect area, WidgetPlaces& places) {

@@ -1,4 +1,4 @@
-// The steps that need an answer first: opening, saving, and whatever would lose unsaved work.
+// The steps that need an answer first: opening, saving, whatever would lose unsaved work, and ambiguous layers.
 #pragma once
 
 #include <functional>
@@ -25,7 +25,7 @@ class Dialogs {
   void save(const Step& then = {});
   void saveAs(const Step& then = {});
 
-  bool isOpen() const { return browser_.isOpen() || guarded_ || overwriting_ || abandoned_; }
+  bool isOpen() const { return browser_.isOpen() || guarded_ || overwriting_ || abandoned_ || ambiguity(); }
   /// Call this in every frame.
   void show(WidgetPlaces& places);
 
@@ -33,12 +33,15 @@ class Dialogs {
   void showQuestion(WidgetPlaces& places);
   void showOverwriting(WidgetPlaces& places);
   void showRecovery(WidgetPlaces& places);
+  std::optional<Ambiguity> ambiguity() const;
+  void showAmbiguity(WidgetPlaces& places, const Ambiguity& ambiguity);
 
   Workspace& workspace_;
   FileBrowser browser_;
   Step guarded_;
   Step overwriting_;  ///< What follows the saving that is in question.
   std::unique_ptr<Recovery> abandoned_;
+  Range typedRange_ = defaultRange;
 };
 
 /// The workspace's error, or its conflict with its file, along the top of an area of the window.

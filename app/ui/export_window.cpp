@@ -102,6 +102,7 @@ void ExportWindow::start(Editor& editor, std::size_t first, std::size_t end) {
               inputs = editor.workspace.inputs(), resources = editor.workspace.resources()](Progress& progress) {
     prepareOutputs(std::span(stack.outputs).subspan(first, end - first), inputs, stack, true);
     Terrain terrain(stack, resources, Purpose::heights, progress);
+    refuseAmbiguity(terrain, progress);
     Exports exports(terrain);
     for (std::size_t i = first; i < end; ++i) {
       OutputSettings output = stack.outputs[i];

@@ -28,16 +28,17 @@ void showProgress(Editor& editor) {
 }
 
 void showLimit(Editor& editor) {
-  Stack& stack = editor.document().stack();
-  const int count = static_cast<int>(stack.layers.size());
-  int used = std::min(stack.layerLimit.value_or(count), count);
+  Document& document = editor.document();
+  const int count = static_cast<int>(document.stack().layers.size());
+  int used = document.shownCount();
   ImGui::SetNextItemWidth(-1);
   if (ImGui::SliderInt("##count", &used, 0, count, fmt::format("lowest %d of {}", count).c_str(),
                        ImGuiSliderFlags_AlwaysClamp)) {
-    stack.layerLimit = used < count ? std::optional(used) : std::nullopt;
+    document.setShownCount(used);
   }
   mark(editor.places, "layer count");
-  tooltip("How many of the layers take part");
+  tooltip(document.hasOwnLimit() ? "How many layers take part, also in exports and in the saved stack"
+                                 : "How many layers are shown. Exports and the saved stack have them all");
 }
 
 /// A small button on a row, for the caller to draw on. Gives its colour by `ink`.
@@ -124,8 +125,7 @@ void LayerList::showName(Editor& editor, std::size_t layer) {
     ImGui::SetKeyboardFocusHere();
   }
   if (renaming_ != layer) {
-    const bool isUsed =
-        editor.document().solo() ? editor.document().solo() == layer : editor.document().stack().uses(layer);
+    const bool isUsed = editor.document().shows(layer);
     return colouredText(name.substr(0, name.find('\n')),
                         ImGui::GetColorU32(isUsed ? ImGuiCol_Text : ImGuiCol_TextDisabled));
   }

@@ -10,7 +10,7 @@ namespace {
 
 bool isAboutReading(const std::string& name) {
   static const std::vector<std::string_view> keys = keysIn<ReadHints>();
-  return name == "resample" || std::ranges::count(keys, name) > 0;
+  return name == "resample" || name == "unit" || name == "positive" || std::ranges::count(keys, name) > 0;
 }
 
 /// Whether a setting can make a difference to this layer.
@@ -19,8 +19,10 @@ bool applies(const std::string& name, const LayerSettings& layer, const LayerPla
   if (name == "file") return layer.file.has_value();
   if (name == "noise") return layer.noise.has_value();
   if (name == "constant") return layer.constant.has_value();
-  if (name == "range") return layer.range || (plan != nullptr && plan->range);
+  if (name == "range")
+    return layer.range || (plan != nullptr && (plan->range || plan->header().kind == RasterKind::placedImage));
   if (name == "smooth") return layer.blend == Blend::smoothMin || layer.blend == Blend::smoothMax;
+  if (name == "stable") return layer.align != Align::none && mask.isSet();
   if (name == "mask.channel") return mask.file.has_value();
   if (name == "mask.falloff") return mask.height || mask.slope;
   if (name == "mask.invert") return mask.isSet();
@@ -33,7 +35,11 @@ LayerSettings suggestionsIn(const Editor& editor, std::size_t index, const Layer
   suggested.colour = colourOf(editor.document().stack(), index);
   suggested.resample = Filter::cubic;
   suggested.hints.byteOrder = std::endian::little;
-  if (plan != nullptr && plan->range) suggested.range = plan->range;
+  if (plan != nullptr) {
+    suggested.range = plan->range.value_or(defaultRange);
+    suggested.unit = unitNamed(plan->header().unit.name);
+    suggested.positive = plan->header().unit.isDepth ? Positive::down : Positive::up;
+  }
   if (plan != nullptr && plan->frame && suggested.place)
     suggested.place->length = tidied(plan->frame->length, plan->frame->length / 1e4);
   return suggested;
@@ -72,11 +78,12 @@ void showLayerTab(Editor& editor) {
       .show(layer, suggested);
   // A hard edge would be a cliff.
   if (!hadInterval && (layer.mask.height || layer.mask.slope) && layer.mask.falloff == 0) layer.mask.falloff = 0.1;
+  if (!layer.mask.isSet()) layer.stable.reset();
   ImGui::PopID();
 
   if (plan != nullptr && layer.align != Align::none) {
-    const std::vector<std::optional<double>>& shifts = editor.workspace.stage()->findings().alignments;
-    if (index < shifts.size()) wrappedText("Aligned: " + describeAlignment(shifts[index]), ImGuiCol_TextDisabled);
+    const std::vector<Alignment>& shifts = editor.workspace.stage()->findings().alignments;
+    if (index < shifts.size()) wrappedText("Aligned: " + describeAlignment(shifts[index].shift), ImGuiCol_TextDisabled);
   }
   if (!layer.file || !ImGui::CollapsingHeader("Reading")) return;
   if (plan != nullptr && plan->heights) wrappedText(describeSource(*plan->heights), ImGuiCol_TextDisabled);

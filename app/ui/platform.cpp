@@ -158,6 +158,10 @@ bool Platform::wasTyped(char letter, bool control) const {
          0;
 }
 
+bool Platform::isKeyDown(int key) const {
+  return glfwGetKey(window_, key) == GLFW_PRESS || std::ranges::count(tapped_, key) > 0;
+}
+
 std::vector<std::filesystem::path> Platform::takeDroppedPaths() { return std::exchange(dropped_, {}); }
 
 }  // namespace heightstack

@@ -37,6 +37,8 @@ class Platform {
   const std::vector<std::string>& pressedKeys() const { return pressed_; }
   /// Whether a letter's key went down since the last frame, however briefly, with or without Ctrl.
   bool wasTyped(char letter, bool control) const;
+  /// Whether the key with this code of GLFW's is down, or was since the last frame.
+  bool isKeyDown(int key) const;
 
  private:
   struct Glfw {

@@ -51,8 +51,19 @@ bool Stage::advance(const Stack& stack, bool dragging) {
   if (!dragging && !isBehind_ && !std::exchange(hasFindings_, true)) {
     findings_ = {terrain_.notes(), terrain_.alignments(), terrain_.composite().bytesPerBuild(),
                  terrain_.bytesResident()};
+    findAmbiguity();
   }
   return wasPreviewing != isPreviewing_ || (isPreviewing_ ? changed : buildsExact);
+}
+
+void Stage::findAmbiguity() {
+  Progress progress;
+  ambiguity_ = ambiguousRange(terrain_, progress);
+  if (const std::size_t unstated = layersOfUnstatedBlend(terrain_).size(); !ambiguity_ && unstated > clearedBlends_) {
+    ambiguity_ = ambiguousBlend(terrain_, progress);
+    clearedBlends_ = ambiguity_ ? 0 : unstated;
+  }
+  if (!ambiguity_) ambiguity_ = ambiguousAlignment(terrain_, progress);
 }
 
 bool Stage::followStack(const Stack& stack) {
@@ -72,6 +83,7 @@ bool Stage::followFiles() {
     terrain_.adopt(std::move(*loaded));
     watcher_.watch(terrain_.sources().watched());
     isOutdated_ = false;
+    clearedBlends_ = 0;
   }
   if (!loading_.isRunning() && watcher_.takeChange()) {
     // Should this loading fail or be stopped, the next change must still be seen.

@@ -9,6 +9,7 @@
 
 #include "app/render/vertex_buffer.hpp"
 #include "app/support/file_watcher.hpp"
+#include "app/terrain/ambiguity.hpp"
 #include "app/terrain/terrain.hpp"
 #include "app/ui/job.hpp"
 
@@ -42,11 +43,13 @@ class Stage {
   /// As of the last exact build.
   struct Findings {
     std::vector<std::string> notes;
-    std::vector<std::optional<double>> alignments;
+    std::vector<Alignment> alignments;
     std::size_t bytesMoved = 0;  ///< By a build of the whole grid over the cache.
     std::size_t bytesResident = 0;
   };
   const Findings& findings() const { return findings_; }
+  /// What the user has yet to settle about the stack as it now is.
+  std::optional<Ambiguity> ambiguity() const { return hasFindings_ && !isBehind_ ? ambiguity_ : std::nullopt; }
 
  private:
   bool followStack(const Stack& stack);
@@ -54,6 +57,7 @@ class Stage {
   bool alignsTooMuchForAFrame() const;
   void buildExact();
   void buildPreview();
+  void findAmbiguity();
 
   Terrain terrain_;
   VertexBuffer exact_;
@@ -69,6 +73,9 @@ class Stage {
   bool mayLoad_ = true;
   bool isOutdated_ = false;  ///< A file has changed, and has not been read since.
   Findings findings_;
+  std::optional<Ambiguity> ambiguity_;
+  /// The number of layers with no stated blend when they were last found to be thicknesses. It spares a pass per edit.
+  std::size_t clearedBlends_ = 0;
   FileWatcher watcher_;
   Job<Sources> loading_;
 };

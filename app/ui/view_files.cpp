@@ -10,6 +10,13 @@
 
 namespace heightstack {
 
+void DrapeLoader::setSite(const Site& site) {
+  const bool moved = site.place != site_.place || (site.place && site.grid != site_.grid);
+  site_ = site;
+  if (const std::filesystem::path& shown = reading_.valid() ? beingRead_ : path_; moved && !asked_ && !shown.empty())
+    asked_ = shown;
+}
+
 bool DrapeLoader::advance() {
   if (reading_.valid()) {
     if (reading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
@@ -20,7 +27,8 @@ bool DrapeLoader::advance() {
   if (!asked_) return false;
   beingRead_ = std::exchange(asked_, std::nullopt).value_or("");
   if (!beingRead_.empty()) {
-    reading_ = std::async(std::launch::async, DrapeImage::read, beingRead_);
+    reading_ = std::async(std::launch::async,
+                          [path = beingRead_, site = site_] { return DrapeImage::read(path).placedOn(site); });
     return false;
   }
   drape_.reset();

@@ -13,8 +13,8 @@ namespace {
 bool isDragging(ImGuiMouseButton button) { return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button); }
 
 /// GLFW names keys by where they lie, so that flying has the same shape on any keyboard.
-double keyAxis(int forward, int backward) {
-  return (ImGui::IsKeyDown(forward) ? 1 : 0) - (ImGui::IsKeyDown(backward) ? 1 : 0);
+double keyAxis(const Platform& platform, int forward, int backward) {
+  return (platform.isKeyDown(forward) ? 1 : 0) - (platform.isKeyDown(backward) ? 1 : 0);
 }
 
 }  // namespace
@@ -54,10 +54,10 @@ void Navigator::pan(OrbitCamera& camera, const Pointer& pointer) {
   camera.move(grip_->point - ray.at(glm::dot(ray.origin - grip_->point, grip_->normal) / approach));
 }
 
-void Navigator::followKeys(OrbitCamera& camera, bool hasKeys) {
+void Navigator::followKeys(OrbitCamera& camera, const Platform& platform, bool hasKeys) {
   const ImGuiIO& io = ImGui::GetIO();
-  const glm::dvec3 push(keyAxis(GLFW_KEY_D, GLFW_KEY_A), keyAxis(GLFW_KEY_W, GLFW_KEY_S),
-                        keyAxis(GLFW_KEY_E, GLFW_KEY_Q));
+  const glm::dvec3 push(keyAxis(platform, GLFW_KEY_D, GLFW_KEY_A), keyAxis(platform, GLFW_KEY_W, GLFW_KEY_S),
+                        keyAxis(platform, GLFW_KEY_E, GLFW_KEY_Q));
   // A letter that is let go after Ctrl still belongs to its shortcut.
   keysAreTaken_ = push != glm::dvec3(0) && (keysAreTaken_ || !hasKeys || (io.KeyCtrl && !flying_));
   // The frame before the first may have been a long sleep.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/render/shot.hpp"
+#include "app/ui/platform.hpp"
 
 namespace heightstack {
 
@@ -21,7 +22,7 @@ class Navigator {
   /// Orbits, pans, looks around and zooms, by ImGui's buttons and wheel.
   void followMouse(OrbitCamera& camera, const Pointer& pointer);
   /// Flies by the keys that are held, at a pace that suits the eye's height above the ground.
-  void followKeys(OrbitCamera& camera, bool hasKeys);
+  void followKeys(OrbitCamera& camera, const Platform& platform, bool hasKeys);
   void toggleTopView(OrbitCamera& camera);
   void askForFraming() { framingAsked_ = true; }
 

@@ -178,7 +178,7 @@ class ViewTab {
     ImGui::PushID("drape");
     const bool pressed = textButton(isDraped ? "Remove " + drape.path().filename().string() : "Choose a picture…");
     ImGui::PopID();
-    finish("drape", "A picture to lay over the whole terrain, north up");
+    finish("drape", "A picture or an orthophoto to lay over the terrain");
     if (pressed && isDraped) drape.ask({});
     if (pressed && !isDraped) {
       viewport_->drapeBrowser().open(

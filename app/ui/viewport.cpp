@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 #include <utility>
 
+#include "app/gis/ground.hpp"
 #include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
@@ -50,7 +51,7 @@ void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
     if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) shot_.look.section = section;
     if (pixel.y < shot_.stage().bottom) hoveredPixel_ = pixel;
   }
-  navigator_.followKeys(shot_.camera, hasKeys);
+  navigator_.followKeys(shot_.camera, platform, hasKeys);
   if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
 }
 
@@ -73,6 +74,13 @@ void Viewport::startSection() {
   sketch_.start();
 }
 
+void Viewport::setSite(const Site& site) {
+  drape_.setSite(site);
+  if (site.place == place_) return;
+  place_ = site.place;
+  trueNorth_ = site.place ? trueNorthOn(*site.place, site.grid.size) : 0;
+}
+
 void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
   composite_ = &composite;
   keys_ = std::move(keys);
@@ -91,7 +99,7 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   }
 
   const bool hasLayers = vertices != nullptr && layerViews_[0].follows(*vertices);
-  const Subject subject{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape()};
+  const Subject subject{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape(), trueNorth_};
   heights_ = subject.heights();
   bounds_ = subject.bounds(shot_.look.exaggeration);
   if (vertices) navigator_.place(shot_, lastShot_, subject);

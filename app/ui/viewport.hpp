@@ -28,6 +28,8 @@ class Viewport {
   /// For the next draw() only: the composite that its vertices were built from, and keysOf() its terrain.
   /// Without it, strata and maps stay as they were.
   void setLayers(Composite& composite, std::vector<LayerKey> keys);
+  /// Where the terrain lies, for the drape and the north arrow.
+  void setSite(const Site& site);
   /// Paints its area and overlays, and draws the terrain anew only if it would differ. While `editing` it favours
   /// speed.
   void draw(const VertexBuffer* vertices, bool verticesChanged, bool editing);
@@ -84,6 +86,8 @@ class Viewport {
   Shot shot_;
   Shot lastShot_;
   Bounds bounds_;
+  std::optional<Georeference> place_;
+  double trueNorth_ = 0;
   HeightRange heights_;
   VertexBuffer::Revision drawnRevision_;
   double lastMoveTime_ = -1;

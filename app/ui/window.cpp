@@ -107,8 +107,10 @@ void Window::showTabs() {
 
 void Window::drawTerrain(bool verticesChanged, bool editing) {
   try {
-    if (Stage* stage = workspace_->stage(); stage && stage->vertices())
+    if (Stage* stage = workspace_->stage(); stage && stage->vertices()) {
+      viewport_.setSite(stage->terrain().plan());
       viewport_.setLayers(stage->composite(), keysOf(stage->terrain()));
+    }
     viewport_.draw(workspace_->vertices(), verticesChanged, editing);
   } catch (const std::exception& failure) {
     workspace_->setError(failure.what());

@@ -140,8 +140,8 @@ Workspace::Changes Workspace::advance(bool inHand) {
 
 bool Workspace::followStage(bool inHand) {
   try {
-    const bool changed =
-        document_.solo() ? stage_->advance(document_.shown(), inHand) : stage_->advance(document_.stack(), inHand);
+    const bool changed = document_.showsWholeStack() ? stage_->advance(document_.stack(), inHand)
+                                                     : stage_->advance(document_.shown(), inHand);
     if (!inHand) stage_->prepareFor(document_.selected());
     return changed;
   } catch (const std::exception& failure) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/support/paths.hpp"
 #include "app/ui/recent_files.hpp"
 #include "app/ui/workspace.hpp"
 
@@ -33,7 +34,7 @@ void Workspace::recover(std::unique_ptr<Recovery> recovery) {
     Origin origin = original ? originOf({{*original}}) : Origin{};
     if (std::error_code absent; original && last_write_time(*original, absent) > last_write_time(file))
       origin.known = {};
-    return Opened{{readStackFile(file), resources, Purpose::editing, progress, true}, origin, unlikeAny()};
+    return Opened{{stackOf({{file}}), resources, Purpose::editing, progress, true}, origin, unlikeAny()};
   });
   recovering_ = std::move(recovery);
 }
@@ -84,7 +85,8 @@ void Workspace::settleConflict(bool reloads) {
 Stack Workspace::stackToSave() const {
   Stack stack = document_.stack();
   stack.grid = statedGrid();
-  for (OutputSettings& output : stack.outputs) output.file = (absolute(folder()) / output.file).lexically_normal();
+  for (OutputSettings& output : stack.outputs)
+    output.file = (absolute(folder()) / withHomeExpanded(output.file)).lexically_normal();
   return stack;
 }
 

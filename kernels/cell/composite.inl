@@ -14,6 +14,13 @@ HEIGHTSTACK_CELL void reweigh(const Blending& layer, const Batch& batch, BatchVa
   for (int i = 0; i < batch.vectors; ++i) weights[i] = weights[i] * gain + bias;
 }
 
+/// A weight of NaN makes a void of the layer.
+HEIGHTSTACK_CELL void clipToMasks(const Layer& layer, const Batch& batch, BatchValues& weights) {
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i)
+    weights[i] = select(weights[i] < splat(0.5f), splat(voidHeight), splat(layer.clippedWeight));
+}
+
 /// Makes a void leave the height beneath as it is, or else make a void of it.
 HEIGHTSTACK_CELL void settleVoids(const Blending& layer, const Batch& batch, Sampled& sampled) {
   const Floats value = splat(layer.atVoids);
@@ -137,6 +144,7 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     if (part == Part::mask) {
       weighByTerrain(job, layer, batch, heights, weights);
       reweigh(layer.blending, batch, weights);
+      if (layer.clipsToMasks) clipToMasks(layer, batch, weights);
     }
     if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
   }
@@ -158,7 +166,7 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
       values[i] = select(Spot(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
     }
   }
-  if (layer.coverage.pitch != 0) {
+  if (layer.coverage.pitch != 0 || layer.clipsToMasks) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
   }

@@ -27,9 +27,11 @@ HEIGHTSTACK_CELL Floats groundSlopeAt(const TerrainJob& job, const Layer& layer,
     if (row + south < known.top || row + south >= known.bottom) return splat(voidHeight);
     return loadWithin(job.ground.at(known.left, row + south), column + east - known.left, known.right - known.left);
   };
+  const SlopeScale scale =
+      job.rowScales != nullptr ? job.rowScales[row] : SlopeScale{layer.columnsPerMetre, layer.rowsPerMetre};
   const Floats here = at(0, 0);
-  const Floats eastward = slopeAt(at(-1, 0), here, at(1, 0), layer.columnsPerMetre);
-  const Floats northward = slopeAt(at(0, 1), here, at(0, -1), layer.rowsPerMetre);
+  const Floats eastward = slopeAt(at(-1, 0), here, at(1, 0), scale.columnsPerMetre);
+  const Floats northward = slopeAt(at(0, 1), here, at(0, -1), scale.rowsPerMetre);
   return select(isVoid(here), here, degreesOf(squareRoot(eastward * eastward + northward * northward)));
 }
 

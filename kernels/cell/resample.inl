@@ -70,13 +70,15 @@ class BoxSide {
   int samples_;
 };
 
-/// The mean over a box of at least one sample a side, weighted by area. It is a void if most of the box is.
+struct BoxMean {
+  Floats mean;    ///< Of the heights in the box, weighted by area. It is NaN if there are none.
+  Floats weight;  ///< The area that has heights.
+};
+
 template <class Source>
-HEIGHTSTACK_CELL Floats averageAt(const Source& source, Floats x, Floats y, float width, float height) {
+HEIGHTSTACK_CELL BoxMean meanOver(const Source& source, const BoxSide& across, const BoxSide& down) {
   // As many as a box of two samples touches, which is the most that a stamp needs.
   constexpr int atOnce = 3;
-  const BoxSide across(x, width, source.size.width);
-  const BoxSide down(y, height, source.size.height);
   // Summing differences from the first height keeps level ground level, and large sums precise.
   Floats first = splat(voidHeight);
   Floats sum = splat(0);
@@ -96,14 +98,18 @@ HEIGHTSTACK_CELL Floats averageAt(const Source& source, Floats x, Floats y, floa
       }
     }
   }
-  const Floats area = across.length(x) * down.length(y);
-  return select(weight < splat(0.499f) * area, splat(voidHeight), first + sum / weight);
+  return {first + sum / weight, weight};
 }
 
+/// An average is over a box of at least one sample a side, and is a void unless `leastShare` of that has heights.
 template <class Source>
-HEIGHTSTACK_CELL Floats filteredAt(const Source& source, Filter filter, Floats x, Floats y, float spanX, float spanY) {
+HEIGHTSTACK_CELL Floats filteredAt(const Source& source, Filter filter, Floats x, Floats y, float spanX, float spanY,
+                                   float leastShare) {
   if (filter == Filter::nearest) return nearestAt(source, x, y);
   if (filter == Filter::bilinear) return bilinearAt(source, x, y);
   if (filter == Filter::cubic) return cubicAt(source, x, y);
-  return averageAt(source, x, y, spanX < 1 ? 1 : spanX, spanY < 1 ? 1 : spanY);
+  const BoxSide across(x, spanX < 1 ? 1 : spanX, source.size.width);
+  const BoxSide down(y, spanY < 1 ? 1 : spanY, source.size.height);
+  const BoxMean box = meanOver(source, across, down);
+  return select(box.weight < splat(leastShare) * (across.length(x) * down.length(y)), splat(voidHeight), box.mean);
 }

@@ -123,7 +123,8 @@ HEIGHTSTACK_CELL void sampleMapped(const Layer& layer, Located source, Located c
     if (!spot.misses(layer.outline)) {
       const Floats x = clamped(spot.along(plane.x), 0, static_cast<float>(plane.size.width - 1));
       const Floats y = clamped(spot.along(plane.y), 0, static_cast<float>(plane.size.height - 1));
-      value = filteredAt(taps, plane.filter, x, y, plane.spanX, plane.spanY) * splat(plane.scale) + splat(plane.offset);
+      value = filteredAt(taps, plane.filter, x, y, plane.spanX, plane.spanY, plane.leastShare) * splat(plane.scale) +
+              splat(plane.offset);
     }
     put(values, i, value);
   }

@@ -14,9 +14,10 @@ HEIGHTSTACK_CELL Floats slopeAt(Floats before, Floats here, Floats after, float 
 /// The pointers are to the heights of the cell and of those north and south of it. Off the grid, heights are NaN.
 HEIGHTSTACK_CELL Vertex vertexAt(const Spacing& spacing, int column, int row, const float* north, const float* middle,
                                  const float* south) {
+  const SlopeScale scale = spacing.rowScales != nullptr ? spacing.rowScales[row] : spacing.scale;
   const Floats here = loadSamples(middle);
-  const Floats eastward = slopeAt(loadSamples(middle - 1), here, loadSamples(middle + 1), spacing.columnsPerMetre);
-  const Floats northward = slopeAt(loadSamples(south), here, loadSamples(north), spacing.rowsPerMetre);
+  const Floats eastward = slopeAt(loadSamples(middle - 1), here, loadSamples(middle + 1), scale.columnsPerMetre);
+  const Floats northward = slopeAt(loadSamples(south), here, loadSamples(north), scale.rowsPerMetre);
   const Floats up = inverseSquareRoot(eastward * eastward + northward * northward + splat(1));
   return {countFrom(column) * splat(spacing.cellWidth),
           splat(static_cast<float>(spacing.southRow - row) * spacing.cellHeight),

@@ -143,7 +143,7 @@ void writeVertices(const Spacing spacing, int left, int row, int count, const fl
 
 template <class Layout>
 void buildTerrain(const TerrainJob& job, Layout layout, Rect tile) {
-  const Spacing spacing = spacingOf(job.grid);
+  const Spacing spacing = spacingOf(job);
   const int halo = job.vertices.data ? 1 : 0;
   const int left = tile.left;
   const int width = tile.size().width;

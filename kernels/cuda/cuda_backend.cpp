@@ -60,7 +60,7 @@ std::string reasonFor(cudaError_t status) {
                        driver / 1000, CUDART_VERSION / 1000);
   }
   if (status == cudaErrorNoKernelImageForDevice) {
-    return "this program was not built for this GPU; build it again on this machine";
+    return "this program was not built for this GPU; if that is from Turing (sm_75) on, build it again on this machine";
   }
   return cudaGetErrorString(status);
 }

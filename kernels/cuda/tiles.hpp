@@ -42,7 +42,7 @@ struct Launch {
 };
 
 inline Launch launchFor(const TerrainJob& job) {
-  Tiles tiles{.needed = neededFor(job, job.rect), .spacing = spacingOf(job.grid)};
+  Tiles tiles{.needed = neededFor(job, job.rect), .spacing = spacingOf(job)};
   tiles.halo = job.vertices.data ? Size{batchCells, 1} : Size{0, 0};
   tiles.written = {tileColumns - 2 * tiles.halo.width, tileRows - 2 * tiles.halo.height};
   // Loads start on the 64 bytes that memory delivers at a time, halo included.

@@ -104,7 +104,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as out:
         stacks = {name: layers for name, layers in STACKS.items() if args.only in name}
         folders = {name: folder_of(stacks[name], Path(scratch, f"stack{i}")) for i, name in enumerate(stacks)}
-        jobs = {name: (f"build {folder} -o OUT/t.tif", sum_by_gdal(folder)) for name, folder in folders.items()}
+        jobs = {
+            name: (f"build {folder} --blend add -o OUT/t.tif", sum_by_gdal(folder)) for name, folder in folders.items()
+        }
         for path in args.real:
             theirs = f"gdal_translate -q -ot Float32 {path} OUT/t.tif"
             jobs[f"real: {path.name}"] = (f"build {path} -o OUT/t.tif", theirs)

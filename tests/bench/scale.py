@@ -29,7 +29,7 @@ def measure(stack: Path, output: Path, options: list[str]) -> tuple[float, float
     """The seconds of one build, and its peak resident memory in MB."""
     output.unlink(missing_ok=True)
     start = time.perf_counter()
-    command = ["heightstack", "build", str(stack), "-o", str(output), "--quiet", *options]
+    command = ["heightstack", "build", str(stack), "-o", str(output), "--blend", "add", "--quiet", *options]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {' '.join(command)}")

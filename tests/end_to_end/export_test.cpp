@@ -102,7 +102,7 @@ TEST_F(ExportTest, UnrealsNumbersPutEverySampleAtItsPlaceAndHeight) {
   EXPECT_EQ(nlohmann::json::parse(readText(scratch / "t.png.json"))["unreal"], typed);
   EXPECT_THAT(heightstack("build in.tif -o t.r16 --preset unreal").out, HasSubstr("z scale"));
   EXPECT_EQ(nlohmann::json::parse(readText(scratch / "t.json")),
-            (nlohmann::json{{"width", 253}, {"height", 127}, {"bbp", 16}}));
+            (nlohmann::json{{"width", 253}, {"height", 127}, {"bpp", 16}, {"bbp", 16}}));
 }
 
 TEST_F(ExportTest, UnityGetsTheSouthRowFirstAndItReadsBackTheRightWayUp) {
@@ -230,7 +230,7 @@ TEST_F(ExportTest, SettingsThatCannotApplyAreRefusedBeforeAnythingIsWritten) {
   writeGround("in.tif", {9, 9}, tiltedGround);
   const std::pair<const char*, const char*> mistakes[] = {
       {"t.png --solid", "takes no --solid"},
-      {"t.png --preset unreal --tiles 3x1", "use --tiles 1x1"},
+      {"t.raw --preset unity --tiles 3x1", "use --tiles 1x1"},
       {"t.raw --preset unity --out-range 900,0", "from low to high"},
       {"t.glb --preset unreal", "takes no --preset"},
       {"t.r32 --map normal", "must be one of .png"},

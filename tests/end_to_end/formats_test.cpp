@@ -36,7 +36,7 @@ class FormatsTest : public GdalTest {
 
   void expectTruncationIsNoticed(const std::string& name) const {
     fs::resize_file(scratch / name, fs::file_size(scratch / name) / 2);
-    const Outcome outcome = heightstack("build -o out.tif " + name);
+    const Outcome outcome = heightstack("build -o out.tif --range 0,255 " + name);
     EXPECT_EQ(outcome.status, 1) << name;
     EXPECT_THAT(outcome.err, AllOf(HasSubstr(name + ": "), HasSubstr("truncated")));
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <numeric>
 
 #include "tests/support/gdal_tools.hpp"
 #include "tests/support/reference.hpp"
@@ -183,13 +184,16 @@ TEST_F(GeoreferenceTest, DifferenceLeavesNoElevationWhereASurveyHasAVoid) {
   const auto voids = std::ranges::count_if(change, [](float metres) { return std::isnan(metres); });
   EXPECT_NEAR(voids, 8000 - 80 * 70 + 707, 30);
   EXPECT_TRUE(std::ranges::none_of(change, [](float metres) { return std::abs(metres - 3) > 1.5; }));
-  EXPECT_THAT(heightstack("build base.tif later.tif --blend subtract -o out.tif").err,
-              HasSubstr(fmt::format("left {} cells untouched", voids)));
+  const std::string notes = heightstack("build base.tif later.tif --blend subtract -o out.tif").err;
+  const std::vector<float> base = heightsByGdal("base.tif");
+  const int untouched =
+      std::inner_product(base.begin(), base.end(), heightsByGdal("out.tif").begin(), 0, std::plus(), std::equal_to());
+  EXPECT_THAT(notes, HasSubstr(fmt::format("left {} cells untouched", untouched)));
 }
 
-TEST_F(GeoreferenceTest, NotesASurfaceThatIsAddedButNotAThickness) {
+TEST_F(GeoreferenceTest, RefusesASurfaceThatIsAddedButNotAThickness) {
   writeGrid("ice.tif", {{100, 80}, origin}, [](Point p) { return slope(p) / 10 - 10; });
-  EXPECT_THAT(heightstack("build base.tif base.tif -o out.tif").err, HasSubstr("second surface"));
+  EXPECT_THAT(refusalOf("build base.tif base.tif -o out.tif"), HasSubstr("second surface"));
   EXPECT_THAT(heightstack("build base.tif ice.tif -o out.tif").err, Not(HasSubstr("note")));
 }
 

@@ -46,8 +46,11 @@ std::array<double, 5> figuresOf(const std::vector<float>& heights, Size size) {
   return figures;
 }
 
-TEST_F(RealGisFilesTest, EachSingleFileGivesItsPublishedHeights) {
-  std::istringstream table(readText(scratch / "data/expected.tsv"));
+class ExpectedHeightsTest : public RealGisFilesTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(ExpectedHeightsTest, EachFileGivesThoseOfItsTable) {
+  const std::string folder = GetParam() == "single" ? "data/" : "data/" + GetParam() + "/";
+  std::istringstream table(readText(scratch / (folder + "expected.tsv")));
   int checked = 0;
   std::string line;
   for (std::getline(table, line); std::getline(table, line); ++checked) {
@@ -56,7 +59,7 @@ TEST_F(RealGisFilesTest, EachSingleFileGivesItsPublishedHeights) {
     std::istringstream fields(line.substr(numbers));
     Size size;
     fields >> size.width >> size.height;
-    const std::vector<float> heights = build("data/" + line.substr(0, numbers));
+    const std::vector<float> heights = build(folder + line.substr(0, numbers));
     ASSERT_EQ(infoByGdal("out.tif")["size"], json({size.width, size.height}));
     for (const double actual : figuresOf(heights, size)) {
       double expected = NAN;
@@ -65,6 +68,53 @@ TEST_F(RealGisFilesTest, EachSingleFileGivesItsPublishedHeights) {
     }
   }
   EXPECT_GE(checked, 20);
+}
+
+INSTANTIATE_TEST_SUITE_P(In, ExpectedHeightsTest, testing::Values("single", "reported"),
+                         [](const auto& folder) { return folder.param; });
+
+TEST_F(RealGisFilesTest, ReportedTilesAreJoinedAndPlaced) {
+  const json copernicus = report("build data/reported/copernicus_50n -o out.tif");
+  EXPECT_EQ(json({copernicus["width"], copernicus["height"], copernicus["voids"]}), json({240, 240, 0}));
+  EXPECT_NEAR(copernicus["min_height"].get<double>(), 80.93, 0.005);
+  EXPECT_NEAR(copernicus["max_height"].get<double>(), 613.32, 0.005);
+
+  const json web = report("info data/reported/web_tiles --encoding terrarium");
+  EXPECT_EQ(web["crs"], "WGS 84 / Pseudo-Mercator (EPSG:3857)");
+  EXPECT_NEAR(web["transform"][1].get<double>(), 76.437, 1e-3);
+  EXPECT_NEAR(web["transform"][0].get<double>(), (1068 / 1024.0 - 1) * 20037508.3428, 1e-2);
+  EXPECT_NEAR(web["transform"][3].get<double>(), (1 - 722 / 1024.0) * 20037508.3428, 1e-2);
+}
+
+TEST_F(RealGisFilesTest, ReportedFilesKeepTheirPlaceAndTheirAlpha) {
+  const auto probe = [&](const std::string& file, const std::string& cell) {
+    return report("probe data/reported/level_10m.exr data/reported/" + file + " --at " +
+                  cell)["layers"][1]["height_after"];
+  };
+  EXPECT_EQ(probe("premultiplied.exr", "5,5"), 60);
+  EXPECT_EQ(probe("cropped_window.exr", "60,60"), 10);
+  EXPECT_EQ(probe("cropped_window.exr", "10,10"), 110);
+
+  build("data/reported/axes_in_km.nc");
+  EXPECT_NEAR(infoByGdal("out.tif")["geoTransform"][1].get<double>(), 100, 1e-6);
+  build("data/reported/world_file.png");
+  EXPECT_EQ(infoByGdal("out.tif")["geoTransform"], json({500000, 10, 0, 5000000, 0, -10}));
+  report("build data/reported/rounded_corners.tif -o t.asc");
+  EXPECT_NE(readText(scratch / "t.asc").find("\ncellsize "), std::string::npos);
+
+  // Only some releases of GDAL can place such a grid.
+  const Outcome rotated = heightstack("build data/reported/rotated_pole.nc --crs EPSG:4326 -o out.tif");
+  if (rotated.status == 0) {
+    EXPECT_GT(infoByGdal("out.tif")["geoTransform"][3].get<double>(), 45);
+  } else {
+    EXPECT_NE(rotated.err.find("rotated pole"), std::string::npos) << rotated.err;
+  }
+}
+
+TEST_F(RealGisFilesTest, TheAquifersHorizonsAreNotSummed) {
+  const Outcome outcome = heightstack("build data/aquifer/horizons -o out.tif");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_NE(outcome.err.find("--blend"), std::string::npos) << outcome.err;
 }
 
 TEST_F(RealGisFilesTest, TheLosAngelesTilesMakeThePublishedMosaic) {

@@ -38,7 +38,7 @@ TEST_F(StackFileTest, BuildWritesOneFromAFolderThatGivesTheSameHeights) {
   }
   report("build in --range 0,900 --blend max -o in/s.toml");
   const std::string text = readText(scratch / "in/s.toml");
-  EXPECT_THAT(text, AllOf(HasSubstr("version = 1\nextent = 4096\nsize = [40, 30]\n"), HasSubstr("file = \"3_set\"\n"),
+  EXPECT_THAT(text, AllOf(HasSubstr("version = 2\nextent = 4096\nsize = [40, 30]\n"), HasSubstr("file = \"3_set\"\n"),
                           HasSubstr("mask = { file = \"2_rock_mask.png\" }"), HasSubstr("\"4_loose_x1_y0.png\",\n]")));
   const std::vector<float> expected = heights("in --range 0,900 --blend max");
   EXPECT_THAT(heightstack("build in --range 0,900 --blend max -o in/s.toml").err, HasSubstr("only when it is named"));
@@ -86,17 +86,17 @@ TEST_F(StackFileTest, MistakesGetTheLineAndTheCause) {
       {"mask = 'nowhere.png'", "nowhere.png: No such file"},
       {"[[layers]]", ":4: each layer stands under [[layer]]"}};
   for (const auto& [line, message] : mistakes) {
-    writeText(scratch / "s.toml", std::string("version = 1\n[[layer]]\nfile = 'in/1_base.png'\n") + line + "\n");
+    writeText(scratch / "s.toml", std::string("version = 2\n[[layer]]\nfile = 'in/1_base.png'\n") + line + "\n");
     const Outcome outcome = heightstack("build s.toml -o out.png");
     EXPECT_EQ(outcome.status, 1) << line;
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("s.toml:"), HasSubstr(message)));
   }
-  writeText(scratch / "s.toml", "version = 2\nnew_key = 1");
-  EXPECT_THAT(heightstack("info s.toml").err, HasSubstr("s.toml:1: this program reads stack files of version 1"));
+  writeText(scratch / "s.toml", "version = 3\nnew_key = 1");
+  EXPECT_THAT(heightstack("info s.toml").err, HasSubstr("s.toml:1: this program reads stack files of versions 1 to 2"));
 }
 
 TEST_F(StackFileTest, SavingKeepsCommentsAndChangesOnlyWhatWasEdited) {
-  const std::string top = "# Island\r\nversion = 1\r\nextent  = 8e3   # wide\r\n";
+  const std::string top = "# Island\r\nversion = 2\r\nextent  = 8e3   # wide\r\n";
   const std::string base =
       "\r\n# The ground\r\n[[layer]]\r\nfile = 'in\\1_base.png'\r\nrange = [\r\n  0, # sea\r\n  900,\r\n]\r\n# scale = "
       "2\r\n";
@@ -123,7 +123,7 @@ TEST_F(StackFileTest, TablesMayBeWrittenInAnyOfTomlsWays) {
   const Stack spread = readStackFile(scratch / "s.toml");
   writeStackFile(spread, scratch / "s.toml");
   EXPECT_EQ(readText(scratch / "s.toml"),
-            "version = 1\n[[layer]]\nconstant = 1\n# east\nplace = { x = 1, y = 2, width = 3 }\n"
+            "version = 2\n[[layer]]\nconstant = 1\n# east\nplace = { x = 1, y = 2, width = 3 }\n"
             "# steep\nmask = { slope = [1, 2] }\n");
   writeText(scratch / "s.toml", "layer = [{ constant = 1, place = { x = 1, y = 2, width = 3 }, mask.slope = [1, 2] }]");
   writeStackFile(readStackFile(scratch / "s.toml"), scratch / "s.toml");

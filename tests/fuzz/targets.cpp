@@ -86,7 +86,7 @@ void readStack(const fs::path& path) {
 void readWords(std::string_view text, const fs::path& folder) {
   const auto tryEach = [&](const auto&... parsers) { (attempt([&] { parsers(text); }), ...); };
   tryEach(parseShare, parsePositive, parseHeight, parseSection, parseCellSize, parseBounds, parseSize, parseRange,
-          parseDirection, parseCell, parseBytes, metresIn, printable, wordsIn, tileNameOf, stemOf, hasEnded);
+          parseDirection, parseCell, parseBytes, unitNamed, printable, wordsIn, tileNameOf, stemOf, hasEnded);
   const std::string_view first = text.substr(0, text.size() / 2);
   const std::string_view second = text.substr(first.size());
   if (naturallyBefore(first, second) && naturallyBefore(second, first)) throw std::logic_error("each is the earlier");

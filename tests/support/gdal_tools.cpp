@@ -63,4 +63,10 @@ std::vector<float> GdalTest::build(const std::string& arguments) const {
   return heightsByGdal("out.tif");
 }
 
+std::string GdalTest::refusalOf(const std::string& arguments, int status) const {
+  const Outcome outcome = heightstack(arguments);
+  EXPECT_EQ(outcome.status, status) << arguments << ": " << outcome.err;
+  return outcome.err;
+}
+
 }  // namespace heightstack::test

@@ -37,6 +37,8 @@ class GdalTest : public testing::Test {
   nlohmann::json infoByGdal(const std::string& name) const;
   /// Builds `out.tif`, and gives its heights as GDAL reads them.
   std::vector<float> build(const std::string& arguments) const;
+  /// Runs the program, which must fail with this status, and gives its message.
+  std::string refusalOf(const std::string& arguments, int status = 1) const;
 
   Scratch scratch;
 };

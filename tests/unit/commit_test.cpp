@@ -45,7 +45,8 @@ TEST_F(CommitTest, ARasterThatCannotBeMovedLeavesTheOldSidecarInPlace) {
     OutputFile raster(path);
     RasterCommit commit;
     add(commit, raster, 2);
-    remove(std::ranges::find(commit.moves(), &raster, &Commit::Move::file)->from);
+    const std::vector<Commit::Move> moves = commit.moves();
+    remove(std::ranges::find(moves, &raster, &Commit::Move::file)->from);
     EXPECT_THAT(failureOf([&] { commit.run(); }), testing::HasSubstr("t.r16: cannot be replaced"));
   }
   EXPECT_EQ(readText(sidecarPathOf(path)), sidecar);

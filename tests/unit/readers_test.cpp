@@ -108,7 +108,7 @@ TEST_F(ReadersTest, ReadsExrInTilesOfHalves) {
   const Image image = Image::rough({150, 601}, 8, 1);
   std::vector<Imf::Rgba> pixels;
   pixels.reserve(image.samples.size());
-  for (const float grey : image.channel(0)) pixels.emplace_back(grey, grey, grey, 0.5f);
+  for (const float grey : image.channel(0)) pixels.emplace_back(grey / 2, grey / 2, grey / 2, 0.5f);
   const fs::path path = scratch / "t.exr";
   {
     Imf::TiledRgbaOutputFile file(path.c_str(), 150, 601, 64, 48, Imf::ONE_LEVEL);

@@ -33,6 +33,40 @@ class EditorTest : public WindowDriver {
   static Cell beside(Cell point, int right, int down) { return {point.column + right, point.row + down}; }
 };
 
+TEST_P(EditorTest, TheLayerCountChangesOnlyWhatIsShownUnlessTheStackHasALimit) {
+  open("hills");
+  click("layer count", 0.38);
+  EXPECT_EQ(summit(), 512);
+  EXPECT_FALSE(window->workspace().document().isModified());
+  EXPECT_EQ(window->workspace().stackToSave().layerLimit, std::nullopt);
+
+  Stack limited = window->workspace().stackToSave();
+  limited.layerLimit = 2;
+  writeStackFile(limited, scratch / "limited.toml");
+  window.reset();
+  open("limited.toml");
+  click("layer count", 0.38);
+  EXPECT_EQ(window->workspace().stackToSave().layerLimit, 1);
+}
+
+TEST_P(EditorTest, AsksHowASecondSurfaceCombinesAndWhatGreysMean) {
+  for (const auto& [name, metres] : {std::pair("surveys/1.r32", 300.0f), {"surveys/2.r32", 310.0f}}) {
+    writeRaw(scratch / name, std::vector(64, metres));
+    writeText(scratch / (name + std::string(".json")), R"({"transform": [5000, 10, 0, 9000, 0, -10]})");
+  }
+  writePngFile(scratch / "surveys/3.png", Image::of({8, 8}, 8, [](int, int) { return 255; }));
+  open("surveys");
+  settle();
+  click("Use this range");
+  EXPECT_EQ(stack().layers[2].range, defaultRange);
+  settle();
+  click("Max");
+  EXPECT_EQ(summit(), 512);
+  EXPECT_EQ(stack().layers[1].blend, Blend::max);
+  click("visible 2");
+  EXPECT_EQ(summit(), 310) << "no question is left in the way";
+}
+
 TEST_P(EditorTest, ExportsInTheBackgroundAndSavesTheOutputsWithTheirRangePinned) {
   open("hills");
   xdotool("key ctrl+s");

@@ -38,10 +38,11 @@ void describeHeights(const OGRSpatialReference& reference, Crs& crs) {
 
   OGRSpatialReference vertical;
   vertical.SetRoot(node->Clone());
-  if (crs.verticalUnit != 1) {
+  // Results are heights in metres, whatever the file holds.
+  if (crs.verticalUnit != 1 || crs.countsDepth) {
     const std::unique_ptr<OGR_SRSNode> metric(node->Clone());
     metric->GetChild(0)->SetValue((crs.verticalDatum + " height").c_str());
-    for (const char* outdated : {"AUTHORITY", "UNIT"}) metric->DestroyChild(metric->FindChild(outdated));
+    for (const char* outdated : {"AUTHORITY", "UNIT", "AXIS"}) metric->DestroyChild(metric->FindChild(outdated));
     auto unit = std::make_unique<OGR_SRSNode>();
     const char* metre = R"(UNIT["metre",1,AUTHORITY["EPSG","9001"]])";
     unit->importFromWkt(&metre);
@@ -128,7 +129,8 @@ Crs crsFrom(const std::string& text) {
   Crs crs = crsOf(reference);
   for (int i = 0; i < lines.size(); ++i) {
     const CPLString line = CPLString(lines[i]).tolower();
-    if (line.starts_with("zunits") && line.find("feet") != std::string::npos) crs.verticalUnit = metresInFoot;
+    if (const std::size_t start = line.find_first_not_of(" \t", 6); line.starts_with("zunits") && start < line.size())
+      crs.verticalUnit = metresIn(line.substr(start)).value_or(0);
   }
   return crs;
 }

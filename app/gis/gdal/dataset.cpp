@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
@@ -14,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view namesOfHeights[] = {"z",   "elevation", "elev",       "height", "altitude",
-                                               "dem", "topo",      "topography", "band1"};
+constexpr std::string_view namesOfHeights[] = {"z",    "elevation",  "elev",  "height", "altitude",  "dem",
+                                               "topo", "topography", "band1", "depth",  "bathymetry"};
 
 /// Others may be hidden deeper than this looks. None is opened; this only says why.
 void refuseNetworkNames(const fs::path& path) {
@@ -36,11 +37,38 @@ GDALDatasetUniquePtr openNamed(const fs::path& path, const std::string& name) {
   const Failures failures;
   GDALDatasetUniquePtr dataset(
       GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR | GDAL_OF_INTERNAL));
-  if (!dataset) failures.check(path, false);
-  return dataset;
+  if (dataset) return dataset;
+  const auto* driver = GDALDriver::FromHandle(GDALIdentifyDriver(name.c_str(), nullptr));
+  const std::string_view format = driver ? driver->GetDescription() : "";
+  if (format == "XYZ") {
+    throw NotAHeightmap(path,
+                        "its points are no regular grid in the order of its rows; sort them, or grid them as "
+                        "gdal_grid can (GDAL: " +
+                            failures.first() + ")");
+  }
+  if (format == "GPKG" && GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR | GDAL_OF_INTERNAL)))
+    throw NotAHeightmap(path, "it holds vectors, and no raster");
+  if (isArchiveName(path) && (format.empty() || format == "netCDF"))
+    throw NotAHeightmap(path, "what it holds cannot be read while it is packed; unpack it");
+  if (format.empty() && hasExtensionAmong(path, ".rst .map .h5 .hdf .xyz .mem"))
+    throw NotAHeightmap(path, "it is no raster in any format that GDAL reads");
+  throw FileError(path,
+                  "GDAL cannot read it: it is in a form that GDAL lacks, or is damaged or truncated, or a file that it "
+                  "needs is missing (GDAL: " +
+                      failures.first() + ")");
 }
 
-GDALDatasetUniquePtr openFile(const fs::path& path) {
+/// The name under which GDAL finds an archive's files, or a gzipped file's contents.
+std::string rootOf(const fs::path& archive) {
+  const std::string path = absolute(archive).string();
+  if (hasExtensionAmong(archive, ".zip")) return "/vsizip/" + path;
+  return (hasExtensionAmong(archive, ".tar .tar.gz .tgz") ? "/vsitar/" : "/vsigzip/") + path;
+}
+
+bool holdsOneFile(const fs::path& archive) { return rootOf(archive).starts_with("/vsigzip/"); }
+
+GDALDatasetUniquePtr openFile(const fs::path& path, const std::string& member = "") {
+  if (!member.empty()) return openNamed(path, rootOf(path) + (holdsOneFile(path) ? "" : "/" + member));
   if (extensionOf(path) == ".vrt") refuseNetworkNames(path);
   // An absolute path cannot be mistaken for one of GDAL's prefixes.
   return openNamed(path, absolute(path).string());
@@ -52,8 +80,10 @@ std::map<std::string, std::string> variablesOf(GDALDataset& dataset) {
   CSLConstList items = dataset.GetMetadata("SUBDATASETS");
   for (int i = 1; const char* name = CSLFetchNameValue(items, fmt::format("SUBDATASET_{}_NAME", i).c_str()); ++i) {
     const std::string whole = name;
-    const std::string variable = whole.substr(whole.rfind(':') + 1);
-    if (!variable.ends_with("_bnds") && !variable.ends_with("_bounds")) variables[variable] = whole;
+    const std::string variable = whole.substr(whole.find_last_of(":/") + 1);
+    if (variable.ends_with("_bnds") || variable.ends_with("_bounds")) continue;
+    // Variables of one name in several groups are told apart by their paths.
+    variables[variables.contains(variable) ? whole.substr(whole.rfind(':') + 1) : variable] = whole;
   }
   return variables;
 }
@@ -75,27 +105,72 @@ void Failures::check(const fs::path& path, bool succeeded) const {
                             (first_.empty() ? "" : " (GDAL: " + first_ + ")"));
 }
 
-GDALDatasetUniquePtr openDataset(const fs::path& path, const std::string& variable) {
-  GDALDatasetUniquePtr dataset = openFile(path);
+VsiFile openVsiFile(const char* name) { return {VSIFOpenL(name, "rb"), VSIFCloseL}; }
+
+std::string headOf(const char* name, std::size_t bytes) {
+  std::string head(bytes, '\0');
+  const VsiFile file = openVsiFile(name);
+  head.resize(file ? VSIFReadL(head.data(), 1, bytes, file.get()) : 0);
+  return head;
+}
+
+bool identifies(const fs::path& path) {
+  return GDALIdentifyDriver(absolute(path).string().c_str(), nullptr) != nullptr;
+}
+
+std::vector<std::string> membersOf(const fs::path& archive) {
+  if (holdsOneFile(archive)) return {archive.stem().string()};
+  const CPLStringList names(VSIReadDirRecursive(rootOf(archive).c_str()));
+  if (names.empty()) throw FileError(archive, "the archive is empty, damaged or truncated; download it again");
+  return {names.List(), names.List() + names.size()};
+}
+
+std::mutex& rawBandMutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+bool hasRawBands(const fs::path& vrt) {
+  std::vector<fs::path> files{vrt};
+  std::set<fs::path> seen;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (std::error_code absent; !is_regular_file(files[i], absent) || !seen.insert(canonical(files[i])).second)
+      continue;
+    InputFile file(files[i]);
+    if (file.head(1024).find("<VRTDataset") == std::string::npos) continue;
+    if (lowerCase(file.head(file.size())).find("vrtrawrasterband") != std::string::npos) return true;
+    std::ranges::copy_if(sourcesOf(files[i]), std::back_inserter(files),
+                         [](const fs::path& source) { return !hasExtensionAmong(source, ".tif .tiff"); });
+  }
+  return false;
+}
+
+GDALDatasetUniquePtr openDataset(const RasterAddress& address) {
+  const auto& [path, member, variable, band] = address;
+  GDALDatasetUniquePtr dataset = openFile(path, member);
   if (dataset->GetRasterCount() > 0) return dataset;
 
   const std::map<std::string, std::string> variables = variablesOf(*dataset);
-  if (variables.empty()) throw FileError(path, "it holds no raster");
+  if (variables.empty()) throw NotAHeightmap(path, "it holds no raster");
   std::vector<std::string> names;
   std::vector<std::string> fitting;
   for (const auto& [name, whole] : variables) {
     names.push_back(name);
     const bool fits = variable.empty()
                           ? variables.size() == 1 || std::ranges::count(namesOfHeights, lowerCase(name)) > 0
-                          : name == variable;
+                          : name == variable || whole.ends_with(":" + variable);
     if (fits) fitting.push_back(whole);
   }
+  // A file with heights and depths is read by its heights.
+  if (fitting.size() > 1)
+    std::erase_if(fitting, [](const std::string& whole) { return lowerCase(whole).ends_with("depth"); });
   if (fitting.size() != 1)
     throw FileError(path, fmt::format("it holds the variables {}; choose one with --variable", fmt::join(names, ", ")));
   return openNamed(path, fitting.front());
 }
 
 std::vector<fs::path> sourcesOf(const fs::path& vrt) {
+  const std::scoped_lock lock(rawBandMutex());
   const CPLStringList names(openFile(vrt)->GetFileList());
   std::vector<fs::path> sources;
   for (int i = 1; i < names.size(); ++i) sources.emplace_back(names[i]);

@@ -1,5 +1,6 @@
 #include <gdal.h>
 
+#include "app/gis/gdal/aux_metadata.hpp"
 #include "app/gis/gdal/crs.hpp"
 #include "app/gis/gdal/dataset.hpp"
 #include "app/gis/gdal/geo_keys.hpp"
@@ -16,9 +17,10 @@ class GdalGis final : public Gis {
   GdalGis() { gdal::start(); }
 
   std::string version() const override { return GDALVersionInfo("RELEASE_NAME"); }
-  GisRaster open(const fs::path& path, const std::string& variable, int band) const override {
-    return gdal::openRaster(path, variable, band);
-  }
+  bool identifies(const fs::path& path) const override { return gdal::identifies(path); }
+  GisRaster open(const RasterAddress& address) const override { return gdal::openRaster(address); }
+  std::vector<std::string> membersOf(const fs::path& archive) const override { return gdal::membersOf(archive); }
+  AuxMetadata readAuxMetadata(const fs::path& auxXml) const override { return gdal::readAuxMetadata(auxXml); }
   std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }
   bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }

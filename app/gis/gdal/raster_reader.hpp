@@ -4,6 +4,6 @@
 
 namespace heightstack::gdal {
 
-GisRaster openRaster(const std::filesystem::path& path, const std::string& variable, int band);
+GisRaster openRaster(const RasterAddress& address);
 
 }  // namespace heightstack::gdal

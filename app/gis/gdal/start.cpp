@@ -2,7 +2,6 @@
 
 #include <cpl_http.h>
 #include <cpl_vsi_virtual.h>
-#include <gdal_frmts.h>
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
@@ -12,21 +11,31 @@
 #include <string_view>
 #include <vector>
 
-// A build of GDAL may lack it.
-#pragma weak GDALRegister_netCDF
+#include "app/support/text.hpp"
 
 namespace heightstack::gdal {
 namespace {
 
-constexpr std::string_view localFileSystems[] = {"/vsigzip/", "/vsimem/", "/vsisubfile/", "/vsizip/"};
+constexpr std::string_view localFileSystems[] = {"/vsigzip/", "/vsimem/", "/vsisubfile/", "/vsitar/", "/vsizip/"};
 
-/// Those that go by a header beside the file come last, as in GDAL's own order.
-void registerHeightmapDrivers() {
-  for (void (*add)() :
-       {GDALRegister_VRT, GDALRegister_GTiff, GDALRegister_HFA, GDALRegister_AAIGrid, GDALRegister_DTED,
-        GDALRegister_PNG, GDALRegister_MEM, GDALRegister_netCDF, GDALRegister_GSAG, GDALRegister_GSBG,
-        GDALRegister_GS7BG, GDALRegister_USGSDEM, GDALRegister_SRTMHGT, GDALRegister_ENVI, GDALRegister_EHdr}) {
-    if (add != nullptr) add();
+/// The formats of local files that can hold elevations or a picture. Drivers for services and databases stay out.
+constexpr std::string_view localDrivers =
+    "AAIGrid ACE2 AIG ARG BAG BLX BMP BT BYN DTED EHdr ELAS ENVI ERS FITS GIF GPKG GRASSASCIIGrid GRIB GS7BG GSAG GSBG "
+    "GSC GTX GTiff GXF GenBin HDF4 HDF4Image HDF5 HDF5Image HF2 HFA ILWIS ISCE ISG ISIS2 ISIS3 JDEM JP2OpenJPEG JPEG "
+    "JPEGXL KEA KRO LAN LCP Leveller MEM MFF MRF NGSGEOID NITF NSIDCbin NWT_GRD PAux PCIDSK PCRaster PDS PDS4 PNG PNM "
+    "PRF RMF ROI_PAC RRASTER RST S102 SAGA SDTS SIGDEM SNODAS SRTMHGT Terragen USGSDEM VICAR VRT WEBP XYZ ZMap netCDF";
+
+void registerLocalDrivers() {
+  CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
+  CPLSetConfigOption("GDAL_PYTHON_DRIVER_PATH", "disable");
+  GDALAllRegister();
+  const std::vector<std::string_view> wanted = wordsIn(localDrivers);
+  GDALDriverManager& manager = *GetGDALDriverManager();
+  // They are kept, since deleting a driver unloads libraries that others share, and a leak checker would report them.
+  static auto* const dropped = new std::vector<GDALDriver*>;
+  for (int i = manager.GetDriverCount(); i-- > 0;) {
+    if (GDALDriver* driver = manager.GetDriver(i); std::ranges::count(wanted, driver->GetDescription()) == 0)
+      manager.DeregisterDriver(dropped->emplace_back(driver));
   }
 }
 
@@ -59,15 +68,16 @@ void refuseHttp() {
       nullptr);
 }
 
-/// The NetCDF library has an HTTP client of its own.
-void refuseRemoteNetCdf() {
-  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName("netCDF");
+/// The NetCDF and FITS libraries have HTTP clients of their own. `Slot` gives each driver its own saved function.
+template <int Slot>
+void refuseRemoteNamesIn(const char* name) {
+  GDALDriver* driver = GetGDALDriverManager()->GetDriverByName(name);
   if (driver == nullptr) return;
   static const auto open = driver->pfnOpen;
   driver->pfnOpen = [](GDALOpenInfo* info) -> GDALDataset* {
-    return std::string_view(info->pszFilename).find(":/", std::string_view("NETCDF:/").size()) == std::string_view::npos
-               ? open(info)
-               : nullptr;
+    const std::string_view file = info->pszFilename;
+    const std::size_t start = STARTS_WITH_CI(file.data(), "NETCDF:") ? std::string_view("NETCDF:/").size() : 0;
+    return file.find(":/", start) == std::string_view::npos ? open(info) : nullptr;
   };
 }
 
@@ -84,10 +94,15 @@ void start() {
   CPLSetConfigOption("GDAL_NUM_THREADS", "1");
   // Each block is wanted once.
   GDALSetCacheMax64(16 << 20);
-  registerHeightmapDrivers();
+  // Otherwise GDAL leaves a file of its own beside each large gzipped input.
+  CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
+  // Each thread has its own datasets, which must not share their sources.
+  CPLSetConfigOption("VRT_SHARED_SOURCE", "0");
+  registerLocalDrivers();
   emptyRemoteFileSystems();
   refuseHttp();
-  refuseRemoteNetCdf();
+  refuseRemoteNamesIn<0>("netCDF");
+  refuseRemoteNamesIn<1>("FITS");
   OSRSetPROJEnableNetwork(FALSE);
 }
 

@@ -60,4 +60,19 @@ std::vector<GisPiece> plainPiecesOf(GDALDataset& vrt, const std::filesystem::pat
   return pieces;
 }
 
+std::vector<std::filesystem::path> unscaledSourcesOf(GDALDataset& vrt) {
+  CSLConstList xml = vrt.GetMetadata("xml:VRT");
+  const std::string_view text = xml ? xml[0] : "";
+  for (const std::string_view tag :
+       {"<ScaleRatio", "<ScaleOffset", "<Exponent", "<LUT", "<PixelFunction", "RawRaster"}) {
+    if (text.find(tag) != std::string_view::npos) return {};
+  }
+  const CPLStringList names(vrt.GetFileList());
+  std::vector<std::filesystem::path> sources;
+  for (int i = 1; i < names.size(); ++i) {
+    if (!hasExtensionAmong(names[i], ".ovr .xml .msk")) sources.emplace_back(names[i]);
+  }
+  return sources;
+}
+
 }  // namespace heightstack::gdal

@@ -9,6 +9,7 @@
 
 #include "app/gis/gis.hpp"
 #include "app/io/formats/text_grid.hpp"
+#include "app/io/place_from_beside.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
@@ -21,18 +22,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view keys[] = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
                                      "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
 
-Crs crsBeside(const fs::path& grid) {
-  const fs::path path = projectionPathOf(grid);
-  if (!exists(path)) return {};
-  std::string text = InputFile(path).head(1 << 20);
-  text.erase(0, text.find_first_not_of("\xef\xbb\xbf \t\r\n"));
-  try {
-    return text.empty() ? Crs{} : gisFor(path, "read a CRS").crsFrom(text);
-  } catch (const std::invalid_argument& reason) {
-    throw FileError(path, std::string(reason.what()) + "; correct the file, or remove it");
-  }
-}
-
 class EsriAsciiReader final : public TextGridReader {
  public:
   explicit EsriAsciiReader(InputFile file) : TextGridReader(std::move(file)) {
@@ -43,7 +32,7 @@ class EsriAsciiReader final : public TextGridReader {
     if (width <= 0 || height <= 0) file_.fail("its cellsize must be above zero");
     const Point corner{edge("xll", width), edge("yll", height) + height * header_.size.height};
     header_.georeference = {Affine::northUp(corner, width, height), crsBeside(file_.path())};
-    header_.meaning.scale = static_cast<float>(settleUnit(header_, ""));
+    settleUnit(header_, "");
   }
 
  private:
@@ -76,7 +65,8 @@ class EsriAsciiWriter final : public RasterWriter {
     while (nodata_ >= header.lowest) nodata_ = 10 * nodata_ - 9;
     const Affine& transform = header.place.transform;
     const Point corner = transform({0, static_cast<double>(header.size.height)});
-    const bool square = std::abs(transform.cellWidth() / transform.cellHeight() - 1) < 1e-12;
+    // ArcGIS reads only square cells. Corners that were rounded leave them unequal by less than matters to any sample.
+    const bool square = std::abs(transform.cellWidth() / transform.cellHeight() - 1) * header.size.height < 0.01;
     const std::string cells = square ? fmt::format("cellsize {}", transform.cellWidth())
                                      : fmt::format("dx {}\ndy {}", transform.cellWidth(), transform.cellHeight());
     // With a decimal point in the nodata value, GDAL reads floats whatever the first rows hold.
@@ -119,12 +109,10 @@ bool isEsriAscii(std::string_view head) {
          text.find("ncols") != std::string::npos;
 }
 
-fs::path projectionPathOf(const fs::path& grid) {
-  const fs::path upper = fs::path(grid).replace_extension(".PRJ");
-  return exists(upper) ? upper : fs::path(grid).replace_extension(".prj");
+ReaderPointer openEsriAscii(Source source) {
+  const fs::path path = source.file.path();
+  return withAuxMetadata(std::make_unique<EsriAsciiReader>(std::move(source.file)), path);
 }
-
-ReaderPointer openEsriAscii(Source source) { return std::make_unique<EsriAsciiReader>(std::move(source.file)); }
 
 WriterPointer openEsriAsciiWriter(OutputFile& file, const OutputHeader& header) {
   return std::make_unique<EsriAsciiWriter>(file, header);

@@ -9,7 +9,4 @@ bool isEsriAscii(std::string_view head);
 ReaderPointer openEsriAscii(Source source);
 WriterPointer openEsriAsciiWriter(OutputFile& file, const OutputHeader& header);
 
-/// The one that exists, in either letter case, or else the one to write.
-std::filesystem::path projectionPathOf(const std::filesystem::path& grid);
-
 }  // namespace heightstack

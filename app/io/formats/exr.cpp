@@ -6,6 +6,7 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openexr.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -97,10 +98,15 @@ class ExrReader final : public BlockReader {
   }
 
   void describe(const Imf::Header& exr) {
-    window_ = exr.dataWindow();
+    window_ = exr.displayWindow();
     header_.format = "EXR";
-    header_.size = checkedSize(file_.path(), std::int64_t{window_.max.x} - window_.min.x + 1,
-                               std::int64_t{window_.max.y} - window_.min.y + 1);
+    const auto sizeOf = [&](const Imath::Box2i& box) {
+      return checkedSize(file_.path(), std::int64_t{box.max.x} - box.min.x + 1,
+                         std::int64_t{box.max.y} - box.min.y + 1);
+    };
+    header_.size = sizeOf(window_);
+    data_ = exr.dataWindow();
+    dataWidth_ = sizeOf(data_).width;
     header_.type = SampleType::f32;
     header_.kind = RasterKind::floats;
     chooseChannels(exr.channels());
@@ -113,7 +119,8 @@ class ExrReader final : public BlockReader {
       pieceRows_ = static_cast<int>(std::clamp<unsigned>(exr.tileDescription().ySize, 1, header_.size.height));
     header_.blockRows = roundUp(256, pieceRows_);
     const int decoders = std::min(tbb::this_task_arena::max_concurrency(), header_.blockRows / pieceRows_);
-    header_.workingBytes = header_.rowBytes() * decoders * 2 * pieceRows_;
+    header_.workingBytes = std::max<std::size_t>(dataWidth_, header_.size.width) * sizeof(float) * channels_.size() *
+                           decoders * 3 * pieceRows_;
   }
 
   /// By the last part of their names, since renderers put a layer's name before it.
@@ -139,28 +146,52 @@ class ExrReader final : public BlockReader {
       channels_.resize(1);
     }
     header_.hasAlpha = !alpha.empty();
+    // Colour is stored multiplied by alpha, and data such as Z is not.
+    header_.isPremultiplied = header_.hasColour || channels_[0] == find("y") || channels_[0] == find("r");
     if (header_.hasAlpha) channels_.push_back(alpha);
   }
 
   void readBlocks(int firstRow, Planes planes) override {
+    tbb::parallel_for(0, planes[0].size.height, pieceRows_, [&](int top) {
+      const std::vector<Rows> piece = bandOf(planes, top, std::min(pieceRows_, planes[0].size.height - top));
+      const int y = window_.min.y + firstRow + top;
+      data_ == window_ ? decode(y, piece) : decodeCropped(y, piece);
+    });
+  }
+
+  /// Fills planes that are as wide as the data window, from its row `y` on.
+  void decode(int y, Planes planes) {
     Imf::FrameBuffer frame;
-    const Imath::V2i origin(window_.min.x, window_.min.y + firstRow);
     const Size size = planes[0].size;
     for (std::size_t i = 0; i < planes.size(); ++i) {
-      frame.insert(channels_[i], Imf::Slice::Make(Imf::FLOAT, planes[i].data, origin, size.width, size.height,
-                                                  sizeof(float), planes[i].pitch));
+      frame.insert(channels_[i], Imf::Slice::Make(Imf::FLOAT, planes[i].data, Imath::V2i(data_.min.x, y), size.width,
+                                                  size.height, sizeof(float), planes[i].pitch));
     }
-    tbb::parallel_for(0, size.height, pieceRows_, [&](int top) {
-      withImage([&](Imf::InputFile& image) {
-        image.setFrameBuffer(frame);
-        image.readPixels(origin.y + top, origin.y + std::min(top + pieceRows_, size.height) - 1);
-      });
+    withImage([&](Imf::InputFile& image) {
+      image.setFrameBuffer(frame);
+      image.readPixels(y, y + size.height - 1);
     });
+  }
+
+  /// The display window is the picture. Data outside it is dropped, and where it has no data it has voids.
+  void decodeCropped(int y, Planes planes) {
+    fillWithVoids(planes);
+    const Rect shown{window_.min.x, y, window_.max.x + 1, y + planes[0].size.height};
+    const Rect held = shown.within({data_.min.x, data_.min.y, data_.max.x + 1, data_.max.y + 1});
+    if (held.empty()) return;
+    RasterHeader stored = header_;
+    stored.size.width = dataWidth_;
+    const PlaneBuffer buffer(stored, held.size().height);
+    const std::vector<Rows> rows = buffer.band(0, held.size().height);
+    decode(held.top, rows);
+    copyPlanes(partOf(rows, held.moved(-data_.min.x, -held.top)), partOf(planes, held.countedIn(shown)));
   }
 
   InputFile file_;
   Pool<std::unique_ptr<ExrDecoder>> decoders_;
-  Imath::Box2i window_;
+  Imath::Box2i window_;  ///< The display window.
+  Imath::Box2i data_;
+  int dataWidth_ = 0;
   std::vector<std::string> channels_;
   int pieceRows_ = 0;
 };

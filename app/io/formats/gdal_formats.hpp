@@ -12,8 +12,17 @@ inline bool isErdas(std::string_view head) { return head.starts_with("EHFA_HEADE
 inline bool isBinarySurfer(std::string_view head) { return head.starts_with("DSBB") || head.starts_with("DSRB"); }
 inline bool isVrt(std::string_view head) { return head.find("<VRTDataset") != std::string_view::npos; }
 inline bool isNetCdf(std::string_view head) {
-  return head.starts_with("CDF\x01") || head.starts_with("CDF\x02") || head.starts_with("\x89HDF\r\n\x1a\n");
+  return head.starts_with("CDF\x01") || head.starts_with("CDF\x02") || head.starts_with("CDF\x05") ||
+         head.starts_with("\x89HDF\r\n\x1a\n");
 }
+
+inline bool isWebP(std::string_view head) { return head.starts_with("RIFF") && head.find("WEBPVP8") == 8; }
+inline bool isJpeg2000(std::string_view head) { return head.find("jP  \r\n\x87\n") == 4; }
+
+/// False also in a build without GDAL.
+bool gdalIdentifies(const std::filesystem::path& path);
+/// Whether an Esri or ENVI header lies beside a file of bare samples.
+bool hasHeaderBeside(const std::filesystem::path& path);
 
 ReaderPointer openWithGdal(Source source);
 

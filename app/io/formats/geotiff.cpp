@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 struct Explanation {
   Crs crs;
-  std::string unit;
+  HeightUnit unit;
   std::vector<std::string> assumptions;
   double scale = 1;
   double offset = 0;
@@ -38,11 +38,13 @@ Explanations& explanations() {
 
 bool hasMaskDirectory(const TiffHandle& tiff) {
   // Overviews halve the size, and each may have a mask.
-  for (int count = 0; TIFFLastDirectory(tiff.get()) == 0; ++count) {
-    if (count > 64 || TIFFReadDirectory(tiff.get()) == 0) return true;
-    if ((tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0) return true;
+  bool hasMask = false;
+  for (int count = 0; !hasMask && TIFFLastDirectory(tiff.get()) == 0; ++count) {
+    hasMask = count > 64 || TIFFReadDirectory(tiff.get()) == 0 ||
+              (tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
   }
-  return false;
+  if (TIFFCurrentDirectory(tiff.get()) != 0) TIFFSetDirectory(tiff.get(), 0);
+  return hasMask;
 }
 
 /// GDAL writes one item of its metadata to a line. Those with no role and no domain are for people.
@@ -64,15 +66,14 @@ bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
   const auto hasTag = [&](GeoTag tag) { return tiff.hasTag(static_cast<std::uint32_t>(tag)); };
   using enum GeoTag;
   return std::ranges::any_of(std::array{pixelScale, tiePoint, matrix, metadata, nodata}, hasTag) ||
-         isThere(gdalNotesOf(path)) || hasWorldFile(path, true);
+         isThere(gdalNotesOf(path)) || worldFileOf(path) || isThere(path.string() + ".msk") || hasMaskDirectory(tiff);
 }
 
 std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::path& path) {
   const auto scale = tiff.list<std::vector<double>>(GeoTag::pixelScale);
   const auto tie = tiff.list<std::vector<double>>(GeoTag::tiePoint);
   if (scale.size() != 3 || tie.size() != 6 || !(scale[0] > 0 && scale[1] > 0) ||
-      tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 ||
-      tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_MINISBLACK) {
+      tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL) != 1 || tiff.photometric() != PHOTOMETRIC_MINISBLACK) {
     return std::nullopt;
   }
   for (const fs::path& beside : {gdalNotesOf(path), fs::path(path.string() + ".msk"), fs::path(path.string() + ".aux"),

@@ -9,13 +9,12 @@
 
 namespace heightstack {
 
-/// Whether a file has such tags, or files beside it that stand for them.
+/// Whether a file has such tags, files beside it that stand for them, or a mask.
 bool hasMoreToSay(const TiffHandle& tiff, const std::filesystem::path& path);
 
 /// The tags of a GeoTIFF of one band that is north up, and has no mask and nothing beside it.
 class PlainGeoTags {
  public:
-  /// It leaves the handle at any directory.
   static std::optional<PlainGeoTags> of(const TiffHandle& tiff, const std::filesystem::path& path);
 
   /// Completes a file's own header and storage, if its system goes by its code or GDAL has explained one like it.

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "app/gis/gis.hpp"
 #include "app/io/formats/text_grid.hpp"
+#include "app/io/place_from_beside.hpp"
 
 namespace heightstack {
 namespace {
@@ -19,12 +19,6 @@ class SurferTextReader final : public TextGridReader {
     describe("Surfer", columns, rows);
     const Point cell{(east - west) / (columns - 1), (north - south) / (rows - 1)};
     header_.georeference = Georeference{{{west - cell.x / 2, cell.x, 0, south - cell.y / 2, 0, cell.y}}};
-
-    if (!exists(gdalNotesOf(file_.path()))) return;
-    const GisRaster noted = gisFor(file_.path(), "read its .aux.xml").open(file_.path(), "", 1);
-    header_.georeference->crs = noted.reader->header().place().crs;
-    header_.meaning = noted.reader->header().meaning;
-    header_.unit = noted.reader->header().unit;
   }
 };
 
@@ -36,6 +30,9 @@ bool isSurferText(std::string_view head) {
                                          "DSAA");
 }
 
-ReaderPointer openSurferText(Source source) { return std::make_unique<SurferTextReader>(std::move(source.file)); }
+ReaderPointer openSurferText(Source source) {
+  const std::filesystem::path path = source.file.path();
+  return withAuxMetadata(std::make_unique<SurferTextReader>(std::move(source.file)), path);
+}
 
 }  // namespace heightstack

@@ -46,6 +46,13 @@ class TiffHandle {
     return value;
   }
 
+  /// A file that leaves the tag out has black at zero, as GDAL reads it.
+  int photometric() const {
+    std::uint16_t value = PHOTOMETRIC_MINISBLACK;
+    TIFFGetField(get(), TIFFTAG_PHOTOMETRIC, &value);
+    return value;
+  }
+
   bool hasTag(std::uint32_t tag) const;
   /// As text, or a vector of 16-bit numbers or doubles. It is empty if the tag is missing, or of another type.
   template <class Values>

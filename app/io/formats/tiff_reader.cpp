@@ -25,7 +25,7 @@ struct Blocks {
       : tiled(TIFFIsTiled(tiff.get()) != 0),
         samplesPerPixel(tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
         separate(tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
-        photometric(tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC)),
+        photometric(tiff.photometric()),
         width(tiff.field<std::uint32_t>(tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_IMAGEWIDTH)),
         height(tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
                      : std::min(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP),
@@ -69,12 +69,13 @@ RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const f
   std::uint16_t extraCount = 0;
   const std::uint16_t* extras = nullptr;
   TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extraCount, &extras);
-  return {
-      .format = "TIFF",
-      .size = checkedSize(path, tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                          tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
-      .hasColour = blocks.photometric == PHOTOMETRIC_RGB && blocks.samplesPerPixel >= 3,
-      .hasAlpha = extraCount > 0 && blocks.samplesPerPixel > 1 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED};
+  return {.format = "TIFF",
+          .size = checkedSize(path, tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                              tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
+          .hasColour = blocks.photometric == PHOTOMETRIC_RGB && blocks.samplesPerPixel >= 3,
+          .hasAlpha = extraCount > 0 && blocks.samplesPerPixel > 1 && extras[extraCount - 1] != EXTRASAMPLE_UNSPECIFIED,
+          .isPremultiplied = extraCount > 0 && extras[extraCount - 1] == EXTRASAMPLE_ASSOCALPHA,
+          .alphaMayBeNarrower = true};
 }
 
 /// A thread's buffers, which serve every file, since thousands may be open.
@@ -257,9 +258,13 @@ ReaderPointer openTiff(Source source) {
   if (isBare) {
     storage.describeIn(header);
   } else if (!tags || !tags->describe(header, storage)) {
-    GisRaster raster = gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open(path, "", source.hints.band);
+    GisRaster raster =
+        gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open({.path = path, .band = source.hints.band});
     if (!type || raster.hasMask || raster.reader->header().size != header.size) return std::move(raster.reader);
+    // GDAL long marked the alpha of its GeoTIFFs as premultiplied, and never multiplied by it.
+    const bool isPremultiplied = header.isPremultiplied && !raster.reader->header().georeference;
     header = raster.reader->header();
+    header.isPremultiplied = isPremultiplied;
     storage = {storage.type, raster.storage.nodata, raster.storage.scale, raster.storage.offset};
     if (tags) tags->learn(header, storage);
   }

@@ -1,0 +1,12 @@
+// Brings a stack that was read from a file of an older version up to the current one.
+#pragma once
+
+#include "app/stack/stack.hpp"
+
+namespace heightstack {
+
+/// It states, as settings, whatever a layer would otherwise lose to the newer rules. It reads the headers of the few
+/// files that this depends on. A stack of the current version is left alone.
+void migrate(Stack& stack);
+
+}  // namespace heightstack

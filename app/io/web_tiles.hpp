@@ -1,0 +1,30 @@
+// Tiles of web maps, which state their place on the Web Mercator grid only by their names.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "app/raster/georeference.hpp"
+
+namespace heightstack {
+
+struct WebTile {
+  int zoom = 0;
+  int x = 0;
+  int y = 0;                   ///< Counted southward.
+  std::filesystem::path root;  ///< The folder that holds the whole set.
+  std::string prefix;          ///< What precedes the numbers in its name.
+};
+
+/// Recognises `Z/X/Y.EXT`, `Z-X-Y.EXT` and `Z_X_Y.EXT`. Text may precede the numbers only where colours are known to
+/// encode heights, since many other names end in a date or a version.
+std::optional<WebTile> webTileNamed(const std::filesystem::path& file, bool isEncoded);
+
+/// Unset unless a picture of this size can be a tile: square, 256 to 1024 pixels a side, with any border of up to 2.
+/// Throws FileError in a build without PROJ.
+std::optional<Georeference> placeOf(const WebTile& tile, Size size);
+
+/// Whether a folder or a file's stem is a number as such names have them.
+bool isTileNumber(std::string_view name);
+
+}  // namespace heightstack

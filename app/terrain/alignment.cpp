@@ -1,0 +1,68 @@
+#include "app/terrain/alignment.hpp"
+
+#include <cmath>
+
+#include "app/raster/median.hpp"
+
+namespace heightstack {
+namespace {
+
+struct Spread {
+  double median;
+  double scatter;  ///< The normalised median absolute deviation, which is the standard deviation of normal errors.
+};
+
+std::optional<Spread> spreadOf(const Sheet& differences) {
+  const std::optional<double> median = medianOf(differences);
+  if (!median) return std::nullopt;
+  forEachBand(differences.cells(), differences.bandRows(), [&](Rect band) {
+    const Piece piece = differences.read(band);
+    for (int y = 0; y < band.size().height; ++y) {
+      for (float& value : std::span(piece.rows.row<float>(y), band.size().width))
+        value = std::abs(value - static_cast<float>(*median));
+    }
+    differences.write(band, piece.rows);
+  });
+  return Spread{*median, 1.4826 * medianOf(differences).value_or(0)};
+}
+
+}  // namespace
+
+LayerRecipe StackedLayer::gauge(Stable side) const {
+  LayerRecipe gauge{.heights = recipe.heights,
+                    .noise = recipe.noise,
+                    .scale = recipe.scale,
+                    .offset = recipe.offset - alignsAt.value_or(0),
+                    .blend = Blend::difference,
+                    .place = recipe.place,
+                    .coverage = recipe.coverage};
+  if (gauge.coverage) gauge.coverage->meaning.scale = wholeCoverage;
+  if (side == Stable::all) return gauge;
+  gauge.mask = recipe.mask;
+  gauge.heightMask = recipe.heightMask;
+  gauge.slopeMask = recipe.slopeMask;
+  gauge.falloff = recipe.falloff;
+  gauge.invertsMasks = recipe.invertsMasks != (side == Stable::outside);
+  gauge.clipsToMasks = true;
+  return gauge;
+}
+
+bool StackedLayer::alignsLike(const StackedLayer& other) const {
+  const Stable side = stable.value_or(Stable::inside);
+  return alignsAt && other.alignsAt && stable == other.stable && gauge(side) == other.gauge(side);
+}
+
+Alignment measureAlignment(std::optional<Stable> stable, const std::function<Sheet(Stable)>& build) {
+  Alignment alignment{medianOf(build(stable.value_or(Stable::all)))};
+  if (stable) return alignment;
+  const std::optional<Spread> inside = spreadOf(build(Stable::inside));
+  const std::optional<Spread> outside = spreadOf(build(Stable::outside));
+  // Floats of a few thousand metres are rounded by this much, even where two surveys agree exactly.
+  constexpr double rounding = 1e-3;
+  if (inside && outside &&
+      std::abs(inside->median - outside->median) > (inside->scatter + outside->scatter) / 2 + rounding)
+    alignment.disagreement = {inside->median, outside->median};
+  return alignment;
+}
+
+}  // namespace heightstack
