@@ -34,7 +34,7 @@ struct TerrainJob {
   Layout layout = Layout::table;
   const std::byte* array = nullptr;  ///< The start of the array layout.
   const Layer* layers = nullptr;     ///< The run of layers to apply, bottom first.
-  const Rect* reaches = nullptr;     ///< For each of them, the cells that it can change.
+  const Rect* bounds = nullptr;      ///< For each of them, the cells that it can change.
   int layerCount = 0;
   Scope scope = Scope::any;  ///< Wide enough for all of them.
 

@@ -275,7 +275,7 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
   return layer;
 }
 
-Rect LayerDescriber::reachOf(const LayerRecipe& recipe, bool isBase) const {
+Rect LayerDescriber::boundsOf(const LayerRecipe& recipe, bool isBase) const {
   const Size size = grid_.size;
   const auto around = [&](double left, double top, double right, double bottom) {
     return Rect{cellNear(std::floor(left), size.width), cellNear(std::floor(top), size.height),

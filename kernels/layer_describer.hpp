@@ -21,7 +21,7 @@ class LayerDescriber {
   /// Everything but what depends on the layers above it.
   Layer describe(const LayerRecipe& recipe, bool isBase);
   /// The cells that the layer can change.
-  Rect reachOf(const LayerRecipe& recipe, bool isBase) const;
+  Rect boundsOf(const LayerRecipe& recipe, bool isBase) const;
 
  private:
   struct TapBuffers {

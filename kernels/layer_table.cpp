@@ -51,13 +51,13 @@ void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipe
   const int count = static_cast<int>(recipes.size());
   resizeWithin(recipes_, first, end, count);
   resizeWithin(layers_, first, end, count);
-  resizeWithin(reaches_, first, end, count);
+  resizeWithin(bounds_, first, end, count);
   std::ranges::copy(recipes, recipes_.begin() + first);
   // The layer that follows may have become the base, or ceased to be.
   const int described = std::min(first + count + (first == 0 ? 1 : 0), size());
   for (int i = first; i < described; ++i) {
     layers_[i] = describer_.describe(recipes_[i], i == 0);
-    reaches_[i] = describer_.reachOf(recipes_[i], i == 0);
+    bounds_[i] = describer_.boundsOf(recipes_[i], i == 0);
   }
   const auto resident = std::ranges::find_if(recipes_, storeOf);
   store_ = resident == recipes_.end() ? nullptr : storeOf(*resident);
@@ -72,7 +72,7 @@ void LayerTable::upload(int first, int end) {
     first = std::min(first, i);
   }
   copyPart(*backend_, layers_, residentLayers_, first, end);
-  copyPart(*backend_, reaches_, residentReaches_, first, end);
+  copyPart(*backend_, bounds_, residentBounds_, first, end);
   backend_->finish();
 }
 
@@ -83,7 +83,7 @@ TerrainJob LayerTable::job(int first, int end) const {
                  .layout = store_ ? store_->layout() : Layout::table,
                  .array = store_ ? store_->data() : nullptr,
                  .layers = residentLayers_.data() + first,
-                 .reaches = residentReaches_.data() + first,
+                 .bounds = residentBounds_.data() + first,
                  .layerCount = end - first,
                  .scope = Scope::sums};
   for (int i = first; i < end; ++i) job.scope = std::max(job.scope, layers_[i].blending.scope);
@@ -100,7 +100,7 @@ std::vector<LayerTable::Run> LayerTable::runsOf(const TerrainJob& job) const {
   const int lowest = static_cast<int>(job.layers - residentLayers_.data());
   std::vector<Run> runs{{lowest, lowest, neededFor(job, job.rect)}};
   for (int i = lowest + job.layerCount; i-- > lowest;) {
-    if (!reaches_[i].meets(groundFor(runs.back()))) continue;
+    if (!bounds_[i].meets(groundFor(runs.back()))) continue;
     Run& run = runs.back();
     if (run.first < run.end && recipes_[run.first].slopeMask) {
       runs.push_back({i, i + 1, groundFor(run)});
@@ -132,7 +132,7 @@ void LayerTable::run(TerrainJob job) {
     if (job.beneath.data == work.data) {
       // In place, it need only write what it reaches. Its slopes come from a copy, since it changes its neighbours.
       Rect reach;
-      for (int i = runs[n].first; i < runs[n].end; ++i) reach = reach.joinedWith(reaches_[i].within(part.rect));
+      for (int i = runs[n].first; i < runs[n].end; ++i) reach = reach.joinedWith(bounds_[i].within(part.rect));
       part = jobFor(runs[n], reach, job.beneath);
       TerrainJob copy = jobFor({}, groundFor(Run{runs[n].first, runs[n].end, reach}), job.beneath);
       copy.heights = ground_.over(*backend_, copy.rect);
@@ -159,7 +159,7 @@ void LayerTable::forEachPlaneRead(Rect cells, const std::function<void(const Pla
   constexpr int spareColumns = 256;
   cells = groundFor(cells);
   for (int i = 0; i < size(); ++i) {
-    const Rect reached = cells.within(reaches_[i]);
+    const Rect reached = cells.within(bounds_[i]);
     if (reached.empty()) continue;
     const Rect wider{reached.left - spareColumns, reached.top, reached.right + spareColumns, reached.bottom};
     const auto read = [&](const std::optional<PlaneUse>& part, const Plane& plane) {

@@ -30,7 +30,7 @@ class LayerTable {
   int size() const { return static_cast<int>(recipes_.size()); }
   const std::vector<LayerRecipe>& recipes() const { return recipes_; }
   /// The cells that a layer can change.
-  Rect reachOf(int layer) const { return reaches_[layer]; }
+  Rect boundsOf(int layer) const { return bounds_[layer]; }
 
   /// A job for layers [first, end) over the whole grid, as yet with no outputs.
   TerrainJob job(int first, int end) const;
@@ -67,9 +67,9 @@ class LayerTable {
   LayerDescriber describer_;
   std::vector<LayerRecipe> recipes_;
   std::vector<Layer> layers_;
-  std::vector<Rect> reaches_;
+  std::vector<Rect> bounds_;
   Buffer<Layer> residentLayers_;
-  Buffer<Rect> residentReaches_;
+  Buffer<Rect> residentBounds_;
   Buffer<SlopeScale> rowScales_;
   const PlaneStore* store_ = nullptr;  ///< Of any plane.
   ScratchHeights work_;

@@ -1,4 +1,4 @@
-// What the terrain's shaders share; app/render/scene.hpp fills it. They work in two spaces:
+// What the terrain's shaders share; app/render/scene_uniforms.hpp fills it. They work in two spaces:
 // - an *offset* is metres from the eye, east, north and up, with heights exaggerated. It is precise near the eye;
 // - a *place* is a column, a row and a true height.
 

@@ -30,7 +30,7 @@ add_executable(heightstack_tests
   unit/bands_test.cpp
   unit/commit_test.cpp
   unit/deflate_test.cpp
-  unit/sheets_test.cpp
+  unit/spill_test.cpp
   unit/build_terrain_test.cpp
   unit/editing_test.cpp
   unit/fill_voids_test.cpp

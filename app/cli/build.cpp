@@ -47,7 +47,7 @@ std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack
       options.output.empty() ? stack.outputs : std::vector{OutputSettings{options.output}};
   if (outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
   for (OutputSettings& output : outputs) {
-    if (output.written.wording) checkSettings(output);
+    if (output.written.trivia) checkSettings(output);
     overlay(output, options.exporting);
     output.written = {};  // Any mistake that is left lies with the options.
   }
@@ -55,7 +55,7 @@ std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack
 }
 
 Json jsonOfExport(const ExportReport& report) {
-  Json json = jsonOf(Site{report.grid, report.place});
+  Json json = jsonOf(GridSpec{report.grid, report.place});
   json.update(
       {{"min_height", report.heights.low}, {"max_height", report.heights.high}, {"voids", report.heights.voids}});
   json["outputs"] = Json::array();

@@ -30,10 +30,10 @@ Json jsonOf(const std::optional<Georeference>& place) {
           {"transform", place ? Json(place->transform.terms) : Json()}};
 }
 
-Json jsonOf(const Site& site) {
-  const Grid& grid = site.grid;
+Json jsonOf(const GridSpec& gridSpec) {
+  const Grid& grid = gridSpec.grid;
   Json json{{"width", grid.size.width}, {"height", grid.size.height}, {"cell_size", {grid.cellWidth, grid.cellHeight}}};
-  json.update(jsonOf(site.place));
+  json.update(jsonOf(gridSpec.place));
   return json;
 }
 

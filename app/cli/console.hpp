@@ -21,7 +21,7 @@ void printNote(const Options& options, const std::string& note);
 /// `crs`, `vertical_datum` and `transform`, which are null where they are not known.
 Json jsonOf(const std::optional<Georeference>& place);
 /// Those of the grid, after its `width`, `height` and `cell_size`.
-Json jsonOf(const Site& site);
+Json jsonOf(const GridSpec& gridSpec);
 
 /// Shows a percentage on a terminal for as long as it lives.
 class ProgressLine {

@@ -33,27 +33,28 @@ void checkPictureFits(Size size) {
                   size.width, size.height, describeBytes(bytes)));
 }
 
-void checkLook(const Look& look, const std::vector<LayerKey>& keys, const Grid& grid) {
-  if (look.section && !Cut::of(look.section, grid)) {
+void checkStyle(const RenderStyle& style, const std::vector<LayerKey>& keys, const Grid& grid) {
+  if (style.section && !Cut::of(style.section, grid)) {
     throw UsageError(fmt::format("--section misses the terrain, which spans from 0,0 at its south-west to {:g},{:g} m",
                                  grid.eastWest(), grid.northSouth()));
   }
-  if (look.thicknessOf.empty() || std::ranges::count(keys, look.thicknessOf, &LayerKey::name) > 0) return;
+  if (style.thicknessOf.empty() || std::ranges::count(keys, style.thicknessOf, &LayerKey::name) > 0) return;
   std::string names;
   for (const LayerKey& key : keys) names += (names.empty() ? "" : ", ") + key.name;
-  throw UsageError(fmt::format("--thickness takes a layer in use ({}), not \"{}\"", names, look.thicknessOf));
+  throw UsageError(fmt::format("--thickness takes a layer in use ({}), not \"{}\"", names, style.thicknessOf));
 }
 
-Shot shotOfFrame(const Subject& subject, const Options& options, int frame) {
-  Shot shot = Shot::framing(subject, options.view, options.imageSize);
-  if (!options.frames) return shot;
+RenderView viewOfFrame(const Scene& scene, const Options& options, int frame) {
+  RenderView renderView = RenderView::framing(scene, options.view, options.imageSize);
+  if (!options.frames) return renderView;
   Direction direction = options.view.camera;
   direction.azimuth += 360.0 * frame / *options.frames;
-  Bounds bounds = subject.bounds(shot.look.exaggeration);
-  if (shot.look.water)
-    bounds.high.z += std::clamp(*shot.look.water * shot.look.exaggeration - bounds.high.z, 0.0, bounds.diagonal());
-  shot.camera = OrbitCamera::circling(bounds, direction, shot.size, shot.stage());
-  return shot;
+  Bounds bounds = scene.bounds(renderView.style.exaggeration);
+  if (renderView.style.water)
+    bounds.high.z +=
+        std::clamp(*renderView.style.water * renderView.style.exaggeration - bounds.high.z, 0.0, bounds.diagonal());
+  renderView.camera = OrbitCamera::circling(bounds, direction, renderView.size, renderView.terrainArea());
+  return renderView;
 }
 
 void reportPictures(const Options& options, Terrain& terrain, const VertexBuffer& vertices) {
@@ -65,7 +66,7 @@ void reportPictures(const Options& options, Terrain& terrain, const VertexBuffer
                           gl::rendererName()));
     return;
   }
-  Json json = jsonOf(terrain.fullSite());
+  Json json = jsonOf(terrain.fullGridSpec());
   json.update({{"drawn_size", {terrain.grid().size.width, terrain.grid().size.height}},
                {"image_size", {width, height}},
                {"device", nameOf(terrain.backend().device())},
@@ -87,16 +88,16 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
   }
   if (vertices.heights().empty()) throw FileError(output, "there is nothing to draw: every cell is a void");
   const std::vector<LayerKey> keys = keysOf(terrain);
-  checkLook(options.view.look, keys, terrain.grid());
+  checkStyle(options.view.style, keys, terrain.grid());
   LayerView layers;
-  layers.follow(terrain.composite(), keys, vertices, options.view.look);
-  const Site& site = terrain.plan();
+  layers.follow(terrain.composite(), keys, vertices, options.view.style);
+  const GridSpec& gridSpec = terrain.plan();
   std::optional<Drape> drape;
-  if (image) drape.emplace(image->placedOn(site));
-  const Subject subject{&vertices, &layers, drape ? &*drape : nullptr,
-                        site.place ? trueNorthOn(*site.place, site.grid.size) : 0};
+  if (image) drape.emplace(image->placedOn(gridSpec));
+  const Scene scene{&vertices, &layers, drape ? &*drape : nullptr,
+                    gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0};
   for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
-    const Picture picture = renderer.photograph(subject, shotOfFrame(subject, options, frame));
+    const Picture picture = renderer.photograph(scene, viewOfFrame(scene, options, frame));
     if (!renderer.showedTerrain()) {
       throw FileError(framePath(options, frame),
                       "there is nothing to draw: the terrain covers no pixel, being too thin for --image-size, only "

@@ -21,10 +21,10 @@ HeightRange BuiltHeights::build(Rect area, Progress& progress) {
   if (holds(area)) return range_;
   heights_ = filled_ = {};
   range_ = {};
-  const Sheet heights(area, SampleType::f32, terrain_.room());
+  const SpillableRaster heights(area, SampleType::f32, terrain_.spillPool());
   PieceWriter writer([&](const Piece& piece) { heights.write(piece.cells, piece.rows); });
   terrain_.forEachPiece(area, progress, [&](Rect cells) {
-    Piece piece = heights.roomFor(cells);
+    Piece piece = heights.bufferFor(cells);
     terrain_.buildHeights(piece);
     range_ = range_.joinedWith(piece.range());
     if (heights.isOnDisk()) writer.take(std::move(piece));
@@ -34,8 +34,8 @@ HeightRange BuiltHeights::build(Rect area, Progress& progress) {
   return range_;
 }
 
-Sheet BuiltHeights::heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report,
-                               Progress& progress) {
+SpillableRaster BuiltHeights::heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report,
+                                         Progress& progress) {
   report.heights = report.heights.joinedWith(build(area, progress));
   checkHasGround(range_, output, !isPart_);
   if (keepsVoids || range_.voids == 0) return heights_;

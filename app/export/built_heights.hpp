@@ -25,15 +25,16 @@ class BuiltHeights {
   /// Builds them, unless it holds them.
   HeightRange build(Rect area, Progress& progress);
   /// Likewise, with their voids or without. The report gains their range, and a note of any filling.
-  Sheet heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report, Progress& progress);
+  SpillableRaster heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report,
+                             Progress& progress);
 
  private:
   Terrain& terrain_;
   bool isPart_;
   bool isLast_ = false;
-  Sheet heights_;
+  SpillableRaster heights_;
   HeightRange range_;
-  Sheet filled_;
+  SpillableRaster filled_;
 };
 
 }  // namespace heightstack

@@ -29,7 +29,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
       if (!source) continue;
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
       const bool isSubfolder =
-          source->tiles.size() > 1 && !layer.written.wording && std::ranges::count(inputs.paths, source->path) == 0;
+          source->tiles.size() > 1 && !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0;
       folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
     }
   }

@@ -12,7 +12,7 @@ namespace {
 
 /// Calls `shade` with each cell's vertex, and its samples of the map.
 template <class Sample, class Shade>
-Piece mapOfVertices(const Sheet& heights, const SlopeGrid& grid, Rect cells, SampleType type, int channels,
+Piece mapOfVertices(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells, SampleType type, int channels,
                     const Shade& shade) {
   const Piece ground = heights.read(cells.grown(1).within(Rect::of(grid.grid.size)));
   Piece map = Piece::of(cells, Raster({channels * cells.size().width, cells.size().height}, type));
@@ -41,13 +41,13 @@ std::uint8_t byteOf(float value) { return static_cast<std::uint8_t>(static_cast<
 
 }  // namespace
 
-SlopeGrid::SlopeGrid(const Site& site, double exaggeration)
-    : grid{site.grid.size, site.grid.cellWidth / exaggeration, site.grid.cellHeight / exaggeration} {
-  for (const CellSize cell : site.rowCells())
+SlopeGrid::SlopeGrid(const GridSpec& gridSpec, double exaggeration)
+    : grid{gridSpec.grid.size, gridSpec.grid.cellWidth / exaggeration, gridSpec.grid.cellHeight / exaggeration} {
+  for (const CellSize cell : gridSpec.rowCells())
     rowScales.push_back(SlopeScale::of({cell.width / exaggeration, cell.height / exaggeration}));
 }
 
-Piece slopeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
+Piece slopeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells) {
   return mapOfVertices<float>(heights, grid, cells, SampleType::f32, 1, [](const float6& vertex, float* degrees) {
     const auto [x, y, z] = vertex.normal;
     *degrees = std::atan(std::sqrt(x * x + y * y) / z) * (180 / std::numbers::pi_v<float>);
@@ -55,7 +55,7 @@ Piece slopeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
   });
 }
 
-Piece hillshadeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
+Piece hillshadeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells) {
   return mapOfVertices<std::uint8_t>(
       heights, grid, cells, SampleType::u8, 1, [](const float6& vertex, std::uint8_t* grey) {
         const float light = (vertex.normal.y - vertex.normal.x) / 2 + vertex.normal.z / std::numbers::sqrt2_v<float>;
@@ -63,7 +63,7 @@ Piece hillshadeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells) {
       });
 }
 
-Piece normalMap(const Sheet& heights, const SlopeGrid& grid, Rect cells, bool isDirectX) {
+Piece normalMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells, bool isDirectX) {
   const float green = isDirectX ? -127.5f : 127.5f;
   return mapOfVertices<std::uint8_t>(heights, grid, cells, SampleType::u8, 3,
                                      [green](const float6& vertex, std::uint8_t* rgb) {
@@ -73,8 +73,8 @@ Piece normalMap(const Sheet& heights, const SlopeGrid& grid, Rect cells, bool is
                                      });
 }
 
-Sheet topLayerMap(Terrain& terrain, const Sheet& heights, SampleType type, Progress& progress) {
-  Sheet map(heights.cells(), type, terrain.room());
+SpillableRaster topLayerMap(Terrain& terrain, const SpillableRaster& heights, SampleType type, Progress& progress) {
+  SpillableRaster map(heights.cells(), type, terrain.spillPool());
   const std::vector<std::size_t>& used = terrain.usedLayers();
   terrain.forEachPiece(map.cells(), progress, [&](Rect cells) {
     const Piece layers = Piece::fresh(cells, SampleType::f32);
@@ -92,13 +92,14 @@ Sheet topLayerMap(Terrain& terrain, const Sheet& heights, SampleType type, Progr
   return map;
 }
 
-void forEachWeightMap(Terrain& terrain, Rect area, Rect cells, const std::function<Sheet(const Sheet&)>& resample,
-                      Progress& progress, const std::function<void(std::size_t, const Sheet&)>& use) {
+void forEachWeightMap(Terrain& terrain, Rect area, Rect cells,
+                      const std::function<SpillableRaster(const SpillableRaster&)>& resample, Progress& progress,
+                      const std::function<void(std::size_t, const SpillableRaster&)>& use) {
   // Each layer's cover is kept as bytes over its own reach, since the maps follow from the top down.
   const std::size_t count = terrain.usedLayers().size();
-  std::vector<Sheet> covers(count);
+  std::vector<SpillableRaster> covers(count);
   for (std::size_t layer = 1; layer < count; ++layer)
-    covers[layer] = Sheet(terrain.reachOf(layer).within(area), SampleType::u8, terrain.room());
+    covers[layer] = SpillableRaster(terrain.boundsOf(layer).within(area), SampleType::u8, terrain.spillPool());
   terrain.forEachPiece(area, progress, [&](Rect piece) {
     terrain.composite().forEachCover(piece, [&](std::size_t layer, Rect covered, std::span<const float> cover) {
       if (layer == 0) return;
@@ -109,15 +110,15 @@ void forEachWeightMap(Terrain& terrain, Rect area, Rect cells, const std::functi
     });
   });
 
-  const Sheet left(cells, SampleType::u8, terrain.room());
-  const Sheet weights(cells, SampleType::u8, terrain.room());
+  const SpillableRaster left(cells, SampleType::u8, terrain.spillPool());
+  const SpillableRaster weights(cells, SampleType::u8, terrain.spillPool());
   for (std::size_t layer = count; layer-- > 0;) {
-    const Sheet cover = layer > 0 ? resample(std::exchange(covers[layer], {})) : Sheet();
+    const SpillableRaster cover = layer > 0 ? resample(std::exchange(covers[layer], {})) : SpillableRaster();
     forEachBand(cells, rowsPerBand(cells.size().width), [&](Rect band) {
       const Piece shares = Piece::fresh(band, SampleType::f32);
       cover.readPadded(band, shares.rows, layer > 0 ? 0 : 255);
-      const Piece rest = layer + 1 < count ? left.read(band) : left.roomFor(band);
-      const Piece own = weights.roomFor(band);
+      const Piece rest = layer + 1 < count ? left.read(band) : left.bufferFor(band);
+      const Piece own = weights.bufferFor(band);
       const std::span room(rest.rows.row<std::uint8_t>(0), band.size().cells());
       const std::span taken(own.rows.row<std::uint8_t>(0), room.size());
       if (layer + 1 == count) std::ranges::fill(room, 255);

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/terrain/terrain.hpp"
 
 namespace heightstack {
@@ -11,7 +11,7 @@ namespace heightstack {
 /// What the slopes of a map are measured over.
 struct SlopeGrid {
   /// `exaggeration` stretches the heights.
-  SlopeGrid(const Site& site, double exaggeration);
+  SlopeGrid(const GridSpec& gridSpec, double exaggeration);
 
   Grid grid;
   std::vector<SlopeScale> rowScales;  ///< Empty where all rows have the cells of the grid.
@@ -20,19 +20,20 @@ struct SlopeGrid {
 /// These three take slopes by central differences, and one-sided ones beside a void or the edge. The heights reach one
 /// cell further than the map.
 /// Floats of degrees, with voids where the heights have them.
-Piece slopeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells);
+Piece slopeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells);
 /// Bytes from 1 to 255 under a sun at azimuth 315 and elevation 45, and 0 at voids.
-Piece hillshadeMap(const Sheet& heights, const SlopeGrid& grid, Rect cells);
+Piece hillshadeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells);
 /// Three bytes a cell: east, north and up. DirectX has south for north.
-Piece normalMap(const Sheet& heights, const SlopeGrid& grid, Rect cells, bool isDirectX);
+Piece normalMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells, bool isDirectX);
 
 /// For each cell of the heights, the highest layer that changed it, by its number in the stack, from 1. Voids are 0.
-Sheet topLayerMap(Terrain& terrain, const Sheet& heights, SampleType type, Progress& progress);
+SpillableRaster topLayerMap(Terrain& terrain, const SpillableRaster& heights, SampleType type, Progress& progress);
 
 /// Gives `use` bytes for each layer in use, top first, with its index in the stack. At each cell they add up to 255.
 /// A layer covers those beneath by its weight, wherever it changes the ground. `resample` takes its cover of some of
 /// `area` to one of some of `cells`, with none elsewhere.
-void forEachWeightMap(Terrain& terrain, Rect area, Rect cells, const std::function<Sheet(const Sheet&)>& resample,
-                      Progress& progress, const std::function<void(std::size_t layer, const Sheet& weights)>& use);
+void forEachWeightMap(Terrain& terrain, Rect area, Rect cells,
+                      const std::function<SpillableRaster(const SpillableRaster&)>& resample, Progress& progress,
+                      const std::function<void(std::size_t layer, const SpillableRaster& weights)>& use);
 
 }  // namespace heightstack

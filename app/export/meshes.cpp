@@ -39,12 +39,12 @@ class MeshExport {
     // The search for an error goes through all tiles again and again.
     const bool searches = output_.maxTriangles && parts.size() > 1;
     checkHolds(searches ? run.cells : parts.back().cells, searches);
-    const Sheet heights = heights_.heightsFor(output_, around(run.cells), !output_.solid, report_, progress_);
+    const SpillableRaster heights = heights_.heightsFor(output_, around(run.cells), !output_.solid, report_, progress_);
     MeshSettings settings = meshSettingsOf(output_, report_);
     const auto withHeights = [&](Rect cells, const auto& use) {
       const Piece piece = heights.read(around(cells));
       const Terrain& terrain = heights_.terrain();
-      settings.memory = bytesLeftBy(terrain.room()->claimed() + piece.own.size().cells() * sizeof(float) +
+      settings.memory = bytesLeftBy(terrain.spillPool()->claimed() + piece.own.size().cells() * sizeof(float) +
                                     (terrain.backend().device() == Device::cpu ? terrain.bytesResident() : 0));
       use(GridHeights(piece, report_.grid.size));
     };

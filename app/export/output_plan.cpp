@@ -10,7 +10,7 @@
 #include "app/io/raster_file.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/stack/settings.hpp"
-#include "app/stack/wording.hpp"
+#include "app/stack/toml_trivia.hpp"
 
 namespace heightstack {
 namespace {
@@ -38,7 +38,7 @@ void checkCoherent(const OutputSettings& output) {
       [&](const SettingInfo& info, const auto& value, const auto& none) {
         if (value == none || appliesTo(output, info.key)) return;
         throw UsageError(fmt::format("{} takes no {}, which is for {}", output.file.string(),
-                                     output.written.wording ? std::string(info.key) : optionFor(info, none),
+                                     output.written.trivia ? std::string(info.key) : optionFor(info, none),
                                      info.purpose));
       },
       output, unset);
@@ -200,7 +200,7 @@ void checkSettings(const OutputSettings& output) {
   try {
     checkCoherent(output);
   } catch (const UsageError& mistake) {
-    if (output.written.wording) throw FileError(output.written.wording->origin, mistake.what());
+    if (output.written.trivia) throw FileError(output.written.trivia->origin, mistake.what());
     throw;
   }
 }

@@ -4,7 +4,7 @@
 #include <new>
 #include <utility>
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/support/background.hpp"
 
 namespace heightstack {

@@ -42,7 +42,7 @@ EngineGrid gridOfCells(double cell, const Grid& source) {
 
 class PaddedReader final : public RasterReader {
  public:
-  PaddedReader(Sheet values, Size size) : values_(std::move(values)) {
+  PaddedReader(SpillableRaster values, Size size) : values_(std::move(values)) {
     header_ = {.size = size, .type = SampleType::f32};
   }
   void read(int firstRow, Planes planes) override {
@@ -51,7 +51,7 @@ class PaddedReader final : public RasterReader {
   }
 
  private:
-  Sheet values_;
+  SpillableRaster values_;
 };
 
 Point stepBetween(const Grid& source, const Grid& engine) {
@@ -192,21 +192,21 @@ Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells) {
       .within(Rect::of(source.size));
 }
 
-Sheet resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const Sheet& values,
-                   std::optional<Filter> filter, const std::shared_ptr<Room>& room) {
+SpillableRaster resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const SpillableRaster& values,
+                             std::optional<Filter> filter, const std::shared_ptr<SpillPool>& spillPool) {
   const Point step = stepBetween(source, engine.grid);
   const bool keepsSamples = engine.ground == source.size && std::abs(step.x - 1) + std::abs(step.y - 1) < 1e-9;
   if (keepsSamples && engine.ground == engine.grid.size) return values;
   ReaderPointer reader = std::make_unique<PaddedReader>(values, source.size);
   if (!keepsSamples) reader = warped(std::move(reader), engine.ground, stepping(step), filter);
   const Rect ground = onGround(engine, cells);
-  reader->prepare({ground, room});
+  reader->prepare({ground, spillPool});
 
   const Rect all = cells.joinedWith(ground);
-  Sheet resampled(all, SampleType::f32, room);
+  SpillableRaster resampled(all, SampleType::f32, spillPool);
   PlaneBuffer spare;
   forEachStep(reader->header(), ground, [&](Rect band) {
-    const Piece piece = resampled.roomFor(all.withRows(band.top, band.bottom));
+    const Piece piece = resampled.bufferFor(all.withRows(band.top, band.bottom));
     readCells(*reader, band, std::array{piece.part(band)}, spare);
     const Field<float> floats = piece.floats();
     for (int y = band.top; y < band.bottom; ++y)

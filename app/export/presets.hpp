@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "app/io/sidecar.hpp"
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/stack/stack.hpp"
 
 namespace heightstack {
@@ -23,8 +23,8 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
 Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells);
 
 /// Those cells of the engine's grid, as floats, from values that have no voids. Any that the sheet lacks are 0.
-Sheet resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const Sheet& values,
-                   std::optional<Filter> filter, const std::shared_ptr<Room>& room);
+SpillableRaster resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const SpillableRaster& values,
+                             std::optional<Filter> filter, const std::shared_ptr<SpillPool>& spillPool);
 
 /// Throws UsageError for a range of greys that the engine would clamp.
 void checkEngineTakesRelief(Preset preset, Range greys);

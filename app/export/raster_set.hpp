@@ -7,7 +7,7 @@
 #include "app/export/output_plan.hpp"
 #include "app/export/report.hpp"
 #include "app/io/raster_file.hpp"
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/support/progress.hpp"
 
 namespace heightstack {

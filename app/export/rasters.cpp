@@ -47,7 +47,7 @@ class RasterExport {
         terrain_(heights.terrain()),
         report_(report),
         progress_(progress),
-        files_(output, report, progress, std::max<std::size_t>(terrain_.room()->pieceBytes(), 4 << 20)) {
+        files_(output, report, progress, std::max<std::size_t>(terrain_.spillPool()->pieceBytes(), 4 << 20)) {
     if (output.preset) chooseEngineGrid(*output.preset);
   }
 
@@ -56,7 +56,7 @@ class RasterExport {
     if (mayStream(run) && streamed(run)) return;
     const Rect cells = run.cells.grown(output_.map ? 1 : 0).within(Rect::of(report_.grid.size));
     const bool keepsVoids = format_.holdsVoids && !engine_;
-    const Sheet heights =
+    const SpillableRaster heights =
         resampled(heights_.heightsFor(output_, sourceOf(cells), keepsVoids, report_, progress_), cells);
     output_.map ? addShapeMap(run, heights) : addHeightmap(run, heights);
   }
@@ -76,8 +76,8 @@ class RasterExport {
 
   Rect sourceOf(Rect cells) const { return engine_ ? sourceCellsOf(*engine_, terrain_.grid(), cells) : cells; }
 
-  Sheet resampled(const Sheet& values, Rect cells, std::optional<Filter> filter = {}) const {
-    return engine_ ? resampledFor(*engine_, terrain_.grid(), cells, values, filter, terrain_.room()) : values;
+  SpillableRaster resampled(const SpillableRaster& values, Rect cells, std::optional<Filter> filter = {}) const {
+    return engine_ ? resampledFor(*engine_, terrain_.grid(), cells, values, filter, terrain_.spillPool()) : values;
   }
 
   /// A file that takes voids and metres can have each band while the next is built. So can another with a range, as
@@ -86,8 +86,8 @@ class RasterExport {
     if (!heights_.isLast() || heights_.holds(run.cells) || output_.map || engine_ || format_.needsLowest ||
         std::min<std::size_t>(output_.tiles.value_or(Size{}).width, run.end - run.first) > RasterSet::mostOpenTiles)
       return false;
-    const bool hasRoom = terrain_.room()->has(run.cells.size().cells() * sizeof(float));
-    return (format_.holdsVoids || (!hasRoom && (format_.type == SampleType::f32 || output_.range))) &&
+    const bool fitsInMemory = terrain_.spillPool()->has(run.cells.size().cells() * sizeof(float));
+    return (format_.holdsVoids || (!fitsInMemory && (format_.type == SampleType::f32 || output_.range))) &&
            terrain_.buildsWholeRows(progress_);
   }
 
@@ -131,7 +131,7 @@ class RasterExport {
                [&, range = *greys](Rect cells) { return Piece::of(cells, quantised(floats(cells).rows, range)); });
   }
 
-  void addHeightmap(const TileRun& run, const Sheet& heights) {
+  void addHeightmap(const TileRun& run, const SpillableRaster& heights) {
     const HeightRange& range = report_.heights;
     if (format_.type == SampleType::u16) {
       const std::vector<std::size_t>& used = terrain_.usedLayers();
@@ -147,7 +147,7 @@ class RasterExport {
     addValues(run, report_.range, [&](Rect cells) { return heights.read(cells); });
   }
 
-  void addShapeMap(const TileRun& run, const Sheet& heights) {
+  void addShapeMap(const TileRun& run, const SpillableRaster& heights) {
     // An engine lays the terrain out on cells of one size, whatever their latitude.
     const SlopeGrid grid({report_.grid, engine_ ? std::nullopt : report_.place}, output_.exaggeration);
     const std::optional<MapKind> map = output_.map;
@@ -164,7 +164,7 @@ class RasterExport {
     }
   }
 
-  void addPicture(const TileRun& run, const Sheet& values, SampleType type, const std::string& suffix = "") {
+  void addPicture(const TileRun& run, const SpillableRaster& values, SampleType type, const std::string& suffix = "") {
     files_.add(run, {.type = type, .isPicture = true, .suffix = suffix}, [&](Rect cells) {
       Piece piece = Piece::fresh(cells, type);
       values.read(cells, piece.rows);
@@ -174,13 +174,15 @@ class RasterExport {
 
   void addLayerMaps(const TileRun& run) {
     if (terrain_.usedLayers().empty()) throw FileError(output_.file, "there is nothing to write: no layer is in use");
-    const Sheet heights = heights_.heightsFor(output_, sourceOf(run.cells), true, report_, progress_);
+    const SpillableRaster heights = heights_.heightsFor(output_, sourceOf(run.cells), true, report_, progress_);
     if (output_.map == MapKind::weights) {
       const std::vector<std::string> suffixes = weightSuffixesOf(terrain_.stack());
       forEachWeightMap(
-          terrain_, heights.cells(), run.cells, [&](const Sheet& cover) { return resampled(cover, run.cells); },
-          progress_,
-          [&](std::size_t layer, const Sheet& weights) { addPicture(run, weights, SampleType::u8, suffixes[layer]); });
+          terrain_, heights.cells(), run.cells,
+          [&](const SpillableRaster& cover) { return resampled(cover, run.cells); }, progress_,
+          [&](std::size_t layer, const SpillableRaster& weights) {
+            addPicture(run, weights, SampleType::u8, suffixes[layer]);
+          });
       return;
     }
     const std::size_t layers = terrain_.stack().layers.size();

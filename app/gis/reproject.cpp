@@ -10,7 +10,7 @@ namespace heightstack {
 namespace {
 
 /// Files round their origins and cell sizes, and a lattice that is this many cells off is the same one.
-constexpr double latticeTolerance = 0.01;
+constexpr double alignmentTolerance = 0.01;
 
 bool covers(Rect place, Size size) {
   return place.left <= 0 && place.top <= 0 && place.right >= size.width && place.bottom >= size.height;
@@ -81,7 +81,7 @@ std::optional<Rect> alignedPlace(const Georeference& grid, const Georeference& r
   const auto height = static_cast<double>(rasterSize.height);
   for (const Point corner : {Point{0, 0}, {width, 0}, {0, height}}) {
     const Point cell = grid.transform.cellAt(raster.transform(corner));
-    if (!(std::hypot(cell.x - origin.x - corner.x, cell.y - origin.y - corner.y) <= latticeTolerance))
+    if (!(std::hypot(cell.x - origin.x - corner.x, cell.y - origin.y - corner.y) <= alignmentTolerance))
       return std::nullopt;
   }
   const bool mayWrap = grid.crs.geographic &&

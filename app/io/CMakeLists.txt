@@ -39,7 +39,7 @@ heightstack_library(io
   formats/tiff_reader.cpp
   formats/tiff_writer.cpp
   formats/vrt_writer.cpp
-  formats/words.cpp)
+  formats/tokenizer.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF

@@ -50,7 +50,7 @@ class GreyReader final : public RasterReader {
   }
 
   void read(int firstRow, Planes planes) override {
-    std::vector<Rows> colour = spare_.roomFor(colour_->header(), planes[0].size.height);
+    std::vector<Rows> colour = spare_.bufferFor(colour_->header(), planes[0].size.height);
     colour.front() = planes[0];
     if (header_.hasAlpha) colour.back() = planes[1];
     colour_->read(firstRow, colour);
@@ -77,7 +77,7 @@ class ChannelReader final : public CellwiseReader {
   }
 
   void read(int firstRow, Planes planes) override {
-    std::vector<Rows> all = spare_.roomFor(source_->header(), planes[0].size.height);
+    std::vector<Rows> all = spare_.bufferFor(source_->header(), planes[0].size.height);
     all[plane_] = planes[0];
     source_->read(firstRow, all);
   }
@@ -101,7 +101,7 @@ class EncodedReader final : public RasterReader {
   }
 
   void read(int firstRow, Planes planes) override {
-    const std::vector<Rows> colour = spare_.roomFor(colour_->header(), planes[0].size.height);
+    const std::vector<Rows> colour = spare_.bufferFor(colour_->header(), planes[0].size.height);
     colour_->read(firstRow, colour);
     if (header_.hasAlpha) copySamples(colour.back(), planes[1]);
     // Both are a 24-bit count of steps from some depth. Dividing rounds once, where multiplying by 0.1 would twice.
@@ -130,7 +130,7 @@ bool isGrey(RasterReader& colour) {
   const RasterHeader& header = colour.header();
   PlaneBuffer buffer;
   for (int first = 0; first < header.size.height; first += bandRowsOf(header)) {
-    const std::vector<Rows> band = buffer.roomFor(header, std::min(bandRowsOf(header), header.size.height - first));
+    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - first));
     colour.read(first, band);
     if (firstRowInColour(header, band)) return false;
   }

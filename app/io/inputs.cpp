@@ -107,7 +107,7 @@ void addStackFile(const fs::path& path, const Inputs& inputs, Stack& stack) {
   Stack file = readStackFile(path, inputs.layerDefaults);
   migrate(file);
   std::ranges::move(file.layers, std::back_inserter(stack.layers));
-  if (stack.written.wording) return;
+  if (stack.written.trivia) return;
   file.layers = std::move(stack.layers);
   file.remarks = std::move(stack.remarks);
   stack = std::move(file);
@@ -137,7 +137,7 @@ Stack joined(const Inputs& inputs) {
 
 /// Options apply to the files above a base, and a range never to a factor. A stack file has seen to its own layers.
 void settleOptions(LayerSettings& layer, bool isBase) {
-  if (layer.written.wording) return;
+  if (layer.written.trivia) return;
   if (isBase) layer.blend = Blend::add;
   if (layer.blend == Blend::multiply) layer.range.reset();
 }

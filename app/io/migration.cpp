@@ -4,8 +4,8 @@
 
 #include "app/io/sidecar.hpp"
 #include "app/io/source.hpp"
-#include "app/raster/survey.hpp"
-#include "app/stack/wording.hpp"
+#include "app/raster/raster_stats.hpp"
+#include "app/stack/toml_trivia.hpp"
 #include "app/support/in_order.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
@@ -26,9 +26,9 @@ void keepUnitAndSign(LayerSettings& layer, const RasterHeader& header, bool hasC
 }
 
 bool canBeMetres(const SourcePlan& source) {
-  Survey survey;
-  forEachBand(*surveyed(openSource(source), survey), [](int /*firstRow*/, Planes /*planes*/) {});
-  return survey.canBeWholeMetres(source.header);
+  RasterStats stats;
+  forEachBand(*withStats(openSource(source), stats), [](int /*firstRow*/, Planes /*planes*/) {});
+  return stats.canBeWholeMetres(source.header);
 }
 
 /// `greys` is the range that the layer had by default, when a picture with a world file was still read as greys.
@@ -52,7 +52,7 @@ void migrateFileLayer(LayerSettings& layer, const RasterSource& file, int versio
 }  // namespace
 
 void migrate(Stack& stack) {
-  const int version = stack.written.wording->version;
+  const int version = stack.written.trivia->version;
   if (version > 1) return;
   const Range baseRange =
       stack.base() < stack.layers.size() ? stack.layers[stack.base()].range.value_or(defaultRange) : defaultRange;

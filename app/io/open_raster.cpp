@@ -10,8 +10,8 @@
 #include "app/io/place_from_beside.hpp"
 #include "app/io/web_tiles.hpp"
 #include "app/raster/alpha.hpp"
-#include "app/raster/markers.hpp"
-#include "app/raster/sheet_readers.hpp"
+#include "app/raster/nodata_sentinels.hpp"
+#include "app/raster/spilled_readers.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 
@@ -150,7 +150,7 @@ ReaderPointer openRaster(const fs::path& path, const ReadHints& hints) {
   ReaderPointer reader = open();
   const RasterKind kind = reader->header().kind;
   const bool mayHaveFills = !hints.isMask && (kind == RasterKind::measured || kind == RasterKind::floats);
-  reader = withMarkersAsVoids(std::move(reader), mayHaveFills ? open : nullptr);
+  reader = withSentinelsAsVoids(std::move(reader), mayHaveFills ? open : nullptr);
   if (hints.flipY || (sidecar && sidecar->flipY)) reader = flipped(std::move(reader));
   return northFirst(std::move(reader), path);
 }

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "app/gis/gis.hpp"
-#include "app/io/formats/words.hpp"
+#include "app/io/formats/tokenizer.hpp"
 #include "app/io/sidecar.hpp"
-#include "app/raster/markers.hpp"
+#include "app/raster/nodata_sentinels.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/errors.hpp"
 
@@ -45,7 +45,7 @@ Crs crsBeside(const fs::path& raster) {
 
 Affine readWorldFile(const fs::path& path) {
   InputFile file(path);
-  Words words(file, false);
+  Tokenizer words(file, false);
   Affine transform;
   for (const int term : {1, 4, 2, 5, 0, 3}) {
     const std::string_view word = words.next();

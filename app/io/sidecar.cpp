@@ -144,7 +144,7 @@ std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {
   std::filesystem::path path = sidecarPathOf(raster);
   // A link to a heightmap means what the heightmap means.
   if (!exists(path, error) && is_symlink(raster, error)) path = sidecarPathOf(canonical(raster, error));
-  if (!exists(path, error)) path = asidePathOf(path, raster);
+  if (!exists(path, error)) path = stagingPathOf(path, raster);
   if (!exists(path, error)) return std::nullopt;
   return SidecarParser(path).parse();
 }

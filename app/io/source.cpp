@@ -38,7 +38,7 @@ bool isAlike(const RasterHeader& tile, const RasterHeader& set) {
   return scaleOf(tile, set) == scaleOf(set, set) && (!tile.hasAlpha || tile.white == set.white);
 }
 
-Georeference latticeOf(const Tile& tile, const Georeference& set) {
+Georeference geoGridOf(const Tile& tile, const Georeference& set) {
   return {set.transform.from({static_cast<double>(tile.place.left), static_cast<double>(tile.place.top)}), set.crs};
 }
 
@@ -106,12 +106,12 @@ ReaderPointer openTile(const Tile& tile, ReadHints hints) {
 }
 
 /// A zone's outermost columns may end a little short of its place, and are then repeated.
-ReaderPointer onLattice(ReaderPointer reader, const Tile& tile, const Georeference& set) {
-  const Georeference lattice = latticeOf(tile, set);
+ReaderPointer onGeoGrid(ReaderPointer reader, const Tile& tile, const Georeference& set) {
+  const Georeference geoGrid = geoGridOf(tile, set);
   const Size size = tile.header.size;
-  if (!tile.zone || alignedPlace(lattice, tile.header.place(), size))
-    return reprojected(std::move(reader), lattice, tile.place.size());
-  const Mapping mapping = cellMapping(lattice, tile.header.place(), size);
+  if (!tile.zone || alignedPlace(geoGrid, tile.header.place(), size))
+    return reprojected(std::move(reader), geoGrid, tile.place.size());
+  const Mapping mapping = cellMapping(geoGrid, tile.header.place(), size);
   return warped(std::move(reader), tile.place.size(), [mapping, size](std::span<Point> points) {
     mapping(points);
     for (Point& point : points) point.x = std::clamp(point.x, 0.5, size.width - 0.5);
@@ -121,7 +121,7 @@ ReaderPointer onLattice(ReaderPointer reader, const Tile& tile, const Georeferen
 void joinByGeoreference(SourcePlan& plan, std::vector<Tile>& pieces) {
   placeByGeoreference(pieces);
   plan.header = headerOfSet(pieces, true);
-  plan.lattice = plan.header.georeference;
+  plan.geoGrid = plan.header.georeference;
 }
 
 /// One for each width of cell, the finest first. None if all tiles have the same.
@@ -202,7 +202,7 @@ ReaderPointer openSource(const SourcePlan& source) {
   for (const Tile& tile : source.zones.empty() ? source.tiles : source.zones) {
     pieces.push_back({tile.place, [&source, &tile] {
                         ReaderPointer reader = openTile(tile, source.hints);
-                        if (source.lattice) reader = onLattice(std::move(reader), tile, *source.lattice);
+                        if (source.geoGrid) reader = onGeoGrid(std::move(reader), tile, *source.geoGrid);
                         // The set's own header may since have been given a CRS, and with it a unit.
                         const Tile& first = source.zones.empty() ? source.tiles.front() : source.zones.front();
                         if (isAlike(tile.header, first.header)) return reader;

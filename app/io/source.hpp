@@ -13,7 +13,7 @@ struct SourcePlan {
   std::vector<Tile> tiles;     ///< A single file is one.
   std::vector<Tile> zones;     ///< In place of the tiles, where their cell size changes with latitude.
   ReadHints hints;
-  std::optional<Georeference> lattice;  ///< On which georeferenced tiles were placed.
+  std::optional<Georeference> geoGrid;  ///< On which georeferenced tiles were placed.
 };
 
 /// Reads headers, and of tiles placed by name, their borders. Throws FileError.

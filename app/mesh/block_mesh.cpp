@@ -46,17 +46,17 @@ std::optional<Corners> groundOf(Corners corners, const BlockHeights& heights) {
 /// Numbers some of a block's samples in reading order, with a bit for each sample.
 class Numbering {
  public:
-  explicit Numbering(Size size) : wordsPerRow_(divideUp(size.width, wordBits)), words_(wordsPerRow_ * size.height) {}
+  explicit Numbering(Size size) : wordsPerRow_(divideUp(size.width, wordBits)), tokens_(wordsPerRow_ * size.height) {}
 
-  void add(Node node) { words_[wordOf(node)].bits |= bitOf(node); }
+  void add(Node node) { tokens_[wordOf(node)].bits |= bitOf(node); }
 
   /// Ends the adding, and gives the samples' places in the grid.
   std::vector<Cell> settle(Rect block) {
     std::vector<Cell> cells;
-    for (int i = 0; i < std::ssize(words_); ++i) {
-      words_[i].first = cells.size();
+    for (int i = 0; i < std::ssize(tokens_); ++i) {
+      tokens_[i].first = cells.size();
       const Cell first{block.left + i % wordsPerRow_ * wordBits, block.top + i / wordsPerRow_};
-      for (std::uint32_t bits = words_[i].bits; bits != 0; bits &= bits - 1)
+      for (std::uint32_t bits = tokens_[i].bits; bits != 0; bits &= bits - 1)
         cells.push_back({first.column + std::countr_zero(bits), first.row});
     }
     cells.shrink_to_fit();
@@ -64,7 +64,7 @@ class Numbering {
   }
 
   std::uint32_t operator[](Node node) const {
-    const Word word = words_[wordOf(node)];
+    const Word word = tokens_[wordOf(node)];
     return word.first + std::popcount(word.bits & (bitOf(node) - 1));
   }
 
@@ -79,7 +79,7 @@ class Numbering {
   static std::uint32_t bitOf(Node node) { return 1U << (node.x % wordBits); }
 
   int wordsPerRow_;
-  std::vector<Word> words_;
+  std::vector<Word> tokens_;
 };
 
 }  // namespace

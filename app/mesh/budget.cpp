@@ -59,14 +59,14 @@ class BudgetSearch {
     double error = 0;
     for (const Rect part : parts_) {
       const std::size_t allowed = limit - std::min(triangles, limit);
-      const std::size_t fitting = settings_.memory / bytesPerTriangle;
-      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, fitting),
+      const std::size_t resampling = settings_.memory / bytesPerTriangle;
+      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, resampling),
                                              [&](double done) { phase_.advance(done * share); });
-      if (!mesh && fitting < allowed) {
+      if (!mesh && resampling < allowed) {
         throw OutOfMemory(
             fmt::format("not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise "
                         "--max-error or --memory",
-                        fitting));
+                        resampling));
       }
       if (!mesh) {
         tooMany_ = {maxError};
@@ -81,18 +81,19 @@ class BudgetSearch {
       tooMany_ = last_;
       return false;
     }
-    fitting_ = {std::min(maxError, error), last_.triangles};
+    resampling_ = {std::min(maxError, error), last_.triangles};
     best_ = {std::move(surface), maxError};
     return true;
   }
 
   bool isCloseEnough() const {
-    return fitting_.triangles >= 0.98 * static_cast<double>(budget_) || fitting_.maxError <= 1.01 * tooMany_.maxError;
+    return resampling_.triangles >= 0.98 * static_cast<double>(budget_) ||
+           resampling_.maxError <= 1.01 * tooMany_.maxError;
   }
 
   /// Between the nearest attempts on either side.
   double nextError(int round) const {
-    const double high = fitting_.maxError;
+    const double high = resampling_.maxError;
     const double low = std::max(tooMany_.maxError, high * 0x1p-20);
     const double aim = 0.99 * static_cast<double>(budget_);
     double guess = 0;
@@ -102,8 +103,8 @@ class BudgetSearch {
       // On most ground, halving the error takes two to three times the triangles.
       guess = last_.maxError * std::pow(last_.triangles / aim, 1 / 1.4);
     } else {
-      guess = high * std::pow(low / high,
-                              std::log(aim / fitting_.triangles) / std::log(tooMany_.triangles / fitting_.triangles));
+      guess = high * std::pow(low / high, std::log(aim / resampling_.triangles) /
+                                              std::log(tooMany_.triangles / resampling_.triangles));
     }
     return guess > low && guess < high ? guess : std::sqrt(low * high);
   }
@@ -125,7 +126,7 @@ class BudgetSearch {
   std::size_t budget_;
   double share_;  ///< Of the phase, for the next attempt.
   double loosest_ = 0;
-  Attempt tooMany_, fitting_;
+  Attempt tooMany_, resampling_;
   Attempt last_;  ///< That was finished.
   Fitted best_;
 };

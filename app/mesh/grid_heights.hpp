@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 
 namespace heightstack {
 

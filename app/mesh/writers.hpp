@@ -31,7 +31,7 @@ void writeRecords(OutputFile& file, std::size_t count, std::size_t longest, Phas
                   const Encode& encode) {
   constexpr std::size_t batch = 8192;
   const std::size_t batches = divideUp(count, batch);
-  std::vector<std::vector<char>> rooms(mostBlocksInHand());
+  std::vector<std::vector<char>> rooms(mostBlocksInFlight());
   makeInOrder(static_cast<int>(batches), [&](std::size_t index) {
     std::vector<char>& room = rooms[index % rooms.size()];
     room.resize(std::min(batch, count) * longest);

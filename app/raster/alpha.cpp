@@ -21,7 +21,7 @@ double opaqueIn(RasterReader& reader) {
   PlaneBuffer buffer;
   std::vector<float> row(header.size.width);
   for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
-    const std::vector<Rows> band = buffer.roomFor(header, std::min(bandRowsOf(header), header.size.height - top));
+    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - top));
     reader.read(top, band);
     for (int y = 0; y < band[0].size.height; ++y) {
       copySamples(band.back().band(y, 1), rowOver(row));

@@ -17,7 +17,7 @@ void BlockReader::read(int firstRow, Planes planes) {
       continue;
     }
     const int bottom = std::min(top + blockRows, height);
-    if (keptTop_ != top) readBlocks(top, kept_.roomFor(header_, bottom - top));
+    if (keptTop_ != top) readBlocks(top, kept_.bufferFor(header_, bottom - top));
     keptTop_ = top;
     const int count = std::min(bottom, end) - row;
     const Rect wanted = wantedOf(planes).withRows(0, count);

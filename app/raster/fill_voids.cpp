@@ -49,18 +49,18 @@ void halve(const Rows& fine, const Rows& coarse) {
   });
 }
 
-Sheet halved(const Sheet& fine) {
+SpillableRaster halved(const SpillableRaster& fine) {
   const Rect all = fine.cells();
-  Sheet coarse({0, 0, divideUp(all.right, 2), divideUp(all.bottom, 2)}, SampleType::f32, fine.room());
+  SpillableRaster coarse({0, 0, divideUp(all.right, 2), divideUp(all.bottom, 2)}, SampleType::f32, fine.spillPool());
   forEachBand(all, roundUp(std::min(fine.bandRows(), 2 * coarse.bandRows()), 2), [&](Rect band) {
-    const Piece piece = coarse.roomFor(coarse.cells().withRows(band.top / 2, divideUp(band.bottom, 2)));
+    const Piece piece = coarse.bufferFor(coarse.cells().withRows(band.top / 2, divideUp(band.bottom, 2)));
     halve(fine.read(band).rows, piece.rows);
     coarse.write(piece.cells, piece.rows);
   });
   return coarse;
 }
 
-void startFrom(const Sheet& level, const GapsByRow& gaps, const Piece& fine) {
+void startFrom(const SpillableRaster& level, const GapsByRow& gaps, const Piece& fine) {
   const Rect all = level.cells();
   const Piece coarse = level.read(all.withRows(fine.cells.top / 2 - 1, fine.cells.bottom / 2 + 2).within(all));
   const auto beside = [](int index, int side) {
@@ -94,7 +94,7 @@ void relax(const Rows& heights, const GapsByRow& gaps, int colour) {
   });
 }
 
-void fillLevel(const Sheet& level, const Sheet& coarser, int sweeps) {
+void fillLevel(const SpillableRaster& level, const SpillableRaster& coarser, int sweeps) {
   // The edge of a band spoils one more row with each half of a sweep, so with this margin bands change no bit.
   const int margin = 2 * sweeps;
   // A band is written only once the next has read its margin.
@@ -115,8 +115,8 @@ void fillLevel(const Sheet& level, const Sheet& coarser, int sweeps) {
 
 }  // namespace
 
-void fillVoids(const Sheet& heights) {
-  std::vector<Sheet> levels{heights};
+void fillVoids(const SpillableRaster& heights) {
+  std::vector<SpillableRaster> levels{heights};
   while (levels.back().cells().size().cells() > 1) levels.push_back(halved(levels.back()));
   for (std::size_t level = levels.size() - 1; level-- > 0; levels.pop_back())
     fillLevel(levels[level], levels[level + 1], 8 << std::min<std::size_t>(level, 3));

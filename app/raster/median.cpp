@@ -27,7 +27,7 @@ float floatOfKey(std::uint32_t key) { return std::bit_cast<float>(key >= signBit
 
 /// For each bin, how many values lie in it or below. `binOf` gives `bins` or more for a key that does not count.
 template <class BinOf>
-Counts runningCounts(const Sheet& values, std::uint32_t bins, const BinOf& binOf) {
+Counts runningCounts(const SpillableRaster& values, std::uint32_t bins, const BinOf& binOf) {
   tbb::enumerable_thread_specific<Counts> own(bins);
   forEachBand(values.cells(), values.bandRows(), [&](Rect band) {
     const Piece piece = values.read(band);
@@ -53,7 +53,7 @@ std::uint32_t binOfRank(const Counts& running, std::size_t rank) {
 
 }  // namespace
 
-std::optional<double> medianOf(const Sheet& values) {
+std::optional<double> medianOf(const SpillableRaster& values) {
   const Counts coarse = runningCounts(values, halfValues, [](std::uint32_t key) { return key / halfValues; });
   const std::size_t count = coarse.back();
   if (count == 0) return std::nullopt;

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 
 namespace heightstack {
 
 /// Exactly, of those floats that are finite. Of an even number it is the mean of the middle two.
-std::optional<double> medianOf(const Sheet& values);
+std::optional<double> medianOf(const SpillableRaster& values);
 
 }  // namespace heightstack

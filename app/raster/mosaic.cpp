@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "app/raster/sheet_readers.hpp"
+#include "app/raster/spilled_readers.hpp"
 #include "app/support/in_order.hpp"
 #include "app/support/system.hpp"
 
@@ -36,7 +36,7 @@ class MosaicReader final : public RasterReader {
     for (Member& piece : pieces_) {
       if (piece.place.meets(cells)) met.push_back(&piece);
     }
-    const ReadScope scope{scope_.cells.within(Rect::of(header_.size)), scope_.room};
+    const ReadScope scope{scope_.cells.within(Rect::of(header_.size)), scope_.spillPool};
     forEachInOrder(met.size(), [&](std::size_t i) { met[i]->fetch(cells, scope, i < mostOpenPieces()); });
     tbb::enumerable_thread_specific<std::vector<float>> scratch;
     tbb::parallel_for(cells.top, cells.bottom, [&](int row) {
@@ -60,10 +60,10 @@ class MosaicReader final : public RasterReader {
         scope.cells = scope.cells.within(place).countedIn(place);
         reader = open();
         if (mayStayOpen) reader->prepare(scope);
-        if (!mayStayOpen) reader = readerOver(reader->header(), sheetsOf(*reader, scope));
+        if (!mayStayOpen) reader = readerOver(reader->header(), spillableCopyOf(*reader, scope));
       }
       bandTop = std::max(cells.top, place.top);
-      band = buffer.roomFor(reader->header(), std::min(cells.bottom, place.bottom) - bandTop);
+      band = buffer.bufferFor(reader->header(), std::min(cells.bottom, place.bottom) - bandTop);
       reader->read(bandTop - place.top, band);
     }
 
@@ -115,7 +115,7 @@ class RescaledReader final : public CellwiseReader {
 
   void read(int firstRow, Planes planes) override {
     const RasterHeader& from = source_->header();
-    const std::vector<Rows> band = buffer_.roomFor(from, planes[0].size.height);
+    const std::vector<Rows> band = buffer_.bufferFor(from, planes[0].size.height);
     source_->read(firstRow, band);
     if (from.hasAlpha) copySamples(band[1], planes[1]);
     for (int y = 0; y < planes[0].size.height; ++y) {

@@ -72,7 +72,7 @@ std::vector<Rows> PlaneBuffer::band(int firstRow, int rowCount) const {
   return rows;
 }
 
-std::vector<Rows> PlaneBuffer::roomFor(const RasterHeader& header, int rowCount) {
+std::vector<Rows> PlaneBuffer::bufferFor(const RasterHeader& header, int rowCount) {
   if (planes_.empty() || planes_[0].size().height < rowCount) *this = PlaneBuffer(header, rowCount);
   return band(0, rowCount);
 }
@@ -91,7 +91,7 @@ std::size_t workingBytesOf(const RasterHeader& stored) {
 void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& use) {
   PlaneBuffer buffer;
   forEachStep(reader.header(), Rect::of(reader.header().size), [&](Rect cells) {
-    const std::vector<Rows> band = buffer.roomFor(reader.header(), cells.size().height);
+    const std::vector<Rows> band = buffer.bufferFor(reader.header(), cells.size().height);
     reader.read(cells.top, band);
     use(cells.top, band);
   });
@@ -102,7 +102,7 @@ void scanRows(RasterReader& reader, const std::function<bool(std::span<const flo
   PlaneBuffer buffer;
   std::vector<float> values(header.size.width);
   for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
-    const std::vector<Rows> band = buffer.roomFor(header, std::min(bandRowsOf(header), header.size.height - top));
+    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - top));
     reader.read(top, band);
     for (int y = 0; y < band[0].size.height; ++y) {
       rowAsFloats(header, band, y, values.data());
@@ -119,7 +119,7 @@ void forEachStep(const RasterHeader& header, Rect cells, const std::function<voi
 
 void readCells(RasterReader& reader, Rect cells, Planes planes, PlaneBuffer& spare) {
   if (cells.size().width == reader.header().size.width) return reader.read(cells.top, planes);
-  const std::vector<Rows> whole = spare.roomFor(reader.header(), cells.size().height);
+  const std::vector<Rows> whole = spare.bufferFor(reader.header(), cells.size().height);
   reader.read(cells.top, whole);
   copyPlanes(partOf(whole, cells.moved(0, -cells.top)), planes);
 }

@@ -14,7 +14,7 @@
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/raster.hpp"
-#include "app/raster/room.hpp"
+#include "app/raster/spill_pool.hpp"
 
 namespace heightstack {
 
@@ -99,7 +99,7 @@ void fillWithVoids(Planes planes);
 struct ReadScope {
   /// No others are looked at, so it may leave anything in their place.
   Rect cells{0, 0, maxSide, maxSide};
-  std::shared_ptr<Room> room;  ///< For whatever it must hold of the whole raster. Null sets no limit.
+  std::shared_ptr<SpillPool> spillPool;  ///< For whatever it must hold of the whole raster. Null sets no limit.
 };
 
 class RasterReader {
@@ -148,7 +148,7 @@ class PlaneBuffer {
 
   std::vector<Rows> band(int firstRow, int rowCount) const;
   /// Its first rows, for which it grows if it must. What they hold is then lost.
-  std::vector<Rows> roomFor(const RasterHeader& header, int rowCount);
+  std::vector<Rows> bufferFor(const RasterHeader& header, int rowCount);
 
  private:
   std::vector<Raster> planes_;

@@ -58,7 +58,7 @@ void measureRow(std::span<float> row, double aspect, std::vector<Parabola>& enve
 
 }  // namespace
 
-void measureFromRim(const Sheet& samples, double aspect) {
+void measureFromRim(const SpillableRaster& samples, double aspect) {
   const Rect all = samples.cells();
   std::vector<float> last(all.size().width, noVoid);
   std::vector<Rect> bands;

@@ -45,7 +45,7 @@ class ShrunkReader final : public RasterReader {
     for (int x = cells.left; x < cells.right; ++x) columns_.push_back(footprintOf(x, size.width, from_.size.width));
     needed_ = {columns_.front().first(), footprintOf(cells.top, size.height, from_.size.height).first(),
                columns_.back().last() + 1, footprintOf(cells.bottom - 1, size.height, from_.size.height).last() + 1};
-    source_->prepare({needed_, scope.room});
+    source_->prepare({needed_, scope.spillPool});
     values_.resize(needed_.size().width);
     alpha_.assign(values_.size(), static_cast<float>(from_.white));
   }
@@ -64,7 +64,7 @@ class ShrunkReader final : public RasterReader {
  private:
   void addRow(int row, double share) {
     if (row >= bandEnd_) {
-      band_ = buffer_.roomFor(from_, std::min(roundUp(row + 1, bandRowsOf(from_)), from_.size.height) - row);
+      band_ = buffer_.bufferFor(from_, std::min(roundUp(row + 1, bandRowsOf(from_)), from_.size.height) - row);
       source_->read(row, band_);
       band_ = partOf(band_, needed_.withRows(0, band_[0].size.height));
       bandStart_ = row;

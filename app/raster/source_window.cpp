@@ -6,7 +6,7 @@
 #include <climits>
 #include <cstring>
 
-#include "app/raster/sheet_readers.hpp"
+#include "app/raster/spilled_readers.hpp"
 #include "app/raster/warp_sampling.hpp"
 
 namespace heightstack {
@@ -34,11 +34,11 @@ SourceWindow::SourceWindow(RasterReader& source, const ReadScope& scope, int mos
   const int rows = std::min(mostRows + mostRows / 2, cells_.size().height) + bandRowsOf(header);
   const Rect window = cells_.withRows(0, rows).grown(samplingBorder);
   const std::size_t bytes = window.size().cells() * sizeof(float) * header.planeCount();
-  if (scope.room) claim_ = scope.room->claim(bytes);
+  if (scope.spillPool) claim_ = scope.spillPool->claim(bytes);
   // Vectors gather by 32-bit offsets.
-  if ((scope.room && !claim_) || window.size().cells() > INT_MAX) {
+  if ((scope.spillPool && !claim_) || window.size().cells() > INT_MAX) {
     claim_ = nullptr;
-    aside_ = sheetsOf(source, scope);
+    spilled_ = spillableCopyOf(source, scope);
     return;
   }
   source.prepare(scope);
@@ -66,7 +66,7 @@ void SourceWindow::extend() {
   const Rect band = cells_.withRows(end_, isOn ? std::min(roundUp(end_ + 1, bandRowsOf(header)), cells_.bottom) : end_);
   std::vector<Rows> samples;
   if (isOn) {
-    samples = buffer_.roomFor(header, band.size().height);
+    samples = buffer_.bufferFor(header, band.size().height);
     source_->read(end_, samples);
     samples = partOf(samples, band.moved(0, -end_));
   }
@@ -78,14 +78,14 @@ std::vector<Piece> SourceWindow::around(Rect cells) const {
   std::vector<Piece> planes;
   planes.reserve(source_->header().planeCount());
   for (const Piece& plane : planes_) planes.push_back({plane.cells, plane.rows});
-  if (aside_.empty()) return planes;
+  if (spilled_.empty()) return planes;
 
   const Rect bordered = cells.grown(samplingBorder);
   const Rect held = bordered.within(cells_);
   std::vector<Piece> stored;
   std::vector<Rows> samples;
-  for (const Sheet& sheet : aside_) {
-    samples.push_back(stored.emplace_back(sheet.read(held)).rows);
+  for (const SpillableRaster& spillable : spilled_) {
+    samples.push_back(stored.emplace_back(spillable.read(held)).rows);
     planes.push_back(Piece::fresh(bordered, SampleType::f32));
   }
   for (int row = bordered.top; row < bordered.bottom; ++row) takeRow(source_->header(), samples, held, row, planes);

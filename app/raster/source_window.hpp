@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "app/raster/reader.hpp"
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 
 namespace heightstack {
 
@@ -24,11 +24,11 @@ class SourceWindow {
 
   RasterReader* source_;
   Rect cells_;
-  Room::Claim claim_;
+  SpillPool::Claim claim_;
   std::vector<Piece> planes_;
   int end_;  ///< Of the rows that they hold.
   PlaneBuffer buffer_;
-  std::vector<Sheet> aside_;
+  std::vector<SpillableRaster> spilled_;
 };
 
 }  // namespace heightstack

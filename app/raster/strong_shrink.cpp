@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "app/raster/block_reader.hpp"
-#include "app/raster/sheet.hpp"
-#include "app/raster/warp_lattice.hpp"
+#include "app/raster/spillable_raster.hpp"
+#include "app/raster/warp_grid.hpp"
 #include "app/raster/warp_sampling.hpp"
 
 namespace heightstack {
@@ -68,10 +68,10 @@ Sum sumAlong(const float* row, const BoxAxis& across) {
 /// What the cells of one block have gathered so far.
 class BlockGatherer {
  public:
-  BlockGatherer(const WarpLattice& lattice, const WarpLattice::Block& block, Filter filter, std::size_t planes)
+  BlockGatherer(const WarpGrid& warpGrid, const WarpGrid::Block& block, Filter filter, std::size_t planes)
       : block_(block), filter_(filter), planes_(planes), x_(side * side), y_(side * side) {
     for (int row = 0; row < block.cells.size().height; ++row)
-      lattice.locate(block, block.cells.top + row, &x_[row * side], &y_[row * side]);
+      warpGrid.locate(block, block.cells.top + row, &x_[row * side], &y_[row * side]);
     if (filter == Filter::average) sums_.resize(x_.size() * planes);
     if (filter != Filter::average) taps_.assign(x_.size() * planes * tapSide * tapSide, voidHeight);
   }
@@ -114,7 +114,7 @@ class BlockGatherer {
   }
 
  private:
-  static constexpr int side = WarpLattice::blockSide;
+  static constexpr int side = WarpGrid::blockSide;
   static constexpr int tapSide = 4;
 
   std::pair<BoxAxis, BoxAxis> boxOf(int cell) const {
@@ -154,7 +154,7 @@ class BlockGatherer {
     return values[0];
   }
 
-  WarpLattice::Block block_;
+  WarpGrid::Block block_;
   Filter filter_;
   std::size_t planes_;
   std::vector<float> x_, y_;
@@ -171,21 +171,22 @@ class StrongShrinkReader final : public BlockReader {
 
  private:
   void plan() {
-    lattice_ = std::make_unique<WarpLattice>(header_.size, source_->header().size, mapping_,
-                                             scope_.cells.within(Rect::of(header_.size)));
-    gatherers_.resize(lattice_->blocks().size());
-    for (const WarpLattice::Block& block : lattice_->blocks()) {
+    warpGrid_ = std::make_unique<WarpGrid>(header_.size, source_->header().size, mapping_,
+                                           scope_.cells.within(Rect::of(header_.size)));
+    gatherers_.resize(warpGrid_->blocks().size());
+    for (const WarpGrid::Block& block : warpGrid_->blocks()) {
       if (block.reach.empty()) continue;
       unread_ = unread_.joinedWith(block.reach);
       waiting_.push_back(&block);
     }
-    if (!unread_.empty()) source_->prepare({unread_, scope_.room});
+    if (!unread_.empty()) source_->prepare({unread_, scope_.spillPool});
   }
 
-  std::unique_ptr<BlockGatherer>& gathererOf(const WarpLattice::Block& block) {
-    std::unique_ptr<BlockGatherer>& gatherer = gatherers_[&block - lattice_->blocks().data()];
+  std::unique_ptr<BlockGatherer>& gathererOf(const WarpGrid::Block& block) {
+    std::unique_ptr<BlockGatherer>& gatherer = gatherers_[&block - warpGrid_->blocks().data()];
     const Filter filter = filter_.value_or(filterFor(std::max(block.span.x, block.span.y)));
-    if (!gatherer) gatherer = std::make_unique<BlockGatherer>(*lattice_, block, filter, source_->header().planeCount());
+    if (!gatherer)
+      gatherer = std::make_unique<BlockGatherer>(*warpGrid_, block, filter, source_->header().planeCount());
     return gatherer;
   }
 
@@ -193,7 +194,7 @@ class StrongShrinkReader final : public BlockReader {
     const RasterHeader& from = source_->header();
     const Rect band =
         unread_.withRows(unread_.top, std::min(roundUp(unread_.top + 1, bandRowsOf(from)), unread_.bottom));
-    const std::vector<Rows> whole = buffer_.roomFor(from, band.size().height);
+    const std::vector<Rows> whole = buffer_.bufferFor(from, band.size().height);
     source_->read(band.top, whole);
     unread_.top = band.bottom;
     const std::vector<Rows> stored = partOf(whole, band.moved(0, -band.top));
@@ -204,18 +205,18 @@ class StrongShrinkReader final : public BlockReader {
         rowAsFloats(from, stored, y - band.top, planes[0].floats().at(cells.left, y),
                     planes.back().floats().at(cells.left, y));
       });
-      for (const WarpLattice::Block* block : waiting_) {
+      for (const WarpGrid::Block* block : waiting_) {
         for (std::size_t i = 0; i < planes.size() && block->reach.meets(cells); ++i)
           gathererOf(*block)->add(planes[i], i);
       }
     });
-    std::erase_if(waiting_, [&](const WarpLattice::Block* block) { return block->reach.bottom <= band.bottom; });
+    std::erase_if(waiting_, [&](const WarpGrid::Block* block) { return block->reach.bottom <= band.bottom; });
   }
 
   void readBlocks(int firstRow, Planes planes) override {
-    if (!lattice_) plan();
-    for (int top = firstRow; top < firstRow + planes[0].size.height; top += WarpLattice::blockSide) {
-      for (const WarpLattice::Block& block : lattice_->blocksAt(top)) {
+    if (!warpGrid_) plan();
+    for (int top = firstRow; top < firstRow + planes[0].size.height; top += WarpGrid::blockSide) {
+      for (const WarpGrid::Block& block : warpGrid_->blocksAt(top)) {
         while (!block.reach.empty() && unread_.top < block.reach.bottom) readSourceBand();
         const std::vector<Rows> target = partOf(planes, block.cells.moved(0, -firstRow));
         if (block.reach.empty()) fillWithVoids(target);
@@ -229,10 +230,10 @@ class StrongShrinkReader final : public BlockReader {
   Mapping mapping_;
   std::optional<Filter> filter_;
   VoidRule rule_;
-  std::unique_ptr<WarpLattice> lattice_;
+  std::unique_ptr<WarpGrid> warpGrid_;
   std::vector<std::unique_ptr<BlockGatherer>>
-      gatherers_;                                   ///< One for each block, from its first row until it is written.
-  std::vector<const WarpLattice::Block*> waiting_;  ///< The blocks that have rows still to come.
+      gatherers_;                                ///< One for each block, from its first row until it is written.
+  std::vector<const WarpGrid::Block*> waiting_;  ///< The blocks that have rows still to come.
   Rect unread_;
   PlaneBuffer buffer_;
 };

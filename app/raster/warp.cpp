@@ -9,13 +9,13 @@
 #include "app/raster/block_reader.hpp"
 #include "app/raster/source_window.hpp"
 #include "app/raster/strong_shrink.hpp"
-#include "app/raster/warp_lattice.hpp"
+#include "app/raster/warp_grid.hpp"
 #include "app/raster/warp_sampling.hpp"
 
 namespace heightstack {
 namespace {
 
-constexpr int blockSide = WarpLattice::blockSide;
+constexpr int blockSide = WarpGrid::blockSide;
 
 class WarpReader final : public BlockReader {
  public:
@@ -27,10 +27,10 @@ class WarpReader final : public BlockReader {
  private:
   /// Works out, for each row of blocks, the source's cells that it or a later one needs.
   void plan() {
-    lattice_ = std::make_unique<WarpLattice>(header_.size, source_->header().size, mapping_,
-                                             scope_.cells.within(Rect::of(header_.size)));
+    warpGrid_ = std::make_unique<WarpGrid>(header_.size, source_->header().size, mapping_,
+                                           scope_.cells.within(Rect::of(header_.size)));
     needs_.resize(divideUp(header_.size.height, blockSide));
-    for (const WarpLattice::Block& block : lattice_->blocks()) {
+    for (const WarpGrid::Block& block : warpGrid_->blocks()) {
       Rect& need = needs_[block.cells.top / blockSide];
       need = need.joinedWith(block.reach);
     }
@@ -43,20 +43,20 @@ class WarpReader final : public BlockReader {
       need.top = all.top;
       mostRows = std::max(mostRows, need.size().height);
     }
-    if (!all.empty()) window_ = std::make_unique<SourceWindow>(*source_, ReadScope{all, scope_.room}, mostRows);
+    if (!all.empty()) window_ = std::make_unique<SourceWindow>(*source_, ReadScope{all, scope_.spillPool}, mostRows);
   }
 
   void readBlocks(int firstRow, Planes planes) override {
-    if (!lattice_) plan();
+    if (!warpGrid_) plan();
     for (int top = firstRow; top < firstRow + planes[0].size.height; top += blockSide) {
       if (const Rect need = needs_[top / blockSide]; !need.empty()) window_->slide(need.top, need.bottom);
-      const std::span blocks = lattice_->blocksAt(top);
+      const std::span blocks = warpGrid_->blocksAt(top);
       tbb::parallel_for(std::size_t{0}, blocks.size(),
                         [&](std::size_t i) { fill(blocks[i], partOf(planes, blocks[i].cells.moved(0, -firstRow))); });
     }
   }
 
-  void fill(const WarpLattice::Block& block, Planes target) const {
+  void fill(const WarpGrid::Block& block, Planes target) const {
     std::array<float, blockSide> x{};
     std::array<float, blockSide> y{};
     const Places places{x.data(), y.data(), block.cells.size().width};
@@ -67,7 +67,7 @@ class WarpReader final : public BlockReader {
     std::array<std::array<float, blockSide>, 2> values{};
     std::array<float, blockSide> shares{};
     for (int row = 0; row < block.cells.size().height; ++row) {
-      lattice_->locate(block, block.cells.top + row, x.data(), y.data());
+      warpGrid_->locate(block, block.cells.top + row, x.data(), y.data());
       if (source.size() < target.size()) values[1].fill(static_cast<float>(header_.white));
       for (std::size_t plane = 0; plane < source.size(); ++plane) {
         const Rows samples = source[plane].part(block.reach);
@@ -88,7 +88,7 @@ class WarpReader final : public BlockReader {
   Mapping mapping_;
   std::optional<Filter> filter_;
   VoidRule rule_;
-  std::unique_ptr<WarpLattice> lattice_;
+  std::unique_ptr<WarpGrid> warpGrid_;
   std::vector<Rect> needs_;
   std::unique_ptr<SourceWindow> window_;
 };
@@ -96,8 +96,8 @@ class WarpReader final : public BlockReader {
 }  // namespace
 
 std::size_t bytesForWarping(const RasterHeader& source, Size size) {
-  constexpr std::size_t latticeOfABlock = 4 * sizeof(Point) + sizeof(WarpLattice::Block);
-  return size.cells() / (blockSide * blockSide) * latticeOfABlock + bandRowsOf(source) * source.rowBytes() +
+  constexpr std::size_t nodesOfABlock = 4 * sizeof(Point) + sizeof(WarpGrid::Block);
+  return size.cells() / (blockSide * blockSide) * nodesOfABlock + bandRowsOf(source) * source.rowBytes() +
          blockSide * sizeof(float) * size.width * source.planeCount();
 }
 

@@ -2,7 +2,7 @@ heightstack_library(render
   annotations.cpp
   camera.cpp
   canvas.cpp
-  card.cpp
+  overlay_panel.cpp
   cut.cpp
   drape.cpp
   gl.cpp
@@ -14,9 +14,9 @@ heightstack_library(render
   ramps.cpp
   relief.cpp
   renderer.cpp
-  scene.cpp
+  scene_uniforms.cpp
   section_plot.cpp
-  shot.cpp
+  render_view.cpp
   strata.cpp
   transect.cpp
   vertex_buffer.cpp)

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "app/render/canvas.hpp"
-#include "app/render/shot.hpp"
+#include "app/render/render_view.hpp"
 
 namespace heightstack {
 
 /// None for a picture too small to hold them.
-std::vector<Canvas> annotationsOf(const Subject& subject, const Shot& shot);
+std::vector<Canvas> annotationsOf(const Scene& scene, const RenderView& renderView);
 
 struct ScaleBar {
   double metres = 0;
@@ -17,6 +17,6 @@ struct ScaleBar {
 };
 
 /// A round length, as it appears at the camera's target.
-ScaleBar scaleBarOf(const Subject& subject, const Shot& shot);
+ScaleBar scaleBarOf(const Scene& scene, const RenderView& renderView);
 
 }  // namespace heightstack

@@ -8,7 +8,7 @@
 
 #include "app/gis/reproject.hpp"
 #include "app/io/open_raster.hpp"
-#include "app/raster/warp_lattice.hpp"
+#include "app/raster/warp_grid.hpp"
 #include "app/support/errors.hpp"
 #include "app/terrain/plan.hpp"
 
@@ -95,19 +95,19 @@ DrapeImage DrapeImage::read(const std::filesystem::path& path) {
   return image;
 }
 
-DrapeImage DrapeImage::placedOn(const Site& site) const {
-  if (!place || !site.place) return *this;
-  const Size grid = site.grid.size;
+DrapeImage DrapeImage::placedOn(const GridSpec& gridSpec) const {
+  if (!place || !gridSpec.place) return *this;
+  const Size grid = gridSpec.grid.size;
   // Much of a large picture may have no place in a small grid's projection.
   const Box whole = Box::of(grid);
-  const Box underGrid = footprintOn(*place, size, *site.place, grid);
+  const Box underGrid = footprintOn(*place, size, *gridSpec.place, grid);
   const bool isLarger = underGrid.area() > 0 && underGrid.area() < Box::of(size).area();
   if (isLarger && underGrid.intersection(Box::of(size)).empty())
     throw FileError(file, "the drape lies wholly outside the terrain");
-  const Box cells = isLarger ? whole : footprintOn(*site.place, grid, *place, size).intersection(whole);
+  const Box cells = isLarger ? whole : footprintOn(*gridSpec.place, grid, *place, size).intersection(whole);
   if (cells.empty()) throw FileError(file, "the drape lies wholly outside the terrain");
 
-  const Point span = spanOf({.size = size, .georeference = place}, *site.place, grid);
+  const Point span = spanOf({.size = size, .georeference = place}, *gridSpec.place, grid);
   const auto sideFor = [](double length) {
     return static_cast<int>(std::clamp<double>(std::round(std::fmax(length, 1)), 1, largestDrape));
   };
@@ -115,18 +115,18 @@ DrapeImage DrapeImage::placedOn(const Site& site) const {
                     .share = {{cells.low.x / grid.width, cells.low.y / grid.height},
                               {cells.high.x / grid.width, cells.high.y / grid.height}}};
   placed.pixels.resize(placed.size.cells());
-  const Affine& transform = site.place->transform;
+  const Affine& transform = gridSpec.place->transform;
   const Georeference target{
       Affine::northUp(transform(cells.low), transform.cellWidth() * cells.width() / placed.size.width,
                       transform.cellHeight() * cells.height() / placed.size.height),
-      site.place->crs};
-  const WarpLattice lattice(placed.size, size, cellMapping(target, *place, size), Rect::of(placed.size));
-  tbb::parallel_for(std::size_t{0}, lattice.blocks().size(), [&](std::size_t i) {
-    const WarpLattice::Block& block = lattice.blocks()[i];
-    std::array<float, WarpLattice::blockSide> x{};
-    std::array<float, WarpLattice::blockSide> y{};
+      gridSpec.place->crs};
+  const WarpGrid warpGrid(placed.size, size, cellMapping(target, *place, size), Rect::of(placed.size));
+  tbb::parallel_for(std::size_t{0}, warpGrid.blocks().size(), [&](std::size_t i) {
+    const WarpGrid::Block& block = warpGrid.blocks()[i];
+    std::array<float, WarpGrid::blockSide> x{};
+    std::array<float, WarpGrid::blockSide> y{};
     for (int row = block.cells.top; row < block.cells.bottom && !block.reach.empty(); ++row) {
-      lattice.locate(block, row, x.data(), y.data());
+      warpGrid.locate(block, row, x.data(), y.data());
       for (int n = 0; n < block.cells.size().width; ++n) {
         placed.pixels[Size{placed.size.width, row}.cells() + block.cells.left + n] =
             pixelAt(*this, glm::vec2(x[n], y[n]) + glm::vec2(block.reach.left, block.reach.top));

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/render/gl.hpp"
-#include "app/terrain/site.hpp"
+#include "app/terrain/grid_spec.hpp"
 
 namespace heightstack {
 
@@ -24,7 +24,7 @@ struct DrapeImage {
 
   /// Resamples a georeferenced picture onto the part of a georeferenced grid that it covers. Any other spans the grid.
   /// Throws FileError if it lies wholly outside.
-  DrapeImage placedOn(const Site& site) const;
+  DrapeImage placedOn(const GridSpec& gridSpec) const;
 };
 
 /// Its share of the grid counts to the outer edges of the cells.

@@ -9,8 +9,8 @@
 namespace heightstack::gl {
 namespace {
 
-Object makeShader(GLenum stage, std::string_view source) {
-  Object shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
+Object makeShader(GLenum terrainArea, std::string_view source) {
+  Object shader(glCreateShader(terrainArea), [](GLuint name) { glDeleteShader(name); });
   const std::string whole = "#version 450 core\n" + std::string(source);
   const GLchar* text = whole.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);

@@ -37,7 +37,7 @@ std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& nam
 }
 
 bool LayerView::follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
-                       const Look& look, std::chrono::milliseconds limit) {
+                       const RenderStyle& style, std::chrono::milliseconds limit) {
   if (vertices.isStale() || composite.grid() != vertices.grid() || composite.layerCount() != keys.size()) return false;
   Rect changed = vertices.changedSince(revision_);
   if (keys != keys_ || !follows(vertices)) {
@@ -45,11 +45,11 @@ bool LayerView::follow(Composite& composite, const std::vector<LayerKey>& keys, 
     changed = Rect::of(vertices.grid().size);
   }
   revision_ = vertices.revision();
-  const std::optional<Cut> cut = Cut::of(look.section, vertices.grid());
+  const std::optional<Cut> cut = Cut::of(style.section, vertices.grid());
   const bool cutMoved = std::exchange(cut_, cut) != cut;
   if (strata_ && (cutMoved || !changed.empty())) strata_->follow(composite, vertices.relief(), changed, cut);
   if (cutMoved || (cut && cellsUnder(*cut, vertices.grid()).meets(changed))) sampleProfile(composite);
-  return followMap(composite, look, changed, limit) || cutMoved || !changed.empty();
+  return followMap(composite, style, changed, limit) || cutMoved || !changed.empty();
 }
 
 void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
@@ -64,13 +64,14 @@ void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
   if (keys.size() > 1) strata_ = std::make_unique<Strata>(grid, keys.size());
 }
 
-bool LayerView::followMap(Composite& composite, const Look& look, Rect changed, std::chrono::milliseconds limit) {
-  if (keys_.empty() || (look.colouring != Colouring::layer && look.colouring != Colouring::thickness)) {
+bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect changed,
+                          std::chrono::milliseconds limit) {
+  if (keys_.empty() || (style.colouring != Colouring::layer && style.colouring != Colouring::thickness)) {
     map_.reset();
     return false;
   }
   std::optional<std::size_t> thicknessOf;
-  if (look.colouring == Colouring::thickness) thicknessOf = layerNamed(keys_, look.thicknessOf);
+  if (style.colouring == Colouring::thickness) thicknessOf = layerNamed(keys_, style.thicknessOf);
   if (!map_ || map_->thicknessOf() != thicknessOf) {
     map_.reset();  // First, so that two never take memory at once.
     map_ = std::make_unique<LayerMap>(composite.grid().size, thicknessOf, palette());

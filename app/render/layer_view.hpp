@@ -32,8 +32,8 @@ class LayerView {
  public:
   /// Makes what the look needs, and makes again what the vertices' changes have touched. `composite` is the one that
   /// they were built from, and it waits until they are. Says whether anything changed.
-  bool follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices, const Look& look,
-              std::chrono::milliseconds limit = std::chrono::hours(1));
+  bool follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
+              const RenderStyle& style, std::chrono::milliseconds limit = std::chrono::hours(1));
   /// Whether follow() ran out of time.
   bool isStale() const { return map_ && map_->isStale(); }
   bool follows(const VertexBuffer& vertices) const { return revision_.buffer == vertices.revision().buffer; }
@@ -50,7 +50,7 @@ class LayerView {
 
  private:
   void takeKeys(const std::vector<LayerKey>& keys, const Grid& grid);
-  bool followMap(Composite& composite, const Look& look, Rect changed, std::chrono::milliseconds limit);
+  bool followMap(Composite& composite, const RenderStyle& style, Rect changed, std::chrono::milliseconds limit);
   void sampleProfile(Composite& composite);
 
   VertexBuffer::Revision revision_;

@@ -28,8 +28,8 @@ Range centredOnZero(const HeightRange& values) {
   return reach > 0 ? Range{-reach, reach} : Range{-1, 1};
 }
 
-ColourScale naturalScale(const Look& look, Range heights, double mean) {
-  if (look.water && *look.water < heights.high) heights.low = std::max(heights.low, *look.water);
+ColourScale naturalScale(const RenderStyle& style, Range heights, double mean) {
+  if (style.water && *style.water < heights.high) heights.low = std::max(heights.low, *style.water);
   // A few summits far above the rest would leave all else green, and hills get no snow.
   const double relief = heights.high - heights.low;
   const double usual = mean > heights.low ? std::clamp(4.2 * (mean - heights.low), 0.55 * relief, relief) : relief;
@@ -47,18 +47,18 @@ glm::vec3 ColourScale::colourAt(double value) const {
                   (share - below.share) / (above->share - below.share));
 }
 
-std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, double meanHeight,
+std::optional<ColourScale> colourScaleOf(const RenderStyle& style, const HeightRange& heights, double meanHeight,
                                          const HeightRange& thicknesses) {
-  if (look.colouring == Colouring::slope) return ColourScale{slopeStops, {0, 60}, {0, 60}, "°"};
-  if (look.colouring == Colouring::thickness) {
+  if (style.colouring == Colouring::slope) return ColourScale{slopeStops, {0, 60}, {0, 60}, "°"};
+  if (style.colouring == Colouring::thickness) {
     // Loss is red and gain blue, as in maps of ice and sediment.
     const Range both = centredOnZero(thicknesses);
     const Range shown{thicknesses.low < 0 ? both.low : 0, thicknesses.high > 0 || thicknesses.low >= 0 ? both.high : 0};
     return ColourScale{divergingStops, {both.high, both.low}, shown, "m"};
   }
-  if (look.colouring != Colouring::height) return std::nullopt;
-  if (look.ramp == Ramp::natural) return naturalScale(look, spanOf(heights), meanHeight);
-  if (look.ramp == Ramp::safe) return ColourScale{safeStops, spanOf(heights), spanOf(heights), "m"};
+  if (style.colouring != Colouring::height) return std::nullopt;
+  if (style.ramp == Ramp::natural) return naturalScale(style, spanOf(heights), meanHeight);
+  if (style.ramp == Ramp::safe) return ColourScale{safeStops, spanOf(heights), spanOf(heights), "m"};
   return ColourScale{divergingStops, centredOnZero(heights), centredOnZero(heights), "m"};
 }
 
@@ -70,8 +70,8 @@ double roundNumberUpTo(double value) {
   return power;
 }
 
-double contourIntervalOf(const Look& look, const HeightRange& heights) {
-  if (look.contours != automaticInterval) return look.contours.value_or(0);
+double contourIntervalOf(const RenderStyle& style, const HeightRange& heights) {
+  if (style.contours != automaticInterval) return style.contours.value_or(0);
   const Range range = spanOf(heights);
   return roundNumberUpTo((range.high - range.low) / 15);
 }

@@ -33,13 +33,13 @@ struct ColourScale {
 };
 
 /// Nothing for a colouring that has no ramp. `thicknesses` are those of the layer that the look names.
-std::optional<ColourScale> colourScaleOf(const Look& look, const HeightRange& heights, double meanHeight,
+std::optional<ColourScale> colourScaleOf(const RenderStyle& style, const HeightRange& heights, double meanHeight,
                                          const HeightRange& thicknesses);
 
 /// The greatest of 1, 2, 5, 10, 20 and so on, or their tenths, that is at most `value`.
 double roundNumberUpTo(double value);
 
 /// In metres, or zero for none.
-double contourIntervalOf(const Look& look, const HeightRange& heights);
+double contourIntervalOf(const RenderStyle& style, const HeightRange& heights);
 
 }  // namespace heightstack

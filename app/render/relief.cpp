@@ -12,7 +12,7 @@ static_assert(Relief::leafCells << (Relief::levels - 1) == chunkCells);
 
 struct Relief::Programs {
   gl::Object map = gl::makeComputeProgram(embedded::mapShader);
-  gl::Object survey = gl::makeComputeProgram(embedded::surveyShader);
+  gl::Object stats = gl::makeComputeProgram(embedded::surveyShader);
 };
 
 void Relief::Node::include(const Node& other) {
@@ -56,7 +56,7 @@ void Relief::follow(GLuint vertices, Rect chunk, Rect cells) {
   const Rect quads = Rect{cells.left - 1, cells.top - 1, cells.right, cells.bottom}.within(
       {chunk.left, chunk.top, std::max(chunk.right - 1, 1), std::max(chunk.bottom - 1, 1)});
   const Rect leaves = blocksOf(quads, leafCells);
-  use(programs_->survey);
+  use(programs_->stats);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, leaves_.name());
   glUniform3i(1, leaves.left, leaves.top, counts_[0].width);
   glUniform2i(2, grid_.width - 1, grid_.height - 1);

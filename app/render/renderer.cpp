@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/render/annotations.hpp"
-#include "app/render/scene.hpp"
+#include "app/render/scene_uniforms.hpp"
 #include "embedded/fineShader.hpp"
 #include "embedded/shadeShader.hpp"
 #include "embedded/terrainFragment.hpp"
@@ -86,20 +86,20 @@ Renderer::Renderer()
   glVertexArrayElementBuffer(patchMesh_.name(), indices_.name());
 }
 
-void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
+void Renderer::drawPart(const Scene& scene, const RenderView& renderView, Rect pixels) {
   // A smaller picture uses a corner of the targets, since a window changes between sizes as it starts and stops.
   drawn_ = pixels.size();
   const Size needed = Rect::of(targets_.size).joinedWith(Rect::of(drawn_)).size();
   if (needed != targets_.size) targets_ = Targets(needed);
   glBindFramebuffer(GL_FRAMEBUFFER, targets_.firstPass.name());
-  Scene scene = Scene::of(subject, shot, pixels);
+  SceneUniforms uniforms = SceneUniforms::of(scene, renderView, pixels);
   for (int i = 0; i < samplesPerPixel; ++i) {
     std::array<float, 2> position{};
     glGetMultisamplefv(GL_SAMPLE_POSITION, i, position.data());
-    scene.samplesX[i] = position[0];
-    scene.samplesY[i] = position[1];
+    uniforms.samplesX[i] = position[0];
+    uniforms.samplesY[i] = position[1];
   }
-  gl::refill<Scene>(scene_, {&scene, 1});
+  gl::refill<SceneUniforms>(scene_, {&uniforms, 1});
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, scene_.name());
   glBindImageTexture(2, targets_.fineDepths.name(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
 
@@ -111,22 +111,22 @@ void Renderer::drawPart(const Subject& subject, const Shot& shot, Rect pixels) {
   for (const GLenum each : switches) glEnable(each);
   glClear(GL_DEPTH_BUFFER_BIT);
   triangles_ = 0;
-  if (subject.vertices) drawPatches(subject, shot, pixels);
+  if (scene.vertices) drawPatches(scene, renderView, pixels);
   for (const GLenum each : switches) glDisable(each);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
 
-  shade(subject, shot.look);
+  shade(scene, renderView.style);
   gl::check("draw the terrain");
 }
 
-void Renderer::drawPatches(const Subject& subject, const Shot& shot, Rect pixels) {
-  const VertexBuffer& vertices = *subject.vertices;
-  const double exaggeration = shot.look.exaggeration;
+void Renderer::drawPatches(const Scene& scene, const RenderView& renderView, Rect pixels) {
+  const VertexBuffer& vertices = *scene.vertices;
+  const double exaggeration = renderView.style.exaggeration;
   const std::vector<ChunkPatches> chunks =
       choosePatches(vertices.relief(), vertices.grid(),
-                    {shot.lens(subject), pixels, exaggeration, subject.bounds(exaggeration).low.z, shot.pixelError,
-                     shot.opening(subject), !shot.look.wireframe});
+                    {renderView.lens(scene), pixels, exaggeration, scene.bounds(exaggeration).low.z,
+                     renderView.pixelError, renderView.opening(scene), !renderView.style.wireframe});
   glUseProgram(fine_.name());
   drawList(vertices, chunks, &ChunkPatches::fine);
 
@@ -160,19 +160,19 @@ void Renderer::drawList(const VertexBuffer& vertices, const std::vector<ChunkPat
   }
 }
 
-void Renderer::shade(const Subject& subject, const Look& look) const {
-  if (const std::optional<ColourScale> scale = subject.colourScale(look)) fillRamp(ramp_, *scale);
-  const Relief* relief = subject.vertices ? &subject.vertices->relief() : nullptr;
+void Renderer::shade(const Scene& scene, const RenderStyle& style) const {
+  if (const std::optional<ColourScale> scale = scene.colourScale(style)) fillRamp(ramp_, *scale);
+  const Relief* relief = scene.vertices ? &scene.vertices->relief() : nullptr;
   const std::array<GLuint, 7> textures{targets_.depthSamples.name(),
                                        targets_.markSamples.name(),
                                        relief ? relief->heightMap().name() : 0,
                                        relief ? relief->slopeMap().name() : 0,
                                        ramp_.name(),
-                                       subject.layerMap() ? subject.layerMap()->texture() : 0,
-                                       subject.drape ? subject.drape->texture() : 0};
+                                       scene.layerMap() ? scene.layerMap()->texture() : 0,
+                                       scene.drape ? scene.drape->texture() : 0};
   glBindTextures(0, textures.size(), textures.data());
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, subject.strata() ? subject.strata()->buffer() : 0);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, subject.layers ? subject.layers->palette() : 0);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, scene.strata() ? scene.strata()->buffer() : 0);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, scene.layers ? scene.layers->palette() : 0);
   glBindImageTexture(0, targets_.colours.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glBindImageTexture(1, targets_.depths.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
   glUseProgram(shade_.name());
@@ -196,13 +196,13 @@ std::optional<double> Renderer::depthAt(glm::dvec2 pixel) const {
   return depth > 0 ? std::optional<double>(depth) : std::nullopt;
 }
 
-Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileSide) {
-  Picture picture(shot.size);
+Picture Renderer::photograph(const Scene& scene, const RenderView& renderView, int tileSide) {
+  Picture picture(renderView.size);
   showedTerrain_ = false;
-  for (int top = 0; top < shot.size.height; top += tileSide) {
-    for (int left = 0; left < shot.size.width; left += tileSide) {
-      const Rect part = Rect{left, top, left + tileSide, top + tileSide}.within(Rect::of(shot.size));
-      drawPart(subject, shot, part);
+  for (int top = 0; top < renderView.size.height; top += tileSide) {
+    for (int left = 0; left < renderView.size.width; left += tileSide) {
+      const Rect part = Rect{left, top, left + tileSide, top + tileSide}.within(Rect::of(renderView.size));
+      drawPart(scene, renderView, part);
       const Picture tile(drawn_);
       readPixels(targets_.picture, Rect::of(drawn_), GL_RGB, GL_UNSIGNED_BYTE, tile.pixel(0, 0));
       for (int y = 0; y < drawn_.height; ++y) {
@@ -214,7 +214,7 @@ Picture Renderer::photograph(const Subject& subject, const Shot& shot, int tileS
       showedTerrain_ = std::ranges::max(depths) > 0;
     }
   }
-  for (const Canvas& card : annotationsOf(subject, shot)) card.layOver(picture);
+  for (const Canvas& overlayPanel : annotationsOf(scene, renderView)) overlayPanel.layOver(picture);
   return picture;
 }
 

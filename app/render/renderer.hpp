@@ -7,7 +7,7 @@
 #include "app/io/picture.hpp"
 #include "app/render/gl.hpp"
 #include "app/render/patches.hpp"
-#include "app/render/shot.hpp"
+#include "app/render/render_view.hpp"
 
 namespace heightstack {
 
@@ -16,7 +16,9 @@ class Renderer {
   Renderer();
 
   /// Draws into the renderer's own picture, without annotations.
-  void draw(const Subject& subject, const Shot& shot) { drawPart(subject, shot, Rect::of(shot.size)); }
+  void draw(const Scene& scene, const RenderView& renderView) {
+    drawPart(scene, renderView, Rect::of(renderView.size));
+  }
   /// Stretches that picture over a part of the window, whose rows count from the bottom.
   void present(Rect area) const;
   /// The depth of what a pixel of that picture shows, unless it is the backdrop. It waits for GL.
@@ -25,7 +27,7 @@ class Renderer {
   std::size_t trianglesDrawn() const { return triangles_; }
 
   /// A picture of any size with its annotations, drawn in tiles. It replaces the renderer's own.
-  Picture photograph(const Subject& subject, const Shot& shot, int tileSide = 2048);
+  Picture photograph(const Scene& scene, const RenderView& renderView, int tileSide = 2048);
   /// Whether any of the terrain is in the last photograph.
   bool showedTerrain() const { return showedTerrain_; }
 
@@ -46,11 +48,11 @@ class Renderer {
     gl::Object pictureDepths;
   };
 
-  void drawPart(const Subject& subject, const Shot& shot, Rect pixels);
-  void drawPatches(const Subject& subject, const Shot& shot, Rect pixels);
+  void drawPart(const Scene& scene, const RenderView& renderView, Rect pixels);
+  void drawPatches(const Scene& scene, const RenderView& renderView, Rect pixels);
   void drawList(const VertexBuffer& vertices, const std::vector<ChunkPatches>& chunks,
                 std::vector<Patch> ChunkPatches::* list);
-  void shade(const Subject& subject, const Look& look) const;
+  void shade(const Scene& scene, const RenderStyle& style) const;
 
   gl::Object fine_;
   gl::Object terrain_;

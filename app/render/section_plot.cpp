@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "app/render/card.hpp"
+#include "app/render/overlay_panel.hpp"
 
 namespace heightstack {
 namespace {
@@ -50,19 +50,19 @@ Transect resampledTo(const Transect& profile, int columns) {
 
 void paintAxes(Canvas& canvas, const PlotFrame& frame, double em) {
   const double size = 0.8 * em;
-  for (const double tick : card::ticksIn(frame.heights, (frame.high.y - frame.low.y) / (1.3 * em))) {
+  for (const double tick : overlayPanel::ticksIn(frame.heights, (frame.high.y - frame.low.y) / (1.3 * em))) {
     const double y = std::round(frame.yOf(tick));
-    canvas.box({frame.low.x, y}, {frame.high.x, y + std::max(em / 17, 1.0)}, card::rule);
-    canvas.text(card::number(tick) + " m", {frame.low.x - 0.5 * em, y}, size, card::faintInk, 1);
+    canvas.box({frame.low.x, y}, {frame.high.x, y + std::max(em / 17, 1.0)}, overlayPanel::rule);
+    canvas.text(overlayPanel::number(tick) + " m", {frame.low.x - 0.5 * em, y}, size, overlayPanel::faintInk, 1);
   }
-  for (const double tick : card::ticksIn(frame.distances, (frame.high.x - frame.low.x) / (5 * em))) {
+  for (const double tick : overlayPanel::ticksIn(frame.distances, (frame.high.x - frame.low.x) / (5 * em))) {
     const double x = frame.xOf(tick);
-    canvas.line({x, frame.high.y}, {x, frame.high.y + 0.25 * em}, em / 16, card::faintInk);
+    canvas.line({x, frame.high.y}, {x, frame.high.y + 0.25 * em}, em / 16, overlayPanel::faintInk);
     if (x < frame.high.x - em)
-      canvas.text(card::length(tick), {x, frame.high.y + 0.85 * em}, size, card::faintInk, 0.5);
+      canvas.text(overlayPanel::length(tick), {x, frame.high.y + 0.85 * em}, size, overlayPanel::faintInk, 0.5);
   }
-  canvas.text("A", frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, card::ink);
-  canvas.text("B", {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, card::ink, 1);
+  canvas.text("A", frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, overlayPanel::ink);
+  canvas.text("B", {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, overlayPanel::ink, 1);
 }
 
 void paintStrata(Canvas& canvas, const PlotFrame& frame, Transect tops, const std::vector<LayerKey>& keys) {
@@ -100,7 +100,7 @@ Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double t
   const double em = textSize;
   const glm::dvec2 low(place.left, place.top);
   const glm::dvec2 high(place.right, place.bottom);
-  Canvas canvas = card::backing(low, high - low, em);
+  Canvas canvas = overlayPanel::backing(low, high - low, em);
   const PlotFrame frame{glm::round(low + glm::dvec2(4.4, 1.6) * em), glm::round(high - glm::dvec2(1, 1.7) * em),
                         cut.plotted, heightsToPlot(layers.profile())};
   paintAxes(canvas, frame, em);

@@ -47,7 +47,7 @@ struct Section {
 inline constexpr double automaticInterval = 0;
 
 /// All that decides a picture besides the terrain and the camera.
-struct Look {
+struct RenderStyle {
   Direction sun{245, 24};
   double exaggeration = 1;
   Colouring colouring = Colouring::height;
@@ -60,12 +60,12 @@ struct Look {
   bool wireframe = false;
   bool annotations = true;  ///< The legend, scale bar, north arrow and section plot.
 
-  bool operator==(const Look&) const = default;
+  bool operator==(const RenderStyle&) const = default;
 };
 
 struct ViewSettings {
   Direction camera{148, 28};
-  Look look;
+  RenderStyle style;
   std::filesystem::path drape;  ///< A picture to lay over the terrain, or nothing.
 
   bool operator==(const ViewSettings&) const = default;

@@ -58,13 +58,13 @@ struct RasterSource {
   }
 };
 
-struct Wording;
+struct TomlTrivia;
 
 /// How a table stood in its stack file, so that saving keeps its comments and spelling. It is no part of the value.
-struct Written {
-  std::shared_ptr<const Wording> wording;
+struct SourceText {
+  std::shared_ptr<const TomlTrivia> trivia;
 
-  bool operator==(const Written& /*other*/) const { return true; }
+  bool operator==(const SourceText& /*other*/) const { return true; }
 };
 
 /// 8-bit sRGB.
@@ -129,7 +129,7 @@ struct LayerSettings {
   bool visible = true;
   std::optional<Colour> colour;
   Unstated unstated;
-  Written written;
+  SourceText written;
 
   /// What it is called where it is given no name.
   std::string nameOfSource() const;
@@ -182,7 +182,7 @@ struct OutputSettings {
   bool solid = false;
   std::optional<double> printSize;
   double exaggeration = 1;
-  Written written;
+  SourceText written;
 
   bool operator==(const OutputSettings&) const = default;
 };
@@ -196,7 +196,7 @@ struct Stack {
   std::optional<int> layerLimit;  ///< Only this many layers, from the bottom, take part.
   std::vector<OutputSettings> outputs;
   std::vector<std::string> remarks;  ///< On what its folders held that is not in it. They are not saved.
-  Written written;
+  SourceText written;
 
   bool uses(std::size_t layer) const {
     return layers[layer].visible && (!layerLimit || static_cast<int>(layer) < *layerLimit);

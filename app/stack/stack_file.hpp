@@ -40,8 +40,8 @@ std::string stackFileText(const Stack& stack, const std::filesystem::path& path)
 void writeStackFile(const Stack& stack, const std::filesystem::path& path);
 
 /// Tells a table's wording how the writer would now put each value, so that it can later see which have changed.
-void noteValues(Wording& wording, const Stack& stack, const std::filesystem::path& folder);
-void noteValues(Wording& wording, const LayerSettings& layer, const std::filesystem::path& folder);
-void noteValues(Wording& wording, const OutputSettings& output, const std::filesystem::path& folder);
+void noteValues(TomlTrivia& trivia, const Stack& stack, const std::filesystem::path& folder);
+void noteValues(TomlTrivia& trivia, const LayerSettings& layer, const std::filesystem::path& folder);
+void noteValues(TomlTrivia& trivia, const OutputSettings& output, const std::filesystem::path& folder);
 
 }  // namespace heightstack

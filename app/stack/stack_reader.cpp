@@ -7,7 +7,7 @@
 
 #include "app/stack/settings.hpp"
 #include "app/stack/stack_file.hpp"
-#include "app/stack/wording.hpp"
+#include "app/stack/toml_trivia.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
 #include "app/support/paths.hpp"
@@ -228,14 +228,14 @@ class StackReader {
       values_.fail(error.source(), fmt::format("{}{}", error.description(), isEscape ? "; write paths with /" : ""));
     }
     checkTopLevel();
-    wording_ = wordingOf(text);
+    trivia_ = triviaOf(text);
   }
 
   Stack read(const LayerDefaults& typed) {
     Stack stack;
     values_.fill(root_, stack);
-    wording_.top.version = version();
-    stack.written = writtenAs(wording_.top, stack);
+    trivia_.top.version = version();
+    stack.written = writtenAs(trivia_.top, stack);
     const LayerSettings usual = usualLayer(typed);
     for (const toml::table* table : tablesUnder("layer"))
       stack.layers.push_back(layerIn(*table, usual, stack.layers.size()));
@@ -243,7 +243,7 @@ class StackReader {
       OutputSettings& output = stack.outputs.emplace_back();
       values_.checkKeys(*table, keysIn<OutputSettings>());
       values_.fill(*table, output);
-      output.written = writtenAs(wordingFor(*table, wording_.outputs, stack.outputs.size() - 1, "output"), output);
+      output.written = writtenAs(triviaFor(*table, trivia_.outputs, stack.outputs.size() - 1, "output"), output);
     }
     return stack;
   }
@@ -306,26 +306,27 @@ class StackReader {
     if (index == 0 && !table.contains("blend")) layer.blend = Blend::add;
     if (!table.contains("range") && (layer.blend == Blend::multiply || layer.constant)) layer.range.reset();
     if (!table.contains("name")) layer.name = layer.nameOfSource();
-    layer.written = writtenAs(wordingFor(table, wording_.layers, index, "layer"), layer);
+    layer.written = writtenAs(triviaFor(table, trivia_.layers, index, "layer"), layer);
     return layer;
   }
 
   /// Tables in a list on one line have no wording of their own.
-  Wording wordingFor(const toml::table& table, std::vector<Wording>& all, std::size_t index, const char* key) const {
-    Wording wording = index < all.size() ? std::move(all[index]) : Wording{.head = fmt::format("\n[[{}]]\n", key)};
-    wording.origin = values_.placeOf(table.source());
-    return wording;
+  TomlTrivia triviaFor(const toml::table& table, std::vector<TomlTrivia>& all, std::size_t index,
+                       const char* key) const {
+    TomlTrivia trivia = index < all.size() ? std::move(all[index]) : TomlTrivia{.head = fmt::format("\n[[{}]]\n", key)};
+    trivia.origin = values_.placeOf(table.source());
+    return trivia;
   }
 
   template <class Owner>
-  Written writtenAs(Wording wording, const Owner& owner) const {
-    noteValues(wording, owner, values_.folder());
-    return {std::make_shared<const Wording>(std::move(wording))};
+  SourceText writtenAs(TomlTrivia trivia, const Owner& owner) const {
+    noteValues(trivia, owner, values_.folder());
+    return {std::make_shared<const TomlTrivia>(std::move(trivia))};
   }
 
   ValueReader values_;
   toml::table root_;
-  FileWording wording_;
+  FileTrivia trivia_;
   std::vector<std::string_view> layerKeys_ = keysIn<LayerSettings>();
 };
 

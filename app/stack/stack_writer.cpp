@@ -6,7 +6,7 @@
 
 #include "app/stack/settings.hpp"
 #include "app/stack/stack_file.hpp"
-#include "app/stack/wording.hpp"
+#include "app/stack/toml_trivia.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/output_file.hpp"
 
@@ -127,7 +127,7 @@ std::optional<std::string> valueOf(const Spelt& keys, std::string_view key) {
   return found == keys.end() ? std::nullopt : found->second;
 }
 
-std::string linesFor(const Wording::Entry& entry, const Spelt& keys) {
+std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys) {
   const std::optional<std::string> value = valueOf(keys, entry.key);
   const bool isKnown = std::ranges::count(keys, entry.key, &Spelt::value_type::first) > 0;
   if (isKnown && value == entry.value && !entry.text.empty()) return entry.above + entry.text;
@@ -137,17 +137,17 @@ std::string linesFor(const Wording::Entry& entry, const Spelt& keys) {
 }
 
 /// The keys that it had stay in their order, and new ones follow.
-std::string textOfTable(const Spelt& keys, const Written& written, std::string_view head) {
-  const Wording none{.head = std::string(head)};
-  const Wording& wording = written.wording ? *written.wording : none;
+std::string textOfTable(const Spelt& keys, const SourceText& written, std::string_view head) {
+  const TomlTrivia none{.head = std::string(head)};
+  const TomlTrivia& trivia = written.trivia ? *written.trivia : none;
   std::string lines;
-  for (const Wording::Entry& entry : wording.entries) lines += linesFor(entry, keys);
+  for (const TomlTrivia::Entry& entry : trivia.entries) lines += linesFor(entry, keys);
   for (const auto& [key, value] : keys) {
-    if (value && std::ranges::count(wording.entries, key, &Wording::Entry::key) == 0) {
+    if (value && std::ranges::count(trivia.entries, key, &TomlTrivia::Entry::key) == 0) {
       lines += fmt::format("{} = {}\n", key, *value);
     }
   }
-  return wording.head + (wording.entries.empty() ? wording.foot + lines : lines + wording.foot);
+  return trivia.head + (trivia.entries.empty() ? trivia.foot + lines : lines + trivia.foot);
 }
 
 std::string textOf(const Stack& stack, const Speller& speller) {
@@ -157,34 +157,34 @@ std::string textOf(const Stack& stack, const Speller& speller) {
   for (const OutputSettings& output : stack.outputs) {
     text += textOfTable(speller.tableOf(output), output.written, "\n[[output]]\n");
   }
-  if (!stack.written.wording) return text;
-  text += stack.written.wording->tail;
+  if (!stack.written.trivia) return text;
+  text += stack.written.trivia->tail;
   std::string ended;
   for (const char letter : text) {
-    if (letter == '\n' && stack.written.wording->hasCarriageReturns) ended += '\r';
+    if (letter == '\n' && stack.written.trivia->hasCarriageReturns) ended += '\r';
     ended += letter;
   }
   return ended;
 }
 
-void noteSpelt(Wording& wording, const Spelt& keys) {
-  for (Wording::Entry& entry : wording.entries) entry.value = valueOf(keys, entry.key);
+void noteSpelt(TomlTrivia& trivia, const Spelt& keys) {
+  for (TomlTrivia::Entry& entry : trivia.entries) entry.value = valueOf(keys, entry.key);
 }
 
 }  // namespace
 
-void noteValues(Wording& wording, const Stack& stack, const fs::path& folder) {
+void noteValues(TomlTrivia& trivia, const Stack& stack, const fs::path& folder) {
   Spelt keys = Speller(folder).tableOf(stack);
-  keys.front().second = std::to_string(wording.version);
-  noteSpelt(wording, keys);
+  keys.front().second = std::to_string(trivia.version);
+  noteSpelt(trivia, keys);
 }
 
-void noteValues(Wording& wording, const LayerSettings& layer, const fs::path& folder) {
-  noteSpelt(wording, Speller(folder).tableOf(layer));
+void noteValues(TomlTrivia& trivia, const LayerSettings& layer, const fs::path& folder) {
+  noteSpelt(trivia, Speller(folder).tableOf(layer));
 }
 
-void noteValues(Wording& wording, const OutputSettings& output, const fs::path& folder) {
-  noteSpelt(wording, Speller(folder).tableOf(output));
+void noteValues(TomlTrivia& trivia, const OutputSettings& output, const fs::path& folder) {
+  noteSpelt(trivia, Speller(folder).tableOf(output));
 }
 
 std::string stackFileText(const Stack& stack, const fs::path& path) {

@@ -15,22 +15,22 @@ FileWatcher::FileWatcher(std::function<void()> wake) : wake_(std::move(wake)) {
     std::condition_variable_any timer;
     for (Clock::duration rest = least; !timer.wait_for(lock, stop, rest, [&] { return stop.stop_requested(); });) {
       const Clock::time_point start = Clock::now();
-      look();
+      style();
       // With thousands of files, looking still takes only a small share of one core.
       rest = std::clamp(200 * (Clock::now() - start), least, 10 * least);
     }
   });
 }
 
-void FileWatcher::watch(std::vector<SeenFile> files) {
+void FileWatcher::watch(std::vector<WatchedFile> files) {
   const std::scoped_lock lock(mutex_);
   files_ = std::move(files);
   last_.resize(files_.size());
-  std::ranges::transform(files_, last_.begin(), &SeenFile::stamp);
+  std::ranges::transform(files_, last_.begin(), &WatchedFile::stamp);
   changed_ = false;
 }
 
-void FileWatcher::look() {
+void FileWatcher::style() {
   for (std::size_t i = 0; i < files_.size(); ++i) {
     const FileStamp stamp = stampOf(files_[i].path);
     if (std::exchange(last_[i], stamp) != stamp || stamp == files_[i].stamp) continue;

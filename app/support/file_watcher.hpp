@@ -12,12 +12,12 @@
 namespace heightstack {
 
 /// A file as it was just before it was read.
-struct SeenFile {
+struct WatchedFile {
   std::filesystem::path path;
   FileStamp stamp;
 
-  static SeenFile now(const std::filesystem::path& path) { return {path, stampOf(path)}; }
-  bool operator==(const SeenFile&) const = default;
+  static WatchedFile now(const std::filesystem::path& path) { return {path, stampOf(path)}; }
+  bool operator==(const WatchedFile&) const = default;
 };
 
 /// Tells when a file differs from how it was seen, and has come to rest. It looks a few times a second, since the
@@ -28,16 +28,16 @@ class FileWatcher {
   explicit FileWatcher(std::function<void()> wake);
 
   /// In place of those it had.
-  void watch(std::vector<SeenFile> files);
+  void watch(std::vector<WatchedFile> files);
   /// Once it has said so, it waits to be given files again.
   bool takeChange() { return changed_.exchange(false); }
 
  private:
-  void look();
+  void style();
 
   std::function<void()> wake_;
   std::mutex mutex_;
-  std::vector<SeenFile> files_;
+  std::vector<WatchedFile> files_;
   std::vector<FileStamp> last_;  ///< One for each, from the look before.
   std::atomic<bool> changed_ = false;
   std::jthread thread_;

@@ -41,10 +41,12 @@ void forEachInOrder(std::size_t count, const Work& work, std::size_t mostAtOnce 
   if (failure) std::rethrow_exception(failure);
 }
 
-inline std::size_t mostBlocksInHand() { return 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
+inline std::size_t mostBlocksInFlight() {
+  return 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+}
 
 /// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. No more than
-/// mostBlocksInHand() are started and not finished.
+/// mostBlocksInFlight() are started and not finished.
 inline void makeInOrder(int count, const std::function<std::function<void()>(int)>& make) {
   using Finish = std::function<void()>;
   int next = 0;
@@ -53,7 +55,7 @@ inline void makeInOrder(int count, const std::function<std::function<void()>(int
     return next++;
   };
   tbb::parallel_pipeline(
-      mostBlocksInHand(),
+      mostBlocksInFlight(),
       tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, deal) &
           tbb::make_filter<int, Finish>(tbb::filter_mode::parallel, make) &
           tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }));

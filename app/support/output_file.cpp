@@ -83,7 +83,7 @@ void checkWritable(const fs::path& path) {
   if (!isWritable(folder) || (exists(target) && !isWritable(target))) failToWrite(path, lastSystemError());
 }
 
-fs::path asidePathOf(const fs::path& companion, const fs::path& file) {
+fs::path stagingPathOf(const fs::path& companion, const fs::path& file) {
   const auto [number, size, written] = stampOf(file).contents;
   return companion.parent_path() / fmt::format("{}{:x}-{:x}-{:x}-{:x}.aside", temporaryPrefix, number, size, written,
                                                std::hash<std::string>()(companion.filename().string()));
@@ -161,11 +161,11 @@ void Commit::addMoves(const Entry& entry, std::vector<Move>& moves) {
       continue;
     }
     if (replacement) {
-      moves.push_back({replacement->temporary_, asidePathOf(target, file.temporary_), replacement, true});
+      moves.push_back({replacement->temporary_, stagingPathOf(target, file.temporary_), replacement, true});
       after.push_back({moves.back().to, target, replacement});
     }
-    if (wasThere) moves.push_back({target, asidePathOf(target, file.target_), nullptr, true});
-    after.push_back({asidePathOf(target, file.target_)});
+    if (wasThere) moves.push_back({target, stagingPathOf(target, file.target_), nullptr, true});
+    after.push_back({stagingPathOf(target, file.target_)});
   }
   moves.push_back({file.temporary_, file.target_, &file});
   moves.insert(moves.end(), after.begin(), after.end());
@@ -190,7 +190,7 @@ void Commit::run() {
     if (step(i)) continue;
     const FileError failure(moves[i].file ? moves[i].file->path() : moves[i].from,
                             "cannot be replaced: " + lastSystemError());
-    for (; i > 0 && moves[i - 1].isAside; --i) make({moves[i - 1].to, moves[i - 1].from});
+    for (; i > 0 && moves[i - 1].isStaging; --i) make({moves[i - 1].to, moves[i - 1].from});
     throw FileError(failure);
   }
   for (const fs::path& temporary : temporaries_) uncommitted().files.erase(temporary);

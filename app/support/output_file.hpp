@@ -23,7 +23,7 @@ void checkWritable(const std::filesystem::path& path);
 void abandonOutputs();
 
 /// Where the companion of a file lies while the two are being replaced, and after that was cut short.
-std::filesystem::path asidePathOf(const std::filesystem::path& companion, const std::filesystem::path& file);
+std::filesystem::path stagingPathOf(const std::filesystem::path& companion, const std::filesystem::path& file);
 
 /// A file written under a temporary name. Until commit(), whatever is at its path stays whole.
 class OutputFile {
@@ -67,7 +67,7 @@ class Commit {
     std::filesystem::path from;
     std::filesystem::path to;
     const OutputFile* file = nullptr;  ///< That it is for. With none, there need be nothing to move.
-    bool isAside = false;
+    bool isStaging = false;
   };
 
   /// The files must outlive it.

@@ -6,18 +6,18 @@ heightstack_library(terrain
   budget.cpp
   composite.cpp
   describe.cpp
-  feed.cpp
-  fitting.cpp
+  raster_uploader.cpp
+  resample_spec.cpp
   free_grid.cpp
   height_cache.cpp
   inspect.cpp
-  lattice.cpp
+  geo_grid.cpp
   loader.cpp
   notes.cpp
   plan.cpp
   recipes.cpp
   resources.cpp
-  site.cpp
+  grid_spec.cpp
   sources.cpp
   speed.cpp
   terrain.cpp

@@ -12,7 +12,7 @@ struct Spread {
   double scatter;  ///< The normalised median absolute deviation, which is the standard deviation of normal errors.
 };
 
-std::optional<Spread> spreadOf(const Sheet& differences) {
+std::optional<Spread> spreadOf(const SpillableRaster& differences) {
   const std::optional<double> median = medianOf(differences);
   if (!median) return std::nullopt;
   forEachBand(differences.cells(), differences.bandRows(), [&](Rect band) {
@@ -52,7 +52,7 @@ bool StackedLayer::alignsLike(const StackedLayer& other) const {
   return alignsAt && other.alignsAt && stable == other.stable && gauge(side) == other.gauge(side);
 }
 
-Alignment measureAlignment(std::optional<Stable> stable, const std::function<Sheet(Stable)>& build) {
+Alignment measureAlignment(std::optional<Stable> stable, const std::function<SpillableRaster(Stable)>& build) {
   Alignment alignment{medianOf(build(stable.value_or(Stable::all)))};
   if (stable) return alignment;
   const std::optional<Spread> inside = spreadOf(build(Stable::inside));

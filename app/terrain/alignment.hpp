@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/stack/stack.hpp"
 
 namespace heightstack {
@@ -32,6 +32,6 @@ struct Alignment {
 };
 
 /// `build` gives the heights after the layer's gauge for one side, in a raster that this may overwrite.
-Alignment measureAlignment(std::optional<Stable> stable, const std::function<Sheet(Stable side)>& build);
+Alignment measureAlignment(std::optional<Stable> stable, const std::function<SpillableRaster(Stable side)>& build);
 
 }  // namespace heightstack

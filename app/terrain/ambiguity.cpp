@@ -85,7 +85,7 @@ std::optional<Ambiguity> ambiguousRange(Terrain& terrain, Progress& progress) {
   for (const std::size_t i : terrain.usedLayers()) {
     const LayerPlan& layer = terrain.plan().layers[i];
     const std::string& name = terrain.stack().layers[i].name;
-    if (isPicture(i) && !layer.sighting.value_or(Sighting{}).survey.canBeWholeMetres(layer.header())) {
+    if (isPicture(i) && !layer.observed.value_or(ObservedStats{}).stats.canBeWholeMetres(layer.header())) {
       return Ambiguity{
           i, Ambiguity::Setting::range,
           fmt::format("{} is a georeferenced picture whose samples {}, so they are greys and not metres", name,

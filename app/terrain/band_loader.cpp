@@ -5,8 +5,8 @@
 
 #include "app/support/background.hpp"
 #include "app/support/in_order.hpp"
-#include "app/terrain/fitting.hpp"
 #include "app/terrain/recipes.hpp"
+#include "app/terrain/resample_spec.hpp"
 
 namespace heightstack {
 namespace {
@@ -22,17 +22,17 @@ double workOf(const LayerSettings& layer, const Grid& grid) {
   return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
 }
 
-Demand demandOf(const Stack& stack, const Site& site, const Sources& sources, double share) {
+Demand demandOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
   Demand demand{Purpose::heights};
   const std::size_t base = stack.base();
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!stack.uses(i)) continue;
     const LayerSettings& layer = stack.layers[i];
-    demand.octaves += workOf(layer, site.grid);
-    const LayerFiles files(layer, i == base, sources, site);
-    for (const std::optional<Fitting>& fitting : {files.heights.fitting, files.mask.fitting}) {
-      if (fitting && !layer.place && !fitting->window && fitting->size != site.grid.size)
-        demand.octaves += enlarging * static_cast<double>(site.grid.size.cells());
+    demand.octaves += workOf(layer, gridSpec.grid);
+    const LayerFiles files(layer, i == base, sources, gridSpec);
+    for (const std::optional<ResampleSpec>& resampling : {files.heights.resampling, files.mask.resampling}) {
+      if (resampling && !layer.place && !resampling->window && resampling->size != gridSpec.grid.size)
+        demand.octaves += enlarging * static_cast<double>(gridSpec.grid.size.cells());
     }
   }
   demand.octaves *= share;
@@ -41,32 +41,32 @@ Demand demandOf(const Stack& stack, const Site& site, const Sources& sources, do
 
 }  // namespace
 
-BandLoader::BandLoader(const Stack& stack, const Site& site, Sources& sources, const Resources& resources)
+BandLoader::BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Resources& resources)
     : stack_(stack),
-      site_(site),
+      gridSpec_(gridSpec),
       resources_(resources),
-      feeds_(feedsOf(stack, site, sources, true)),
-      shares_(sharesFor(feeds_, resources)),
-      room_(std::make_shared<Room>(shares_.room)) {
+      uploaders_(uploadersOf(stack, gridSpec, sources, true)),
+      shares_(sharesFor(uploaders_, resources)),
+      spillPool_(std::make_shared<SpillPool>(shares_.spillPool)) {
   std::vector<PlaneShape> shapes;
-  for (Feed& feed : feeds_) feed.claimPlanes(shapes);
-  const Demand demand = demandOf(stack, site, sources, resources.shareOfGrid);
+  for (RasterUploader& uploader : uploaders_) uploader.claimPlanes(shapes);
+  const Demand demand = demandOf(stack, gridSpec, sources, resources.shareOfGrid);
   choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
 
   // Where each layer lies on its planes can be worked out over a store that holds nothing.
   std::vector<PlaneShape> hollow = shapes;
   for (PlaneShape& shape : hollow) shape.part = Rect{};
-  const auto store = std::make_shared<PlaneStore>(cpuBackend(), stack.layout, site.grid.size, std::move(hollow));
-  for (Feed& feed : feeds_) {
-    feed.show(store);
-    feed.source().rasters.push_back(feed.raster());
+  const auto store = std::make_shared<PlaneStore>(cpuBackend(), stack.layout, gridSpec.grid.size, std::move(hollow));
+  for (RasterUploader& uploader : uploaders_) {
+    uploader.show(store);
+    uploader.source().rasters.push_back(uploader.raster());
   }
   std::vector<LayerRecipe> layers;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (stack.uses(i))
-      layers.push_back(resolve(stack.layers[i], layers.empty(), sources, site, {}).recipe.value_or(LayerRecipe{}));
+      layers.push_back(resolve(stack.layers[i], layers.empty(), sources, gridSpec, {}).recipe.value_or(LayerRecipe{}));
   }
-  plan_ = std::make_unique<BandPlan>(feeds_, std::move(shapes), site.grid, stack.layout, std::move(layers));
+  plan_ = std::make_unique<BandPlan>(uploaders_, std::move(shapes), gridSpec.grid, stack.layout, std::move(layers));
 }
 
 void BandLoader::moveToCpu(const std::string& reason) {
@@ -74,22 +74,22 @@ void BandLoader::moveToCpu(const std::string& reason) {
   store_.reset();
 }
 
-void BandLoader::forEachFeed(const std::function<void(std::size_t)>& work) {
-  forEachInOrder(feeds_.size(), work, shares_.readersAtOnce());
+void BandLoader::forEachUploader(const std::function<void(std::size_t)>& work) {
+  forEachInOrder(uploaders_.size(), work, shares_.readersAtOnce());
 }
 
 void BandLoader::settle(Progress& progress) {
-  forEachFeed([&](std::size_t i) {
-    feeds_[i].settle(maxSide, room_, progress);
-    feeds_[i].showSurvey();
+  forEachUploader([&](std::size_t i) {
+    uploaders_[i].settle(maxSide, spillPool_, progress);
+    uploaders_[i].publishStats();
   });
 }
 
 void BandLoader::allocate(Progress& progress) {
   if (store_) return;
   // Heights are seldom all near zero, so the first rows settle most rasters that are no greys.
-  forEachFeed([&](std::size_t i) {
-    if (feeds_[i].gainsByStreaming()) feeds_[i].settle(8, room_, progress);
+  forEachUploader([&](std::size_t i) {
+    if (uploaders_[i].gainsByStreaming()) uploaders_[i].settle(8, spillPool_, progress);
   });
   Backend& backend = *choice().backend;
   if (!isPlanned_) {
@@ -97,76 +97,77 @@ void BandLoader::allocate(Progress& progress) {
     plan_->fit(shares_, std::min(shares_.store, budgetOn(backend, resources_)),
                std::ranges::any_of(stack_.layers, aligns));
   }
-  store_ = std::make_shared<PlaneStore>(backend, stack_.layout, site_.grid.size,
-                                        plan_->shapesFor(std::vector<Need>(feeds_.size())), plan_->bytesForParts());
-  loaded_.assign(feeds_.size(), {});
+  store_ = std::make_shared<PlaneStore>(backend, stack_.layout, gridSpec_.grid.size,
+                                        plan_->shapesFor(std::vector<Need>(uploaders_.size())), plan_->bytesForParts());
+  loaded_.assign(uploaders_.size(), {});
   isPlanned_ = true;
 }
 
 bool BandLoader::takesWholeRows(Progress& progress) {
   allocate(progress);
-  return plan_->bandSize().width >= site_.grid.size.width;
+  return plan_->bandSize().width >= gridSpec_.grid.size.width;
 }
 
 /// Does the reading that cannot go band by band.
 void BandLoader::prepare(Rect area, Progress& progress) {
-  std::vector<Rect> wanted(feeds_.size());
+  std::vector<Rect> wanted(uploaders_.size());
   const std::vector<Need> needs = plan_->needsOf(area);
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
+  for (std::size_t i = 0; i < uploaders_.size(); ++i) {
     // A whole build reads every file to its end, where damage may show.
-    const bool takesAll = area == Rect::of(site_.grid.size) || (!needs[i].samples.empty() && !feeds_[i].isSettled());
-    wanted[i] = takesAll ? feeds_[i].all() : needs[i].samples;
-    if (plan_->passageOf(i) != Passage::resident) continue;
+    const bool takesAll =
+        area == Rect::of(gridSpec_.grid.size) || (!needs[i].samples.empty() && !uploaders_[i].isSettled());
+    wanted[i] = takesAll ? uploaders_[i].all() : needs[i].samples;
+    if (plan_->residencyOf(i) != Residency::resident) continue;
     if (loaded_[i].holds(wanted[i])) wanted[i] = {};
     progress.expect(wanted[i].size().cells());
   }
-  forEachFeed([&](std::size_t i) {
-    Feed& feed = feeds_[i];
+  forEachUploader([&](std::size_t i) {
+    RasterUploader& uploader = uploaders_[i];
     if (wanted[i].empty()) return;
-    feed.start({wanted[i], room_});
-    if (plan_->passageOf(i) == Passage::setAside) feed.setAside(progress);
-    if (plan_->passageOf(i) == Passage::resident) {
+    uploader.start({wanted[i], spillPool_});
+    if (plan_->residencyOf(i) == Residency::spill) uploader.spill(progress);
+    if (plan_->residencyOf(i) == Residency::resident) {
       loaded_[i] = {};
-      feed.write(*store_, wanted[i], progress);
-      feed.release();
+      uploader.write(*store_, wanted[i], progress);
+      uploader.release();
       loaded_[i] = wanted[i];
     }
-    feed.settle(maxSide, room_, progress);
+    uploader.settle(maxSide, spillPool_, progress);
   });
 }
 
 BandLoader::Band BandLoader::load(Rect cells, const Band& last, Progress& progress) {
   Band band{plan_->needsOf(cells)};
   band.store = last.store->withParts(plan_->shapesFor(band.needs));
-  forEachInOrder(feeds_.size(), [&](std::size_t i) {
-    Feed& feed = feeds_[i];
+  forEachInOrder(uploaders_.size(), [&](std::size_t i) {
+    RasterUploader& uploader = uploaders_[i];
     Rect samples = band.needs[i].samples;
-    if (plan_->passageOf(i) == Passage::resident || samples.empty()) return;
+    if (plan_->residencyOf(i) == Residency::resident || samples.empty()) return;
     // Neighbouring bands share a few rows, which a file cannot give twice.
     const Need had = last.needs[i];
     const Rect shared = samples.within(had.samples);
     if (!shared.empty() && shared == samples.withRows(samples.top, shared.bottom) &&
         had.part.withRows(0, 0) == band.needs[i].part.withRows(0, 0)) {
-      for (std::size_t plane = feed.firstPlane(); plane < feed.firstPlane() + feed.planeCount(); ++plane)
+      for (std::size_t plane = uploader.firstPlane(); plane < uploader.firstPlane() + uploader.planeCount(); ++plane)
         band.store->copy({last.store, plane}, plane, shared.top, shared.size().height);
       samples.top = shared.bottom;
     }
-    if (!samples.empty()) feed.write(*band.store, samples, progress);
+    if (!samples.empty()) uploader.write(*band.store, samples, progress);
   });
   return band;
 }
 
 void BandLoader::runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run) {
   const std::vector<Need> needs = plan_->needsOf(strip.front().joinedWith(strip.back()));
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
-    if (plan_->passageOf(i) == Passage::resident) continue;
-    feeds_[i].start({needs[i].samples, room_});
+  for (std::size_t i = 0; i < uploaders_.size(); ++i) {
+    if (plan_->residencyOf(i) == Residency::resident) continue;
+    uploaders_[i].start({needs[i].samples, spillPool_});
     progress.expect(needs[i].samples.size().cells());
   }
-  Band next = load(strip.front(), {std::vector<Need>(feeds_.size()), store_}, progress);
+  Band next = load(strip.front(), {std::vector<Need>(uploaders_.size()), store_}, progress);
   for (std::size_t n = 0; n < strip.size(); ++n) {
     const Band band = std::exchange(next, {});
-    for (Feed& feed : feeds_) feed.show(band.store);
+    for (RasterUploader& uploader : uploaders_) uploader.show(band.store);
     Background reading;
     if (n + 1 < strip.size()) reading.start([&] { next = load(strip[n + 1], band, progress); });
     run(strip[n]);
@@ -177,9 +178,9 @@ void BandLoader::runStrip(const std::vector<Rect>& strip, Progress& progress, co
 
 void BandLoader::forEachBand(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run) {
   if (area.empty()) return;
-  if (area == Rect::of(site_.grid.size) && !store_) {
-    forEachFeed([&](std::size_t i) {
-      if (isStarting(choice_)) feeds_[i].readAhead(room_, progress);
+  if (area == Rect::of(gridSpec_.grid.size) && !store_) {
+    forEachUploader([&](std::size_t i) {
+      if (isStarting(choice_)) uploaders_[i].readAhead(spillPool_, progress);
     });
   }
   allocate(progress);

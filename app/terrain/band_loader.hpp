@@ -13,14 +13,14 @@ namespace heightstack {
 class BandLoader {
  public:
   /// It reads no sample yet. The stack, the site and the sources must outlive it. Throws CudaUnavailable.
-  BandLoader(const Stack& stack, const Site& site, Sources& sources, const Resources& resources);
+  BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Resources& resources);
 
   /// Waits for CUDA, if that is starting.
   const BackendChoice& choice() const { return choice_.get(); }
   /// For when the GPU has failed. An area is then still cut into the same bands.
   void moveToCpu(const std::string& reason);
 
-  const std::shared_ptr<Room>& room() const { return room_; }
+  const std::shared_ptr<SpillPool>& spillPool() const { return spillPool_; }
   /// Reads as much of each raster as it takes to know whether it holds greys or heights.
   void settle(Progress& progress);
   /// Whether bands span the grid.
@@ -37,18 +37,18 @@ class BandLoader {
   };
 
   /// On as many threads as there is memory for their readers.
-  void forEachFeed(const std::function<void(std::size_t)>& work);
+  void forEachUploader(const std::function<void(std::size_t)>& work);
   void allocate(Progress& progress);
   void prepare(Rect area, Progress& progress);
   void runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run);
   Band load(Rect cells, const Band& last, Progress& progress);
 
   const Stack& stack_;
-  const Site& site_;
+  const GridSpec& gridSpec_;
   Resources resources_;
-  std::vector<Feed> feeds_;
+  std::vector<RasterUploader> uploaders_;
   HostShares shares_;
-  std::shared_ptr<Room> room_;
+  std::shared_ptr<SpillPool> spillPool_;
   std::unique_ptr<BandPlan> plan_;
   bool isPlanned_ = false;
   std::shared_future<BackendChoice> choice_;

@@ -21,14 +21,15 @@ int usualRowsFor(int width) {
 
 }  // namespace
 
-BandPlan::BandPlan(std::span<const Feed> feeds, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
-                   std::vector<LayerRecipe> layers)
-    : feeds_(feeds),
+BandPlan::BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid,
+                   Layout layout, std::vector<LayerRecipe> layers)
+    : uploaders_(uploaders),
       shapes_(std::move(shapes)),
       layout_(layout),
       layers_(std::move(layers)),
       table_(cpuBackend(), grid) {
-  for (std::size_t i = 0; i < feeds.size(); ++i) feedOfPlane_.insert(feedOfPlane_.end(), feeds[i].planeCount(), i);
+  for (std::size_t i = 0; i < uploaders.size(); ++i)
+    uploaderOfPlane_.insert(uploaderOfPlane_.end(), uploaders[i].planeCount(), i);
 }
 
 void BandPlan::fit(const HostShares& shares, std::size_t storeBytes, bool readTwice) {
@@ -36,38 +37,38 @@ void BandPlan::fit(const HostShares& shares, std::size_t storeBytes, bool readTw
   const Size grid = table_.grid().size;
   band_ = {grid.width, usualRowsFor(grid.width)};
   const bool isSmall = PlaneStore::bytesNeeded(layout_, grid, shapes_) <= usualBandBytes;
-  const std::size_t left = choosePassages(shares, storeBytes, readTwice || isSmall);
-  if (std::cmp_equal(std::ranges::count(passages_, Passage::resident), feeds_.size())) band_ = grid;
+  const std::size_t left = chooseResidencies(shares, storeBytes, readTwice || isSmall);
+  if (std::cmp_equal(std::ranges::count(residencies_, Residency::resident), uploaders_.size())) band_ = grid;
   chooseBand(left, shares);
 }
 
-std::size_t BandPlan::choosePassages(const HostShares& shares, std::size_t storeBytes, bool prefersResident) {
+std::size_t BandPlan::chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident) {
   constexpr std::size_t filesForOutputs = 128;
   std::size_t files = std::max(mostOpenFiles(), 2 * filesForOutputs) - filesForOutputs;
   std::size_t forResidents = storeBytes / 2;
   std::size_t forReaders = shares.readers;
   const auto take = [](std::size_t& left, std::size_t wanted) { return wanted <= left && (left -= wanted, true); };
   const std::size_t widest = bytesOf(widestOf(shapes_));
-  const auto takeResident = [&](const Feed& feed) {
-    const std::size_t widened = feed.all().size().cells() * widest * feed.planeCount();
-    return take(forResidents, layout_ == Layout::array ? widened : feed.bytes());
+  const auto takeResident = [&](const RasterUploader& uploader) {
+    const std::size_t widened = uploader.all().size().cells() * widest * uploader.planeCount();
+    return take(forResidents, layout_ == Layout::array ? widened : uploader.bytes());
   };
 
   // Touching fresh memory for whole layers can cost more than decoding them, so most are better streamed.
-  passages_.assign(feeds_.size(), Passage::setAside);
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
-    const Feed& feed = feeds_[i];
-    if ((prefersResident || !feed.gainsByStreaming() || !feed.isSettled()) && takeResident(feed))
-      passages_[i] = Passage::resident;
+  residencies_.assign(uploaders_.size(), Residency::spill);
+  for (std::size_t i = 0; i < uploaders_.size(); ++i) {
+    const RasterUploader& uploader = uploaders_[i];
+    if ((prefersResident || !uploader.gainsByStreaming() || !uploader.isSettled()) && takeResident(uploader))
+      residencies_[i] = Residency::resident;
   }
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
-    const Feed& feed = feeds_[i];
-    if (passages_[i] == Passage::resident) continue;
-    if (feed.streams() && feed.workingBytes() <= forReaders && take(files, feed.openFiles())) {
-      forReaders -= feed.workingBytes();
-      passages_[i] = Passage::streamed;
-    } else if (takeResident(feed)) {
-      passages_[i] = Passage::resident;
+  for (std::size_t i = 0; i < uploaders_.size(); ++i) {
+    const RasterUploader& uploader = uploaders_[i];
+    if (residencies_[i] == Residency::resident) continue;
+    if (uploader.streams() && uploader.workingBytes() <= forReaders && take(files, uploader.openFiles())) {
+      forReaders -= uploader.workingBytes();
+      residencies_[i] = Residency::streamed;
+    } else if (takeResident(uploader)) {
+      residencies_[i] = Residency::resident;
     }
   }
   return storeBytes - storeBytes / 2 + forResidents;
@@ -86,11 +87,12 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
   };
   band_.height = std::min(band_.height, table_.grid().size.height);
   int blockRows = 1;
-  for (std::size_t i = 0; i < feeds_.size(); ++i) {
-    if (passages_[i] == Passage::streamed) blockRows = std::max(blockRows, feeds_[i].raster()->header.blockRows);
+  for (std::size_t i = 0; i < uploaders_.size(); ++i) {
+    if (residencies_[i] == Residency::streamed)
+      blockRows = std::max(blockRows, uploaders_[i].raster()->header.blockRows);
   }
   // Each band costs each layer a little, however few its cells.
-  const std::size_t usual = std::max(usualBandBytes, feeds_.size() * (128 << 10));
+  const std::size_t usual = std::max(usualBandBytes, uploaders_.size() * (128 << 10));
   // A band that cuts a file's blocks costs a copy of them.
   while (bytesForParts_ > std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usual)) {
     const Size shorter{band_.width, divideUp(band_.height, 2)};
@@ -102,7 +104,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
     throw OutOfMemory(
         fmt::format("not enough memory: even a few cells of {} need {}, and {}; allow more, or use fewer "
                     "--layers{}",
-                    counted(feeds_.size(), "file"), describeBytes(8 * bytesForParts_), shares.limit,
+                    counted(uploaders_.size(), "file"), describeBytes(8 * bytesForParts_), shares.limit,
                     layout_ == Layout::array ? ", or --layout table" : ""));
   }
 }
@@ -126,12 +128,12 @@ std::vector<std::vector<Rect>> BandPlan::stripsOf(Rect area, Size band) {
 }
 
 std::vector<Need> BandPlan::needsOf(Rect cells) const {
-  std::vector<Need> needs(feeds_.size());
+  std::vector<Need> needs(uploaders_.size());
   table_.forEachPlaneRead(cells, [&](const PlaneRef& plane, Rect needed, Rect touched) {
-    const std::size_t feed = feedOfPlane_[plane.index];
+    const std::size_t uploader = uploaderOfPlane_[plane.index];
     touched.left = touched.left / windowAlignment * windowAlignment;
-    touched.right = std::min(roundUp(touched.right, windowAlignment), feeds_[feed].all().right);
-    needs[feed] = {needs[feed].samples.joinedWith(needed), needs[feed].part.joinedWith(touched)};
+    touched.right = std::min(roundUp(touched.right, windowAlignment), uploaders_[uploader].all().right);
+    needs[uploader] = {needs[uploader].samples.joinedWith(needed), needs[uploader].part.joinedWith(touched)};
   });
   return needs;
 }
@@ -139,7 +141,8 @@ std::vector<Need> BandPlan::needsOf(Rect cells) const {
 std::vector<PlaneShape> BandPlan::shapesFor(const std::vector<Need>& needs) const {
   std::vector<PlaneShape> shapes = shapes_;
   for (std::size_t plane = 0; plane < shapes.size(); ++plane) {
-    if (passages_[feedOfPlane_[plane]] != Passage::resident) shapes[plane].part = needs[feedOfPlane_[plane]].part;
+    if (residencies_[uploaderOfPlane_[plane]] != Residency::resident)
+      shapes[plane].part = needs[uploaderOfPlane_[plane]].part;
   }
   return shapes;
 }

@@ -4,16 +4,16 @@
 #include <span>
 #include <vector>
 
-#include "app/terrain/feed.hpp"
+#include "app/terrain/raster_uploader.hpp"
 #include "app/terrain/resources.hpp"
 #include "kernels/layer_table.hpp"
 
 namespace heightstack {
 
-enum class Passage : std::uint8_t {
+enum class Residency : std::uint8_t {
   resident,  ///< Whole in the store.
   streamed,  ///< From its open file, band by band.
-  setAside,  ///< Read once, into the room, and from there band by band.
+  spill,     ///< Read once, into the room, and from there band by band.
 };
 
 /// The samples of one raster that a piece of the grid needs, and the part of its planes that must be held for that.
@@ -25,14 +25,14 @@ struct Need {
 class BandPlan {
  public:
   /// `layers` are those in use, over planes that the feeds have claimed in `shapes`.
-  BandPlan(std::span<const Feed> feeds, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
+  BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
            std::vector<LayerRecipe> layers);
 
   /// Plans for a store of at most so many bytes. Rasters are resident where they can be if they are `readTwice`.
   /// Throws OutOfMemory where not even one row will do.
   void fit(const HostShares& shares, std::size_t storeBytes, bool readTwice);
 
-  Passage passageOf(std::size_t feed) const { return passages_[feed]; }
+  Residency residencyOf(std::size_t uploader) const { return residencies_[uploader]; }
   /// Bands are as wide as the grid unless only narrower ones fit, as under a large stamp that is turned.
   Size bandSize() const { return band_; }
   std::size_t bytesForParts() const { return bytesForParts_; }
@@ -48,17 +48,17 @@ class BandPlan {
  private:
   static std::vector<std::vector<Rect>> stripsOf(Rect area, Size band);
   /// Gives the bytes that are left of the store's.
-  std::size_t choosePassages(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
+  std::size_t chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
   std::size_t bytesOfBands(Size band) const;
   void chooseBand(std::size_t bytes, const HostShares& shares);
 
-  std::span<const Feed> feeds_;
+  std::span<const RasterUploader> uploaders_;
   std::vector<PlaneShape> shapes_;
-  std::vector<std::size_t> feedOfPlane_;
+  std::vector<std::size_t> uploaderOfPlane_;
   Layout layout_;
   std::vector<LayerRecipe> layers_;
   LayerTable table_;
-  std::vector<Passage> passages_;
+  std::vector<Residency> residencies_;
   Size band_;
   std::size_t bytesForParts_ = 0;
 };

@@ -31,7 +31,7 @@ void HostShares::admit(const RasterHeader& header, std::size_t workingBytes, con
   const std::size_t excess = workingBytes - std::min(workingBytes, readers);
   readers += excess;
   store -= std::min(store, excess / 5 * 3);
-  room -= std::min(room, excess / 5 * 2);
+  spillPool -= std::min(spillPool, excess / 5 * 2);
 }
 
 std::size_t HostShares::readersAtOnce() const {

@@ -20,7 +20,7 @@ struct HostShares {
 
   std::size_t whole;
   std::size_t store = whole / 8 * 3;
-  std::size_t room = whole / 4;
+  std::size_t spillPool = whole / 4;
   /// With some of the 200 MB by which the program may pass its budget, so that a small one still reads files.
   std::size_t readers = whole / 8 * 3 + (48 << 20);
   std::string limit;

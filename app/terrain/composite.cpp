@@ -59,7 +59,7 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
   const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsLike(layers[first]);
   changing_.clear();
   if (first == 0) markChanged(Rect::of(grid().size));
-  for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(reachOf(i));
+  for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(boundsOf(i));
 
   resizeWithin(layers_, first, oldEnd, end - first);
   resizeWithin(alignments_, first, oldEnd, end - first);
@@ -70,7 +70,7 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
     recipes.push_back(shiftedRecipe(i));
   }
   table_.replace(static_cast<int>(first), static_cast<int>(oldEnd), recipes);
-  for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) markChanged(reachOf(i));
+  for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) markChanged(boundsOf(i));
   focus_ = static_cast<int>(first);
   if (cache_) cache_->dropAbove(focus_);
   try {
@@ -91,7 +91,7 @@ void Composite::markChanged(Rect rect) { include(changing_, rect); }
 
 void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
   for (std::size_t i = first; i < layers_.size(); ++i) {
-    const Rect reach = reachOf(i);
+    const Rect reach = boundsOf(i);
     const auto isBeneath = [&](Rect rect) { return rect.grown(layers_[i].recipe.slopeMask ? 1 : 0).meets(reach); };
     if (layers_[i].alignsAt && (i < endOfNew || std::ranges::any_of(changing_, isBeneath))) {
       const Alignment alignment = i > 0 ? measure(static_cast<int>(i)) : Alignment{};
@@ -104,12 +104,12 @@ void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
 }
 
 Alignment Composite::measure(int layer) {
-  const Rect reach = table_.reachOf(layer);
+  const Rect reach = table_.boundsOf(layer);
   if (reach.empty()) return {};
   return measureAlignment(layers_[layer].stable, [&](Stable side) {
     table_.replace(layer, layer + 1, std::array{layers_[layer].gauge(side)});
-    Sheet differences(reach, SampleType::f32, nullptr);
-    buildHeights(differences.roomFor(reach), layer + 1);
+    SpillableRaster differences(reach, SampleType::f32, nullptr);
+    buildHeights(differences.bufferFor(reach), layer + 1);
     forHost_ = {};
     return differences;
   });
@@ -189,7 +189,7 @@ void Composite::forEachCover(Rect rect, const std::function<void(std::size_t, Re
   for (int layer = table_.size(); layer-- > 0;) {
     TerrainJob job = table_.job(layer, layer + 1);
     job.rect = around;
-    needed[layer] = table_.reachOf(layer).within(around);
+    needed[layer] = table_.boundsOf(layer).within(around);
     around = table_.groundFor(job);
   }
   const Buffer<float> ground(backend(), around.size().cells());
@@ -272,7 +272,7 @@ std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells) 
 void Composite::profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {
   std::vector<TerrainJob> jobs;
   for (int layer = table_.size(); layer-- > 0;) {
-    if (!table_.reachOf(layer).meets(rect)) continue;
+    if (!table_.boundsOf(layer).meets(rect)) continue;
     jobs.push_back(table_.job(layer, layer + 1));
     jobs.back().rect = rect;
     rect = table_.groundFor(jobs.back());

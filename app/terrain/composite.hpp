@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "app/raster/sheet.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/terrain/alignment.hpp"
 #include "app/terrain/height_cache.hpp"
 #include "kernels/layer_table.hpp"
@@ -34,7 +34,7 @@ class Composite {
   Backend& backend() const { return table_.backend(); }
   std::size_t layerCount() const { return layers_.size(); }
   /// The cells that a layer can change.
-  Rect reachOf(std::size_t layer) const { return table_.reachOf(static_cast<int>(layer)); }
+  Rect boundsOf(std::size_t layer) const { return table_.boundsOf(static_cast<int>(layer)); }
   const Alignment& alignmentOf(std::size_t layer) const { return alignments_[layer]; }
   /// Whether a layer leaves a change in height, in place of the ground.
   bool takesDifference(std::size_t layer) const {

@@ -34,9 +34,9 @@ Size gridSizeOf(double width, double height) {
   return {std::max(static_cast<int>(std::lround(width)), 1), std::max(static_cast<int>(std::lround(height)), 1)};
 }
 
-Grid freeGridOf(const GridSettings& settings, std::span<const SiteLayer> layers) {
+Grid freeGridOf(const GridSettings& settings, std::span<const GridLayer> layers) {
   const auto largest =
-      std::ranges::max_element(layers, {}, [](const SiteLayer& layer) { return layer.header().size.cells(); });
+      std::ranges::max_element(layers, {}, [](const GridLayer& layer) { return layer.header().size.cells(); });
   Grid grid{settings.size.value_or(layers.empty() ? sizeWithoutFiles : largest->header().size)};
   const double cell = settings.cellSize.value_or(finestCellSize);
   if (settings.size && cell != finestCellSize) {
@@ -44,7 +44,7 @@ Grid freeGridOf(const GridSettings& settings, std::span<const SiteLayer> layers)
     return {grid.size, cell, cell};
   }
 
-  const auto measured = std::ranges::find_if(layers, [&](const SiteLayer& layer) {
+  const auto measured = std::ranges::find_if(layers, [&](const GridLayer& layer) {
     return layer.header().cellSize || (liesAtOrigin(layer.header()) && !(settings.size && settings.extent));
   });
   if (measured != layers.end()) {

@@ -40,29 +40,29 @@ class Levels {
 Inspection inspect(const Stack& stack, const Resources& resources, Progress& progress) {
   const std::size_t count = stack.layers.size();
   Sources sources(stack, nullptr);
-  const Site site = siteOf(stack, sources, false);
-  Inspection inspection{{site}, std::vector<LayerFindings>(count)};
+  const GridSpec gridSpec = gridSpecOf(stack, sources, false);
+  Inspection inspection{{gridSpec}, std::vector<LayerFindings>(count)};
   Plan& plan = inspection.plan;
   for (const LayerSettings& layer : stack.layers) plan.layers.push_back(planLayer(layer, sources));
-  checkDatums(stack, site, plan);
+  checkDatums(stack, gridSpec, plan);
   throwIfClashing(stack, plan);
 
-  const std::vector<HeldSource>& files = sources.all();
+  const std::vector<LoadedSource>& files = sources.all();
   HostShares shares(resources);
-  for (const HeldSource& file : files) {
+  for (const LoadedSource& file : files) {
     if (!file.plan) continue;
     progress.expect(file.plan->header.size.cells());
     shares.admit(file.plan->header, file.plan->header.workingBytes, file.plan->path);
   }
-  const auto room = std::make_shared<Room>(shares.room);
-  std::vector<Survey> surveys(files.size());
+  const auto spillPool = std::make_shared<SpillPool>(shares.spillPool);
+  std::vector<RasterStats> allStats(files.size());
   std::vector<std::size_t> levelsOf(files.size());
   const auto readThrough = [&](std::size_t i) {
     if (!files[i].plan) return;
     const RasterHeader& header = files[i].plan->header;
     Levels levels;
-    const ReaderPointer reader = surveyed(openSource(*files[i].plan), surveys[i]);
-    reader->prepare({.room = room});
+    const ReaderPointer reader = withStats(openSource(*files[i].plan), allStats[i]);
+    reader->prepare({.spillPool = spillPool});
     forEachBand(*reader, [&](int /*firstRow*/, Planes planes) {
       if (header.kind == RasterKind::image && header.type == SampleType::u16) levels.add(planes[0]);
       progress.advance(planes[0].size.cells());
@@ -75,15 +75,15 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
   for (std::size_t i = 0; i < count; ++i) {
     const LayerSettings& settings = stack.layers[i];
     LayerPlan& layer = plan.layers[i];
-    const HeldSource* file = sources.find(SourceKey::ofHeights(settings));
-    Survey survey = file ? surveys[file - files.data()] : Survey{{0, 1}};
-    settleMeaning(layer, settings, !base && stack.uses(i), survey, base ? plan.layers[*base].range : std::nullopt);
+    const LoadedSource* file = sources.find(SourceKey::ofHeights(settings));
+    RasterStats stats = file ? allStats[file - files.data()] : RasterStats{{0, 1}};
+    settleMeaning(layer, settings, !base && stack.uses(i), stats, base ? plan.layers[*base].range : std::nullopt);
     if (!base && stack.uses(i)) base = i;
-    if (settings.constant) survey.samples.low = survey.samples.high = static_cast<float>(*settings.constant);
-    inspection.layers[i] = {heightsOf(layer, survey), file ? levelsOf[file - files.data()] : 0};
+    if (settings.constant) stats.samples.low = stats.samples.high = static_cast<float>(*settings.constant);
+    inspection.layers[i] = {heightsOf(layer, stats), file ? levelsOf[file - files.data()] : 0};
   }
   inspection.notes = notesOn(stack, plan, {});
-  inspection.pinnedGrid = pinned(stack.grid, site, sources.siteLayersOf(stack));
+  inspection.pinnedGrid = pinned(stack.grid, gridSpec, sources.gridDefiningLayers(stack));
   return inspection;
 }
 

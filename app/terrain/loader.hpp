@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/support/progress.hpp"
-#include "app/terrain/feed.hpp"
+#include "app/terrain/raster_uploader.hpp"
 #include "app/terrain/resources.hpp"
 
 namespace heightstack {
@@ -14,7 +14,7 @@ class Loader {
  public:
   /// Works out which rasters `sources` lacks. For editing, a file that fails becomes its source's problem, and keeps
   /// what `known` had of it. The arguments must outlive the loader.
-  Loader(const Stack& stack, const Site& site, Sources& sources, const Sources* known, Purpose purpose);
+  Loader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Sources* known, Purpose purpose);
 
   /// Reads them in parallel, into one allocation, uploading each while the others decode. It then drops the rasters
   /// that are no longer needed, and brings the rest into the stack's layout. With no back end, it chooses one.
@@ -27,11 +27,11 @@ class Loader {
   void gather(Backend& backend, const Resources& resources);
 
   const Stack& stack_;
-  const Site& site_;
+  const GridSpec& gridSpec_;
   Sources& sources_;
   const Sources* known_;
   Purpose purpose_;
-  std::vector<Feed> feeds_;
+  std::vector<RasterUploader> uploaders_;
   std::vector<PlaneShape> shapes_;
   std::shared_ptr<PlaneStore> store_;
 };

@@ -35,7 +35,7 @@ void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::v
   }
   if (layer.footprint && layer.footprint->intersection(Box::of(plan.grid.size)).empty())
     notes.emplace_back("it lies outside the grid");
-  if (layer.heights && !header.georeference && plan.place && grid.bounds && !stack.layers[index].written.wording)
+  if (layer.heights && !header.georeference && plan.place && grid.bounds && !stack.layers[index].written.trivia)
     notes.emplace_back("it has no georeferencing, so it spans --bounds, and is not cropped by them");
   const SourcePlan* base = plan.layers[0].heights.get();
   if (index == 1 && base != nullptr && layer.heights && base->tiles.size() + layer.heights->tiles.size() == 2 &&
@@ -49,11 +49,11 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
   const LayerSettings& settings = stack.layers[index];
   std::vector<std::string> notes = layer.header().assumptions;
   noteOnPlace(stack, plan, index, notes);
-  const std::optional<Sighting>& seen = layer.sighting;
-  if (settings.range && !layer.range && layer.heights && !layer.header().georeference && settings.written.wording)
+  const std::optional<ObservedStats>& seen = layer.observed;
+  if (settings.range && !layer.range && layer.heights && !layer.header().georeference && settings.written.trivia)
     notes.emplace_back("it holds heights rather than greys, so its range is not used; see scale and offset");
 
-  if (settings.unit && layer.range && settings.written.wording)
+  if (settings.unit && layer.range && settings.written.trivia)
     notes.emplace_back("it holds greys, whose range is in metres, so its unit is not used");
   if (const std::size_t base = stack.base(); settings.blend == Blend::difference && index > base) {
     notes.push_back(fmt::format("the result is {}{} minus {}, so gains are where {} is the lower",
@@ -65,7 +65,7 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
   // A georeferenced layer was seen on the grid's own cells, though perhaps on only some of them.
   const bool isOnGrid = seen->size == plan.grid.size || (plan.place && layer.header().georeference);
   const auto cells = static_cast<double>(plan.grid.size.cells());
-  const auto heights = static_cast<double>(seen->size.cells() - seen->survey.samples.voids);
+  const auto heights = static_cast<double>(seen->size.cells() - seen->stats.samples.voids);
   const double voids = cells - heights * (isOnGrid ? 1 : cells / static_cast<double>(seen->size.cells()));
   if (blend == Blend::subtract && voids >= 0.5) {
     notes.push_back(

@@ -15,6 +15,6 @@ namespace heightstack {
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan, std::span<const Alignment> alignments);
 
 /// Whether a note could follow from the layer's samples.
-inline bool deservesSurvey(const LayerSettings& layer) { return layer.blend == Blend::subtract; }
+inline bool needsStats(const LayerSettings& layer) { return layer.blend == Blend::subtract; }
 
 }  // namespace heightstack

@@ -6,9 +6,9 @@
 
 #include "app/gis/reproject.hpp"
 #include "app/stack/names.hpp"
-#include "app/stack/wording.hpp"
+#include "app/stack/toml_trivia.hpp"
 #include "app/support/errors.hpp"
-#include "app/terrain/fitting.hpp"
+#include "app/terrain/resample_spec.hpp"
 
 namespace heightstack {
 namespace {
@@ -23,9 +23,9 @@ bool overlap(const Georeference& a, Size aSize, const Georeference& b, Size bSiz
   return !overlapOn(a, aSize, b, bSize).empty() || !overlapOn(b, bSize, a, aSize).empty();
 }
 
-void checkHoldsGround(const Georeference& grid, Size size, std::span<const SiteLayer> layers) {
-  const auto isGeoreferenced = [](const SiteLayer& layer) { return layer.header().georeference.has_value(); };
-  const auto isOnGrid = [&](const SiteLayer& layer) {
+void checkHoldsGround(const Georeference& grid, Size size, std::span<const GridLayer> layers) {
+  const auto isGeoreferenced = [](const GridLayer& layer) { return layer.header().georeference.has_value(); };
+  const auto isOnGrid = [&](const GridLayer& layer) {
     return isGeoreferenced(layer) && overlap(grid, size, layer.header().place(), layer.header().size);
   };
   if (std::ranges::any_of(layers, isOnGrid) || std::ranges::none_of(layers, isGeoreferenced)) return;
@@ -44,10 +44,10 @@ void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
                                           statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));
 }
 
-bool holdsGreys(const LayerSettings& layer, const RasterHeader& header, const Survey& survey) {
+bool holdsGreys(const LayerSettings& layer, const RasterHeader& header, const RasterStats& stats) {
   if (header.kind == RasterKind::placedImage) return layer.range || layer.blend == Blend::multiply;
   const bool statesUnit = layer.unit && header.kind == RasterKind::floats && !layer.range;
-  return survey.kindOf(header) == RasterKind::image && !statesUnit;
+  return stats.kindOf(header) == RasterKind::image && !statesUnit;
 }
 
 double toMetresOf(const LayerSettings& layer, bool isBase, const HeightUnit& own) {
@@ -63,7 +63,7 @@ double toMetresOf(const LayerSettings& layer, bool isBase, const HeightUnit& own
 }  // namespace
 
 void failAt(const LayerSettings& layer, const std::string& problem) {
-  if (layer.written.wording) throw FileError(layer.written.wording->origin, problem);
+  if (layer.written.trivia) throw FileError(layer.written.trivia->origin, problem);
   throw std::runtime_error(problem);
 }
 
@@ -80,28 +80,28 @@ void checkReadable(const Stack& stack, const Sources& sources) {
   }
 }
 
-Site siteOf(const Stack& stack, Sources& sources, bool forgiving) {
+GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving) {
   if (!forgiving && stack.layers.empty()) throw std::runtime_error("the stack has no layers; add a [[layer]]");
   if (!forgiving) checkReadable(stack, sources);
-  Site site = chooseSite(stack.grid, sources.siteLayersOf(stack));
-  sources.settleOn(site, nullptr);
-  if (forgiving) return site;
+  GridSpec gridSpec = chooseGridSpec(stack.grid, sources.gridDefiningLayers(stack));
+  sources.settleOn(gridSpec, nullptr);
+  if (forgiving) return gridSpec;
   checkReadable(stack, sources);
-  const std::vector<SiteLayer> layers = sources.siteLayersOf(stack);
-  if (site.place && stack.grid.bounds) checkHoldsGround(*site.place, site.grid.size, layers);
-  for (std::size_t i = 1; i < layers.size() && site.place && !stack.grid.bounds; ++i) {
+  const std::vector<GridLayer> layers = sources.gridDefiningLayers(stack);
+  if (gridSpec.place && stack.grid.bounds) checkHoldsGround(*gridSpec.place, gridSpec.grid.size, layers);
+  for (std::size_t i = 1; i < layers.size() && gridSpec.place && !stack.grid.bounds; ++i) {
     if (stack.uses(layers[i].settings - stack.layers.data())) checkOverlaps(*layers[i].source, *layers[0].source);
   }
-  return site;
+  return gridSpec;
 }
 
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   LayerPlan layer;
-  if (const HeldSource* mask = sources.find(SourceKey::ofMask(settings))) {
+  if (const LoadedSource* mask = sources.find(SourceKey::ofMask(settings))) {
     layer.mask = mask->plan;
     layer.problem = mask->problem;
   }
-  if (const HeldSource* heights = sources.find(SourceKey::ofHeights(settings))) {
+  if (const LoadedSource* heights = sources.find(SourceKey::ofHeights(settings))) {
     layer.heights = heights->plan;
     layer.footprint = heights->footprint;
     if (!heights->problem.empty()) layer.problem = heights->problem;
@@ -110,8 +110,8 @@ LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   return layer;
 }
 
-void checkDatums(const Stack& stack, const Site& site, Plan& plan) {
-  plan.place = site.place;
+void checkDatums(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
+  plan.place = gridSpec.place;
   std::string_view beneath;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     const LayerSettings& settings = stack.layers[i];
@@ -139,10 +139,10 @@ void throwIfClashing(const Stack& stack, const Plan& plan) {
   }
 }
 
-void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const Survey& survey,
+void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const RasterStats& stats,
                    const std::optional<Range>& baseRange) {
   if (!settings.noise && !layer.heights) return;
-  if (layer.heights && !holdsGreys(settings, layer.header(), survey)) {
+  if (layer.heights && !holdsGreys(settings, layer.header(), stats)) {
     layer.toMetres = toMetresOf(settings, isBase, layer.header().unit);
     return;
   }
@@ -162,14 +162,14 @@ SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header) {
           static_cast<float>(layer.range->low), header.meaning.voidCode};
 }
 
-HeightRange heightsOf(const LayerPlan& layer, const Survey& survey) {
-  if (survey.samples.empty()) return survey.samples;
-  RasterHeader surveyed = layer.header();
-  surveyed.holdFloats();
-  const SampleMeaning meaning = meaningOf(layer, surveyed);
-  const float first = survey.samples.low * meaning.scale + meaning.offset;
-  const float last = survey.samples.high * meaning.scale + meaning.offset;
-  return {std::min(first, last), std::max(first, last), survey.samples.voids};
+HeightRange heightsOf(const LayerPlan& layer, const RasterStats& stats) {
+  if (stats.samples.empty()) return stats.samples;
+  RasterHeader withStats = layer.header();
+  withStats.holdFloats();
+  const SampleMeaning meaning = meaningOf(layer, withStats);
+  const float first = stats.samples.low * meaning.scale + meaning.offset;
+  const float last = stats.samples.high * meaning.scale + meaning.offset;
+  return {std::min(first, last), std::max(first, last), stats.samples.voids};
 }
 
 Point spanOf(const RasterHeader& source, const Georeference& place, Size grid) {

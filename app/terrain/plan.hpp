@@ -16,7 +16,7 @@ struct LayerPlan {
   std::shared_ptr<const SourcePlan> mask;
   std::optional<Frame> frame;
   std::optional<Box> footprint;
-  std::optional<Sighting> sighting;
+  std::optional<ObservedStats> observed;
   /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleMeaning.
   std::optional<Range> range;
   double toMetres = 1;  ///< What the values of a measured file are multiplied by, for their unit and direction.
@@ -27,13 +27,13 @@ struct LayerPlan {
   const RasterHeader& header() const;
 };
 
-struct Plan : Site {
+struct Plan : GridSpec {
   std::vector<LayerPlan> layers;  ///< One for each layer of the stack.
 };
 
 /// Chooses the site and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
 /// or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
-Site siteOf(const Stack& stack, Sources& sources, bool forgiving);
+GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving);
 
 /// Throws a problem with a layer, after its line if it came from a stack file.
 [[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem);
@@ -45,13 +45,13 @@ void checkReadable(const Stack& stack, const Sources& sources);
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources);
 
 /// Sets each layer's clash, and the datum of the result.
-void checkDatums(const Stack& stack, const Site& site, Plan& plan);
+void checkDatums(const Stack& stack, const GridSpec& gridSpec, Plan& plan);
 
 /// Throws the first clash, with the layer's line if it has one.
 void throwIfClashing(const Stack& stack, const Plan& plan);
 
 /// Decides a layer's range, or else its unit, once its samples have been seen. `baseRange` is that of the base.
-void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const Survey& survey,
+void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const RasterStats& stats,
                    const std::optional<Range>& baseRange);
 
 /// What samples mean in metres that come from a settled layer with this header. Biased samples would lose digits to
@@ -59,7 +59,7 @@ void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase,
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 
 /// A survey of a settled layer, in metres.
-HeightRange heightsOf(const LayerPlan& layer, const Survey& survey);
+HeightRange heightsOf(const LayerPlan& layer, const RasterStats& stats);
 
 /// Cells of a georeferenced source across one of the grid's, along each of the source's axes, near the middle of the
 /// ground they share.

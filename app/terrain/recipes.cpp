@@ -3,34 +3,36 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/terrain/fitting.hpp"
+#include "app/terrain/resample_spec.hpp"
 
 namespace heightstack {
 namespace {
 
 /// The raster that a file was loaded as, or else one that will do until that one has been.
-const HeldRaster* rasterOf(const LayerFile& file, bool& wantsLoading) {
+const ResidentRaster* rasterOf(const LayerFile& file, bool& wantsLoading) {
   if (file.isNamed && file.source == nullptr) wantsLoading = true;
-  if (!file.fitting) return nullptr;
-  if (const HeldRaster* exact = file.source->rasterFor(*file.fitting).get()) return exact;
+  if (!file.resampling) return nullptr;
+  if (const ResidentRaster* exact = file.source->rasterFor(*file.resampling).get()) return exact;
   wantsLoading = wantsLoading || file.source->problem.empty();
   const auto standIn = std::ranges::find_if(file.source->rasters, [&](const auto& raster) {
-    const Fitting& held = raster->fitting;
-    return held.isMask == file.fitting->isMask && held.isReprojected == file.fitting->isReprojected &&
-           held.window == file.fitting->window;
+    const ResampleSpec& held = raster->resampling;
+    return held.isMask == file.resampling->isMask && held.isReprojected == file.resampling->isReprojected &&
+           held.window == file.resampling->window;
   });
   return standIn == file.source->rasters.end() ? nullptr : standIn->get();
 }
 
 /// Black is 0 and white is 1.
-SampleMeaning fractionsOf(const HeldRaster& raster) { return {.scale = static_cast<float>(1 / raster.header.white)}; }
+SampleMeaning fractionsOf(const ResidentRaster& raster) {
+  return {.scale = static_cast<float>(1 / raster.header.white)};
+}
 
 /// An outline weighs 0 and 1, and unsigned numbers are greys. Any other mask counts as it is.
-PlaneUse maskOf(const HeldRaster& raster, const RasterHeader& file) {
+PlaneUse maskOf(const ResidentRaster& raster, const RasterHeader& file) {
   const bool isUnsigned = file.white == whiteOf(SampleType::u8) || file.white == whiteOf(SampleType::u16);
   const bool holdsGreys =
       file.kind == RasterKind::image || file.kind == RasterKind::placedImage || (isUnsigned && file.meaning.scale == 1);
-  PlaneUse mask{raster.samples, holdsGreys ? fractionsOf(raster) : raster.header.meaning, raster.fitting.window};
+  PlaneUse mask{raster.samples, holdsGreys ? fractionsOf(raster) : raster.header.meaning, raster.resampling.window};
   if (const std::optional<float> id = raster.outlineId) {
     const float scale = 1 / *id;
     mask.meaning = {scale * *id < 1 ? std::nextafter(scale, 1.0f) : scale};
@@ -47,23 +49,23 @@ Frame edgesOf(const std::optional<Box>& footprint, const Grid& grid) {
           (footprint->width() - 1) * grid.cellWidth, (footprint->height() - 1) * grid.cellHeight};
 }
 
-void useHeights(LayerRecipe& recipe, const HeldRaster& raster, const LayerSettings& layer, const LayerPlan& plan,
+void useHeights(LayerRecipe& recipe, const ResidentRaster& raster, const LayerSettings& layer, const LayerPlan& plan,
                 const Grid& grid) {
-  const Fitting& fitting = raster.fitting;
-  const std::optional<Filter> filter = fitting.isReprojected ? std::nullopt : layer.resample;
-  recipe.heights = {raster.samples, meaningOf(plan, raster.header), fitting.window, filter};
+  const ResampleSpec& resampling = raster.resampling;
+  const std::optional<Filter> filter = resampling.isReprojected ? std::nullopt : layer.resample;
+  recipe.heights = {raster.samples, meaningOf(plan, raster.header), resampling.window, filter};
   if (raster.header.biased) recipe.scale *= plan.toMetres;
   // Alpha that has been opaque so far is left out, so that its layer is a plain sum.
-  if (raster.alpha && !raster.survey().opaque)
-    recipe.coverage = {*raster.alpha, fractionsOf(raster), fitting.window, filter};
+  if (raster.alpha && !raster.stats().opaque)
+    recipe.coverage = {*raster.alpha, fractionsOf(raster), resampling.window, filter};
   if (recipe.coverage && recipe.clipsToMasks) recipe.coverage->meaning.scale = wholeCoverage;
   if (layer.feather == 0) return;
-  if (fitting.isReprojected) recipe.edges = edgesOf(plan.footprint, grid);
+  if (resampling.isReprojected) recipe.edges = edgesOf(plan.footprint, grid);
   if (!raster.rim) return;
-  const double step = fitting.isReprojected
+  const double step = resampling.isReprojected
                           ? grid.cellWidth
-                          : plan.frame.value_or(Frame::of(grid)).width / stepsAlong(fitting.size.width);
-  recipe.rim = {*raster.rim, {.scale = static_cast<float>(step)}, fitting.window, Filter::bilinear};
+                          : plan.frame.value_or(Frame::of(grid)).width / stepsAlong(resampling.size.width);
+  recipe.rim = {*raster.rim, {.scale = static_cast<float>(step)}, resampling.window, Filter::bilinear};
 }
 
 LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
@@ -92,26 +94,26 @@ LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
 
 }  // namespace
 
-Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const Site& site,
+Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec,
                  const std::optional<Range>& baseRange) {
   Resolved resolved{planLayer(layer, sources)};
   LayerPlan& plan = resolved.plan;
   plan.isBase = isBase;
-  const LayerFiles files(layer, isBase, sources, site);
-  const HeldRaster* heights = rasterOf(files.heights, resolved.wantsLoading);
-  const HeldRaster* mask = rasterOf(files.mask, resolved.wantsLoading);
+  const LayerFiles files(layer, isBase, sources, gridSpec);
+  const ResidentRaster* heights = rasterOf(files.heights, resolved.wantsLoading);
+  const ResidentRaster* mask = rasterOf(files.mask, resolved.wantsLoading);
   if (heights != nullptr || !layer.file)
-    settleMeaning(plan, layer, isBase, heights ? heights->survey() : Survey{}, baseRange);
+    settleMeaning(plan, layer, isBase, heights ? heights->stats() : RasterStats{}, baseRange);
   if ((layer.file && heights == nullptr) || (layer.mask.file && mask == nullptr)) return resolved;
 
   LayerRecipe recipe = recipeOf(layer, plan);
   // Part of an elevation, or the ground less part of one, means nothing.
   recipe.clipsToMasks =
-      isBase ? heights != nullptr && heights->fitting.isReprojected : layer.blend == Blend::difference;
+      isBase ? heights != nullptr && heights->resampling.isReprojected : layer.blend == Blend::difference;
   recipe.keepsVolume = keepsVolume(layer, isBase);
   if (heights != nullptr) {
-    plan.sighting = heights->sighting;
-    useHeights(recipe, *heights, layer, plan, site.grid);
+    plan.observed = heights->observed;
+    useHeights(recipe, *heights, layer, plan, gridSpec.grid);
   }
   if (mask != nullptr) recipe.mask = maskOf(*mask, plan.mask->header);
   resolved.recipe = std::move(recipe);

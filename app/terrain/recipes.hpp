@@ -13,7 +13,7 @@ struct Resolved {
   bool wantsLoading = false;          ///< Meanwhile its recipe may use samples that were loaded for other settings.
 };
 
-Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const Site& site,
+Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec,
                  const std::optional<Range>& baseRange);
 
 }  // namespace heightstack

@@ -18,43 +18,45 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Its files, and those beside them that say what they mean.
-std::vector<SeenFile> filesSeenOf(const RasterSource& source) {
+std::vector<WatchedFile> filesSeenOf(const RasterSource& source) {
   std::vector<fs::path> files;
   try {
     files = filesBehind(source);
   } catch (const FileError&) {
     files = {source.path};  // Reading it will say what is wrong.
   }
-  std::vector<SeenFile> seen;
+  std::vector<WatchedFile> seen;
   for (const fs::path& file : files) {
-    seen.push_back(SeenFile::now(file));
+    seen.push_back(WatchedFile::now(file));
     const auto with = [&](const char* extension) { return fs::path(file).replace_extension(extension); };
     std::vector besides{sidecarPathOf(file), gdalNotesOf(file), with(".prj"), with(".hdr")};
     std::ranges::copy(worldFileNamesOf(file), std::back_inserter(besides));
     for (const fs::path& beside : besides) {
-      if (const SeenFile companion = SeenFile::now(beside); companion.stamp != FileStamp{}) seen.push_back(companion);
+      if (const WatchedFile companion = WatchedFile::now(beside); companion.stamp != FileStamp{})
+        seen.push_back(companion);
     }
   }
   return seen;
 }
 
-std::optional<Box> footprintOnSite(const RasterHeader& header, const Site& site) {
-  if (!site.place || !header.georeference) return std::nullopt;
+std::optional<Box> footprintOnGrid(const RasterHeader& header, const GridSpec& gridSpec) {
+  if (!gridSpec.place || !header.georeference) return std::nullopt;
   // Much of a large raster may have no place in a small grid's projection.
   const Point cell = groundCellSize(header.place(), header.size);
   const double area = cell.x * cell.y * static_cast<double>(header.size.cells());
-  if (area > 4 * site.grid.cellWidth * site.grid.cellHeight * static_cast<double>(site.grid.size.cells()))
+  if (area > 4 * gridSpec.grid.cellWidth * gridSpec.grid.cellHeight * static_cast<double>(gridSpec.grid.size.cells()))
     return std::nullopt;
-  const Box box = footprintOn(*site.place, site.grid.size, header.place(), header.size);
+  const Box box = footprintOn(*gridSpec.place, gridSpec.grid.size, header.place(), header.size);
   // On a grid that goes round the Earth, what passes one side comes in at the other.
-  const bool mayWrap = site.place->crs.geographic && (box.low.x < -0.5 || box.high.x > site.grid.size.width + 0.5);
+  const bool mayWrap =
+      gridSpec.place->crs.geographic && (box.low.x < -0.5 || box.high.x > gridSpec.grid.size.width + 0.5);
   return box.empty() || mayWrap ? std::nullopt : std::optional(box);
 }
 
-bool isShrunkOn(const Site& site, const RasterHeader& header) {
-  if (!site.place || alignedPlace(*site.place, header.place(), header.size)) return false;
+bool isShrunkOn(const GridSpec& gridSpec, const RasterHeader& header) {
+  if (!gridSpec.place || alignedPlace(*gridSpec.place, header.place(), header.size)) return false;
   // A warp averages from a span of 1.25 on, and the span varies over the grid.
-  const Point span = spanOf(header, *site.place, site.grid.size);
+  const Point span = spanOf(header, *gridSpec.place, gridSpec.grid.size);
   return std::max(span.x, span.y) > 1.1;
 }
 
@@ -76,15 +78,15 @@ std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer) {
                     .isMask = true}};
 }
 
-std::vector<PlaneRef*> HeldRaster::planes() {
+std::vector<PlaneRef*> ResidentRaster::planes() {
   std::vector<PlaneRef*> all{&samples};
   if (alpha) all.push_back(&*alpha);
   if (rim) all.push_back(&*rim);
   return all;
 }
 
-std::shared_ptr<const HeldRaster> HeldSource::rasterFor(const Fitting& fitting) const {
-  const auto found = std::ranges::find(rasters, fitting, &HeldRaster::fitting);
+std::shared_ptr<const ResidentRaster> LoadedSource::rasterFor(const ResampleSpec& resampling) const {
+  const auto found = std::ranges::find(rasters, resampling, &ResidentRaster::resampling);
   return found == rasters.end() ? nullptr : *found;
 }
 
@@ -99,12 +101,12 @@ Sources::Sources(const Stack& stack, const Sources* known) {
     }
   }
   for (const fs::path& folder : folders) {
-    if (std::error_code absent; is_directory(folder, absent)) folders_.push_back(SeenFile::now(folder));
+    if (std::error_code absent; is_directory(folder, absent)) folders_.push_back(WatchedFile::now(folder));
   }
   forEachInOrder(sources_.size(), [&](std::size_t i) {
-    HeldSource& source = sources_[i];
+    LoadedSource& source = sources_[i];
     source.seen = filesSeenOf(source.key.source);
-    if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->seen == source.seen) {
+    if (const LoadedSource* old = known ? known->find(source.key) : nullptr; old && old->seen == source.seen) {
       source = *old;
       return;
     }
@@ -116,16 +118,16 @@ Sources::Sources(const Stack& stack, const Sources* known) {
   });
 }
 
-void Sources::settleOn(const Site& site, const Sources* known) {
+void Sources::settleOn(const GridSpec& gridSpec, const Sources* known) {
   forEachInOrder(sources_.size(), [&](std::size_t i) {
-    HeldSource& source = sources_[i];
-    const HeldSource* old = known ? known->find(source.key) : nullptr;
+    LoadedSource& source = sources_[i];
+    const LoadedSource* old = known ? known->find(source.key) : nullptr;
     if (!source.plan || !source.plan->header.georeference || (old && old->plan == source.plan)) return;
     try {
       const auto plan = std::make_shared<SourcePlan>(*source.plan);
-      assumeCrs(site, *plan);
-      source.footprint = footprintOnSite(plan->header, site);
-      source.isShrunk = isShrunkOn(site, plan->header);
+      assumeCrs(gridSpec, *plan);
+      source.footprint = footprintOnGrid(plan->header, gridSpec);
+      source.isShrunk = isShrunkOn(gridSpec, plan->header);
       source.plan = plan;
     } catch (const std::runtime_error& failure) {
       fail(source, failure.what(), known);
@@ -133,14 +135,14 @@ void Sources::settleOn(const Site& site, const Sources* known) {
   });
 }
 
-void Sources::fail(HeldSource& source, const std::string& problem, const Sources* known) {
-  if (const HeldSource* old = known ? known->find(source.key) : nullptr; old && old->plan) {
+void Sources::fail(LoadedSource& source, const std::string& problem, const Sources* known) {
+  if (const LoadedSource* old = known ? known->find(source.key) : nullptr; old && old->plan) {
     source = {source.key, source.seen, old->plan, old->footprint, old->rasters, {}, old->isShrunk};
   }
   source.problem = problem;
 }
 
-const HeldSource* Sources::find(const std::optional<SourceKey>& key) const {
+const LoadedSource* Sources::find(const std::optional<SourceKey>& key) const {
   if (!key) return nullptr;
   for (auto [match, end] = byPath_.equal_range(key->source.path.native()); match != end; ++match) {
     if (sources_[match->second].key == *key) return &sources_[match->second];
@@ -148,12 +150,12 @@ const HeldSource* Sources::find(const std::optional<SourceKey>& key) const {
   return nullptr;
 }
 
-HeldSource* Sources::find(const std::optional<SourceKey>& key) {
-  return const_cast<HeldSource*>(std::as_const(*this).find(key));
+LoadedSource* Sources::find(const std::optional<SourceKey>& key) {
+  return const_cast<LoadedSource*>(std::as_const(*this).find(key));
 }
 
 void Sources::checkUnchanged() const {
-  for (const HeldSource& source : sources_) {
+  for (const LoadedSource& source : sources_) {
     for (const auto& [path, stamp] : source.seen) {
       if (!source.isInUse || stampOf(path).contents == stamp.contents) continue;
       throw FileError(path, isThere(path) ? "it changed while it was being read; try again once it is written"
@@ -165,7 +167,7 @@ void Sources::checkUnchanged() const {
 std::size_t Sources::bytesResident() const {
   std::set<const PlaneStore*> stores;
   std::size_t bytes = 0;
-  for (const HeldSource& source : sources_) {
+  for (const LoadedSource& source : sources_) {
     for (const auto& raster : source.rasters) {
       if (stores.insert(raster->samples.store.get()).second) bytes += raster->samples.store->bytes();
     }
@@ -173,18 +175,18 @@ std::size_t Sources::bytesResident() const {
   return bytes;
 }
 
-std::vector<SiteLayer> Sources::siteLayersOf(const Stack& stack) const {
-  std::vector<SiteLayer> layers;
+std::vector<GridLayer> Sources::gridDefiningLayers(const Stack& stack) const {
+  std::vector<GridLayer> layers;
   for (const LayerSettings& layer : stack.layers) {
-    const HeldSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
+    const LoadedSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
     if (source && source->plan) layers.push_back({&layer, source->plan.get()});
   }
   return layers;
 }
 
-std::vector<SeenFile> Sources::watched() const {
-  std::vector<SeenFile> files = folders_;
-  for (const HeldSource& source : sources_) files.insert(files.end(), source.seen.begin(), source.seen.end());
+std::vector<WatchedFile> Sources::watched() const {
+  std::vector<WatchedFile> files = folders_;
+  for (const LoadedSource& source : sources_) files.insert(files.end(), source.seen.begin(), source.seen.end());
   return files;
 }
 

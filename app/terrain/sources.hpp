@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "app/raster/raster_stats.hpp"
 #include "app/raster/shrink.hpp"
-#include "app/raster/survey.hpp"
 #include "app/support/file_watcher.hpp"
-#include "app/terrain/site.hpp"
+#include "app/terrain/grid_spec.hpp"
 
 namespace heightstack {
 
@@ -25,7 +25,7 @@ struct SourceKey {
 };
 
 /// What is done to a raster as it loads.
-struct Fitting {
+struct ResampleSpec {
   bool isMask = false;
   bool isReprojected = false;  ///< Onto the grid, or a window of it.
   std::optional<Rect> window;
@@ -35,43 +35,43 @@ struct Fitting {
   VoidRule voidRule = VoidRule::majority;
   double rimAspect = 0;  ///< Its rows' spacing over its columns', if distances to its voids are wanted.
 
-  bool operator==(const Fitting&) const = default;
+  bool operator==(const ResampleSpec&) const = default;
 };
 
 /// Of a raster's samples as they were read onto the grid.
-struct Sighting {
-  Survey survey;
+struct ObservedStats {
+  RasterStats stats;
   Size size;
 
-  bool isWhole() const { return survey.cells == size.cells(); }
+  bool isWhole() const { return stats.cells == size.cells(); }
 };
 
-struct HeldRaster {
-  Fitting fitting;
+struct ResidentRaster {
+  ResampleSpec resampling;
   RasterHeader header;  ///< As it reached the store.
   PlaneRef samples;
   std::optional<PlaneRef> alpha;
-  std::optional<PlaneRef> rim;       ///< Unset where it turned out to have no voids.
-  std::optional<Sighting> sighting;  ///< Of the rows read so far, if one was wanted or its meaning depends on it.
+  std::optional<PlaneRef> rim;            ///< Unset where it turned out to have no voids.
+  std::optional<ObservedStats> observed;  ///< Of the rows read so far, if one was wanted or its meaning depends on it.
 
   std::optional<float> outlineId;  ///< Of a mask that is an outline: the number that weighs 1.
 
-  Survey survey() const { return sighting ? sighting->survey : Survey{}; }
+  RasterStats stats() const { return observed ? observed->stats : RasterStats{}; }
   std::vector<PlaneRef*> planes();
 };
 
-struct HeldSource {
+struct LoadedSource {
   SourceKey key;
-  std::vector<SeenFile> seen;
+  std::vector<WatchedFile> seen;
   /// Null if it has never been read. With a problem, this and the rasters are the last that were good.
   std::shared_ptr<const SourcePlan> plan;
   std::optional<Box> footprint;  ///< In the grid's cells, where it is georeferenced and not much larger than the grid.
-  std::vector<std::shared_ptr<const HeldRaster>> rasters;
+  std::vector<std::shared_ptr<const ResidentRaster>> rasters;
   std::string problem;
   bool isShrunk = false;  ///< It is georeferenced, and has finer cells than the grid.
   bool isInUse = false;   ///< Its samples have been asked for.
 
-  std::shared_ptr<const HeldRaster> rasterFor(const Fitting& fitting) const;
+  std::shared_ptr<const ResidentRaster> rasterFor(const ResampleSpec& resampling) const;
 };
 
 /// A value: copies share their planes, so one thread can load the next while another builds from this.
@@ -83,27 +83,27 @@ class Sources {
   Sources(const Stack& stack, const Sources* known);
 
   /// Places the sources that were just read. This must precede loading.
-  void settleOn(const Site& site, const Sources* known);
+  void settleOn(const GridSpec& gridSpec, const Sources* known);
   /// Gives a source this problem, and the last good plan and rasters that `known` has.
-  static void fail(HeldSource& source, const std::string& problem, const Sources* known);
+  static void fail(LoadedSource& source, const std::string& problem, const Sources* known);
 
-  const HeldSource* find(const std::optional<SourceKey>& key) const;
-  HeldSource* find(const std::optional<SourceKey>& key);
-  std::vector<HeldSource>& all() { return sources_; }
-  const std::vector<HeldSource>& all() const { return sources_; }
+  const LoadedSource* find(const std::optional<SourceKey>& key) const;
+  LoadedSource* find(const std::optional<SourceKey>& key);
+  std::vector<LoadedSource>& all() { return sources_; }
+  const std::vector<LoadedSource>& all() const { return sources_; }
 
   /// Throws FileError if a file is no longer as it was when its header was read.
   void checkUnchanged() const;
 
   std::size_t bytesResident() const;
-  std::vector<SiteLayer> siteLayersOf(const Stack& stack) const;
+  std::vector<GridLayer> gridDefiningLayers(const Stack& stack) const;
   /// The files whose change may call for reading again, with their folders, in which new companions would appear.
-  std::vector<SeenFile> watched() const;
+  std::vector<WatchedFile> watched() const;
 
  private:
-  std::vector<HeldSource> sources_;
+  std::vector<LoadedSource> sources_;
   std::multimap<std::filesystem::path::string_type, std::size_t> byPath_;
-  std::vector<SeenFile> folders_;
+  std::vector<WatchedFile> folders_;
 };
 
 }  // namespace heightstack

@@ -18,33 +18,33 @@ Terrain::Terrain(Stack stack, const Resources& resources, Purpose purpose, Progr
   const Sources none;
   sources_ = std::make_unique<Sources>(*stack_, purpose == Purpose::editing ? &none : nullptr);
   const Sources unplaced = purpose == Purpose::heights ? Sources() : *sources_;
-  fullSite_ = siteOf(*stack_, *sources_, forgiving);
-  site_ = std::make_unique<Site>(fullSite_);
+  fullGridSpec_ = gridSpecOf(*stack_, *sources_, forgiving);
+  gridSpec_ = std::make_unique<GridSpec>(fullGridSpec_);
   const std::size_t count = stack_->layers.size();
-  plan_ = {*site_, std::vector<LayerPlan>(count)};
+  plan_ = {*gridSpec_, std::vector<LayerPlan>(count)};
   recipes_.resize(count);
   lacking_.resize(count);
   resolveLayers(0, count);
   if (!forgiving) throwIfClashing(*stack_, plan_);
 
   if (purpose == Purpose::heights) {
-    bands_ = std::make_unique<BandLoader>(*stack_, *site_, *sources_, resources);
-    room_ = bands_->room();
+    bands_ = std::make_unique<BandLoader>(*stack_, *gridSpec_, *sources_, resources);
+    spillPool_ = bands_->spillPool();
   } else {
     loadWhole(unplaced, purpose, progress);
     if (!forgiving) checkReadable(*stack_, *sources_);
-    composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing, site_->rowCells());
+    composite_ = std::make_unique<Composite>(backend(), grid(), purpose == Purpose::editing, gridSpec_->rowCells());
   }
   resolveLayers(0, count);
 }
 
 void Terrain::loadWhole(const Sources& unplaced, Purpose purpose, Progress& progress) {
   constexpr int leastSide = 65;
-  const Size full = fullSite_.grid.size;
+  const Size full = fullGridSpec_.grid.size;
   std::string shortage;
   for (int step = 1;;) {
     try {
-      choice_ = Loader(*stack_, *site_, *sources_, nullptr, purpose).load(resources_, nullptr, progress);
+      choice_ = Loader(*stack_, *gridSpec_, *sources_, nullptr, purpose).load(resources_, nullptr, progress);
       break;
     } catch (const OutOfMemory& failure) {
       if (shortage.empty()) shortage = failure.what();
@@ -52,7 +52,7 @@ void Terrain::loadWhole(const Sources& unplaced, Purpose purpose, Progress& prog
       if (std::exchange(resources_.device, Device::cpu)) throw;
       ownNotes_.push_back(describeFallback(failure));
       *sources_ = unplaced;
-      sources_->settleOn(*site_, nullptr);
+      sources_->settleOn(*gridSpec_, nullptr);
       continue;
     } catch (const FileError&) {
       sources_->checkUnchanged();
@@ -61,9 +61,9 @@ void Terrain::loadWhole(const Sources& unplaced, Purpose purpose, Progress& prog
     step += divideUp(step, 4);
     const int side = (std::max(full.width, full.height) - 1) / step + 1;
     if (side < leastSide) throw OutOfMemory(shortage + "; allow more, or use fewer --layers");
-    static_cast<Site&>(plan_) = *site_ = withGrid(fullSite_, fullSite_.grid.thinnedTo(side));
+    static_cast<GridSpec&>(plan_) = *gridSpec_ = withGrid(fullGridSpec_, fullGridSpec_.grid.thinnedTo(side));
     *sources_ = unplaced;
-    sources_->settleOn(*site_, nullptr);
+    sources_->settleOn(*gridSpec_, nullptr);
   }
   if (purpose == Purpose::picture) sources_->checkUnchanged();
   if (shortage.empty()) return;
@@ -92,7 +92,7 @@ void Terrain::update(const Stack& edited) {
 void Terrain::resolveLayers(std::size_t first, std::size_t end) {
   const std::size_t base = stack_->base();
   const auto resolveOne = [&](std::size_t i, const std::optional<Range>& baseRange) {
-    Resolved resolved = resolve(stack_->layers[i], i == base, *sources_, *site_, baseRange);
+    Resolved resolved = resolve(stack_->layers[i], i == base, *sources_, *gridSpec_, baseRange);
     plan_.layers[i] = std::move(resolved.plan);
     recipes_[i] = std::move(resolved.recipe);
     lacking_[i] = static_cast<char>(resolved.wantsLoading);
@@ -104,7 +104,7 @@ void Terrain::resolveLayers(std::size_t first, std::size_t end) {
   for (std::size_t i = 0; i < count; ++i) {
     if (i != base && (rangeMoved || plan_.layers[i].isBase || (i >= first && i < end))) resolveOne(i, baseRange);
   }
-  checkDatums(*stack_, *site_, plan_);
+  checkDatums(*stack_, *gridSpec_, plan_);
   listUsedLayers();
 }
 
@@ -131,11 +131,11 @@ void Terrain::listUsedLayers() {
 bool Terrain::wantsLoading() const { return layout_ != stack_->layout || std::ranges::count(lacking_, 1) > 0; }
 
 std::function<Sources(Progress&)> Terrain::loading() const {
-  return [stack = *stack_, known = *sources_, site = *site_, resources = resources_,
+  return [stack = *stack_, known = *sources_, gridSpec = *gridSpec_, resources = resources_,
           backend = &backend()](Progress& progress) {
     Sources sources(stack, &known);
-    sources.settleOn(site, &known);
-    Loader(stack, site, sources, &known, Purpose::editing).load(resources, backend, progress);
+    sources.settleOn(gridSpec, &known);
+    Loader(stack, gridSpec, sources, &known, Purpose::editing).load(resources, backend, progress);
     return sources;
   };
 }
@@ -143,7 +143,7 @@ std::function<Sources(Progress&)> Terrain::loading() const {
 void Terrain::adopt(Sources sources) {
   *sources_ = std::move(sources);
   layout_ = stack_->layout;
-  for (const HeldSource& source : sources_->all()) {
+  for (const LoadedSource& source : sources_->all()) {
     if (!source.rasters.empty()) layout_ = source.rasters.front()->samples.store->layout();
   }
   resolveLayers(0, stack_->layers.size());
@@ -152,7 +152,7 @@ void Terrain::adopt(Sources sources) {
 }
 
 Composite& Terrain::compositeOf(const std::vector<StackedLayer>& layers) {
-  if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false, site_->rowCells());
+  if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), false, gridSpec_->rowCells());
   composite_->update(layers);
   return *composite_;
 }
@@ -160,7 +160,7 @@ Composite& Terrain::compositeOf(const std::vector<StackedLayer>& layers) {
 Composite& Terrain::preview(int side) {
   const Grid coarse = grid().thinnedTo(side);
   if (!preview_ || preview_->grid() != coarse)
-    preview_ = std::make_unique<Composite>(backend(), coarse, true, withGrid(*site_, coarse).rowCells());
+    preview_ = std::make_unique<Composite>(backend(), coarse, true, withGrid(*gridSpec_, coarse).rowCells());
   preview_->update(stacked_);
   return *preview_;
 }
@@ -226,11 +226,11 @@ void Terrain::measureAlignments(Progress& progress) {
     }
     // A gauge is made anew for each band, since it must point at that band's samples.
     alignments_.push_back(measureAlignment(stacked_[layer].stable, [&](Stable side) {
-      Sheet differences(reachOf(layer), SampleType::f32, room_);
+      SpillableRaster differences(boundsOf(layer), SampleType::f32, spillPool_);
       runBands(differences.cells(), layer + 1, progress, [&](Rect cells) {
         std::vector<StackedLayer> gauged(stacked_.begin(), stacked_.begin() + static_cast<std::ptrdiff_t>(layer));
         gauged.push_back({stacked_[layer].gauge(side)});
-        const Piece piece = differences.roomFor(cells);
+        const Piece piece = differences.bufferFor(cells);
         compositeOf(gauged).buildHeights(piece, gauged.size());
         differences.write(cells, piece.rows);
       });
@@ -239,8 +239,8 @@ void Terrain::measureAlignments(Progress& progress) {
   }
 }
 
-Rect Terrain::reachOf(std::size_t layer) const {
-  return LayerDescriber(cpuBackend(), grid()).reachOf(stacked_[layer].recipe, layer == 0);
+Rect Terrain::boundsOf(std::size_t layer) const {
+  return LayerDescriber(cpuBackend(), grid()).boundsOf(stacked_[layer].recipe, layer == 0);
 }
 
 void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {
@@ -267,7 +267,9 @@ std::vector<Earthworks> Terrain::earthworks(Progress& progress) {
   return totals;
 }
 
-GridSettings Terrain::pinnedGrid() const { return pinned(stack_->grid, fullSite_, sources_->siteLayersOf(*stack_)); }
+GridSettings Terrain::pinnedGrid() const {
+  return pinned(stack_->grid, fullGridSpec_, sources_->gridDefiningLayers(*stack_));
+}
 
 std::vector<Alignment> Terrain::alignments() {
   std::vector<Alignment> all(stack_->layers.size());

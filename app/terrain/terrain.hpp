@@ -45,7 +45,7 @@ class Terrain {
   /// Which of the stack's layers those of a composite are.
   const std::vector<std::size_t>& usedLayers() const { return used_; }
   /// The cells that one of those can change.
-  Rect reachOf(std::size_t layer) const;
+  Rect boundsOf(std::size_t layer) const;
   /// A layer by itself, if it has its samples.
   const std::optional<LayerRecipe>& recipeOf(std::size_t layer) const { return recipes_[layer]; }
 
@@ -57,7 +57,7 @@ class Terrain {
   /// For the piece in hand. With no layer in use they are zero.
   void buildHeights(const Piece& heights) { composite().buildHeights(heights, stacked_.size()); }
   /// For what is kept of a build.
-  const std::shared_ptr<Room>& room() const { return room_; }
+  const std::shared_ptr<SpillPool>& spillPool() const { return spillPool_; }
   const Resources& resources() const { return resources_; }
   /// The height of one cell after each layer in use.
   std::vector<float> heightsAt(int column, int row, Progress& progress);
@@ -69,8 +69,8 @@ class Terrain {
   const Plan& plan() const { return plan_; }
   const Grid& grid() const { return plan_.grid; }
   /// What the stack's settings give. The plan's own is coarser if it `isReduced`.
-  const Site& fullSite() const { return fullSite_; }
-  bool isReduced() const { return grid() != fullSite_.grid; }
+  const GridSpec& fullGridSpec() const { return fullGridSpec_; }
+  bool isReduced() const { return grid() != fullGridSpec_.grid; }
   const Sources& sources() const { return *sources_; }
   /// Settings that give this grid, whatever becomes of the layers.
   GridSettings pinnedGrid() const;
@@ -104,10 +104,10 @@ class Terrain {
   // The loader refers to these three, so they stay where they are when a terrain moves.
   std::unique_ptr<Stack> stack_;
   std::unique_ptr<Sources> sources_;
-  std::unique_ptr<Site> site_;
+  std::unique_ptr<GridSpec> gridSpec_;
   std::unique_ptr<BandLoader> bands_;  ///< For heights.
-  Site fullSite_;
-  std::shared_ptr<Room> room_;
+  GridSpec fullGridSpec_;
+  std::shared_ptr<SpillPool> spillPool_;
   std::vector<std::string> ownNotes_;
   Resources resources_;
   BackendChoice choice_;

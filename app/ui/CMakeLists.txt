@@ -10,7 +10,7 @@ heightstack_library(ui
   recent_files.cpp
   recovery.cpp
   setting_fields.cpp
-  stage.cpp
+  live_terrain.cpp
   stamp_handles.cpp
   terrain_tab.cpp
   theme.cpp

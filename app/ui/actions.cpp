@@ -22,8 +22,8 @@ struct Action {
 };
 
 bool always(Editor& /*editor*/) { return true; }
-bool hasStage(Editor& editor) { return editor.workspace.stage() != nullptr; }
-bool hasWork(Editor& editor) { return hasStage(editor) || editor.document().isModified(); }
+bool hasLiveTerrain(Editor& editor) { return editor.workspace.liveTerrain() != nullptr; }
+bool hasWork(Editor& editor) { return hasLiveTerrain(editor) || editor.document().isModified(); }
 bool hasSelection(Editor& editor) { return editor.document().selected().has_value(); }
 std::size_t selection(Editor& editor) { return editor.document().selected().value_or(0); }
 bool hasOneAbove(Editor& editor) {
@@ -45,7 +45,7 @@ constexpr Action actions[] = {
     {"File", "Open…", {"Ctrl+O"}, always, [](Editor& e) { e.dialogs.browseToOpen(); }},
     {"File", "Save", {"Ctrl+S"}, hasWork, [](Editor& e) { e.dialogs.save(); }},
     {"File", "Save as…", {"Ctrl+Shift+S"}, hasWork, [](Editor& e) { e.dialogs.saveAs(); }},
-    {"File", "Export…", {"Ctrl+E"}, hasStage, [](Editor& e) { e.showsExport = true; }},
+    {"File", "Export…", {"Ctrl+E"}, hasLiveTerrain, [](Editor& e) { e.showsExport = true; }},
     {"File", "Quit", {"Ctrl+Q"}, always, askToQuit},
     {"Edit",
      "Undo",
@@ -57,10 +57,10 @@ constexpr Action actions[] = {
      {"Ctrl+Shift+Z", "Ctrl+Y"},
      [](Editor& e) { return e.document().canRedo(); },
      [](Editor& e) { e.document().redo(); }},
-    {"Add", "Heightmap…", {"Ctrl+I"}, hasStage, [](Editor& e) { e.dialogs.browseToAdd(false); }},
-    {"Add", "Stamp…", {"Ctrl+Shift+I"}, hasStage, [](Editor& e) { e.dialogs.browseToAdd(true); }},
-    {"Add", "Noise", {}, hasStage, addNoise},
-    {"Add", "Constant", {}, hasStage, [](Editor& e) { e.document().add({newConstant(e.heights())}); }},
+    {"Add", "Heightmap…", {"Ctrl+I"}, hasLiveTerrain, [](Editor& e) { e.dialogs.browseToAdd(false); }},
+    {"Add", "Stamp…", {"Ctrl+Shift+I"}, hasLiveTerrain, [](Editor& e) { e.dialogs.browseToAdd(true); }},
+    {"Add", "Noise", {}, hasLiveTerrain, addNoise},
+    {"Add", "Constant", {}, hasLiveTerrain, [](Editor& e) { e.document().add({newConstant(e.heights())}); }},
     {"Layer", "Rename", {"F2"}, hasSelection, [](Editor& e) { e.startsRenaming = true; }},
     {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicate(selection(e)); }},
     {"Layer", "Delete", {"Delete"}, hasSelection, [](Editor& e) { e.document().remove(selection(e)); }},
@@ -130,8 +130,9 @@ float showMenuBar(Editor& editor) {
     showMenuItems(editor, menu);
     ImGui::EndMenu();
   }
-  if (const Stage* stage = editor.workspace.stage(); stage && stage->terrain().isReduced()) {
-    const auto [width, height] = stage->terrain().grid().size;
+  if (const LiveTerrain* liveTerrain = editor.workspace.liveTerrain();
+      liveTerrain && liveTerrain->terrain().isReduced()) {
+    const auto [width, height] = liveTerrain->terrain().grid().size;
     colouredText(fmt::format("Too large for memory: shown at {} x {}. Exports have every cell.", width, height),
                  troubleColour);
     mark(editor.places, "reduced");

@@ -126,10 +126,10 @@ void Dialogs::showRecovery(WidgetPlaces& places) {
 }
 
 std::optional<Ambiguity> Dialogs::ambiguity() const {
-  const Stage* stage = workspace_.stage();
-  std::optional<Ambiguity> open = stage ? stage->ambiguity() : std::nullopt;
+  const LiveTerrain* liveTerrain = workspace_.liveTerrain();
+  std::optional<Ambiguity> open = liveTerrain ? liveTerrain->ambiguity() : std::nullopt;
   // The terrain follows an edit only later in the frame.
-  return open && stage->terrain().stack().layers == workspace_.document().stack().layers ? open : std::nullopt;
+  return open && liveTerrain->terrain().stack().layers == workspace_.document().stack().layers ? open : std::nullopt;
 }
 
 void Dialogs::showAmbiguity(WidgetPlaces& places, const Ambiguity& ambiguity) {

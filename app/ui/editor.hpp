@@ -21,12 +21,14 @@ struct Editor {
 
   Document& document() const { return workspace.document(); }
   /// Of the terrain on screen.
-  Grid grid() const { return workspace.stage() ? workspace.stage()->terrain().grid() : Grid{{2, 2}, 4096, 4096}; }
+  Grid grid() const {
+    return workspace.liveTerrain() ? workspace.liveTerrain()->terrain().grid() : Grid{{2, 2}, 4096, 4096};
+  }
   HeightRange heights() const { return workspace.vertices() ? workspace.vertices()->heights() : HeightRange{}; }
   /// Null in the moment between an edit and the terrain's following it, if the layer is no longer the same.
   const LayerPlan* planOf(std::size_t layer) const {
-    if (workspace.stage() == nullptr) return nullptr;
-    const Terrain& terrain = workspace.stage()->terrain();
+    if (workspace.liveTerrain() == nullptr) return nullptr;
+    const Terrain& terrain = workspace.liveTerrain()->terrain();
     return terrain.stack().layers.size() == document().stack().layers.size() ? &terrain.plan().layers[layer] : nullptr;
   }
 };

@@ -25,7 +25,7 @@ class ExportWindow {
   void start(Editor& editor, std::size_t first, std::size_t end);
   void takeResult(Editor& editor);
 
-  struct Written {
+  struct SourceText {
     std::size_t index;
     OutputSettings asked;
     std::optional<Range> range;  ///< As it was pinned.
@@ -35,7 +35,7 @@ class ExportWindow {
   std::size_t chosen_ = 0;
   std::string result_;
   bool hasFailed_ = false;
-  std::vector<Written> written_;  ///< The job's while it runs. What it has finished counts however it ends.
+  std::vector<SourceText> written_;  ///< The job's while it runs. What it has finished counts however it ends.
   Job<std::monostate> job_;
 };
 

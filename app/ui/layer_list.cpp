@@ -157,13 +157,13 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   showSwitches(editor, layer, low, high);
 
   const LayerPlan* plan = editor.planOf(layer);
-  const Stage* stage = editor.workspace.stage();
+  const LiveTerrain* liveTerrain = editor.workspace.liveTerrain();
   const ImVec2 corner{low.x + 1.9f * em, low.y + 0.2f * em};
   const ImVec2 opposite{corner.x + rowHeight() - 0.4f * em, high.y - 0.2f * em};
   const auto [red, green, blue] = colourOf(document.stack(), layer).rgb;
   ImDrawList& shapes = *ImGui::GetWindowDrawList();
   shapes.AddRectFilled(corner, opposite, ImGui::GetColorU32(ImGuiCol_MenuBarBg));
-  if (const GLuint texture = plan ? thumbnails_.of(stage->terrain(), layer) : 0; texture != 0) {
+  if (const GLuint texture = plan ? thumbnails_.of(liveTerrain->terrain(), layer) : 0; texture != 0) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui takes a texture's name as a pointer
     shapes.AddImage(reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture)), corner, opposite);
   }
@@ -175,10 +175,10 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   showName(editor, layer);
   if (plan != nullptr) {
     const bool isTroubled = !plan->problem.empty() || !plan->clash.empty();
-    const char* trouble = stage->terrain().recipeOf(layer) && plan->clash.empty() ? "last good data" : "left out";
+    const char* trouble = liveTerrain->terrain().recipeOf(layer) && plan->clash.empty() ? "last good data" : "left out";
     shapes.AddText(nullptr, 0.86f * em, {left, corner.y + 1.2f * em},
                    isTroubled ? troubleColour : ImGui::GetColorU32(ImGuiCol_TextDisabled),
-                   isTroubled ? trouble : summaryOf(stage->terrain(), layer).c_str());
+                   isTroubled ? trouble : summaryOf(liveTerrain->terrain(), layer).c_str());
   }
   ImGui::PopClipRect();
   ImGui::SetCursorScreenPos({low.x, high.y});

@@ -52,7 +52,7 @@ void showTrouble(Editor& editor, std::size_t index, const LayerPlan& plan) {
   ImGui::PopTextWrapPos();
   if (!plan.problem.empty() && button(editor.places, "Relink…")) {
     const LayerSettings& layer = editor.document().stack().layers[index];
-    const HeldSource* heights = editor.workspace.stage()->terrain().sources().find(SourceKey::ofHeights(layer));
+    const LoadedSource* heights = editor.workspace.liveTerrain()->terrain().sources().find(SourceKey::ofHeights(layer));
     editor.dialogs.browseToRelink(index, heights == nullptr || heights->problem.empty());
   }
   ImGui::Separator();
@@ -82,7 +82,7 @@ void showLayerTab(Editor& editor) {
   ImGui::PopID();
 
   if (plan != nullptr && layer.align != Align::none) {
-    const std::vector<Alignment>& shifts = editor.workspace.stage()->findings().alignments;
+    const std::vector<Alignment>& shifts = editor.workspace.liveTerrain()->findings().alignments;
     if (index < shifts.size()) wrappedText("Aligned: " + describeAlignment(shifts[index].shift), ImGuiCol_TextDisabled);
   }
   if (!layer.file || !ImGui::CollapsingHeader("Reading")) return;

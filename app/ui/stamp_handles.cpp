@@ -39,8 +39,8 @@ std::optional<glm::dvec2> mouseAtLevel(const Viewport& viewport, double height) 
 /// The smallest, since it is the hardest to reach in any other way.
 void selectStampAt(Editor& editor, glm::dvec2 ground) {
   double least = HeightRange::infinity;
-  for (const std::size_t layer : editor.workspace.stage()->terrain().usedLayers()) {
-    const std::optional<Frame>& frame = editor.workspace.stage()->terrain().plan().layers[layer].frame;
+  for (const std::size_t layer : editor.workspace.liveTerrain()->terrain().usedLayers()) {
+    const std::optional<Frame>& frame = editor.workspace.liveTerrain()->terrain().plan().layers[layer].frame;
     if (!frame || !holds(*frame, ground) || frame->width * frame->length > least || editor.planOf(layer) == nullptr)
       continue;
     least = frame->width * frame->length;
@@ -124,7 +124,7 @@ bool StampHandles::takeInput(Editor& editor, const Viewport& viewport) {
   }
   if (ImGui::IsMouseDragging(ImGuiMouseButton_Left)) isClick_ = false;
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(isClick_, false) &&
-      editor.workspace.stage() != nullptr) {
+      editor.workspace.liveTerrain() != nullptr) {
     if (const std::optional<Readout>& readout = viewport.readout())
       selectStampAt(editor, {readout->ground.x, readout->ground.y});
   }

@@ -19,7 +19,7 @@ void fact(const char* name, const std::string& value) {
 }
 
 /// The fields state the whole grid, so that changing one of them leaves the rest as it is.
-void showGrid(Editor& editor, const Site& plan) {
+void showGrid(Editor& editor, const GridSpec& plan) {
   const GridSettings stated = editor.workspace.statedGrid();
   GridSettings edited = stated;
   const GridSettings suggested{
@@ -35,7 +35,7 @@ void showGrid(Editor& editor, const Site& plan) {
   editor.document().stack().grid = edited;
 }
 
-void showLayout(Editor& editor, const Stage& stage) {
+void showLayout(Editor& editor, const LiveTerrain& liveTerrain) {
   Layout& chosen = editor.document().stack().layout;
   for (const auto& [name, layout] : layoutNames) {
     if (ImGui::RadioButton(std::string(name).c_str(), chosen == layout)) chosen = layout;
@@ -44,16 +44,17 @@ void showLayout(Editor& editor, const Stage& stage) {
                                     : "One 3D array, at the greatest depth of any layer");
     ImGui::SameLine();
   }
-  wrappedText(chosen != stage.terrain().layout() ? "moving…" : describeBytes(stage.findings().bytesResident),
-              ImGuiCol_TextDisabled);
+  wrappedText(
+      chosen != liveTerrain.terrain().layout() ? "moving…" : describeBytes(liveTerrain.findings().bytesResident),
+      ImGuiCol_TextDisabled);
 }
 
-void showSpeed(const Stage& stage) {
-  const Terrain& terrain = stage.terrain();
-  const VertexBuffer& vertices = stage.exactVertices();
+void showSpeed(const LiveTerrain& liveTerrain) {
+  const Terrain& terrain = liveTerrain.terrain();
+  const VertexBuffer& vertices = liveTerrain.exactVertices();
   const std::string processor = terrain.backend().description();
   const double seconds = vertices.kernelSeconds();
-  const auto bytes = static_cast<double>(stage.findings().bytesMoved);
+  const auto bytes = static_cast<double>(liveTerrain.findings().bytesMoved);
   fact("Time", fmt::format("{:.3f} ms, {:.0f} GB/s", 1000 * seconds, bytes / seconds / 1e9));
   tooltip("For the whole grid, at the pace of the last build. The layers beneath an edit come from a cache.");
   fact("Runs on", terrain.fallbackReason().empty() ? processor : processor + ", since " + terrain.fallbackReason());
@@ -64,18 +65,18 @@ void showSpeed(const Stage& stage) {
 }  // namespace
 
 void showTerrainTab(Editor& editor) {
-  const Stage* stage = editor.workspace.stage();
-  if (stage == nullptr) return;
+  const LiveTerrain* liveTerrain = editor.workspace.liveTerrain();
+  if (liveTerrain == nullptr) return;
   const HeightRange heights = editor.heights();
-  fact("Grid", describeGrid(stage->terrain().fullSite().grid));
+  fact("Grid", describeGrid(liveTerrain->terrain().fullGridSpec().grid));
   fact("Heights", heights.empty() ? "all void" : fmt::format("{:.1f} to {:.1f} m", heights.low, heights.high));
-  showGrid(editor, stage->terrain().fullSite());
+  showGrid(editor, liveTerrain->terrain().fullGridSpec());
   heading("Memory layout");
-  showLayout(editor, *stage);
+  showLayout(editor, *liveTerrain);
   heading("buildTerrain");
-  showSpeed(*stage);
-  if (!stage->findings().notes.empty()) heading("Notes");
-  for (const std::string& note : stage->findings().notes) wrappedText(note);
+  showSpeed(*liveTerrain);
+  if (!liveTerrain->findings().notes.empty()) heading("Notes");
+  for (const std::string& note : liveTerrain->findings().notes) wrappedText(note);
 }
 
 }  // namespace heightstack

@@ -10,9 +10,9 @@
 
 namespace heightstack {
 
-void DrapeLoader::setSite(const Site& site) {
-  const bool moved = site.place != site_.place || (site.place && site.grid != site_.grid);
-  site_ = site;
+void DrapeLoader::setGridSpec(const GridSpec& gridSpec) {
+  const bool moved = gridSpec.place != gridSpec_.place || (gridSpec.place && gridSpec.grid != gridSpec_.grid);
+  gridSpec_ = gridSpec;
   if (const std::filesystem::path& shown = reading_.valid() ? beingRead_ : path_; moved && !asked_ && !shown.empty())
     asked_ = shown;
 }
@@ -27,8 +27,9 @@ bool DrapeLoader::advance() {
   if (!asked_) return false;
   beingRead_ = std::exchange(asked_, std::nullopt).value_or("");
   if (!beingRead_.empty()) {
-    reading_ = std::async(std::launch::async,
-                          [path = beingRead_, site = site_] { return DrapeImage::read(path).placedOn(site); });
+    reading_ = std::async(std::launch::async, [path = beingRead_, gridSpec = gridSpec_] {
+      return DrapeImage::read(path).placedOn(gridSpec);
+    });
     return false;
   }
   drape_.reset();

@@ -16,7 +16,7 @@ class DrapeLoader {
   /// With an empty path, there is none.
   void ask(std::filesystem::path path) { asked_ = std::move(path); }
   /// A georeferenced picture is read again for each new site.
-  void setSite(const Site& site);
+  void setGridSpec(const GridSpec& gridSpec);
   /// Says whether the drape has changed. Throws FileError for a picture that cannot be read, and keeps the old one.
   bool advance();
   bool isBusy() const { return asked_ || reading_.valid(); }
@@ -30,7 +30,7 @@ class DrapeLoader {
   std::future<DrapeImage> reading_;
   std::filesystem::path path_;
   std::optional<Drape> drape_;
-  Site site_;
+  GridSpec gridSpec_;
 };
 
 /// Under a new name in the user's Pictures folder, or else their home: among the inputs it would become a layer.

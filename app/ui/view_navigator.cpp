@@ -79,12 +79,12 @@ void Navigator::toggleTopView(OrbitCamera& camera) {
   camera.lookFrom(camera.isTopView() ? beforeTopView_ : fromTheTop);
 }
 
-void Navigator::place(Shot& shot, const Shot& last, const Subject& subject) {
-  OrbitCamera& camera = shot.camera;
-  const double stretch = shot.look.exaggeration / last.look.exaggeration;
-  const bool reshaped = shot.stage() != last.stage() || stretch != 1;
+void Navigator::place(RenderView& renderView, const RenderView& last, const Scene& scene) {
+  OrbitCamera& camera = renderView.camera;
+  const double stretch = renderView.style.exaggeration / last.style.exaggeration;
+  const bool reshaped = renderView.terrainArea() != last.terrainArea() || stretch != 1;
   if (std::exchange(framingAsked_, false) || (reshaped && camera == framed_)) {
-    shot.frameAll(subject);
+    renderView.frameAll(scene);
     framed_ = camera;
     clearance_ = camera.distance() / 2;
     focusIsLost_ = false;
@@ -92,19 +92,20 @@ void Navigator::place(Shot& shot, const Shot& last, const Subject& subject) {
   }
   camera.move({0, 0, camera.target().z * (stretch - 1)});
   if (camera.target() != last.camera.target()) focusIsLost_ = true;
-  if (camera != last.camera && !camera.isTopView()) keepAboveGround(shot, subject);
+  if (camera != last.camera && !camera.isTopView()) keepAboveGround(renderView, scene);
 }
 
-void Navigator::keepAboveGround(Shot& shot, const Subject& subject) {
-  const glm::dvec3 eye = shot.camera.eye();
+void Navigator::keepAboveGround(RenderView& renderView, const Scene& scene) {
+  const glm::dvec3 eye = renderView.camera.eye();
   // The eye is always on the side that a section cuts away, where only the floor is under it.
-  const double ground = shot.opening(subject) ? voidHeight : subject.vertices->heightAt({eye.x, eye.y});
-  const double under = std::fmax(ground * shot.look.exaggeration, subject.bounds(shot.look.exaggeration).low.z);
-  const double least = std::min(shot.camera.distance(), clearance_) / 10;
-  shot.camera.move({0, 0, std::max(under + least - eye.z, 0.0)});
+  const double ground = renderView.opening(scene) ? voidHeight : scene.vertices->heightAt({eye.x, eye.y});
+  const double under =
+      std::fmax(ground * renderView.style.exaggeration, scene.bounds(renderView.style.exaggeration).low.z);
+  const double least = std::min(renderView.camera.distance(), clearance_) / 10;
+  renderView.camera.move({0, 0, std::max(under + least - eye.z, 0.0)});
   // Flying keeps some pace even along the ground.
-  const double slowest = std::min(4 * subject.vertices->grid().cellWidth, shot.camera.distance());
-  clearance_ = std::max(shot.camera.eye().z - under, slowest);
+  const double slowest = std::min(4 * scene.vertices->grid().cellWidth, renderView.camera.distance());
+  clearance_ = std::max(renderView.camera.eye().z - under, slowest);
 }
 
 }  // namespace heightstack

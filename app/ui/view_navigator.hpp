@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "app/render/shot.hpp"
+#include "app/render/render_view.hpp"
 #include "app/ui/platform.hpp"
 
 namespace heightstack {
@@ -27,7 +27,7 @@ class Navigator {
   void askForFraming() { framingAsked_ = true; }
 
   /// Once a frame, after input: frames the subject if that is due, and otherwise keeps the eye above it.
-  void place(Shot& shot, const Shot& last, const Subject& subject);
+  void place(RenderView& renderView, const RenderView& last, const Scene& scene);
   /// Whether the camera has strayed from what it turns about since this was last asked.
   bool takeLostFocus() { return std::exchange(focusIsLost_, false); }
 
@@ -35,7 +35,7 @@ class Navigator {
 
  private:
   void pan(OrbitCamera& camera, const Pointer& pointer);
-  void keepAboveGround(Shot& shot, const Subject& subject);
+  void keepAboveGround(RenderView& renderView, const Scene& scene);
 
   /// The point that a pan keeps under the mouse, and the normal of the plane in which it slides.
   struct Grip {

@@ -14,69 +14,71 @@ namespace {
 /// Lays out the tab's rows: a name on the left, and a control that takes the rest.
 class ViewTab {
  public:
-  ViewTab(Viewport& viewport, WidgetPlaces& places) : viewport_(&viewport), look_(&viewport.look()), places_(&places) {}
+  ViewTab(Viewport& viewport, WidgetPlaces& places)
+      : viewport_(&viewport), style_(&viewport.style()), places_(&places) {}
 
   void showCamera() {
     if (button(*places_, "Frame all")) viewport_->frameAll();
     tooltip("Show the whole terrain (F)");
     ImGui::SameLine();
-    if (button(*places_, viewport_->shot().camera.isTopView() ? "Perspective" : "Top view")) viewport_->toggleTopView();
+    if (button(*places_, viewport_->renderView().camera.isTopView() ? "Perspective" : "Top view"))
+      viewport_->toggleTopView();
     tooltip("Straight down with north up and no perspective, or back again (T)");
     ImGui::SameLine();
     if (button(*places_, "Screenshot")) viewport_->takeScreenshot();
     tooltip("Save this picture, without the panels, among your pictures (P)");
     name("Exaggeration");
-    slider("exaggeration", look_->exaggeration, {0.1, 100}, "%.2f ×", "Stretches heights in the picture only",
+    slider("exaggeration", style_->exaggeration, {0.1, 100}, "%.2f ×", "Stretches heights in the picture only",
            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   }
 
   void showColour() {
     group("Colour");
     name("Shows");
-    choice("colouring", look_->colouring, colouringNames,
+    choice("colouring", style_->colouring, colouringNames,
            "Height, slope, the last layer to change each cell, nothing, or what one layer adds and removes");
-    if (look_->colouring == Colouring::height) {
+    if (style_->colouring == Colouring::height) {
       name("Ramp");
-      choice("ramp", look_->ramp, rampNames, "Safe suits colour blindness, and diverging is centred on zero");
+      choice("ramp", style_->ramp, rampNames, "Safe suits colour blindness, and diverging is centred on zero");
     }
-    if (look_->colouring == Colouring::thickness) showThicknessChoice();
+    if (style_->colouring == Colouring::thickness) showThicknessChoice();
     showDrape();
   }
 
   void showLight() {
     group("Light");
     name("Sun from");
-    slider("sun azimuth", look_->sun.azimuth, {0, 360}, "%.0f°", "Degrees clockwise from north");
+    slider("sun azimuth", style_->sun.azimuth, {0, 360}, "%.0f°", "Degrees clockwise from north");
     name("Sun height");
-    slider("sun elevation", look_->sun.elevation, {0, 90}, "%.0f°", "Degrees above the horizon");
-    check("Shadows", look_->shadows, "Cast shadows and ambient occlusion");
+    slider("sun elevation", style_->sun.elevation, {0, 90}, "%.0f°", "Degrees above the horizon");
+    check("Shadows", style_->shadows, "Cast shadows and ambient occlusion");
   }
 
   void showMarkings() {
     group("Markings");
     const HeightRange heights = viewport_->heights().empty() ? HeightRange{0, 1} : viewport_->heights();
     const double relief = std::max(heights.high - heights.low, 1e-3f);
-    if (double* level = optional("Water", look_->water, heights.low + relief / 8, "Flood the terrain to a level")) {
+    if (double* level = optional("Water", style_->water, heights.low + relief / 8, "Flood the terrain to a level")) {
       drag("water level", *level, relief / 1000, {-maxMetres, maxMetres});
     }
-    if (optional("Contours", look_->contours, automaticInterval, "Lines of equal height; every fifth is bolder")) {
-      double interval = contourIntervalOf(*look_, heights);
-      if (drag("contour interval", interval, relief / 5000, {relief / 1e4, maxMetres})) look_->contours = interval;
+    if (optional("Contours", style_->contours, automaticInterval, "Lines of equal height; every fifth is bolder")) {
+      double interval = contourIntervalOf(*style_, heights);
+      if (drag("contour interval", interval, relief / 5000, {relief / 1e4, maxMetres})) style_->contours = interval;
     }
-    check("Wireframe", look_->wireframe, "The triangles that are drawn, which follow the error on screen");
-    check("Legend and scale", look_->annotations, "With the north arrow and the section's plot");
+    check("Wireframe", style_->wireframe, "The triangles that are drawn, which follow the error on screen");
+    check("Legend and scale", style_->annotations, "With the north arrow and the section's plot");
   }
 
   void showSection() {
     group("Section");
     if (button(*places_, "Draw a section")) viewport_->startSection();
     tooltip("Then drag a line across the terrain, to cut it open and plot its layers (X)");
-    if (!look_->section) return;
+    if (!style_->section) return;
     ImGui::SameLine();
-    if (button(*places_, "Remove section")) look_->section.reset();
-    if (!look_->section) return;
-    sectionEnd("A", look_->section->from);
-    sectionEnd("B", look_->section->to);
+    if (button(*places_, "Remove section")) style_->section.reset();
+    if (!style_->section) return;
+    sectionEnd("A", style_->section->from);
+    sectionEnd("B", style_->section->to);
   }
 
   void showCost() const {
@@ -157,14 +159,14 @@ class ViewTab {
   void showThicknessChoice() const {
     const std::vector<LayerKey>& keys = viewport_->keys();
     if (keys.empty()) return;
-    const std::size_t shown = layerNamed(keys, look_->thicknessOf);
+    const std::size_t shown = layerNamed(keys, style_->thicknessOf);
     name("Of layer");
     if (textButton(keys[shown].name)) ImGui::OpenPopup("layers");
     finish("thickness of", "The legend gives the volumes that it adds and removes");
     if (!ImGui::BeginPopup("layers")) return;
     for (std::size_t i = keys.size(); i-- > 0;) {
       ImGui::PushID(static_cast<int>(i));
-      if (textItem(keys[i].name)) look_->thicknessOf = keys[i].name;
+      if (textItem(keys[i].name)) style_->thicknessOf = keys[i].name;
       mark(*places_, fmt::format("thickness of {}", i));
       ImGui::PopID();
     }
@@ -191,7 +193,7 @@ class ViewTab {
     std::array metres{end.x, end.y};
     const Range range{-maxMetres, maxMetres};
     name(letter);
-    const auto step = static_cast<float>(viewport_->shot().camera.distance() / 2000);
+    const auto step = static_cast<float>(viewport_->renderView().camera.distance() / 2000);
     const DecimalCommas commas;
     if (ImGui::DragScalarN(hidden(letter).c_str(), ImGuiDataType_Double, metres.data(), 2, step, &range.low,
                            &range.high, "%.1f", ImGuiSliderFlags_AlwaysClamp)) {
@@ -201,7 +203,7 @@ class ViewTab {
   }
 
   Viewport* viewport_;
-  Look* look_;
+  RenderStyle* style_;
   WidgetPlaces* places_;
 };
 

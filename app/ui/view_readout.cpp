@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "app/render/card.hpp"
 #include "app/render/mesh_point.hpp"
+#include "app/render/overlay_panel.hpp"
 
 namespace heightstack {
 namespace {
@@ -35,20 +35,22 @@ Readout Readout::at(Composite& composite, glm::dvec2 point) {
   return readout;
 }
 
-Canvas cardOf(const Readout& readout, const std::vector<LayerKey>& keys, const Shot& shot, glm::dvec2 mouse) {
+Canvas panelOf(const Readout& readout, const std::vector<LayerKey>& keys, const RenderView& renderView,
+               glm::dvec2 mouse) {
   const std::vector<std::size_t> layers = layersToList(readout.heights);
-  const double em = shot.textSize;
+  const double em = renderView.textSize;
   const double letters = 0.82 * em;
   const double width = 13 * em;
   const glm::dvec2 size(width + 1.6 * em, em * (2.9 + 0.98 * static_cast<double>(layers.size())));
-  glm::dvec2 pen(0.8 * em, shot.stage().bottom - 0.8 * em - size.y);
-  if (mouse.x < size.x + 2 * em && mouse.y > pen.y - em) pen.x = shot.size.width - pen.x - size.x;
-  Canvas canvas = card::backing(pen, size, em);
+  glm::dvec2 pen(0.8 * em, renderView.terrainArea().bottom - 0.8 * em - size.y);
+  if (mouse.x < size.x + 2 * em && mouse.y > pen.y - em) pen.x = renderView.size.width - pen.x - size.x;
+  Canvas canvas = overlayPanel::backing(pen, size, em);
   pen += glm::dvec2(0.8, 0.9) * em;
   canvas.text(fmt::format("{:.1f} m east, {:.1f} m north", readout.ground.x, readout.ground.y), pen, letters,
-              card::ink);
+              overlayPanel::ink);
   pen.y += 0.95 * em;
-  canvas.text(fmt::format("column {}, row {}", readout.cell.column, readout.cell.row), pen, letters, card::faintInk);
+  canvas.text(fmt::format("column {}, row {}", readout.cell.column, readout.cell.row), pen, letters,
+              overlayPanel::faintInk);
   pen.y += 0.2 * em;
   for (const std::size_t i : layers) {
     pen.y += 0.98 * em;
@@ -59,9 +61,9 @@ Canvas cardOf(const Readout& readout, const std::vector<LayerKey>& keys, const S
     const double changeEnds = width - std::max(4.1 * em, widthOfText(after, letters) + 0.4 * em);
     canvas.box(pen - glm::dvec2(0, 0.3 * em), pen + glm::dvec2(0.6, 0.3) * em, {keys[i].colour, 1}, 0.12 * em);
     canvas.text(fittedText(keys[i].name, letters, changeEnds - widthOfText(by, letters) - 1.3 * em),
-                pen + glm::dvec2(em, 0), letters, card::ink);
-    canvas.text(by, pen + glm::dvec2(changeEnds, 0), letters, card::faintInk, 1);
-    canvas.text(after, pen + glm::dvec2(width, 0), letters, card::ink, 1);
+                pen + glm::dvec2(em, 0), letters, overlayPanel::ink);
+    canvas.text(by, pen + glm::dvec2(changeEnds, 0), letters, overlayPanel::faintInk, 1);
+    canvas.text(after, pen + glm::dvec2(width, 0), letters, overlayPanel::ink, 1);
   }
   return canvas;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/render/canvas.hpp"
-#include "app/render/shot.hpp"
+#include "app/render/render_view.hpp"
 
 namespace heightstack {
 
@@ -19,6 +19,7 @@ struct Readout {
 };
 
 /// In the lower left corner of the stage, or the right one when the mouse would be under it.
-Canvas cardOf(const Readout& readout, const std::vector<LayerKey>& keys, const Shot& shot, glm::dvec2 mouse);
+Canvas panelOf(const Readout& readout, const std::vector<LayerKey>& keys, const RenderView& renderView,
+               glm::dvec2 mouse);
 
 }  // namespace heightstack

@@ -14,12 +14,13 @@
 
 namespace heightstack {
 
-Screen::Card::Card(const Canvas& canvas) : place(canvas.place()), texture(gl::makeTexture(place.size(), GL_RGBA8)) {
+Screen::OverlayPanel::OverlayPanel(const Canvas& canvas)
+    : place(canvas.place()), texture(gl::makeTexture(place.size(), GL_RGBA8)) {
   glTextureSubImage2D(texture.name(), 0, 0, 0, place.size().width, place.size().height, GL_RGBA, GL_UNSIGNED_BYTE,
                       canvas.pixels().data());
 }
 
-void Screen::Card::show(Rect area) const {
+void Screen::OverlayPanel::show(Rect area) const {
   const auto point = [&](int x, int y) {
     return windowPointOf(glm::dvec2(area.left + x, area.top + y) / pixelsPerPoint());
   };
@@ -34,40 +35,40 @@ void Screen::Card::show(Rect area) const {
   ImGui::End();
 }
 
-void Screen::show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry) {
-  if (changed || drawn_ != shot || (showsDraft() && !hurry)) {
-    drawn_ = shot;
+void Screen::show(const Scene& scene, const RenderView& renderView, Rect area, bool changed, bool hurry) {
+  if (changed || drawn_ != renderView || (showsDraft() && !hurry)) {
+    drawn_ = renderView;
     // Sky alone has no detail, and must not slow down the loading of a terrain.
     const double shrink = hurry ? draftShrink_ : 1;
-    draw(subject, shot, subject.vertices ? shrink : 8);
-    showsDraft_ = subject.vertices != nullptr && shrink > 1;
-    cards_.clear();
-    for (const Canvas& canvas : annotationsOf(subject, shot)) cards_.emplace_back(canvas);
+    draw(scene, renderView, scene.vertices ? shrink : 8);
+    showsDraft_ = scene.vertices != nullptr && shrink > 1;
+    panels_.clear();
+    for (const Canvas& canvas : annotationsOf(scene, renderView)) panels_.emplace_back(canvas);
   }
   const auto height = static_cast<int>(std::lround(ImGui::GetIO().DisplaySize.y * pixelsPerPoint()));
   renderer_.present({area.left, height - area.bottom, area.right, height - area.top});
-  for (const Card& card : cards_) card.show(area);
+  for (const OverlayPanel& overlayPanel : panels_) overlayPanel.show(area);
 }
 
-void Screen::showAlso(const Canvas& canvas, Rect area) { passingCard_.emplace(canvas).show(area); }
+void Screen::showAlso(const Canvas& canvas, Rect area) { transientPanel_.emplace(canvas).show(area); }
 
-void Screen::draw(const Subject& subject, const Shot& shot, double shrink) {
+void Screen::draw(const Scene& scene, const RenderView& renderView, double shrink) {
   shrunk_ = shrink;
-  lens_ = shot.lens(subject);
-  Shot taken = shot;
-  taken.size = {std::max(static_cast<int>(std::lround(shot.size.width / shrink)), 1),
-                std::max(static_cast<int>(std::lround(shot.size.height / shrink)), 1)};
+  lens_ = renderView.lens(scene);
+  RenderView taken = renderView;
+  taken.size = {std::max(static_cast<int>(std::lround(renderView.size.width / shrink)), 1),
+                std::max(static_cast<int>(std::lround(renderView.size.height / shrink)), 1)};
   if (shrink > 1) taken.pixelError *= 2;
 
   const auto start = std::chrono::steady_clock::now();
-  renderer_.draw(subject, taken);
+  renderer_.draw(scene, taken);
   glFinish();
   seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
   // Time goes with the count of pixels. Small errors are left, so that drafts do not flicker between sizes.
   constexpr double draftSeconds = 0.04;
-  const double fitting = shrink * std::sqrt(seconds_ / draftSeconds);
-  if (subject.vertices && std::abs(fitting / draftShrink_ - 1) > 0.25) draftShrink_ = std::clamp(fitting, 1.0, 4.0);
+  const double resampling = shrink * std::sqrt(seconds_ / draftSeconds);
+  if (scene.vertices && std::abs(resampling / draftShrink_ - 1) > 0.25) draftShrink_ = std::clamp(resampling, 1.0, 4.0);
 }
 
 std::optional<glm::dvec3> Screen::pointAt(glm::dvec2 pixel) const {
@@ -75,10 +76,10 @@ std::optional<glm::dvec3> Screen::pointAt(glm::dvec2 pixel) const {
   return depth ? std::optional(lens_.pointAt(pixel, *depth)) : std::nullopt;
 }
 
-Picture Screen::photograph(const Subject& subject, Shot shot) {
+Picture Screen::photograph(const Scene& scene, RenderView renderView) {
   drawn_.reset();
-  shot.hasKey = true;
-  return renderer_.photograph(subject, shot);
+  renderView.hasKey = true;
+  return renderer_.photograph(scene, renderView);
 }
 
 }  // namespace heightstack

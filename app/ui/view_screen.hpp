@@ -12,7 +12,7 @@ namespace heightstack {
 class Screen {
  public:
   /// Fills some pixels of the window. `changed` says that the subject has. In a `hurry`, a slow GL draws a draft.
-  void show(const Subject& subject, const Shot& shot, Rect area, bool changed, bool hurry);
+  void show(const Scene& scene, const RenderView& renderView, Rect area, bool changed, bool hurry);
   /// Lays one more card over that, for this frame only.
   void showAlso(const Canvas& canvas, Rect area);
 
@@ -20,31 +20,31 @@ class Screen {
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
   bool showsDraft() const { return showsDraft_; }
   /// The shot in full, with its annotations.
-  Picture photograph(const Subject& subject, Shot shot);
+  Picture photograph(const Scene& scene, RenderView renderView);
 
   double secondsOfLastFrame() const { return seconds_; }
   std::size_t trianglesDrawn() const { return renderer_.trianglesDrawn(); }
 
  private:
-  struct Card {
-    explicit Card(const Canvas& canvas);
+  struct OverlayPanel {
+    explicit OverlayPanel(const Canvas& canvas);
     void show(Rect area) const;
 
     Rect place;
     gl::Object texture;
   };
 
-  void draw(const Subject& subject, const Shot& shot, double shrink);
+  void draw(const Scene& scene, const RenderView& renderView, double shrink);
 
   Renderer renderer_;
-  std::optional<Shot> drawn_;
+  std::optional<RenderView> drawn_;
   Lens lens_;          ///< Of the picture, at the area's size.
   double shrunk_ = 1;  ///< How many of the area's pixels one of the picture's spans.
   bool showsDraft_ = false;
   double draftShrink_ = 1;
   double seconds_ = 0;
-  std::vector<Card> cards_;
-  std::optional<Card> passingCard_;
+  std::vector<OverlayPanel> panels_;
+  std::optional<OverlayPanel> transientPanel_;
 };
 
 }  // namespace heightstack

@@ -25,34 +25,34 @@ void showNotice(const std::string& words, glm::dvec2 above, float room) {
 }  // namespace
 
 Viewport::Viewport(ViewSettings settings)
-    : shot_{.size = {1, 1}, .look = std::move(settings.look), .hasKey = false}, lastShot_(shot_) {
-  shot_.camera.lookFrom(settings.camera);
+    : renderView_{.size = {1, 1}, .style = std::move(settings.style), .hasKey = false}, lastRenderView_(renderView_) {
+  renderView_.camera.lookFrom(settings.camera);
   if (!settings.drape.empty()) drape_.ask(std::move(settings.drape));
 }
 
 void Viewport::setArea(Rect pixels) {
   area_ = pixels;
-  shot_.size = {std::max(pixels.size().width, 1), std::max(pixels.size().height, 1)};
-  shot_.textSize = ImGui::GetFontSize() * pixelsPerPoint();
+  renderView_.size = {std::max(pixels.size().width, 1), std::max(pixels.size().height, 1)};
+  renderView_.textSize = ImGui::GetFontSize() * pixelsPerPoint();
 }
 
 void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool hasKeys = !io.WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (hasKeys) takeKeys(platform);
-  const OrbitCamera before = shot_.camera;
+  const OrbitCamera before = renderView_.camera;
   hoveredPixel_.reset();
   if (!io.WantCaptureMouse && (!mouseIsTaken || sketch_.isActive()) && ImGui::IsMousePosValid()) {
     const glm::dvec2 pixel = pixelOf({io.MousePos.x, io.MousePos.y});
     const Navigator::Pointer pointer{lens(), pixel, glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * pixelsPerPoint(),
                                      screen_.pointAt(pixel)};
     if (!sketch_.isActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left))
-      navigator_.followMouse(shot_.camera, pointer);
-    if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) shot_.look.section = section;
-    if (pixel.y < shot_.stage().bottom) hoveredPixel_ = pixel;
+      navigator_.followMouse(renderView_.camera, pointer);
+    if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) renderView_.style.section = section;
+    if (pixel.y < renderView_.terrainArea().bottom) hoveredPixel_ = pixel;
   }
-  navigator_.followKeys(shot_.camera, platform, hasKeys);
-  if (shot_.camera != before) lastMoveTime_ = ImGui::GetTime();
+  navigator_.followKeys(renderView_.camera, platform, hasKeys);
+  if (renderView_.camera != before) lastMoveTime_ = ImGui::GetTime();
 }
 
 void Viewport::takeKeys(const Platform& platform) {
@@ -61,24 +61,24 @@ void Viewport::takeKeys(const Platform& platform) {
   if (platform.wasTyped('p', false)) takeScreenshot();
   if (isEscapePressed()) sketch_.stop();
   if (!platform.wasTyped('x', false)) return;
-  if (sketch_.isActive() || shot_.look.section) {
+  if (sketch_.isActive() || renderView_.style.section) {
     sketch_.stop();
-    shot_.look.section.reset();
+    renderView_.style.section.reset();
   } else {
     startSection();
   }
 }
 
 void Viewport::startSection() {
-  shot_.look.section.reset();
+  renderView_.style.section.reset();
   sketch_.start();
 }
 
-void Viewport::setSite(const Site& site) {
-  drape_.setSite(site);
-  if (site.place == place_) return;
-  place_ = site.place;
-  trueNorth_ = site.place ? trueNorthOn(*site.place, site.grid.size) : 0;
+void Viewport::setGridSpec(const GridSpec& gridSpec) {
+  drape_.setGridSpec(gridSpec);
+  if (gridSpec.place == place_) return;
+  place_ = gridSpec.place;
+  trueNorth_ = gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0;
 }
 
 void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
@@ -93,26 +93,27 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   changed |= followDrape();
   if (!vertices) layerViews_ = {};
   changed |= vertices != nullptr && followLayers(*vertices, composite);
-  if ((changed && editing) || (shot_.look != lastShot_.look && ImGui::IsAnyItemActive()) ||
-      (shot_.size != lastShot_.size && !heights_.empty())) {
+  if ((changed && editing) || (renderView_.style != lastRenderView_.style && ImGui::IsAnyItemActive()) ||
+      (renderView_.size != lastRenderView_.size && !heights_.empty())) {
     lastMoveTime_ = ImGui::GetTime();
   }
 
   const bool hasLayers = vertices != nullptr && layerViews_[0].follows(*vertices);
-  const Subject subject{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape(), trueNorth_};
-  heights_ = subject.heights();
-  bounds_ = subject.bounds(shot_.look.exaggeration);
-  if (vertices) navigator_.place(shot_, lastShot_, subject);
+  const Scene scene{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape(), trueNorth_};
+  heights_ = scene.heights();
+  bounds_ = scene.bounds(renderView_.style.exaggeration);
+  if (vertices) navigator_.place(renderView_, lastRenderView_, scene);
   // The camera turns about the ground in the picture's middle, and the scale bar holds there.
   if (!isMoving() && navigator_.takeLostFocus()) {
-    const std::optional<glm::dvec3> middle = screen_.pointAt(glm::dvec2(shot_.size.width, shot_.size.height) / 2.0);
-    if (middle) shot_.camera.focusAt(lens().depthOf(*middle));
+    const std::optional<glm::dvec3> middle =
+        screen_.pointAt(glm::dvec2(renderView_.size.width, renderView_.size.height) / 2.0);
+    if (middle) renderView_.camera.focusAt(lens().depthOf(*middle));
   }
-  lastShot_ = shot_;
+  lastRenderView_ = renderView_;
   if (std::exchange(screenshotAsked_, false)) {
-    tell("Saved " + saveScreenshot(screen_.photograph(subject, shot_)).string());
+    tell("Saved " + saveScreenshot(screen_.photograph(scene, renderView_)).string());
   }
-  screen_.show(subject, shot_, area_, changed, isMoving());
+  screen_.show(scene, renderView_, area_, changed, isMoving());
 
   const std::optional<glm::dvec3> hovered =
       hoveredPixel_ && !isMoving() ? screen_.pointAt(*hoveredPixel_) : std::nullopt;
@@ -128,7 +129,7 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
   }
   if (layerViews_[1].keys() != keys_) layerViews_[1] = {};
   return composite != nullptr &&
-         layerViews_[0].follow(*composite, keys_, vertices, shot_.look, std::chrono::milliseconds(25));
+         layerViews_[0].follow(*composite, keys_, vertices, renderView_.style, std::chrono::milliseconds(25));
 }
 
 bool Viewport::followDrape() {
@@ -142,13 +143,13 @@ bool Viewport::followDrape() {
 
 void Viewport::showOverlays() {
   constexpr double noticeSeconds = 6;
-  if (readout_ && hoveredPixel_) screen_.showAlso(cardOf(*readout_, keys_, shot_, *hoveredPixel_), area_);
+  if (readout_ && hoveredPixel_) screen_.showAlso(panelOf(*readout_, keys_, renderView_, *hoveredPixel_), area_);
 
   if (ImGui::GetTime() - noticeTime_ > noticeSeconds) notice_.clear();
   if (sketch_.isActive() || !notice_.empty()) {
     showNotice(sketch_.isActive() ? "Drag a line across the terrain. Esc cancels." : notice_,
-               windowPointAt({shot_.size.width / 2.0, shot_.stage().bottom}),
-               static_cast<float>(shot_.size.width / pixelsPerPoint()));
+               windowPointAt({renderView_.size.width / 2.0, renderView_.terrainArea().bottom}),
+               static_cast<float>(renderView_.size.width / pixelsPerPoint()));
   }
   sketch_.show(lens(), windowPointAt({0, 0}));
 }
@@ -177,13 +178,14 @@ glm::dvec2 Viewport::windowPointAt(glm::dvec2 pixel) const {
 }
 
 std::optional<glm::dvec2> Viewport::project(glm::dvec3 groundMetres) const {
-  const std::optional<glm::dvec2> pixel = lens().pixelOf(groundMetres * glm::dvec3(1, 1, shot_.look.exaggeration));
+  const std::optional<glm::dvec2> pixel =
+      lens().pixelOf(groundMetres * glm::dvec3(1, 1, renderView_.style.exaggeration));
   return pixel ? std::optional(windowPointAt(*pixel)) : std::nullopt;
 }
 
 Ray Viewport::rayAt(glm::dvec2 windowPoint) const {
   const Ray ray = lens().rayThrough(pixelOf(windowPoint));
-  const glm::dvec3 stretch(1, 1, shot_.look.exaggeration);
+  const glm::dvec3 stretch(1, 1, renderView_.style.exaggeration);
   return {ray.origin / stretch, glm::normalize(ray.direction / stretch)};
 }
 

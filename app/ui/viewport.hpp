@@ -29,7 +29,7 @@ class Viewport {
   /// Without it, strata and maps stay as they were.
   void setLayers(Composite& composite, std::vector<LayerKey> keys);
   /// Where the terrain lies, for the drape and the north arrow.
-  void setSite(const Site& site);
+  void setGridSpec(const GridSpec& gridSpec);
   /// Paints its area and overlays, and draws the terrain anew only if it would differ. While `editing` it favours
   /// speed.
   void draw(const VertexBuffer* vertices, bool verticesChanged, bool editing);
@@ -39,7 +39,7 @@ class Viewport {
   /// At the next draw(), as is a screenshot.
   void frameAll() { navigator_.askForFraming(); }
   void takeScreenshot() { screenshotAsked_ = true; }
-  void toggleTopView() { navigator_.toggleTopView(shot_.camera); }
+  void toggleTopView() { navigator_.toggleTopView(renderView_.camera); }
   /// The next drag draws a section's line.
   void startSection();
   /// While it does, the left button is the viewport's.
@@ -50,8 +50,8 @@ class Viewport {
   /// In ground metres, with no exaggeration.
   Ray rayAt(glm::dvec2 windowPoint) const;
 
-  const Shot& shot() const { return shot_; }
-  Look& look() { return shot_.look; }
+  const RenderView& renderView() const { return renderView_; }
+  RenderStyle& style() { return renderView_.style; }
   DrapeLoader& drape() { return drape_; }
   FileBrowser& drapeBrowser() { return drapeBrowser_; }
   const Screen& screen() const { return screen_; }
@@ -62,7 +62,7 @@ class Viewport {
   const std::string& notice() const { return notice_; }
 
  private:
-  Lens lens() const { return shot_.camera.lens(shot_.size, bounds_); }
+  Lens lens() const { return renderView_.camera.lens(renderView_.size, bounds_); }
   glm::dvec2 pixelOf(glm::dvec2 windowPoint) const;
   glm::dvec2 windowPointAt(glm::dvec2 pixel) const;
 
@@ -83,8 +83,8 @@ class Viewport {
   std::vector<LayerKey> keys_;
 
   Rect area_;
-  Shot shot_;
-  Shot lastShot_;
+  RenderView renderView_;
+  RenderView lastRenderView_;
   Bounds bounds_;
   std::optional<Georeference> place_;
   double trueNorth_ = 0;

@@ -63,7 +63,7 @@ void Window::takeDrops() {
   if (paths.empty() || editor_.dialogs.isOpen()) return;
   std::error_code absent;
   const bool isWhole = paths.size() == 1 && (isStackFileName(paths[0]) || is_directory(paths[0], absent));
-  if (isWhole || workspace_->stage() == nullptr) return editor_.dialogs.open(paths);
+  if (isWhole || workspace_->liveTerrain() == nullptr) return editor_.dialogs.open(paths);
   workspace_->addLayers(paths, false);
 }
 
@@ -98,7 +98,7 @@ void Window::showTabs() {
     ImGui::EndTabItem();
   };
   if (!ImGui::BeginTabBar("tabs")) return;
-  const std::size_t notes = workspace_->stage() ? workspace_->stage()->findings().notes.size() : 0;
+  const std::size_t notes = workspace_->liveTerrain() ? workspace_->liveTerrain()->findings().notes.size() : 0;
   tab("Layer", "Layer", [&] { showLayerTab(editor_); });
   tab("Terrain", notes > 0 ? "Terrain (" + counted(notes, "note") + ")" : "Terrain", [&] { showTerrainTab(editor_); });
   tab("View", "View", [&] { showViewTab(viewport_, editor_.places); });
@@ -107,9 +107,9 @@ void Window::showTabs() {
 
 void Window::drawTerrain(bool verticesChanged, bool editing) {
   try {
-    if (Stage* stage = workspace_->stage(); stage && stage->vertices()) {
-      viewport_.setSite(stage->terrain().plan());
-      viewport_.setLayers(stage->composite(), keysOf(stage->terrain()));
+    if (LiveTerrain* liveTerrain = workspace_->liveTerrain(); liveTerrain && liveTerrain->vertices()) {
+      viewport_.setGridSpec(liveTerrain->terrain().plan());
+      viewport_.setLayers(liveTerrain->composite(), keysOf(liveTerrain->terrain()));
     }
     viewport_.draw(workspace_->vertices(), verticesChanged, editing);
   } catch (const std::exception& failure) {

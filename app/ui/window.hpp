@@ -27,7 +27,7 @@ class Window {
 
   Workspace& workspace() { return *workspace_; }
   Viewport& viewport() { return viewport_; }
-  const Shot& shot() const { return viewport_.shot(); }
+  const RenderView& renderView() const { return viewport_.renderView(); }
   const WidgetPlaces& places() const { return editor_.places; }
   bool isBusy() const { return workspace_->isBusy() || exports_.isBusy(); }
   bool isClosing() const { return editor_.quits; }

@@ -12,13 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::size_t sayersIn(const Terrain& terrain) { return terrain.sources().siteLayersOf(terrain.stack()).size(); }
+std::size_t gridDefiningLayerCount(const Terrain& terrain) {
+  return terrain.sources().gridDefiningLayers(terrain.stack()).size();
+}
 
 /// Whether a file that would have had a say in the grid could not be read.
-bool lacksASayer(const Terrain& terrain) {
+bool lacksGridDefiningLayer(const Terrain& terrain) {
   const auto wouldSay = [](const LayerSettings& layer) { return layer.file && !layer.place; };
   return !terrain.stack().grid.size &&
-         std::cmp_less(sayersIn(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
+         std::cmp_less(gridDefiningLayerCount(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
 }
 
 }  // namespace
@@ -39,15 +41,15 @@ void Workspace::request(Opening opening) {
 }
 
 /// A terrain that fills its memory would leave no room for another like it.
-void Workspace::makeRoom() {
-  if (!stage_) return;
-  const Terrain& terrain = stage_->terrain();
+void Workspace::freeMemoryForOpening() {
+  if (!liveTerrain_) return;
+  const Terrain& terrain = liveTerrain_->terrain();
   const Demand held{Purpose::editing, terrain.grid().size.cells(), terrain.bytesResident()};
-  if (held.bytes() > terrain.backend().freeBytes()) stage_.reset();
+  if (held.bytes() > terrain.backend().freeBytes()) liveTerrain_.reset();
 }
 
 void Workspace::requestInputs(Inputs inputs) {
-  makeRoom();
+  freeMemoryForOpening();
   error_.clear();
   request([inputs = std::move(inputs), resources = resources_](Progress& progress) {
     const Origin origin = originOf(inputs);
@@ -61,7 +63,7 @@ void Workspace::requestInputs(Inputs inputs) {
 void Workspace::open(Paths paths) {
   Inputs inputs = options_;
   inputs.paths = std::move(paths);
-  if (stage_) inputs.stackDefaults.layout = document_.stack().layout;
+  if (liveTerrain_) inputs.stackDefaults.layout = document_.stack().layout;
   // A stack file says for itself what the options said of folders.
   requestInputs(inputs.paths.empty() || inputs.stackFile() ? Inputs{inputs.paths} : inputs);
 }
@@ -74,8 +76,8 @@ void Workspace::requestGrid() {
 }
 
 void Workspace::leaveGrid() {
-  if (!stage_ || gridLayers_) return;
-  const GridSettings pinned = stage_->terrain().pinnedGrid();
+  if (!liveTerrain_ || gridLayers_) return;
+  const GridSettings pinned = liveTerrain_->terrain().pinnedGrid();
   for (const GridSettings& same : sameGrids_) document_.restateGrid(same, pinned);
   sameGrids_.insert(sameGrids_.begin(), pinned);
 }
@@ -84,12 +86,12 @@ void Workspace::cancelLoading() {
   const bool wasRegridding = isRegridding_;
   request({});
   if (wasRegridding && !sameGrids_.empty()) document_.amend([&](Stack& stack) { stack.grid = sameGrids_.front(); });
-  if (stage_) stage_->cancelLoading();
+  if (liveTerrain_) liveTerrain_->cancelLoading();
 }
 
 std::optional<float> Workspace::loadingProgress() const {
   if (request_) return 0;
-  return opening_.isRunning() || !stage_ ? opening_.progress() : stage_->loadingProgress();
+  return opening_.isRunning() || !liveTerrain_ ? opening_.progress() : liveTerrain_->loadingProgress();
 }
 
 void Workspace::followOpening() {
@@ -105,11 +107,12 @@ void Workspace::followOpening() {
 void Workspace::adopt(Opened opened) {
   if (opened.origin && document_.stack() != leaving_)
     throw std::runtime_error(opened.origin->name + " was not opened, since this stack was edited meanwhile");
-  stage_ = std::make_unique<Stage>(std::move(opened.terrain), wake_);
-  const Terrain& terrain = stage_->terrain();
+  liveTerrain_ = std::make_unique<LiveTerrain>(std::move(opened.terrain), wake_);
+  const Terrain& terrain = liveTerrain_->terrain();
   sameGrids_ = {terrain.stack().grid};
-  const bool isOpenToFiles = lacksASayer(terrain) || (sayersIn(terrain) == 0 && terrain.stack().grid == GridSettings{});
-  gridLayers_ = isOpenToFiles ? std::optional(sayersIn(terrain)) : std::nullopt;
+  const bool isOpenToFiles = lacksGridDefiningLayer(terrain) ||
+                             (gridDefiningLayerCount(terrain) == 0 && terrain.stack().grid == GridSettings{});
+  gridLayers_ = isOpenToFiles ? std::optional(gridDefiningLayerCount(terrain)) : std::nullopt;
   justOpened_ = true;
   isRegridding_ = false;
   if (!opened.origin) return;
@@ -118,34 +121,34 @@ void Workspace::adopt(Opened opened) {
   if (opened.saved) document_.setSaved(*opened.saved);
   origin_ = std::move(*opened.origin);
   hasConflict_ = false;
-  watcher_.watch(origin_.file ? std::vector{origin_.seen} : std::vector<SeenFile>());
+  watcher_.watch(origin_.file ? std::vector{origin_.seen} : std::vector<WatchedFile>());
   if (origin_.file || origin_.folder.filename() == origin_.name) noteRecentFile(origin_.file.value_or(origin_.folder));
   recovery_->discard();
   if (recovering_) recovery_ = std::move(recovering_);
   keptRevision_ = document_.revision();
 }
 
-Workspace::Changes Workspace::advance(bool inHand) {
+Workspace::Changes Workspace::advance(bool isDragging) {
   followOpening();
-  if (!inHand) {
+  if (!isDragging) {
     followFile();
     document_.commit();
     followGrid();
     keepForRecovery();
   }
-  if (!stage_) return {};
-  const bool changed = followStage(inHand);
+  if (!liveTerrain_) return {};
+  const bool changed = updateLiveTerrain(isDragging);
   return {.opened = vertices() != nullptr && std::exchange(justOpened_, false), .vertices = changed};
 }
 
-bool Workspace::followStage(bool inHand) {
+bool Workspace::updateLiveTerrain(bool isDragging) {
   try {
-    const bool changed = document_.showsWholeStack() ? stage_->advance(document_.stack(), inHand)
-                                                     : stage_->advance(document_.shown(), inHand);
-    if (!inHand) stage_->prepareFor(document_.selected());
+    const bool changed = document_.showsWholeStack() ? liveTerrain_->advance(document_.stack(), isDragging)
+                                                     : liveTerrain_->advance(document_.shown(), isDragging);
+    if (!isDragging) liveTerrain_->prepareFor(document_.selected());
     return changed;
   } catch (const std::exception& failure) {
-    const Terrain& terrain = stage_->terrain();
+    const Terrain& terrain = liveTerrain_->terrain();
     const bool lacksMemory = dynamic_cast<const OutOfMemory*>(&failure) != nullptr;
     error_ = failure.what();
     if (lacksMemory && terrain.layout() != document_.stack().layout) {
@@ -161,7 +164,7 @@ bool Workspace::followStage(bool inHand) {
     const GridSettings stated = statedGrid();
     document_.amend([&](Stack& stack) { stack.grid = stated; });
     sameGrids_ = {stated};
-    stage_.reset();
+    liveTerrain_.reset();
     retriedRevision_ = document_.revision();
     if (mayRetry && lacksMemory) error_.clear();
     if (mayRetry) requestGrid();
@@ -172,10 +175,10 @@ bool Workspace::followStage(bool inHand) {
 void Workspace::followGrid() {
   if (request_ || opening_.isRunning()) return;
   const bool wasEdited = std::exchange(stagedRevision_, document_.revision()) != document_.revision();
-  if (!stage_ && wasEdited) requestGrid();
-  if (!stage_) return;
+  if (!liveTerrain_ && wasEdited) requestGrid();
+  if (!liveTerrain_) return;
   const GridSettings& grid = document_.stack().grid;
-  if (gridLayers_ && grid == sameGrids_.front() && sayersIn(stage_->terrain()) > *gridLayers_) {
+  if (gridLayers_ && grid == sameGrids_.front() && gridDefiningLayerCount(liveTerrain_->terrain()) > *gridLayers_) {
     gridLayers_.reset();
     requestGrid();
   } else if (std::ranges::count(sameGrids_, grid) == 0) {
@@ -186,8 +189,10 @@ void Workspace::followGrid() {
 
 GridSettings Workspace::statedGrid() const {
   const GridSettings& grid = document_.stack().grid;
-  const bool isShown = stage_ && std::ranges::count(sameGrids_, grid) > 0;
-  return isShown && !(gridLayers_ && lacksASayer(stage_->terrain())) ? stage_->terrain().pinnedGrid() : grid;
+  const bool isShown = liveTerrain_ && std::ranges::count(sameGrids_, grid) > 0;
+  return isShown && !(gridLayers_ && lacksGridDefiningLayer(liveTerrain_->terrain()))
+             ? liveTerrain_->terrain().pinnedGrid()
+             : grid;
 }
 
 void Workspace::addLayers(Paths paths, bool asStamps) {
@@ -196,7 +201,7 @@ void Workspace::addLayers(Paths paths, bool asStamps) {
   try {
     std::vector<LayerSettings> layers = layersOf(inputs);
     for (LayerSettings& layer : layers) {
-      if (asStamps && stage_) makeStamp(layer, stage_->terrain().grid());
+      if (asStamps && liveTerrain_) makeStamp(layer, liveTerrain_->terrain().grid());
     }
     document_.add(std::move(layers));
   } catch (const std::exception& failure) {

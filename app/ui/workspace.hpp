@@ -10,8 +10,8 @@
 
 #include "app/io/inputs.hpp"
 #include "app/stack/document.hpp"
+#include "app/ui/live_terrain.hpp"
 #include "app/ui/recovery.hpp"
-#include "app/ui/stage.hpp"
 
 namespace heightstack {
 
@@ -48,18 +48,18 @@ class Workspace {
     bool opened = false;  ///< Another terrain has its first whole set of vertices.
     bool vertices = false;
   };
-  /// Does a frame's share of the work. While an edit is `inHand`, it is not yet a step to undo.
-  Changes advance(bool inHand);
+  /// Does a frame's share of the work. While an edit is `isDragging`, it is not yet a step to undo.
+  Changes advance(bool isDragging);
 
   /// Whether advance() has more to do.
-  bool isBusy() const { return request_ || opening_.isRunning() || (stage_ && stage_->isBusy()); }
+  bool isBusy() const { return request_ || opening_.isRunning() || (liveTerrain_ && liveTerrain_->isBusy()); }
   /// From 0 to 1, while files load.
   std::optional<float> loadingProgress() const;
 
   Document& document() { return document_; }
   /// Null until something is open. Its terrain has the document's layers once advance() has run.
-  Stage* stage() const { return stage_.get(); }
-  const VertexBuffer* vertices() const { return stage_ ? stage_->vertices() : nullptr; }
+  LiveTerrain* liveTerrain() const { return liveTerrain_.get(); }
+  const VertexBuffer* vertices() const { return liveTerrain_ ? liveTerrain_->vertices() : nullptr; }
   /// The document's settings, or if they leave something open, ones that state the grid that it has.
   GridSettings statedGrid() const;
   /// The document, with those.
@@ -83,7 +83,7 @@ class Workspace {
     std::filesystem::path folder = ".";
     std::optional<std::filesystem::path> file;
     Inputs inputs;
-    SeenFile seen;
+    WatchedFile seen;
     FileStamp known = seen.stamp;  ///< When the file last held nothing new to the user.
   };
   /// With no origin, it is the document that is open, on another grid.
@@ -96,7 +96,7 @@ class Workspace {
 
   static Origin originOf(const Inputs& inputs);
   void request(Opening opening);
-  void makeRoom();
+  void freeMemoryForOpening();
   void requestInputs(Inputs inputs);
   void requestGrid();
   void leaveGrid();
@@ -104,7 +104,7 @@ class Workspace {
   void adopt(Opened opened);
   void followFile();
   void followGrid();
-  bool followStage(bool inHand);
+  bool updateLiveTerrain(bool isDragging);
   void keepForRecovery();
 
   Inputs options_;
@@ -116,7 +116,7 @@ class Workspace {
   std::string fileError_;  ///< The error, while it is the stack file's.
   bool hasConflict_ = false;
 
-  std::unique_ptr<Stage> stage_;
+  std::unique_ptr<LiveTerrain> liveTerrain_;
   std::vector<GridSettings> sameGrids_;  ///< Settings that the stage's grid satisfies, the one that it was given first.
   std::optional<std::size_t> gridLayers_;  ///< How many files had a say in it, if others may yet.
   bool isRegridding_ = false;

@@ -26,7 +26,7 @@ Workspace::Origin Workspace::originOf(const Inputs& inputs) {
   if (!inputs.stackFile()) return origin;
   // The bundled sample is there to be played with, and saved elsewhere.
   if (equivalent(first.parent_path(), sampleFolder(), absent)) return {"sample"};
-  return {origin.name, origin.folder, first, inputs, SeenFile::now(first)};
+  return {origin.name, origin.folder, first, inputs, WatchedFile::now(first)};
 }
 
 void Workspace::recover(std::unique_ptr<Recovery> recovery) {
@@ -54,7 +54,7 @@ bool Workspace::wouldOverwrite() const {
 
 void Workspace::settleConflict(bool reloads) {
   if (std::exchange(hasConflict_, false) && !reloads) document_.setSaved(unlikeAny());
-  origin_.seen = SeenFile::now(origin_.seen.path);
+  origin_.seen = WatchedFile::now(origin_.seen.path);
   watcher_.watch({origin_.seen});
   if (error_ == std::exchange(fileError_, {})) error_.clear();
   if (!reloads) {

@@ -36,14 +36,14 @@ Surface erodedBedrock() {
     return 200 + mountainsAt(point) * (650 + 500 * Noise{2500, 5, 4}.at(point)) + 40 * Noise{900, 3, 5}.at(point);
   });
   erode(ground, ground.withValues(steepnessAt), 500, 30);
-  struct Stage {
+  struct LiveTerrain {
     int side;
     float extent;
     int steps;
     float uplift;
   };
-  for (const Stage stage : {Stage{257, simulatedExtent, 40, 40}, Stage{513, simulatedExtent, 30, 15},
-                            Stage{fullSide, 1.05f * extent, 20, 8}}) {
+  for (const LiveTerrain stage : {LiveTerrain{257, simulatedExtent, 40, 40}, LiveTerrain{513, simulatedExtent, 30, 15},
+                                  LiveTerrain{fullSide, 1.05f * extent, 20, 8}}) {
     // Bending the coarser grid's rivers hides its directions, and roughness gives new gullies somewhere to start.
     const float cell = ground.cellSize();
     ground = Surface::from(stage.side, stage.extent, [&](Point point) {
@@ -58,12 +58,12 @@ Surface erodedBedrock() {
 /// The range before rivers cut it: a smooth sheet that rests on the summits.
 Surface summitLevel(const Surface& bedrock) {
   const Surface coarse = Surface::from(129, bedrock.extent, [&](Point point) { return bedrock.at(point); });
-  Surface sheet = coarse;
+  Surface spillable = coarse;
   for (int round = 0; round < 12; ++round) {
-    for (int cell = 0; cell < sheet.cells(); ++cell) sheet[cell] = std::max(sheet[cell], coarse[cell]);
-    sheet = blurred(sheet, 170);
+    for (int cell = 0; cell < spillable.cells(); ++cell) spillable[cell] = std::max(spillable[cell], coarse[cell]);
+    spillable = blurred(spillable, 170);
   }
-  return sheet;
+  return spillable;
 }
 
 /// The thickness of the gravel that buries the low valleys, up to a level above the rivers nearby.

@@ -209,7 +209,7 @@ HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, B
   const Layer& layer = job.layers[next];
   if (Widest == Scope::any && (layer.blending.scope == Scope::any || job.topLayers.data != nullptr)) {
     for (int n = 0; n < block.batches; ++n) {
-      const Block::Piece piece = block.partOf(n, job.reaches[next], layer.isScattered);
+      const Block::Piece piece = block.partOf(n, job.bounds[next], layer.isScattered);
       if (piece.heights != nullptr) applyLayer(layout, job, layer, piece.batch, piece.heights);
     }
     return 1;

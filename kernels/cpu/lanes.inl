@@ -32,7 +32,7 @@ struct Block {
   Floats* heights(int n) const { return pieces[n].heights; }
 
   int nextLayer(const TerrainJob& job, int next) const {
-    while (next < job.layerCount && !job.reaches[next].meets(cells)) ++next;
+    while (next < job.layerCount && !job.bounds[next].meets(cells)) ++next;
     return next;
   }
 

@@ -37,14 +37,14 @@ double millisecondsFor(const std::function<void()>& work) {
 }
 
 /// Low over the middle of the terrain, with half of it stretching away to the horizon.
-Shot fromNear(const Subject& subject, Shot shot) {
-  const Bounds bounds = subject.bounds(1);
+RenderView fromNear(const Scene& scene, RenderView renderView) {
+  const Bounds bounds = scene.bounds(1);
   glm::dvec3 eye = bounds.centre();
-  eye.z = subject.vertices->heightAt({eye.x, eye.y}) + bounds.diagonal() / 100;
-  shot.camera.lookFrom({155, 10});
-  shot.camera.focusAt(bounds.diagonal() / 20);
-  shot.camera.move(eye - shot.camera.eye());
-  return shot;
+  eye.z = scene.vertices->heightAt({eye.x, eye.y}) + bounds.diagonal() / 100;
+  renderView.camera.lookFrom({155, 10});
+  renderView.camera.focusAt(bounds.diagonal() / 20);
+  renderView.camera.move(eye - renderView.camera.eye());
+  return renderView;
 }
 
 void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) {
@@ -62,17 +62,17 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
   const double whole = rebuilding({0, 0, side, side});
   const double part = rebuilding({side / 3, side / 3, side / 3 + 256, side / 3 + 256});
 
-  const Subject subject{.vertices = &vertices};
-  const auto drawing = [&](Shot shot) {
+  const Scene scene{.vertices = &vertices};
+  const auto drawing = [&](RenderView renderView) {
     const double milliseconds = millisecondsFor([&] {
-      shot.camera.orbit({1e-4, 0});
-      renderer.draw(subject, shot);
+      renderView.camera.orbit({1e-4, 0});
+      renderer.draw(scene, renderView);
     });
     return fmt::format("{:.1f} ms, {:.2f}", milliseconds, static_cast<double>(renderer.trianglesDrawn()) / 1e6);
   };
-  const Shot far = Shot::framing(subject, {}, {1920, 1080});
-  fmt::print("| {0} x {0} | {1} | {2} | {3:.1f} ms | {4:.1f} ms |\n", side, drawing(far),
-             drawing(fromNear(subject, far)), whole, part);
+  const RenderView far = RenderView::framing(scene, {}, {1920, 1080});
+  fmt::print("| {0} x {0} | {1} | {2} | {3:.1f} ms | {4:.1f} ms |\n", side, drawing(far), drawing(fromNear(scene, far)),
+             whole, part);
 }
 
 }  // namespace

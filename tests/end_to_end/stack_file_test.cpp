@@ -139,10 +139,10 @@ TEST_F(StackFileTest, TheSampleBuildsAndShowsOffItsLayers) {
   }
 }
 
-using SurveyTest = GdalTest;
+using RasterStatsTest = GdalTest;
 
 /// A survey of 2 m in another CRS, 37 m too high, on a DEM of 10 m.
-TEST_F(SurveyTest, IsPatchedIntoADemWithNoCliffAndKeepsItsGridWhenReordered) {
+TEST_F(RasterStatsTest, IsPatchedIntoADemWithNoCliffAndKeepsItsGridWhenReordered) {
   const auto ground = [](Point at) { return 500 + 0.05 * (at.x - 500000) + 0.02 * (at.y - 5000000); };
   writeGrid("dem.tif", {{400, 300}, {500000, 5003000}}, ground);
   writeGrid("utm.tif", {{300, 250}, {501500, 5002000}, 2},
@@ -177,7 +177,7 @@ TEST_F(SurveyTest, IsPatchedIntoADemWithNoCliffAndKeepsItsGridWhenReordered) {
   EXPECT_TRUE(sameHeights(build("s.toml"), dem));
 }
 
-TEST_F(SurveyTest, MayCrossDatumsOnceItHasAnOffsetAndMayNameABand) {
+TEST_F(RasterStatsTest, MayCrossDatumsOnceItHasAnOffsetAndMayNameABand) {
   writeGrid("a.tif", {{4, 4}, {500000, 5000000}, 10, "EPSG:32633+5773"}, [](Point /*at*/) { return 100; });
   writeGrid(
       "b.tif", {{4, 4}, {500000, 5000000}, 10, "EPSG:32633+3855"}, [](Point /*at*/) { return 50; },

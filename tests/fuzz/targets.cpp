@@ -11,7 +11,7 @@
 #include "app/io/formats/png_chunks.hpp"
 #include "app/io/open_raster.hpp"
 #include "app/io/tile_names.hpp"
-#include "app/raster/survey.hpp"
+#include "app/raster/raster_stats.hpp"
 #include "app/raster/units.hpp"
 #include "app/stack/stack_file.hpp"
 #include "app/support/system.hpp"
@@ -40,8 +40,8 @@ bool attempt(const std::function<void()>& parse) {
 
 void readRaster(const fs::path& path) {
   attempt([&] {
-    Survey survey;
-    const ReaderPointer reader = surveyed(openRaster(path, {}), survey);
+    RasterStats stats;
+    const ReaderPointer reader = withStats(openRaster(path, {}), stats);
     // A build refuses what takes more than its budget to read.
     if (reader->header().size.cells() > 1 << 20 || reader->header().workingBytes > 64 << 20) return;
     forEachBand(*reader, [](int /*firstRow*/, Planes /*planes*/) {});
@@ -74,9 +74,9 @@ std::string pngOf(std::string_view bytes) {
 void readStack(const fs::path& path) {
   Stack stack;
   if (!attempt([&] { stack = readStackFile(path); })) return;
-  for (const bool keepsWording : {true, false}) {
-    if (!keepsWording) stack.written = {};
-    for (LayerSettings& layer : stack.layers) layer.written = keepsWording ? layer.written : Written{};
+  for (const bool keepsTrivia : {true, false}) {
+    if (!keepsTrivia) stack.written = {};
+    for (LayerSettings& layer : stack.layers) layer.written = keepsTrivia ? layer.written : SourceText{};
     std::string text;
     if (!attempt([&] { text = stackFileText(stack, path); })) return;
     if (readStackFile(written(path, text)) != stack) throw std::logic_error("it reads back otherwise:\n" + text);

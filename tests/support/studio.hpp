@@ -37,40 +37,40 @@ class Studio : public testing::Test {
     terrain = std::make_unique<Terrain>(std::move(stack), Resources{}, Purpose::editing, progress);
     if (!vertices) vertices = std::make_unique<VertexBuffer>(terrain->composite());
     vertices->rebuild(terrain->composite());
-    subject = {vertices.get(), &layerView};
+    scene = {vertices.get(), &layerView};
   }
 
-  void frame(Direction camera, Look look, Size size = {256, 256}) {
-    look.annotations = false;
-    layerView.follow(terrain->composite(), keysOf(*terrain), *vertices, look);
-    shot = Shot::framing(subject, {camera, look}, size);
+  void frame(Direction camera, RenderStyle style, Size size = {256, 256}) {
+    style.annotations = false;
+    layerView.follow(terrain->composite(), keysOf(*terrain), *vertices, style);
+    renderView = RenderView::framing(scene, {camera, style}, size);
   }
 
   /// Stands at `eye`, in the camera's space.
   void standAt(glm::dvec3 eye, Direction from, double focus) {
-    shot.camera.lookFrom(from);
-    shot.camera.focusAt(focus);
-    shot.camera.move(eye - shot.camera.eye());
+    renderView.camera.lookFrom(from);
+    renderView.camera.focusAt(focus);
+    renderView.camera.move(eye - renderView.camera.eye());
   }
 
-  void take() { picture = renderer.photograph(subject, shot); }
+  void take() { picture = renderer.photograph(scene, renderView); }
 
   glm::ivec3 colourAt(glm::ivec2 pixel) const {
     const std::uint8_t* bytes = picture.pixel(pixel.x, pixel.y);
     return {bytes[0], bytes[1], bytes[2]};
   }
-  glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(required(shot.lens(subject).pixelOf(point))); }
+  glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(required(renderView.lens(scene).pixelOf(point))); }
 
   /// What the middle of a pixel shows.
   std::optional<glm::dvec3> pointAt(glm::ivec2 pixel) const {
     const glm::dvec2 middle = glm::dvec2(pixel) + 0.5;
     const std::optional<double> depth = renderer.depthAt(middle);
-    return depth ? std::optional(shot.lens(subject).pointAt(middle, *depth)) : std::nullopt;
+    return depth ? std::optional(renderView.lens(scene).pointAt(middle, *depth)) : std::nullopt;
   }
 
   void forEachPixel(const std::function<void(glm::ivec2)>& visit, int step = 1) const {
-    for (int y = 0; y < shot.size.height; y += step) {
-      for (int x = 0; x < shot.size.width; x += step) visit({x, y});
+    for (int y = 0; y < renderView.size.height; y += step) {
+      for (int x = 0; x < renderView.size.width; x += step) visit({x, y});
     }
   }
 
@@ -95,8 +95,8 @@ class Studio : public testing::Test {
   std::unique_ptr<Terrain> terrain;
   std::unique_ptr<VertexBuffer> vertices;
   LayerView layerView;
-  Subject subject;
-  Shot shot;
+  Scene scene;
+  RenderView renderView;
   Picture picture{{1, 1}};
 };
 

@@ -239,7 +239,7 @@ TEST_P(BuildTerrainTest, ContinuesFromTheHeightsBeneath) {
   job.layerCount = 3;
   const auto beneath = Buffer<float>::uploaded(backend(), resident.heights(job));
   job.layers += 3;
-  job.reaches += 3;
+  job.bounds += 3;
   job.layerCount = 6;
   job.beneath = Field<const float>::over(job.rect, beneath.data());
   EXPECT_TRUE(sameHeights(resident.heights(job), referenceHeights(size, layers)));

@@ -230,7 +230,7 @@ TEST(FileWatcherTest, TellsOfAFileThatIsReplacedByARename) {
   writeText(scratch / "b", "new");
   std::promise<void> woken;
   FileWatcher watcher([&] { woken.set_value(); });
-  watcher.watch({SeenFile::now(scratch / "a")});
+  watcher.watch({WatchedFile::now(scratch / "a")});
   EXPECT_FALSE(watcher.takeChange());
   fs::rename(scratch / "b", scratch / "a");
   ASSERT_EQ(woken.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready);

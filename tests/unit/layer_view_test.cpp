@@ -47,7 +47,7 @@ TEST_F(LayerViewTest, ASectionCutsAwayTheNearSideAndProfilesEveryLayer) {
   for (const double azimuth : {180, 0}) {
     frame({azimuth, 15}, {.sun = {azimuth, 30}, .section = Section{{-500, 3000}, {3000, 3000}}}, {600, 300});
     take();
-    EXPECT_NEAR(required(pointAt(required(shot.lens(subject).pixelOf({500, 3000, 400})))).y, 3000, 0.1);
+    EXPECT_NEAR(required(pointAt(required(renderView.lens(scene).pixelOf({500, 3000, 400})))).y, 3000, 0.1);
     EXPECT_EQ(layerAt({500, 3000, 270}), 0);
     EXPECT_EQ(layerAt({500, 3000, 400}), 1);
     EXPECT_EQ(layerAt({500, 3000, 700}), 3);
@@ -64,11 +64,11 @@ TEST_F(LayerViewTest, ASectionCutsAwayTheNearSideAndProfilesEveryLayer) {
 
 TEST_F(LayerViewTest, ThePlotDrawsLayersToScale) {
   frame({180, 30}, {.section = Section{{0, 3000}, {4096, 3000}}}, {800, 600});
-  shot.look.annotations = true;
+  renderView.style.annotations = true;
   take();
   const auto pixelsOf = [&](std::size_t layer, int x) {
     int count = 0;
-    for (int y = shot.stage().bottom; y < 600; ++y) {
+    for (int y = renderView.terrainArea().bottom; y < 600; ++y) {
       count += gap(colourAt({x, y}), 255.0f * layerView.keys()[layer].colour + 0.5f) <= 1 ? 1 : 0;
     }
     return count;
@@ -89,26 +89,26 @@ TEST_F(LayerViewTest, TheGroundTakesTheColourOfTheLastLayerToShapeIt) {
 TEST_F(LayerViewTest, AThicknessMapComesWithItsVolume) {
   frame(fromTheTop, {.colouring = Colouring::thickness, .thicknessOf = "2", .shadows = false});
   take();
-  EXPECT_LE(gap(colourOf({3000, 500, 0}), 255.0f * required(subject.colourScale(shot.look)).colourAt(-150)), 16);
-  EXPECT_LE(gap(colourOf({500, 500, 0}), 255.0f * required(subject.colourScale(shot.look)).colourAt(0)), 16);
+  EXPECT_LE(gap(colourOf({3000, 500, 0}), 255.0f * required(scene.colourScale(renderView.style)).colourAt(-150)), 16);
+  EXPECT_LE(gap(colourOf({500, 500, 0}), 255.0f * required(scene.colourScale(renderView.style)).colourAt(0)), 16);
   // 128 columns of 257 rows, less the 38 x 38 voids, of 16 m cells.
   EXPECT_EQ(layerView.map()->earthworks().removed, (128 * 257 - 38 * 38) * 16 * 16 * 150.0);
   EXPECT_EQ(layerView.map()->earthworks().added, 0);
 }
 
 TEST_F(LayerViewTest, AnEditLeavesItAsAFreshOneWouldBe) {
-  const Look look{.colouring = Colouring::thickness, .section = Section{{0, 2500}, {4096, 3500}}};
-  frame({200, 30}, look, {400, 300});
-  const Picture before = renderer.photograph(subject, shot);
+  const RenderStyle style{.colouring = Colouring::thickness, .section = Section{{0, 2500}, {4096, 3500}}};
+  frame({200, 30}, style, {400, 300});
+  const Picture before = renderer.photograph(scene, renderView);
   Stack edited = terrain->stack();
   edited.layers[3].scale = 0.5;
   terrain->update(edited);
   vertices->invalidate({0, 0, 66, 130});
   vertices->rebuild(terrain->composite());
-  frame({200, 30}, look, {400, 300});
-  const Picture followed = renderer.photograph(subject, shot);
+  frame({200, 30}, style, {400, 300});
+  const Picture followed = renderer.photograph(scene, renderView);
   layerView = {};
-  frame({200, 30}, look, {400, 300});
+  frame({200, 30}, style, {400, 300});
   take();
   EXPECT_EQ(differences(followed, 0), 0);
   EXPECT_GT(differences(before, 8), 1000);

@@ -10,7 +10,7 @@ namespace {
 
 using PictureTest = Studio;
 
-const Look bareLook{.colouring = Colouring::plain, .shadows = false};
+const RenderStyle bareStyle{.colouring = Colouring::plain, .shadows = false};
 
 double rollingHills(double x, double y) {
   return 500 + 200 * std::sin(x / 410) * std::cos(y / 330) + 40 * std::sin(x / 67 + y / 91) +
@@ -23,25 +23,25 @@ TEST_F(PictureTest, APeakStandsAtItsPixelThoughTheRestIsCoarse) {
   // No coarser level has a vertex at its summit.
   const glm::dvec3 summit(1204, 2804, 305);
   build(1025, {[&](double x, double y) { return std::max(5.0, 305 - 2 * std::hypot(x - summit.x, y - summit.y)); }});
-  frame({200, 4}, bareLook, {600, 200});
+  frame({200, 4}, bareStyle, {600, 200});
   take();
   EXPECT_LT(renderer.trianglesDrawn(), 2 * 1024 * 1024 / 20);
   std::optional<glm::ivec2> highest;
   forEachPixel([&](glm::ivec2 pixel) {
     if (!highest && pointAt(pixel)) highest = pixel;
   });
-  const glm::dvec2 expected = required(shot.lens(subject).pixelOf(summit));
+  const glm::dvec2 expected = required(renderView.lens(scene).pixelOf(summit));
   EXPECT_NEAR(required(highest).x + 0.5, expected.x, 1);
   EXPECT_NEAR(required(highest).y + 0.5, expected.y, 1.5);
 }
 
 TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
   build(1025, {rollingHills});
-  frame({155, 30}, bareLook, {320, 180});
+  frame({155, 30}, bareStyle, {320, 180});
   for (const double height : {4000, 900}) {
     standAt({2500, 300, height}, {170, height / 60}, 1000);
     take();
-    const Lens lens = shot.lens(subject);
+    const Lens lens = renderView.lens(scene);
     double worst = 0;
     forEachPixel(
         [&](glm::ivec2 pixel) {
@@ -64,17 +64,17 @@ TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
 TEST_F(PictureTest, NoSkyShowsThroughTheGroundWhereLevelsOrChunksMeet) {
   build(2100, {rollingHills});
   const Drape red({{1, 1}, {{255, 0, 0, 255}}});
-  subject.drape = &red;
-  frame({155, 30}, bareLook, {320, 200});
+  scene.drape = &red;
+  frame({155, 30}, bareStyle, {320, 200});
   for (const double pixelError : {1, 12}) {
     for (const double azimuth : {100, 150}) {
       // From the south-east corner, where four chunks meet.
       standAt({4080, 20, 760}, {azimuth + 10, 45}, 300);
-      shot.pixelError = pixelError;
+      renderView.pixelError = pixelError;
       take();
       int leaks = 0;
       int ground = 0;
-      const Lens lens = shot.lens(subject);
+      const Lens lens = renderView.lens(scene);
       forEachPixel([&](glm::ivec2 pixel) {
         const Ray ray = lens.rayThrough(pixel);
         const glm::dvec3 low = ray.at((250 - ray.origin.z) / ray.direction.z);
@@ -90,14 +90,14 @@ TEST_F(PictureTest, NoSkyShowsThroughTheGroundWhereLevelsOrChunksMeet) {
 
 TEST_F(PictureTest, LevelsGrowOutOfEachOtherWithoutPopping) {
   build(513, {rollingHills});
-  frame({155, 30}, bareLook, {64, 48});
+  frame({155, 30}, bareStyle, {64, 48});
   standAt({1400, 1600, 2500}, {180, 75}, 2000);
   std::vector<double> before;
   std::vector<std::size_t> triangles;
   double largestStep = 0;
   for (int step = 0; step < 70; ++step) {
-    shot.pixelError = 1.2 * std::pow(0.98, step);
-    renderer.draw(subject, shot);
+    renderView.pixelError = 1.2 * std::pow(0.98, step);
+    renderer.draw(scene, renderView);
     triangles.push_back(renderer.trianglesDrawn());
     std::vector<double> heights;
     forEachPixel([&](glm::ivec2 pixel) { heights.push_back(required(pointAt(pixel)).z); }, 3);
@@ -106,13 +106,13 @@ TEST_F(PictureTest, LevelsGrowOutOfEachOtherWithoutPopping) {
     before = heights;
   }
   EXPECT_GT(triangles.back(), 3 * triangles.front());
-  EXPECT_LT(largestStep / shot.lens(subject).pixelSpan(2000), 0.25);
+  EXPECT_LT(largestStep / renderView.lens(scene).pixelSpan(2000), 0.25);
 }
 
 TEST_F(PictureTest, OnlyWhatIsInViewIsDrawn) {
   build(513, {rollingHills});
-  frame({180, 60}, bareLook, {64, 64});
-  shot.pixelError = 0.001;
+  frame({180, 60}, bareStyle, {64, 64});
+  renderView.pixelError = 0.001;
   take();
   EXPECT_GE(renderer.trianglesDrawn(), 2 * 512 * 512);
   standAt({2048, 2048, 900}, {180, 60}, 300);
@@ -131,11 +131,11 @@ TEST_F(PictureTest, RipplesTooLowForTheMeshAreStillShaded) {
 
 TEST_F(PictureTest, DepthHoldsFromACentimetreToAHundredKilometres) {
   build(129, {[](double, double y) { return y > 99'000 ? 3002 : 2; }}, 100'000);
-  frame({180, 10}, bareLook, {200, 200});
+  frame({180, 10}, bareStyle, {200, 200});
   for (const double sway : {0.0, 0.0003, 0.0007}) {
     standAt({50'000.3 + sway, 500.7, 2.01}, {180, 0}, 0.01);
     take();
-    const Lens lens = shot.lens(subject);
+    const Lens lens = renderView.lens(scene);
     for (const int row : {199, 150, 115}) {
       EXPECT_NEAR(required(renderer.depthAt({100, row})) * (row + 0.5 - 100) * lens.pixel, 0.01, 0.0005) << row;
     }
@@ -167,7 +167,7 @@ TEST_F(PictureTest, TheFootOfAWallSeesLessSky) {
 
 TEST_F(PictureTest, NorthIsUpAndAVoidIsAHoleWithWalls) {
   build(257, {[](double x, double y) { return std::hypot(x - 3000, y - 3000) < 500 ? NAN : 5 + y / 50; }});
-  frame(fromTheTop, bareLook);
+  frame(fromTheTop, bareStyle);
   take();
   EXPECT_FALSE(pointAt({186, 71})) << "the upper right";
   EXPECT_LE(gap(colourAt({186, 71}), colourAt({0, 0})), 1);
@@ -175,13 +175,13 @@ TEST_F(PictureTest, NorthIsUpAndAVoidIsAHoleWithWalls) {
   int holes = 0;
   forEachPixel(
       [&](glm::ivec2 pixel) { holes += glm::distance(glm::dvec2(pixel), {186, 71}) < 50 && !pointAt(pixel) ? 1 : 0; });
-  const double pixel = shot.lens(subject).pixel;
+  const double pixel = renderView.lens(scene).pixel;
   EXPECT_NEAR(std::sqrt(holes / std::numbers::pi), 500 / pixel, 1);
 
-  frame({180, 20}, bareLook, {600, 300});
+  frame({180, 20}, bareStyle, {600, 300});
   take();
   const glm::dvec3 farRim(3000, 3504, 20);
-  EXPECT_LT(glm::distance(required(pointAt(required(shot.lens(subject).pixelOf(farRim)))), farRim), 25);
+  EXPECT_LT(glm::distance(required(pointAt(required(renderView.lens(scene).pixelOf(farRim)))), farRim), 25);
 }
 
 TEST_F(PictureTest, LevelGroundHasTheLegendsColour) {
@@ -189,7 +189,7 @@ TEST_F(PictureTest, LevelGroundHasTheLegendsColour) {
   for (const Ramp ramp : {Ramp::safe, Ramp::diverging}) {
     frame(fromTheTop, {.ramp = ramp, .shadows = false});
     take();
-    const ColourScale scale = required(subject.colourScale(shot.look));
+    const ColourScale scale = required(scene.colourScale(renderView.style));
     for (const double step : {0, 1, 2}) {
       EXPECT_LE(gap(colourOf({700 + 1400 * step, 2000, 0}), 255.0f * scale.colourAt(100 * step - 50)), 16) << step;
     }
@@ -202,7 +202,7 @@ TEST_F(PictureTest, SlopeIsTrueWhateverTheExaggeration) {
   build(65, {[](double, double y) { return 5 + y * std::tan(glm::radians(30.0)); }});
   frame(fromTheTop, {.sun = {0, 90}, .exaggeration = 0.1, .colouring = Colouring::slope, .shadows = false});
   take();
-  EXPECT_LE(gap(colourAt({128, 128}), 255.0f * required(subject.colourScale(shot.look)).colourAt(30)), 12);
+  EXPECT_LE(gap(colourAt({128, 128}), 255.0f * required(scene.colourScale(renderView.style)).colourAt(30)), 12);
 }
 
 TEST_F(PictureTest, ContoursAndWaterLieAtTheirHeights) {
@@ -219,12 +219,12 @@ TEST_F(PictureTest, ContoursAndWaterLieAtTheirHeights) {
 
 TEST_F(PictureTest, AWireframeShowsTheQuads) {
   build(5, {[](double x, double y) { return 5 + std::fmod(x + y, 2048); }});
-  frame({180, 89}, bareLook);
-  shot.look.exaggeration = 0.1;
-  shot.frameAll(subject);
+  frame({180, 89}, bareStyle);
+  renderView.style.exaggeration = 0.1;
+  renderView.frameAll(scene);
   take();
   const Picture solid = std::move(picture);
-  shot.look.wireframe = true;
+  renderView.style.wireframe = true;
   take();
   // Six inner lines and the diagonals, each some 240 pixels long and one or two wide.
   EXPECT_GT(differences(solid, 10), 2000);
@@ -235,7 +235,7 @@ TEST_F(PictureTest, TilesJoinIntoTheSamePicture) {
   build(257, {rollingHills});
   for (const Direction camera : {Direction{155, 30}, fromTheTop}) {
     frame(camera, {.contours = 50, .water = 400}, {300, 170});
-    const Picture tiled = renderer.photograph(subject, shot, 77);
+    const Picture tiled = renderer.photograph(scene, renderView, 77);
     take();
     EXPECT_LT(differences(tiled, 8), 20);
   }
@@ -248,22 +248,22 @@ TEST_F(PictureTest, AnEditedRectangleLooksAsIfAllWereRebuilt) {
           return rollingHills(x, y) + std::max(0.0, 600 - 4 * std::hypot(x - 1200, y - 1536));
         }});
   frame({155, 30}, {});
-  const Picture edited = renderer.photograph(subject, shot);
+  const Picture edited = renderer.photograph(scene, renderView);
   VertexBuffer fresh(terrain->composite());
   fresh.rebuild(terrain->composite());
-  subject.vertices = &fresh;
+  scene.vertices = &fresh;
   take();
   EXPECT_EQ(differences(edited, 0), 0);
 }
 
 TEST_F(PictureTest, TheScaleBarMeasuresTheGround) {
   build(65, {rollingHills});
-  frame(fromTheTop, bareLook, {900, 600});
-  shot.look.annotations = true;
+  frame(fromTheTop, bareStyle, {900, 600});
+  renderView.style.annotations = true;
   take();
   int across = 0;
   for (int x = 0; x < 900; ++x) across += pointAt({x, 300}) ? 1 : 0;
-  const ScaleBar bar = scaleBarOf(subject, shot);
+  const ScaleBar bar = scaleBarOf(scene, renderView);
   EXPECT_EQ(bar.metres, 500);
   EXPECT_NEAR(bar.pixels, across * 500 / 4096.0, 0.5);
   int bright = 0;

@@ -207,7 +207,7 @@ TEST_P(EditorTest, FollowsItsFilesAndRelinksOneThatIsMissing) {
 }
 
 TEST_P(EditorTest, UndoFindsTheGridThatAStepHadEvenPastOneThatFailed) {
-  const auto size = [&] { return window->workspace().stage()->terrain().grid().size; };
+  const auto size = [&] { return window->workspace().liveTerrain()->terrain().grid().size; };
   writePngFile(scratch / "wide.png", Image::rough({90, 40}, 16, 1));
   writeText(scratch / "s.toml", "[[layer]]\nfile = 'hills/0.png'");
   open("s.toml");

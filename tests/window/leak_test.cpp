@@ -25,8 +25,8 @@ class LeakTest : public WindowDriver {
     } else if (number % 25 == 12) {
       writePngFile(scratch / "whole.png", Image::rough({300, 141}, 16, number));
       waitUntil([&] {
-        const std::vector<SeenFile> files = workspace.stage()->terrain().sources().watched();
-        return std::ranges::all_of(files, [](const SeenFile& file) { return file == SeenFile::now(file.path); });
+        const std::vector<WatchedFile> files = workspace.liveTerrain()->terrain().sources().watched();
+        return std::ranges::all_of(files, [](const WatchedFile& file) { return file == WatchedFile::now(file.path); });
       });
     } else if (number % 3 == 0 && !stack().layers.empty()) {
       stack().layers.back().visible = !stack().layers.back().visible;

@@ -39,9 +39,9 @@ TEST_P(ViewportTest, ReadsOutZoomsToPansAndFliesOverTheGroundUnderTheMouse) {
 
   hoverOver(ground);
   const glm::dvec2 before = required(viewport().project(ground));
-  const double distance = glm::distance(window->shot().camera.eye(), ground);
+  const double distance = glm::distance(window->renderView().camera.eye(), ground);
   xdotool("click --repeat 4 --delay 1 4");
-  EXPECT_LT(glm::distance(window->shot().camera.eye(), ground), 0.6 * distance);
+  EXPECT_LT(glm::distance(window->renderView().camera.eye(), ground), 0.6 * distance);
   EXPECT_LT(glm::distance(required(viewport().project(ground)), before), 4);
 
   xdotool("mousedown 3");
@@ -49,10 +49,10 @@ TEST_P(ViewportTest, ReadsOutZoomsToPansAndFliesOverTheGroundUnderTheMouse) {
   xdotool("mouseup 3");
   EXPECT_LT(glm::distance(required(viewport().project(ground)), before + glm::dvec2(-90, 40)), 6);
 
-  const OrbitCamera standing = window->shot().camera;
+  const OrbitCamera standing = window->renderView().camera;
   xdotool("keydown w");
   xdotool("keyup w");
-  const glm::dvec3 flown = window->shot().camera.eye() - standing.eye();
+  const glm::dvec3 flown = window->renderView().camera.eye() - standing.eye();
   EXPECT_GT(glm::dot(glm::normalize(flown), -standing.axes()[2]), 0.999);
   rest();
   EXPECT_FALSE(viewport().screen().showsDraft());
@@ -66,8 +66,8 @@ TEST_P(ViewportTest, DrawsASectionFromTheTopAndSavesAScreenshot) {
   EXPECT_EQ(viewport().project({1000, 1000, 0}), viewport().project({1000, 1000, 800}));
   xdotool("key x");
   drag(windowPointOf({500, 2048, 0}), windowPointOf({3500, 3000, 0}));
-  EXPECT_TRUE(window->shot().camera.isTopView());
-  const Section section = required(window->shot().look.section);
+  EXPECT_TRUE(window->renderView().camera.isTopView());
+  const Section section = required(window->renderView().style.section);
   EXPECT_LT(std::hypot(section.from.x - 500, section.from.y - 2048), 15);
   EXPECT_LT(std::hypot(section.to.x - 3500, section.to.y - 3000), 15);
 
@@ -75,11 +75,11 @@ TEST_P(ViewportTest, DrawsASectionFromTheTopAndSavesAScreenshot) {
   const fs::path saved = *fs::directory_iterator(scratch / "Pictures");
   EXPECT_EQ(viewport().notice(), "Saved " + saved.string());
   const Image picture = readPngFile(saved);
-  ASSERT_EQ(picture.size, window->shot().size);
+  ASSERT_EQ(picture.size, window->renderView().size);
   const std::size_t inPlot = 3 * Size{picture.size.width, picture.size.height - 50}.cells() + 3 * 400;
   EXPECT_EQ(picture.samples[inPlot], colourOf(stack(), 0).rgb[0]);
   xdotool("key x");
-  EXPECT_FALSE(window->shot().look.section);
+  EXPECT_FALSE(window->renderView().style.section);
 }
 
 TEST_P(ViewportTest, TheTabChangesTheLook) {
@@ -90,9 +90,11 @@ TEST_P(ViewportTest, TheTabChangesTheLook) {
        {"Shadows", "Water", "colouring", "colouring thickness", "thickness of", "thickness of 1"}) {
     click(widget);
   }
-  const Look expected{
-      .colouring = Colouring::thickness, .thicknessOf = "1", .water = window->shot().look.water, .shadows = false};
-  EXPECT_TRUE(window->shot().look == expected);
+  const RenderStyle expected{.colouring = Colouring::thickness,
+                             .thicknessOf = "1",
+                             .water = window->renderView().style.water,
+                             .shadows = false};
+  EXPECT_TRUE(window->renderView().style == expected);
   EXPECT_NEAR(required(expected.water), 896 / 8.0, 1);
 
   const std::vector<unsigned long> bare = view();

@@ -25,7 +25,7 @@ TEST_P(WindowTest, TogglesLayersAndLayouts) {
   const Layout other = layout() == Layout::table ? Layout::array : Layout::table;
   click("Terrain tab");
   click(std::string(nameOf(other)));
-  EXPECT_EQ(window->workspace().stage()->terrain().layout(), other);
+  EXPECT_EQ(window->workspace().liveTerrain()->terrain().layout(), other);
   EXPECT_EQ(summit(), 640);
   click("layer count", 0.38);
   EXPECT_EQ(summit(), 512);
@@ -38,17 +38,17 @@ TEST_P(WindowTest, TogglesLayersAndLayouts) {
 
 TEST_P(WindowTest, OrbitsPansZoomsAndFrames) {
   open("hills");
-  const OrbitCamera framed = window->shot().camera;
+  const OrbitCamera framed = window->renderView().camera;
   drag(3, 50, 0);
-  EXPECT_EQ(window->shot().camera.direction(), framed.direction());
-  EXPECT_NE(window->shot().camera.eye(), framed.eye());
+  EXPECT_EQ(window->renderView().camera.direction(), framed.direction());
+  EXPECT_NE(window->renderView().camera.eye(), framed.eye());
   xdotool("click 4");
-  EXPECT_LT(window->shot().camera.eye().z, framed.eye().z);
+  EXPECT_LT(window->renderView().camera.eye().z, framed.eye().z);
   xdotool("key f");
-  EXPECT_EQ(window->shot().camera, framed);
+  EXPECT_EQ(window->renderView().camera, framed);
   drag(1, 100, 50);
-  EXPECT_GT(window->shot().camera.direction().azimuth, framed.direction().azimuth + 10);
-  EXPECT_GT(window->shot().camera.direction().elevation, framed.direction().elevation + 5);
+  EXPECT_GT(window->renderView().camera.direction().azimuth, framed.direction().azimuth + 10);
+  EXPECT_GT(window->renderView().camera.direction().elevation, framed.direction().elevation + 5);
 }
 
 TEST_P(WindowTest, OpensAFolderFromTheBrowser) {

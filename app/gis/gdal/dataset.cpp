@@ -153,20 +153,20 @@ GDALDatasetUniquePtr openDataset(const RasterAddress& address) {
   const std::map<std::string, std::string> variables = variablesOf(*dataset);
   if (variables.empty()) throw NotAHeightmap(path, "it holds no raster");
   std::vector<std::string> names;
-  std::vector<std::string> fitting;
+  std::vector<std::string> resampling;
   for (const auto& [name, whole] : variables) {
     names.push_back(name);
     const bool fits = variable.empty()
                           ? variables.size() == 1 || std::ranges::count(namesOfHeights, lowerCase(name)) > 0
                           : name == variable || whole.ends_with(":" + variable);
-    if (fits) fitting.push_back(whole);
+    if (fits) resampling.push_back(whole);
   }
   // A file with heights and depths is read by its heights.
-  if (fitting.size() > 1)
-    std::erase_if(fitting, [](const std::string& whole) { return lowerCase(whole).ends_with("depth"); });
-  if (fitting.size() != 1)
+  if (resampling.size() > 1)
+    std::erase_if(resampling, [](const std::string& whole) { return lowerCase(whole).ends_with("depth"); });
+  if (resampling.size() != 1)
     throw FileError(path, fmt::format("it holds the variables {}; choose one with --variable", fmt::join(names, ", ")));
-  return openNamed(path, fitting.front());
+  return openNamed(path, resampling.front());
 }
 
 std::vector<fs::path> sourcesOf(const fs::path& vrt) {

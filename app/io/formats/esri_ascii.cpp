@@ -37,18 +37,18 @@ class EsriAsciiReader final : public TextGridReader {
 
  private:
   void readFields() {
-    for (std::string key = lowerCase(words_.next()); std::ranges::count(keys, key) > 0;
-         key = lowerCase(words_.next())) {
-      const std::string_view value = words_.next();
-      if (key == "nodata_value") nodata_ = words_.numberIn<float>(value);
-      if (!fields_.emplace(key, words_.numberIn<double>(value)).second) words_.fail(key + " is given twice");
+    for (std::string key = lowerCase(tokens_.next()); std::ranges::count(keys, key) > 0;
+         key = lowerCase(tokens_.next())) {
+      const std::string_view value = tokens_.next();
+      if (key == "nodata_value") nodata_ = tokens_.numberIn<float>(value);
+      if (!fields_.emplace(key, tokens_.numberIn<double>(value)).second) tokens_.fail(key + " is given twice");
     }
-    words_.unread();
+    tokens_.unread();
   }
 
   double field(const std::string& key) const {
     if (!fields_.contains(key) || !(std::abs(fields_.at(key)) <= maxMetres))
-      words_.fail("the header before it has no valid " + key);
+      tokens_.fail("the header before it has no valid " + key);
     return fields_.at(key);
   }
 

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "app/io/formats/raw.hpp"
-#include "app/io/formats/words.hpp"
+#include "app/io/formats/tokenizer.hpp"
 
 namespace heightstack {
 namespace {
 
-std::int64_t wholeNumber(Words& words, double least, double most) {
+std::int64_t wholeNumber(Tokenizer& words, double least, double most) {
   const auto number = words.numberIn<double>(words.next());
   if (!(number >= least && number <= most) || number != std::floor(number)) {
     words.fail(fmt::format("{} is not a whole number from {} to {}", number, least, most));
@@ -19,7 +19,7 @@ std::int64_t wholeNumber(Words& words, double least, double most) {
 }
 
 /// `words` have passed the signature.
-RasterHeader readHeader(const InputFile& file, Words& words) {
+RasterHeader readHeader(const InputFile& file, Tokenizer& words) {
   const std::int64_t width = wholeNumber(words, 0, 1e18);
   RasterHeader header{.format = "PGM", .size = checkedSize(file.path(), width, wholeNumber(words, 0, 1e18))};
   header.white = static_cast<double>(wholeNumber(words, 1, 65535));
@@ -30,22 +30,22 @@ RasterHeader readHeader(const InputFile& file, Words& words) {
 
 class TextPgmReader final : public RasterReader {
  public:
-  explicit TextPgmReader(InputFile file) : file_(std::move(file)), words_(file_, true) {
-    words_.next();
-    header_ = readHeader(file_, words_);
+  explicit TextPgmReader(InputFile file) : file_(std::move(file)), tokens_(file_, true) {
+    tokens_.next();
+    header_ = readHeader(file_, tokens_);
   }
 
   void read(int firstRow, Planes planes) override {
     std::vector<float> row(header_.size.width);
     for (; nextRow_ < firstRow + planes[0].size.height; ++nextRow_) {
-      for (float& sample : row) sample = static_cast<float>(wholeNumber(words_, 0, header_.white));
+      for (float& sample : row) sample = static_cast<float>(wholeNumber(tokens_, 0, header_.white));
       if (nextRow_ >= firstRow) copySamples(rowOver(row), planes[0].band(nextRow_ - firstRow, 1));
     }
   }
 
  private:
   InputFile file_;
-  Words words_;
+  Tokenizer tokens_;
   int nextRow_ = 0;
 };
 
@@ -58,7 +58,7 @@ bool isPgm(std::string_view head) {
 
 ReaderPointer openPgm(Source source) {
   InputFile& file = source.file;
-  Words words(file, true);
+  Tokenizer words(file, true);
   if (words.next() == "P2") return std::make_unique<TextPgmReader>(std::move(file));
 
   RasterHeader header = readHeader(file, words);

@@ -12,9 +12,9 @@ namespace {
 class SurferTextReader final : public TextGridReader {
  public:
   explicit SurferTextReader(InputFile file) : TextGridReader(std::move(file)) {
-    words_.next();
+    tokens_.next();
     std::array<double, 8> fields{};
-    for (double& field : fields) field = words_.numberIn<double>(words_.next());
+    for (double& field : fields) field = tokens_.numberIn<double>(tokens_.next());
     const auto [columns, rows, west, east, south, north, lowest, highest] = fields;
     describe("Surfer", columns, rows);
     const Point cell{(east - west) / (columns - 1), (north - south) / (rows - 1)};

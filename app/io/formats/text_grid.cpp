@@ -20,13 +20,13 @@ void TextGridReader::describe(const char* format, double width, double height) {
 void TextGridReader::read(int firstRow, Planes planes) {
   for (; nextRow_ < firstRow + planes[0].size.height; ++nextRow_) {
     for (float& sample : std::span(planes[0].row<float>(std::max(nextRow_ - firstRow, 0)), header_.size.width)) {
-      const std::string_view word = words_.next();
+      const std::string_view word = tokens_.next();
       if (word.empty()) failToCount("fewer");
-      sample = words_.numberIn<float>(word);
+      sample = tokens_.numberIn<float>(word);
       if (sample == nodata_) sample = voidHeight;
     }
   }
-  if (nextRow_ == header_.size.height && !words_.next().empty()) failToCount("more");
+  if (nextRow_ == header_.size.height && !tokens_.next().empty()) failToCount("more");
 }
 
 void TextGridReader::failToCount(std::string_view how) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/formats/words.hpp"
+#include "app/io/formats/tokenizer.hpp"
 #include "app/raster/reader.hpp"
 
 namespace heightstack {
@@ -11,13 +11,13 @@ class TextGridReader : public RasterReader {
   void read(int firstRow, Planes planes) final;
 
  protected:
-  explicit TextGridReader(InputFile file) : file_(std::move(file)), words_(file_, false) {}
+  explicit TextGridReader(InputFile file) : file_(std::move(file)), tokens_(file_, false) {}
 
   /// Sets the header to one of heights.
   void describe(const char* format, double width, double height);
 
   InputFile file_;
-  Words words_;
+  Tokenizer tokens_;
   float nodata_ = voidHeight;
 
  private:

@@ -79,7 +79,7 @@ RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const f
 }
 
 /// A thread's buffers, which serve every file, since thousands may be open.
-struct Workshop {
+struct DecodeBuffers {
   static std::byte* room(Buffer<std::byte>& buffer, std::size_t bytes) {
     if (buffer.size() < bytes) buffer = Buffer<std::byte>(cpuBackend(), bytes + bytes / 8);
     return buffer.data();
@@ -95,7 +95,7 @@ constexpr std::size_t largestSharedBlock = 1 << 20;
 
 struct Decoder {
   const TiffHandle& tiff;
-  Workshop& workshop;
+  DecodeBuffers& buffers;
 };
 
 class TiffReader final : public BlockReader {
@@ -131,10 +131,10 @@ class TiffReader final : public BlockReader {
       const int top = i / across * header_.blockRows;
       const std::vector<Rows> target = partOf(
           planes, {left, top, std::min(left + columns, size.width), std::min(top + header_.blockRows, size.height)});
-      thread_local Workshop shared;
-      std::optional<Workshop> own;
-      Workshop& workshop = blockBytes() > largestSharedBlock ? own.emplace() : shared;
-      handles_.lend([&](const TiffHandle& tiff) { readBlock({tiff, workshop}, left, firstRow + top, target); });
+      thread_local DecodeBuffers shared;
+      std::optional<DecodeBuffers> own;
+      DecodeBuffers& buffers = blockBytes() > largestSharedBlock ? own.emplace() : shared;
+      handles_.lend([&](const TiffHandle& tiff) { readBlock({tiff, buffers}, left, firstRow + top, target); });
     });
   }
 
@@ -173,7 +173,7 @@ class TiffReader final : public BlockReader {
     if (packedBytes > file_.size()) file_.failAsTruncated();
     const std::size_t needed = rows * blockPitch();
     if (blocks_.inflates) return inflate(decoder, TIFFGetStrileOffset(tiff, index), packedBytes, needed);
-    std::byte* block = Workshop::room(decoder.workshop.unpacked, needed);
+    std::byte* block = DecodeBuffers::room(decoder.buffers.unpacked, needed);
     const auto bytes = static_cast<tmsize_t>(needed);
     decoder.tiff.check((blocks_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block, bytes) ==
                        bytes);
@@ -181,12 +181,12 @@ class TiffReader final : public BlockReader {
   }
 
   std::byte* inflate(Decoder decoder, std::uint64_t offset, std::size_t packedBytes, std::size_t needed) const {
-    std::byte* packed = Workshop::room(decoder.workshop.packed, packedBytes);
+    std::byte* packed = DecodeBuffers::room(decoder.buffers.packed, packedBytes);
     if (file_.readAt(offset, {packed, packedBytes}) < packedBytes) file_.failAsTruncated();
     const std::size_t whole = blockBytes();
-    std::byte* block = Workshop::room(decoder.workshop.unpacked, whole);
+    std::byte* block = DecodeBuffers::room(decoder.buffers.unpacked, whole);
     std::size_t inflated = 0;
-    if (libdeflate_zlib_decompress(decoder.workshop.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
+    if (libdeflate_zlib_decompress(decoder.buffers.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
             LIBDEFLATE_SUCCESS ||
         inflated < needed) {
       file_.fail("it is damaged: its pixels do not decompress");
@@ -197,7 +197,7 @@ class TiffReader final : public BlockReader {
   const std::byte* unpredicted(Decoder decoder, std::byte* row) const {
     if (blocks_.predictor == PREDICTOR_HORIZONTAL) undoDifferences(row, blocks_.width, bytesOf(storage_.type));
     if (blocks_.predictor != PREDICTOR_FLOATINGPOINT) return row;
-    std::byte* floats = Workshop::room(decoder.workshop.row, blockPitch());
+    std::byte* floats = DecodeBuffers::room(decoder.buffers.row, blockPitch());
     undoFloatDifferences(row, blocks_.width, bytesOf(storage_.type), floats);
     return floats;
   }

@@ -1,0 +1,87 @@
+#include "app/io/formats/tokenizer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+#include "app/support/text.hpp"
+
+namespace heightstack {
+namespace {
+
+constexpr std::size_t longestWord = 400;
+
+bool isSpace(char letter) { return static_cast<unsigned char>(letter) <= ' ' && letter != '\0'; }
+
+template <class Number>
+bool parse(std::string_view word, Number& number) {
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  // Past the type's range, strtod gives the infinity or the zero that is meant.
+  if (error == std::errc::result_out_of_range)
+    number = static_cast<Number>(std::strtod(std::string(word).c_str(), nullptr));
+  return error != std::errc::invalid_argument && end == word.data() + word.size();
+}
+
+}  // namespace
+
+Tokenizer::Tokenizer(InputFile& file, bool comments) : file_(&file), comments_(comments) {
+  constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+  if (file.head(byteOrderMark.size()) == byteOrderMark) file.seek(consumed_ = byteOrderMark.size());
+}
+
+bool Tokenizer::refill(std::size_t keepFrom) {
+  linesConsumed_ += std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(keepFrom), '\n');
+  consumed_ += keepFrom;
+  text_.erase(0, keepFrom);
+  at_ -= keepFrom;
+  wordStart_ = 0;
+  const std::size_t kept = text_.size();
+  text_.resize(kept + (64 << 10));
+  text_.resize(kept + file_->readSome(std::as_writable_bytes(std::span(text_).subspan(kept))));
+  return text_.size() > kept;
+}
+
+std::string_view Tokenizer::next() {
+  for (bool inComment = false; at_ < text_.size() || refill(at_); ++at_) {
+    const char letter = text_[at_];
+    inComment = (comments_ && letter == '#') || (inComment && letter != '\n' && letter != '\r');
+    if (!inComment && !isSpace(letter)) break;
+  }
+  wordStart_ = at_;
+  do {
+    at_ = std::find_if(text_.begin() + static_cast<std::ptrdiff_t>(at_), text_.end(),
+                       [this](char letter) { return isSpace(letter) || (letter == '#' && comments_); }) -
+          text_.begin();
+    if (at_ - wordStart_ > longestWord) fail("it is not text that a raster can be read from");
+  } while (at_ == text_.size() && refill(wordStart_));
+  return std::string_view(text_).substr(wordStart_, at_ - wordStart_);
+}
+
+template <class Number>
+Number Tokenizer::numberIn(std::string_view word) const {
+  if (word.empty()) file_->failAsTruncated();
+  Number number = 0;
+  if (parse(word, number)) return number;
+  std::string plain(word.substr(word[0] == '+' ? 1 : 0));
+  std::ranges::replace(plain, ',', '.');
+  // As GRASS, R and Microsoft's C library write them.
+  if (lowerCase(plain) == "null" || plain == "*" || plain == "NA" || plain.starts_with("1.#") ||
+      plain.starts_with("-1.#"))
+    return NAN;
+  if (!parse(plain, number))
+    fail(fmt::format("\"{}\" is not a number; values go between spaces, with no thousands separators", word));
+  return number;
+}
+
+template float Tokenizer::numberIn(std::string_view) const;
+template double Tokenizer::numberIn(std::string_view) const;
+
+void Tokenizer::fail(const std::string& cause) const {
+  const auto lines = std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(wordStart_), '\n');
+  file_->fail(fmt::format("line {}: {}", linesConsumed_ + lines + 1, cause));
+}
+
+}  // namespace heightstack

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/raster/reader.hpp"
+
+namespace heightstack {
+
+/// Makes voids of magnitudes past 1e30, and of -32768, -32767, -9999 and -99999 unless the ground around lies that
+/// deep. With `reopen`, which gives the source again, it also makes voids of undeclared fill values.
+ReaderPointer withSentinelsAsVoids(ReaderPointer source, ReaderFactory reopen = {});
+
+/// Makes voids of one more stored number.
+ReaderPointer withNodata(ReaderPointer source, double nodata);
+
+}  // namespace heightstack
