@@ -57,14 +57,14 @@ class Gathered {
     const auto index = (rows - hn::Set(IntTag(), row)) * hn::Set(IntTag(), pitch) + hn::ConvertTo(IntTag(), x);
     const auto offsets = hn::ShiftLeft<sizeof(Sample) / 2>(index);
     const auto* start = reinterpret_cast<const std::uint32_t*>(first + static_cast<std::ptrdiff_t>(row) * pitch);
-    for (int n = 0; n < wordCount; ++n) tokens_[n] = hn::GatherOffset(BitsTag(), start + n, offsets);
+    for (int n = 0; n < wordCount; ++n) words_[n] = hn::GatherOffset(BitsTag(), start + n, offsets);
   }
 
   HWY_INLINE Floats operator[](int n) const {
     if constexpr (std::is_floating_point_v<Sample>) {
-      return floatsOf(tokens_[n]);
+      return floatsOf(words_[n]);
     } else {
-      const Bits word = hn::ShiftRightSame(tokens_[n / perWord], n % perWord * 8 * sizeof(Sample));
+      const Bits word = hn::ShiftRightSame(words_[n / perWord], n % perWord * 8 * sizeof(Sample));
       return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), word & splatBits(std::numeric_limits<Sample>::max())));
     }
   }
@@ -73,5 +73,5 @@ class Gathered {
   /// A gather costs the same whatever it fetches, so narrow samples come several to a word.
   static constexpr int perWord = 4 / sizeof(Sample);
   static constexpr int wordCount = divideUp(Count, perWord);
-  Bits tokens_[wordCount];
+  Bits words_[wordCount];
 };

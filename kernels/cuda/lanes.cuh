@@ -134,18 +134,18 @@ class Fetched {
   HEIGHTSTACK_CELL explicit Fetched(const Sample* first) {
     if constexpr (wordCount == 2) {
       const uint2 pair = __ldg(reinterpret_cast<const uint2*>(first));
-      tokens_[0] = pair.x, tokens_[1] = pair.y;
+      words_[0] = pair.x, words_[1] = pair.y;
     } else {
       HEIGHTSTACK_UNROLL
       for (int i = 0; i < wordCount; i += 4) {
         const uint4 quad = __ldg(reinterpret_cast<const uint4*>(first) + i / 4);
-        tokens_[i] = quad.x, tokens_[i + 1] = quad.y, tokens_[i + 2] = quad.z, tokens_[i + 3] = quad.w;
+        words_[i] = quad.x, words_[i + 1] = quad.y, words_[i + 2] = quad.z, words_[i + 3] = quad.w;
       }
     }
   }
 
   HEIGHTSTACK_CELL float operator[](int i) const {
-    if constexpr (sizeof(Sample) == 4) return __uint_as_float(tokens_[i]);
+    if constexpr (sizeof(Sample) == 4) return __uint_as_float(words_[i]);
     return biased(i) - bias;
   }
 
@@ -161,11 +161,11 @@ class Fetched {
   /// Putting an integer's bytes under the bias's exponent adds the two, several times as fast as converting.
   HEIGHTSTACK_CELL float biased(int i) const {
     const unsigned bytes = sizeof(Sample) == 1 ? 0x7440 + i % 4 : 0x7410 + i % 2 * 0x22;
-    return __uint_as_float(__byte_perm(tokens_[i * sizeof(Sample) / 4], __float_as_uint(bias), bytes));
+    return __uint_as_float(__byte_perm(words_[i * sizeof(Sample) / 4], __float_as_uint(bias), bytes));
   }
 
   static constexpr int wordCount = maxBatchVectors * sizeof(Sample) / 4;
-  unsigned tokens_[wordCount];
+  unsigned words_[wordCount];
 };
 
 template <class Sample, int Count>

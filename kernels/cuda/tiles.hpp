@@ -50,8 +50,8 @@ inline Launch launchFor(const TerrainJob& job) {
 
   constexpr int maxBlocksDown = 65535;
   const int down = divideUp(job.rect.size().height, tiles.written.height);
-  const int spillables = divideUp(down, maxBlocksDown);
-  const dim3 blocks(divideUp(job.rect.right - tiles.left, tiles.written.width), divideUp(down, spillables), spillables);
+  const int slices = divideUp(down, maxBlocksDown);
+  const dim3 blocks(divideUp(job.rect.right - tiles.left, tiles.written.width), divideUp(down, slices), slices);
 
   // Shared memory comes out of the L1 cache, which then holds fewer loads in flight. Under a deep stack that keeps
   // neighbouring blocks close enough in time to find each other's halos in the L2 cache.
