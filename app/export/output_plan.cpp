@@ -196,6 +196,12 @@ std::optional<fs::path> unrealNotesOf(const OutputSettings& output, const fs::pa
   return hasNotes ? std::optional(fs::path(part).replace_extension(".json")) : std::nullopt;
 }
 
+std::optional<fs::path> staleUnrealNotesOf(const fs::path& raster) {
+  const fs::path notes = fs::path(raster).replace_extension(".json");
+  const bool describesIt = hasExtensionAmong(raster, ".r16 .raw") && exists(raster) && exists(notes);
+  return describesIt && statesBitDepth(InputFile(notes).head(1024)) ? std::optional(notes) : std::nullopt;
+}
+
 void checkSettings(const OutputSettings& output) {
   try {
     checkCoherent(output);

@@ -49,6 +49,8 @@ std::vector<std::string> weightSuffixesOf(const Stack& stack);
 
 /// The file in which Unreal looks for a RAW file's size, if this output has one.
 std::optional<std::filesystem::path> unrealNotesOf(const OutputSettings& output, const std::filesystem::path& part);
+/// Those that describe the RAW file which is about to be replaced.
+std::optional<std::filesystem::path> staleUnrealNotesOf(const std::filesystem::path& raster);
 
 /// Throws UsageError where the settings contradict each other, or FileError with their line if they have one.
 void checkSettings(const OutputSettings& output);

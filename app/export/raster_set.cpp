@@ -150,6 +150,8 @@ void RasterSet::commit() {
     if (const std::optional<std::filesystem::path> notes = unrealNotesOf(output_, raster.file().path())) {
       beside.push_back({*notes, fmt::format("{{ \"width\": {}, \"height\": {}, \"bpp\": 16, \"bbp\": 16 }}\n",
                                             cells.size().width, cells.size().height)});
+    } else if (const std::optional<std::filesystem::path> stale = staleUnrealNotesOf(raster.file().path())) {
+      beside.push_back({*stale});
     }
     commit.addRaster(raster.file(), beside);
     report_.files.push_back(raster.file().path());

@@ -33,7 +33,9 @@ bool canBeMetres(const SourcePlan& source) {
 
 /// `greys` is the range that the layer had by default, when a picture with a world file was still read as greys.
 void migrateFileLayer(LayerSettings& layer, const RasterSource& file, int version, Range greys) {
-  const bool isScaled = layer.scale != 1;
+  const bool isScaled =
+      layer.scale != 1 ||
+      (layer.written.trivia && std::ranges::count(layer.written.trivia->entries, "scale", &TomlTrivia::Entry::key) > 0);
   if (!isScaled && (version != 1 || layer.range || !mayHaveWorldFile(file))) return;
   try {
     const SourcePlan source = planSource(file, layer.hints);
@@ -49,11 +51,34 @@ void migrateFileLayer(LayerSettings& layer, const RasterSource& file, int versio
   }
 }
 
+/// Version 1 took NetCDF axes in kilometres for metres, and saved bounds in those numbers.
+void convertBoundsInKilometres(Stack& stack) {
+  Box* bounds = stack.grid.bounds ? std::get_if<Box>(&*stack.grid.bounds) : nullptr;
+  if (bounds == nullptr || stack.layers.empty()) return;
+  const LayerSettings& base = stack.layers.front();
+  if (!base.file || !hasExtensionAmong(base.file->path, ".nc .nc4 .grd")) return;
+  try {
+    const RasterHeader header = planSource(*base.file, base.hints).header;
+    Box ground;
+    ground.include(header.place().transform({0, 0}));
+    ground.include(header.place().transform({1.0 * header.size.width, 1.0 * header.size.height}));
+    const Box metres =
+        Box::between(1000 * bounds->low.x, 1000 * bounds->low.y, 1000 * bounds->high.x, 1000 * bounds->high.y);
+    // Bounds in kilometres miss the file, or take in a millionth of it.
+    const bool wasInKilometres = ground.intersection(*bounds).area() < 1e-5 * ground.area() &&
+                                 ground.intersection(metres).area() > 0.99 * metres.area();
+    if (header.georeference && wasInKilometres) *bounds = metres;
+  } catch (const std::runtime_error&) {
+    return;  // Building the stack will say what is wrong with the file.
+  }
+}
+
 }  // namespace
 
 void migrate(Stack& stack) {
   const int version = stack.written.trivia->version;
   if (version > 1) return;
+  if (version == 1) convertBoundsInKilometres(stack);
   const Range baseRange =
       stack.base() < stack.layers.size() ? stack.layers[stack.base()].range.value_or(defaultRange) : defaultRange;
   forEachInOrder(stack.layers.size(), [&](std::size_t i) {

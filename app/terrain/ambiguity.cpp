@@ -70,7 +70,10 @@ std::vector<std::size_t> layersOfUnstatedBlend(const Terrain& terrain) {
   const std::vector<std::size_t>& used = terrain.usedLayers();
   for (std::size_t i = 1; i < used.size() && hasBaseOnEarth(terrain); ++i) {
     const LayerSettings& layer = terrain.stack().layers[used[i]];
-    if (layer.unstated.blend && layer.blend == Blend::add && isOnEarth(terrain, used[i])) layers.push_back(i);
+    // A stray web tile has lost its place with its name, and still holds elevations.
+    const bool holdsElevations =
+        isOnEarth(terrain, used[i]) || (layer.hints.encoding && !terrain.plan().layers[used[i]].range);
+    if (layer.unstated.blend && layer.blend == Blend::add && holdsElevations) layers.push_back(i);
   }
   return layers;
 }

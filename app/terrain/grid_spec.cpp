@@ -75,6 +75,7 @@ bool areAllAtOrigin(std::span<const GridLayer> layers) {
   return std::ranges::all_of(layers, [&](const GridLayer& layer) {
     const Point corner = farCornerOf(layer.header());
     const double apart = std::hypot(corner.x - farCornerOf(base).x, corner.y - farCornerOf(base).y);
+    if (layer.hasMaskOnEarth) return false;
     return !layer.header().georeference ||
            (liesAtOrigin(layer.header()) && apart < 0.01 * base.place().transform.cellWidth());
   });

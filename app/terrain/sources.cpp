@@ -53,6 +53,10 @@ std::optional<Box> footprintOnGrid(const RasterHeader& header, const GridSpec& g
   return box.empty() || mayWrap ? std::nullopt : std::optional(box);
 }
 
+bool liesElsewhere(const RasterHeader& mask, const RasterHeader& heights) {
+  return mask.georeference && (mask.size != heights.size || mask.place().transform != heights.place().transform);
+}
+
 bool isShrunkOn(const GridSpec& gridSpec, const RasterHeader& header) {
   if (!gridSpec.place || alignedPlace(*gridSpec.place, header.place(), header.size)) return false;
   // A warp averages from a span of 1.25 on, and the span varies over the grid.
@@ -179,7 +183,10 @@ std::vector<GridLayer> Sources::gridDefiningLayers(const Stack& stack) const {
   std::vector<GridLayer> layers;
   for (const LayerSettings& layer : stack.layers) {
     const LoadedSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
-    if (source && source->plan) layers.push_back({&layer, source->plan.get()});
+    if (!source || !source->plan) continue;
+    const LoadedSource* mask = find(SourceKey::ofMask(layer));
+    layers.push_back(
+        {&layer, source->plan.get(), mask && mask->plan && liesElsewhere(mask->plan->header, source->plan->header)});
   }
   return layers;
 }

@@ -8,6 +8,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cctype>
@@ -111,6 +112,14 @@ bool Platform::waitForEvents(double seconds) {
   const double start = glfwGetTime();
   glfwWaitEventsTimeout(seconds);
   return glfwGetTime() - start < seconds;
+}
+
+bool Platform::hasQueuedInput() {
+#if IMGUI_VERSION_NUM >= 18700
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+  return false;
+#endif
 }
 
 void Platform::beginFrame() {

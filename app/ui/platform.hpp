@@ -24,6 +24,8 @@ class Platform {
   static bool waitForEvents(double seconds);
   /// Cuts that wait short, from any thread, whether or not there is a window.
   static void wake();
+  /// Whether Dear ImGui has input left over, which it spreads over frames so that quick presses are not lost.
+  static bool hasQueuedInput();
   void beginFrame();
   void endFrame();
 

@@ -29,7 +29,7 @@ class Window {
   Viewport& viewport() { return viewport_; }
   const RenderView& renderView() const { return viewport_.renderView(); }
   const WidgetPlaces& places() const { return editor_.places; }
-  bool isBusy() const { return workspace_->isBusy() || exports_.isBusy(); }
+  bool isBusy() const { return workspace_->isBusy() || exports_.isBusy() || Platform::hasQueuedInput(); }
   bool isClosing() const { return editor_.quits; }
 
  private:

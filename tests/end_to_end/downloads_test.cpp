@@ -124,6 +124,11 @@ TEST_F(DownloadsTest, WebTilesAreJoinedAtTheirDeepestZoomHoweverTheyAreNamed) {
   }
 }
 
+TEST_F(DownloadsTest, AStrayWebTileIsNotAddedToTheOthers) {
+  for (const char* name : {"in/3-4-2.png", "in/3-5-2.png", "in/preview.png"}) writeWebTile(name, 100);
+  EXPECT_THAT(refusalOf("build in --encoding terrarium -o t.tif"), testing::HasSubstr("--blend"));
+}
+
 TEST_F(DownloadsTest, HeightmapsThatAreOnlyNamedLikeWebTilesAreSummed) {
   for (const char* name : {"in/10-12-23.png", "in/10-12-24.png"})
     writePngFile(scratch / name, Image::of({33, 33}, 8, [](int, int) { return 255; }));

@@ -57,6 +57,12 @@ TEST_F(GeoreferenceTest, WarpsLayersOfOtherSystemsAndCellSizesOntoTheBase) {
   }
 }
 
+TEST_F(GeoreferenceTest, AMaskKeepsItsPlaceOverABaseAtTheOrigin) {
+  writeGrid("a.tif", {{60, 50}, {-5, 495}, 10, ""}, [](Point /*at*/) { return 100; });
+  writeGrid("a_mask.tif", {{10, 10}, {195, 295}, 10, ""}, [](Point /*at*/) { return 1; });
+  EXPECT_EQ(std::ranges::count(build("a.tif a_mask.tif"), 100), 100);
+}
+
 TEST_F(GeoreferenceTest, PutsSouthUpAndTurnedFilesTheRightWayUp) {
   writeGrid(
       "south.tif", {{100, 80}, origin}, [](Point p) { return slope({p.x, 2 * origin.y - 800 - p.y}); },

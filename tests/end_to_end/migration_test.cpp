@@ -41,9 +41,16 @@ TEST_F(MigrationTest, AScaledLayerKeepsItsUnitAndItsSign) {
     EXPECT_FLOAT_EQ(heightOf(top, "file = 'stated_feet.tif'\nscale = 2"), 609.6f);
     EXPECT_NEAR(heightOf(top, "file = 'state_plane.tif'"), 304.8006, 1e-3);
     EXPECT_EQ(heightOf(top, "file = 'depths.tif'"), -1000);
+    EXPECT_EQ(heightOf(top, "file = 'depths.tif'\nscale = 1"), 1000);
   }
   EXPECT_NEAR(heightOf("version = 2", "file = 'state_plane.tif'\nscale = 2"), 609.6012, 1e-3);
   EXPECT_EQ(heightOf("version = 2", "file = 'depths.tif'\nscale = 2"), -2000);
+}
+
+TEST_F(MigrationTest, BoundsThatWereSavedInTheKilometresOfANetCdfFileBecomeMetres) {
+  writeLevel("level.tif", "EPSG:32633");
+  shell("gdal_translate -q level.tif level.nc");
+  EXPECT_EQ(heightOf("version = 1\nsize = [4, 3]\nbounds = [500, 3999.97, 500.04, 4000]", "file = 'level.nc'"), 1000);
 }
 
 TEST_F(MigrationTest, APictureWithAWorldFileKeepsItsRangeWhereItWasScaledOrCannotBeMetres) {

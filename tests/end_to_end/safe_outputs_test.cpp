@@ -93,6 +93,13 @@ TEST_F(SafeOutputsTest, TilesForUnrealAreOfOneSizeAndAddUpToALandscape) {
   }
 }
 
+TEST_F(SafeOutputsTest, UnrealsNotesGoWhenTheirRawFileIsReplaced) {
+  report("build in.tif --preset unreal -o t.r16");
+  ASSERT_TRUE(exists(scratch / "t.json"));
+  report("build in.tif --size 20x10 -o t.r16");
+  EXPECT_FALSE(exists(scratch / "t.json"));
+}
+
 TEST_F(SafeOutputsTest, WhatAnEngineWouldClampIsRefused) {
   EXPECT_THAT(refusalOf("build in.tif --size 65x65 --extent 100001 --preset unity -o t.raw", 2), HasSubstr("100 km"));
   EXPECT_THAT(refusalOf("build in.tif --out-range 0,10001 --preset unity -o t.raw", 2), HasSubstr("10 km high"));
