@@ -45,6 +45,8 @@ class Backend {
   /// For people: the GPU's name, or the CPU's threads and vector instructions.
   virtual std::string description() const = 0;
   virtual std::size_t freeBytes() const = 0;
+  /// On CUDA, the stream on which other kernels keep their order with this back end's work.
+  virtual CUstream_st* stream() const { return nullptr; }
 
   /// Uninitialised memory, for Buffer to own. Throws OutOfMemory.
   virtual std::byte* allocate(std::size_t bytes) = 0;

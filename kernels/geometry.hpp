@@ -146,4 +146,10 @@ struct Field {
   constexpr Field<const Value> readOnly() const { return {data, pitch, left, top}; }
 };
 
+/// A field of floats with the cells that it holds.
+struct MapView {
+  Field<const float> field;
+  Rect cells;
+};
+
 }  // namespace heightstack

@@ -43,6 +43,9 @@ struct TerrainJob {
   Field<const float> beneath;
   /// The same heights, one cell further, for a slope mask, which only the run's first layer may have. Never an output.
   Field<const float> ground;
+  /// Optional: for the one layer of the run that `readsValues`, and the one that `readsWeights`.
+  MapView values;
+  MapView weights;
 
   Field<float> heights;    ///< Optional output.
   Field<float6> vertices;  ///< Optional output.

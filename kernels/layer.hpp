@@ -122,6 +122,21 @@ struct Interval {
   float perFalloff = 0;  ///< Zero for one that is not in use.
 };
 
+/// A cubic in the distance past `from`, which holds up to the next segment. The first also holds below its start.
+struct CurveSegment {
+  float from = 0;
+  float constant = 0;
+  float linear = 0;
+  float quadratic = 0;
+  float cubic = 0;
+};
+
+struct CurveTable {
+  const CurveSegment* segments = nullptr;
+  std::int32_t count = 0;  ///< Zero for a layer that is no curve.
+  float period = 0;
+};
+
 /// How a layer meets the ground, likewise in one fetch.
 struct alignas(32) Blending {
   /// How many layers, from this one up, are plain sums of grid-sized planes of one type, top and pitch.
@@ -147,11 +162,16 @@ struct Layer {
   Plane rim;       ///< Metres to the nearest void, for a feather.
 
   bool isScattered = false;  ///< None of its planes is read along rows.
+  bool isBase = false;
+  bool isConstant = false;
+  bool readsValues = false;
+  bool readsWeights = false;
+  bool givesWeight = false;
   bool clipsToMasks = false;
   float clippedWeight = 1;  ///< The weight where the masks keep such a layer, which is its opacity.
   bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   float scale = 1;
-  float offset = 0;  ///< With neither heights nor noise, the layer's value.
+  float offset = 0;  ///< For a constant, its value.
   Cell anchor;
   std::int32_t index = 0;
   Outline outline;
@@ -160,6 +180,7 @@ struct Layer {
   float columnsPerMetre = 1;
   float rowsPerMetre = 1;
   NoiseField noise;
+  CurveTable curve;
 };
 
 }  // namespace heightstack

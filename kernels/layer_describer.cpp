@@ -41,7 +41,10 @@ Cell anchorOf(const LayerRecipe& recipe, const Grid& grid) {
           south - cellNear(recipe.place->y / grid.cellHeight, south)};
 }
 
-bool makesVoids(const LayerRecipe& recipe, bool isBase) { return isBase || recipe.blend == Blend::difference; }
+/// Such a layer has a result for every cell, even where it has no value.
+bool makesVoids(const LayerRecipe& recipe, bool isBase) {
+  return isBase || recipe.blend == Blend::difference || recipe.keepsVoids || recipe.givesWeight;
+}
 
 Outline outlineOf(const LayerRecipe& recipe, const Grid& grid, Cell anchor) {
   const Frame frame = recipe.place.value_or(recipe.edges.value_or(Frame::of(grid)));
@@ -123,7 +126,8 @@ Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
   const bool hasPlainMask =
       isWhole(layer.mask, recipe.mask) && layer.mask.offset == 0 && std::isnan(layer.mask.voidCode);
   if (!isWhole(layer.heights, recipe.heights) || (recipe.mask && !hasPlainMask) || layer.rescales || recipe.coverage ||
-      layer.clipsToMasks || recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
+      layer.clipsToMasks || recipe.readsWeights || recipe.givesWeight || recipe.feather > 0 || recipe.heightMask ||
+      recipe.slopeMask) {
     return Scope::any;
   }
   return layer.blending.blend == Blend::add && !recipe.mask && !layer.blending.reweighs ? Scope::sums : Scope::direct;
@@ -137,6 +141,27 @@ std::array<double, 2> Frame::turn() const {
   std::array turned{std::cos(rest), std::sin(rest)};
   for (int n = static_cast<int>(std::fmod(quarters, 4) + 4) % 4; n > 0; --n) turned = {-turned[1], turned[0]};
   return turned;
+}
+
+std::vector<CurveSegment> segmentsOf(const HeightCurve& curve) {
+  std::vector<CurveSegment> segments;
+  const auto add = [&](const HeightCurve::Knot& knot, double linear, double quadratic = 0, double cubic = 0) {
+    segments.push_back({static_cast<float>(knot.in), static_cast<float>(knot.out), static_cast<float>(linear),
+                        static_cast<float>(quadratic), static_cast<float>(cubic)});
+  };
+  if (curve.knots.empty()) return segments;
+  add(curve.knots.front(), curve.knots.front().slopeBefore);
+  for (std::size_t i = 0; i + 1 < curve.knots.size(); ++i) {
+    const HeightCurve::Knot& from = curve.knots[i];
+    const HeightCurve::Knot& to = curve.knots[i + 1];
+    if (static_cast<float>(to.in) <= static_cast<float>(from.in)) continue;
+    const double width = to.in - from.in;
+    const double chord = (to.out - from.out) / width;
+    add(from, from.slopeAfter, (3 * chord - 2 * from.slopeAfter - to.slopeBefore) / width,
+        (from.slopeAfter + to.slopeBefore - 2 * chord) / (width * width));
+  }
+  add(curve.knots.back(), curve.knots.back().slopeAfter);
+  return segments;
 }
 
 Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid) {
@@ -231,7 +256,7 @@ Plane LayerDescriber::describe(const PlaneUse& use, const Setting& setting) {
 Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
   const Setting setting{recipe.place, anchorOf(recipe, grid_), makesVoids(recipe, isBase)};
   const bool isSmooth = recipe.smooth > 1e-20;
-  const bool clips = recipe.clipsToMasks && (recipe.mask || recipe.heightMask || recipe.slopeMask);
+  const bool clips = recipe.clipsToMasks && recipe.hasMasks();
   // Clipping goes by the masks alone, so the opacity applies after it.
   const double opacity = clips ? 1 : recipe.opacity;
   Layer layer{.blending = {.blend = isBase ? Blend::add : recipe.blend,
@@ -242,6 +267,11 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
                            .smooth = static_cast<float>(recipe.smooth),
                            .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0},
               .isScattered = recipe.place.has_value(),
+              .isBase = isBase,
+              .isConstant = !recipe.heights && !recipe.noise && recipe.curve.knots.empty() && !recipe.readsValues,
+              .readsValues = recipe.readsValues,
+              .readsWeights = recipe.readsWeights,
+              .givesWeight = recipe.givesWeight,
               .clipsToMasks = clips,
               .clippedWeight = static_cast<float>(recipe.opacity),
               .anchor = setting.anchor,

@@ -3,11 +3,14 @@
 
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "kernels/buffer.hpp"
 #include "kernels/recipe.hpp"
 
 namespace heightstack {
+
+std::vector<CurveSegment> segmentsOf(const HeightCurve& curve);
 
 /// The samples of one of a layer's planes that bear on some cells of the grid, and perhaps a few more.
 Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid);
@@ -18,7 +21,7 @@ class LayerDescriber {
   /// The grid covers the same ground as those of the planes' stores, and is the same one unless it is for a preview.
   LayerDescriber(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid) {}
 
-  /// Everything but what depends on the layers above it.
+  /// Everything but its curve, and what depends on the layers above it.
   Layer describe(const LayerRecipe& recipe, bool isBase);
   /// The cells that the layer can change.
   Rect boundsOf(const LayerRecipe& recipe, bool isBase) const;

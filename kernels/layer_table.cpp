@@ -52,12 +52,19 @@ void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipe
   resizeWithin(recipes_, first, end, count);
   resizeWithin(layers_, first, end, count);
   resizeWithin(bounds_, first, end, count);
+  resizeWithin(curves_, first, end, count);
   std::ranges::copy(recipes, recipes_.begin() + first);
   // The layer that follows may have become the base, or ceased to be.
   const int described = std::min(first + count + (first == 0 ? 1 : 0), size());
   for (int i = first; i < described; ++i) {
-    layers_[i] = describer_.describe(recipes_[i], i == 0);
-    bounds_[i] = describer_.boundsOf(recipes_[i], i == 0);
+    const LayerRecipe& recipe = recipes_[i];
+    layers_[i] = describer_.describe(recipe, i == 0 || recipe.isBase);
+    bounds_[i] = describer_.boundsOf(recipe, i == 0 || recipe.isBase);
+    curves_[i] = {};
+    if (recipe.curve.knots.empty()) continue;
+    curves_[i] = Buffer<CurveSegment>::uploaded(*backend_, segmentsOf(recipe.curve));
+    layers_[i].curve = {curves_[i].data(), static_cast<std::int32_t>(curves_[i].size()),
+                        static_cast<float>(recipe.curve.period)};
   }
   const auto resident = std::ranges::find_if(recipes_, storeOf);
   store_ = resident == recipes_.end() ? nullptr : storeOf(*resident);
@@ -120,6 +127,8 @@ void LayerTable::run(TerrainJob job) {
     TerrainJob part = this->job(run.first, run.end);
     part.rect = rect;
     part.beneath = part.ground = beneath;
+    part.values = job.values;
+    part.weights = job.weights;
     part.topLayers = job.topLayers;
     part.marksWeights = job.marksWeights;
     part.topLayerCells = job.topLayerCells.within(rect);
@@ -148,17 +157,13 @@ void LayerTable::run(TerrainJob job) {
   backend_->buildTerrain(last);
 }
 
-Rect LayerTable::groundFor(Rect cells) const {
-  TerrainJob all = job();
-  all.rect = cells;
-  return groundFor(all);
-}
-
-void LayerTable::forEachPlaneRead(Rect cells, const std::function<void(const PlaneRef&, Rect, Rect)>& use) const {
+void LayerTable::forEachPlaneRead(const TerrainJob& job,
+                                  const std::function<void(const PlaneRef&, Rect, Rect)>& use) const {
   // A vector, or on a GPU a warp, goes through the motions for some cells on either side.
   constexpr int spareColumns = 256;
-  cells = groundFor(cells);
-  for (int i = 0; i < size(); ++i) {
+  const Rect cells = groundFor(job);
+  const int first = static_cast<int>(job.layers - residentLayers_.data());
+  for (int i = first; i < first + job.layerCount; ++i) {
     const Rect reached = cells.within(bounds_[i]);
     if (reached.empty()) continue;
     const Rect wider{reached.left - spareColumns, reached.top, reached.right + spareColumns, reached.bottom};

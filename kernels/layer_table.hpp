@@ -38,11 +38,10 @@ class LayerTable {
 
   /// The cells of `beneath` that run() reads.
   Rect groundFor(const TerrainJob& job) const;
-  /// The same, for the heights of these cells after all layers. Each slope mask looks one cell further.
-  Rect groundFor(Rect cells) const;
-  /// Names each plane that building these cells reads, with the samples that count, and those that must be held.
+  /// Names each plane that a job reads, with the samples that count, and those that must be held.
   /// A coverage goes with its heights. The table's own parts of planes must start at the first sample.
-  void forEachPlaneRead(Rect cells, const std::function<void(const PlaneRef&, Rect needed, Rect touched)>& use) const;
+  void forEachPlaneRead(const TerrainJob& job,
+                        const std::function<void(const PlaneRef&, Rect needed, Rect touched)>& use) const;
   /// Runs a job of this table's, as one run of buildTerrain and another for each slope mask. It sets `ground` itself.
   void run(TerrainJob job);
 
@@ -68,6 +67,7 @@ class LayerTable {
   std::vector<LayerRecipe> recipes_;
   std::vector<Layer> layers_;
   std::vector<Rect> bounds_;
+  std::vector<Buffer<CurveSegment>> curves_;
   Buffer<Layer> residentLayers_;
   Buffer<Rect> residentBounds_;
   Buffer<SlopeScale> rowScales_;

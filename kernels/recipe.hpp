@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "kernels/layer.hpp"
 #include "kernels/plane_store.hpp"
@@ -39,6 +40,23 @@ struct Noise {
   bool operator==(const Noise&) const = default;
 };
 
+/// A function of the height beneath: cubics from knot to knot, and straight lines beyond the ends.
+struct HeightCurve {
+  struct Knot {
+    double in = 0;
+    double out = 0;
+    double slopeBefore = 0;
+    double slopeAfter = 0;
+
+    bool operator==(const Knot&) const = default;
+  };
+
+  std::vector<Knot> knots;  ///< From low to high. Two at one height make a jump.
+  double period = 0;        ///< Unless it is zero, the curve from 0 to this height repeats, each time this much higher.
+
+  bool operator==(const HeightCurve&) const = default;
+};
+
 struct PlaneUse {
   PlaneRef plane;
   SampleMeaning meaning;
@@ -54,9 +72,11 @@ struct PlaneUse {
 inline constexpr float wholeCoverage = 1e20f;
 
 struct LayerRecipe {
-  /// The layer's value is `source * scale + offset`, where the source is one of these two, or else zero.
+  /// The layer's value is `source * scale + offset`, where the source is one of these four, or else zero.
   std::optional<PlaneUse> heights;
   std::optional<Noise> noise;
+  HeightCurve curve;
+  bool readsValues = false;  ///< From the job.
   double scale = 1;
   double offset = 0;
 
@@ -74,12 +94,17 @@ struct LayerRecipe {
   std::optional<std::array<double, 2>> heightMask;
   std::optional<std::array<double, 2>> slopeMask;  ///< Degrees.
   double falloff = 0;                              ///< As a share of each of those intervals.
+  bool readsWeights = false;                       ///< From the job, as one more mask.
   bool invertsMasks = false;
   /// Where its masks weigh under a half the layer has a void, and elsewhere they leave it whole.
   bool clipsToMasks = false;
   /// Where a stamp with a coverage is averaged, its voids lessen that coverage instead of outvoting its heights.
   bool keepsVolume = false;
+  bool isBase = false;       ///< It starts a terrain of its own, as the first layer of a table always does.
+  bool keepsVoids = false;   ///< Its voids become those of the result, as they do for a base and a difference.
+  bool givesWeight = false;  ///< Its result is its weight, in place of heights.
 
+  bool hasMasks() const { return mask || heightMask || slopeMask || readsWeights; }
   bool operator==(const LayerRecipe&) const = default;
 };
 

@@ -34,6 +34,9 @@ add_executable(heightstack_tests
   unit/build_terrain_test.cpp
   unit/editing_test.cpp
   unit/fill_voids_test.cpp
+  unit/filters_test.cpp
+  unit/groups_test.cpp
+  unit/masks_test.cpp
   unit/inputs_test.cpp
   unit/layers_test.cpp
   unit/mesh_export_test.cpp
@@ -67,6 +70,7 @@ add_executable(heightstack_tests
   end_to_end/network_test.cpp
   end_to_end/pinned_test.cpp
   end_to_end/real_files_test.cpp
+  end_to_end/shaping_test.cpp
   end_to_end/stack_file_test.cpp)
 heightstack_configure(heightstack_tests)
 target_link_libraries(heightstack_tests PRIVATE

@@ -3,41 +3,24 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
-#include "app/export/exports.hpp"
-#include "app/export/input_guard.hpp"
+#include "app/export/project.hpp"
 #include "app/stack/settings.hpp"
-#include "app/support/input_file.hpp"
-#include "app/terrain/ambiguity.hpp"
 #include "app/terrain/describe.hpp"
-#include "app/terrain/inspect.hpp"
 
 namespace heightstack {
 namespace {
 
-void writeStack(const Options& options, Stack stack) {
+void writeStack(const Options& options) {
   if (options.exporting != OutputSettings{} || options.share)
     throw UsageError("a stack file takes no options for exporting; give them under an [[output]] in it");
-  checkWritable(options.output);
-  refuseOutputsAmongInputs({&options.output, 1}, options.inputs, stack);
-  const Inspection inspection = inspect(stack, options.resources, ProgressLine(options).progress());
-  {
-    ProgressLine line(options);
-    Terrain terrain(stack, options.resources, Purpose::heights, line.progress());
-    refuseAmbiguity(terrain, line.progress());
-  }
-  noteAssumptions(options, stack, inspection.plan, inspection.notes);
-  stack.grid = inspection.pinnedGrid;
-  nameTilesByFolder(stack);
-  // It may hold days of work, which its layers' files cannot give back.
-  const std::string text = stackFileText(stack, options.output);
-  if (exists(options.output) && !is_empty(options.output) && InputFile(options.output).head(text.size() + 1) != text)
-    throw FileError(options.output, "it holds another stack; delete it first, or choose another name");
-  writeStackFile(stack, options.output);
+  Project project = Project::open(options.inputs, options.resources);
+  const Inspection inspection = project.saveAsNew(options.output, ProgressLine(options).progress());
+  noteAssumptions(options, project.stack(), inspection.plan, inspection.notes);
   Json json = jsonOf(inspection.plan);
   json["outputs"] = Json::array({options.output.string()});
   json["notes"] = inspection.notes;
   if (options.json) return printJson(json);
-  printLine(fmt::format("{}: {}, {}", options.output.string(), counted(stack.layers.size(), "layer"),
+  printLine(fmt::format("{}: {}, {}", options.output.string(), counted(project.stack().layers.size(), "layer"),
                         describeGrid(inspection.plan.grid)));
 }
 
@@ -97,18 +80,13 @@ Json jsonOfBuild(const std::vector<ExportReport>& reports, Terrain& terrain) {
 }  // namespace
 
 void runBuild(const Options& options) {
-  if (isStackFileName(options.output)) return writeStack(options, stackOf(options.inputs));
+  if (isStackFileName(options.output)) return writeStack(options);
   if (!options.output.empty()) checkSettings(outputsOf(options, {}).front());
-  Stack stack = stackOf(options.inputs);
-  const std::vector<OutputSettings> outputs = outputsOf(options, stack);
-  prepareOutputs(outputs, options.inputs, stack, options.output.empty(), options.share);
-
+  Project project = Project::open(options.inputs, options.resources);
+  const std::vector<OutputSettings> outputs = outputsOf(options, project.stack());
   std::optional<ProgressLine> line(options);
-  Resources resources = options.resources;
-  resources.shareOfGrid = 1.0 / options.share.value_or(Share{}).count;
-  Terrain terrain(std::move(stack), resources, Purpose::heights, line->progress());
-  refuseAmbiguity(terrain, line->progress());
-  Exports exports(terrain, options.share);
+  Exports& exports = project.startExports(outputs, options.output.empty(), options.share, line->progress());
+  Terrain& terrain = project.terrain();
   std::vector<ExportReport> reports;
   for (const OutputSettings& output : outputs) {
     if (!line) line.emplace(options);

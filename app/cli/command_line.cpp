@@ -42,10 +42,14 @@ class CommandOptions {
     app_->add_option("--exclude", o.inputs.excludes, "Leave these files of a folder out")
         ->type_name("GLOB")
         ->allow_extra_args(false);
+    app_->add_option("--set", o.inputs.overrides, "Override a key of a named layer, as in peaks.noise.seed=7")
+        ->type_name("LAYER.KEY=VALUE")
+        ->allow_extra_args(false);
     LayerDefaults& layer = o.inputs.layerDefaults;
     StackOptions& stack = o.inputs.stackDefaults;
     choice("--layout", layoutNames, stack.layout, "The memory layout of the layers");
-    add("--layers", "N", "Use the lowest N layers", [&stack](Text t) { stack.layerLimit = parseCount(t, 0); });
+    add("--layers", "N", "Use the lowest N top-level layers",
+        [&stack](Text t) { stack.layerLimit = parseCount(t, 0); });
     choice("--blend", blendNames, layer.blend, "How each file above the base is applied");
     add("--range", "LO,HI", "Metres of black and of white in images (0,512)",
         [&layer](Text t) { layer.range = parseRange(t); });
@@ -164,6 +168,8 @@ class CommandOptions {
     using Value = decltype(std::optional(setting))::value_type;
     if constexpr (HasNames<Value>) {
       as(choicesOf(namesOf(Value{})), [](Text t) { return parseName(t, namesOf(Value{})); });
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      as("NAME", [](Text t) { return t; });
     } else if constexpr (std::is_same_v<Value, Range>) {
       as("LO,HI", parseRange);
     } else if constexpr (std::is_same_v<Value, Size>) {

@@ -53,9 +53,9 @@ ProgressLine::ProgressLine(const Options& options) {
 void noteAssumptions(const Options& options, const Stack& stack, const Plan& plan,
                      const std::vector<std::string>& notes) {
   for (std::size_t first = 0, end = 1; first < stack.layers.size(); first = end++) {
-    if (!stack.uses(first)) continue;
+    if (!plan.layers[first].role.isUsed) continue;
     const std::string use = describeUse(stack, plan, first);
-    while (end < stack.layers.size() && stack.uses(end) && describeUse(stack, plan, end) == use) ++end;
+    while (end < stack.layers.size() && plan.layers[end].role.isUsed && describeUse(stack, plan, end) == use) ++end;
     std::string names = stack.layers[first].name;
     if (end - first == 2) names += ", " + stack.layers[end - 1].name;
     if (end - first > 2) names += fmt::format(" to {} ({} layers)", stack.layers[end - 1].name, end - first);

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/export/project.hpp"
 #include "app/gis/ground.hpp"
 #include "app/raster/units.hpp"
 #include "app/stack/names.hpp"
 #include "app/terrain/describe.hpp"
-#include "app/terrain/inspect.hpp"
 
 namespace heightstack {
 namespace {
@@ -18,8 +18,10 @@ std::optional<std::string> levelsNote(const LayerFindings& findings) {
 }
 
 const char* kindOf(const LayerSettings& settings, const LayerPlan& plan) {
-  if (settings.noise) return "noise";
-  if (settings.constant) return "constant";
+  if (settings.noise() != nullptr) return "noise";
+  if (settings.constant() != nullptr) return "constant";
+  if (settings.filter() != nullptr) return "filter";
+  if (settings.group() != nullptr) return "group";
   return plan.range ? "image" : "measured";
 }
 
@@ -34,7 +36,7 @@ Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t i
   const LayerFindings& findings = inspection.layers[index];
   const auto ofFile = [&](const Json& value) { return plan.heights ? value : Json(); };
   Json json{{"name", settings.name},
-            {"file", settings.file ? Json(settings.file->path.string()) : Json()},
+            {"file", settings.file() != nullptr ? Json(settings.file()->path.string()) : Json()},
             {"tiles", plan.heights ? plan.heights->tiles.size() : 0},
             {"format", ofFile(header.format)},
             {"width", ofFile(header.size.width)},
@@ -45,12 +47,16 @@ Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t i
             {"min_height", findings.heights.low},
             {"max_height", findings.heights.high},
             {"voids", findings.heights.voids},
-            {"blend", nameOf(settings.blend)},
+            {"blend", settings.group() != nullptr && settings.reshapesGround() ? Json() : Json(nameOf(settings.blend))},
+            {"depth", settings.depth},
             {"resampling", describeResampling(settings, plan, inspection.plan)},
-            {"used", stack.uses(index)},
+            {"used", plan.role.isUsed},
             {"notes", header.assumptions}};
   json.update(jsonOf(header.georeference));
-  if (settings.mask.file) json["mask"] = settings.mask.file->path.string();
+  if (settings.filter() != nullptr) json["filter"] = nameOf(*settings.filter());
+  for (const MaskSettings& mask : settings.masks) {
+    if (mask.file) json.emplace("mask", mask.file->path.string());
+  }
   if (const std::string unit = unitOf(settings, plan); !unit.empty()) json["unit"] = unit;
   if (findings.alignment) json["median_offset"] = 0 - *findings.alignment;
   json["volume_added"] = findings.earthworks ? Json(findings.earthworks->added) : Json();
@@ -79,11 +85,14 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
   const LayerPlan& plan = inspection.plan.layers[index];
   const RasterHeader& header = plan.header();
   const HeightRange& heights = inspection.layers[index].heights;
-  printLine(fmt::format("{}. {}{}", index + 1, settings.name, stack.uses(index) ? "" : " (not used)"));
+  const std::optional<std::size_t> group = parentOf(stack.layers, index);
+  printLine(fmt::format("{}. {}{}{}", index + 1, settings.name, group ? ", in " + stack.layers[*group].name : "",
+                        plan.role.isUsed ? "" : " (not used)"));
   if (!plan.problem.empty()) return printFact("problem", plan.problem);
   if (plan.heights)
     printFact("file", fmt::format("{} ({})", plan.heights->path.string(), describeSource(*plan.heights)));
-  if (plan.mask) printFact("mask", fmt::format("{} ({})", plan.mask->path.string(), describeSource(*plan.mask)));
+  for (const auto& mask : plan.masks)
+    printFact("mask", fmt::format("{} ({})", mask->path.string(), describeSource(*mask)));
   const char* origin = header.range ? " (from its sidecar)" : " (assumed; --range sets it)";
   printFact("use", describeUse(stack, inspection.plan, index) + (plan.range && !settings.range ? origin : ""));
   if (const std::optional<Frame>& frame = plan.frame) {
@@ -91,7 +100,7 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
                                    frame->x, frame->y, frame->rotate));
   }
   if (const auto& earthworks = inspection.layers[index].earthworks) {
-    const bool isChange = settings.blend == Blend::difference && index != stack.base();
+    const bool isChange = settings.blend == Blend::difference && !plan.role.isBase;
     printFact("volume", fmt::format("{} {}, {} {}", isChange ? "gained" : "adds", describeVolume(earthworks->added),
                                     isChange ? "lost" : "removes", describeVolume(earthworks->removed)));
   }
@@ -107,9 +116,9 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
 }  // namespace
 
 void runInfo(const Options& options) {
-  const Stack stack = stackOf(options.inputs);
-  Inspection inspection = inspect(stack, options.resources, ProgressLine(options).progress());
-  measureLayers(inspection, stack, options.resources, ProgressLine(options).progress());
+  const Project project = Project::open(options.inputs, options.resources);
+  const Stack& stack = project.stack();
+  const Inspection inspection = project.inspect(ProgressLine(options).progress());
   if (options.json) {
     Json json = jsonOf(inspection.plan);
     json["notes"] = inspection.notes;

@@ -5,13 +5,13 @@
 
 #include "app/cli/console.hpp"
 #include "app/export/input_guard.hpp"
+#include "app/export/project.hpp"
 #include "app/gis/ground.hpp"
 #include "app/io/companions.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
 #include "app/stack/names.hpp"
 #include "app/support/text.hpp"
-#include "app/terrain/ambiguity.hpp"
 
 namespace heightstack {
 
@@ -41,7 +41,8 @@ void checkStyle(const RenderStyle& style, const std::vector<LayerKey>& keys, con
   if (style.thicknessOf.empty() || std::ranges::count(keys, style.thicknessOf, &LayerKey::name) > 0) return;
   std::string names;
   for (const LayerKey& key : keys) names += (names.empty() ? "" : ", ") + key.name;
-  throw UsageError(fmt::format("--thickness takes a layer in use ({}), not \"{}\"", names, style.thicknessOf));
+  throw UsageError(fmt::format("--{} takes a layer in use ({}), not \"{}\"",
+                               style.colouring == Colouring::mask ? "mask" : "thickness", names, style.thicknessOf));
 }
 
 RenderView viewOfFrame(const Scene& scene, const Options& options, int frame) {
@@ -119,35 +120,25 @@ void runRender(const Options& options) {
   if (extensionOf(output) != ".png") throw UsageError(output.string() + ": render writes .png files");
   checkPictureFits(options.imageSize);
   checkWritable(framePath(options, 0));
-  Stack stack = stackOf(options.inputs);
+  Project project = Project::open(options.inputs, options.resources);
   std::vector<std::filesystem::path> paths;
   for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
     if (std::error_code error; equivalent(paths.emplace_back(framePath(options, frame)), options.view.drape, error))
       throw FileError(paths.back(), "it is the draped picture; choose another name");
   }
-  refuseOutputsAmongInputs(paths, options.inputs, stack);
+  refuseOutputsAmongInputs(paths, options.inputs, project.stack());
 
-  std::future<Terrain> loading = std::async(std::launch::async, [&] {
-    return Terrain(std::move(stack), options.resources, Purpose::picture, ProgressLine(options).progress());
-  });
+  std::future<ResidentTerrain> loading =
+      std::async(std::launch::async, [&] { return project.load(ProgressLine(options).progress()); });
   const HeadlessContext context;
   Renderer renderer;
   std::optional<DrapeImage> drape;
   if (!options.view.drape.empty()) drape = DrapeImage::read(options.view.drape);
-  Terrain terrain = loading.get();
-  refuseAmbiguity(terrain, ProgressLine(options).progress());
-  noteAssumptions(options, terrain);
-
-  try {
-    return drawPictures(options, terrain, renderer, drape);
-  } catch (const std::runtime_error& failure) {
-    if (options.resources.device || !mayBlameGpu(failure, terrain.backend())) throw;
-    printNote(options, "note: " + describeFallback(failure));
-  }
-  terrain = Terrain(terrain.stack(), {Device::cpu, options.resources.memory}, Purpose::picture,
-                    ProgressLine(options).progress());
-  if (terrain.isReduced()) printNote(options, "note: " + terrain.notes().front());
-  drawPictures(options, terrain, renderer, drape);
+  const auto draw = [&](Terrain& terrain) {
+    noteAssumptions(options, terrain);
+    drawPictures(options, terrain, renderer, drape);
+  };
+  project.draw(loading.get(), draw, [&](const std::string& note) { printNote(options, "note: " + note); });
 }
 
 }  // namespace heightstack

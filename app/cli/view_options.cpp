@@ -22,6 +22,11 @@ std::vector<ViewOption> optionsFor(ViewSettings& view) {
          style.colouring = Colouring::thickness;
          style.thicknessOf = t;
        }},
+      {"--mask", "LAYER", "Colour the ground by this layer's weight",
+       [&style](Typed t) {
+         style.colouring = Colouring::mask;
+         style.thicknessOf = t;
+       }},
       {"--drape", "PICTURE", "Lay a picture over the whole terrain", [&view](Typed t) { view.drape = t; }},
       {"--contours", "METRES|auto", "Draw contour lines this far apart",
        [&style](Typed t) { style.contours = lowerCase(t) == "auto" ? automaticInterval : parsePositive(t); }},

@@ -6,6 +6,7 @@ heightstack_library(export
   meshes.cpp
   output_plan.cpp
   presets.cpp
+  project.cpp
   raster_set.cpp
   rasters.cpp
   report.cpp)

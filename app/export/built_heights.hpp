@@ -2,7 +2,7 @@
 
 #include "app/export/report.hpp"
 #include "app/stack/stack.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/streamed_terrain.hpp"
 
 namespace heightstack {
 
@@ -13,9 +13,9 @@ void checkHasGround(const HeightRange& heights, const OutputSettings& output, bo
 class BuiltHeights {
  public:
   /// For a part of a build, which cannot fill voids.
-  BuiltHeights(Terrain& terrain, bool isPart) : terrain_(terrain), isPart_(isPart) {}
+  BuiltHeights(StreamedTerrain& terrain, bool isPart) : terrain_(terrain), isPart_(isPart) {}
 
-  Terrain& terrain() const { return terrain_; }
+  StreamedTerrain& terrain() const { return terrain_; }
   bool isPart() const { return isPart_; }
   bool holds(Rect area) const { return heights_.cells() == area; }
   /// Says that the output in hand is the last, and need leave no heights for another.
@@ -29,7 +29,7 @@ class BuiltHeights {
                              Progress& progress);
 
  private:
-  Terrain& terrain_;
+  StreamedTerrain& terrain_;
   bool isPart_;
   bool isLast_ = false;
   SpillableRaster heights_;

@@ -7,7 +7,7 @@ namespace heightstack {
 
 ExportReport Exports::write(const OutputSettings& output, bool isLast, Progress& progress) {
   heights_.setLast(isLast);
-  const Terrain& terrain = heights_.terrain();
+  const StreamedTerrain& terrain = heights_.terrain();
   ExportReport report{.grid = terrain.grid(), .place = terrain.plan().place};
   (meshFormatOf(output.file) ? writeMeshes : writeRasters)(output, share_, heights_, report, progress);
   return report;

@@ -11,7 +11,7 @@ namespace heightstack {
 /// Outputs share the heights, which are built once. The terrain must outlive it.
 class Exports {
  public:
-  explicit Exports(Terrain& terrain, std::optional<Share> share = {})
+  explicit Exports(StreamedTerrain& terrain, std::optional<Share> share = {})
       : heights_(terrain, share.has_value()), share_(share.value_or(Share{})) {}
 
   /// The output must have passed prepareOutputs. Until all its files are whole, earlier ones stay as they were.

@@ -25,8 +25,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
   std::ranges::for_each(inputs.paths, refuseIfOutput);
   std::vector<fs::path> folders = inputs.paths;
   for (const LayerSettings& layer : stack.layers) {
-    for (const std::optional<RasterSource>& source : {layer.file, layer.mask.file}) {
-      if (!source) continue;
+    for (const RasterSource* source : layer.files()) {
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
       const bool isSubfolder =
           source->tiles.size() > 1 && !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0;

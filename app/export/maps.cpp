@@ -39,6 +39,35 @@ Piece mapOfVertices(const SpillableRaster& heights, const SlopeGrid& grid, Rect 
 /// Rounds what is never negative.
 std::uint8_t byteOf(float value) { return static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2); }
 
+void fillBytes(const SpillableRaster& raster, Rect cells, std::uint8_t value) {
+  if (cells.empty()) return;
+  forEachBand(cells, rowsPerBand(cells.size().width), [&](Rect band) {
+    const Piece piece = raster.bufferFor(band);
+    for (int y = 0; y < band.size().height; ++y) std::fill_n(piece.rows.row<std::uint8_t>(y), band.size().width, value);
+    raster.write(band, piece.rows);
+  });
+}
+
+/// Moves a layer's share of what is `left` of each cell's 255 into its `weights`.
+void takeShare(const SpillableRaster& cover, Rect cells, const SpillableRaster& left, const SpillableRaster& weights) {
+  if (cells.empty()) return;
+  forEachBand(cells, rowsPerBand(cells.size().width), [&](Rect band) {
+    const Piece shares = Piece::fresh(band, SampleType::f32);
+    cover.read(band, shares.rows);
+    const Piece rest = left.read(band);
+    const Piece own = weights.bufferFor(band);
+    for (int y = 0; y < band.size().height; ++y) {
+      const std::span free(rest.rows.row<std::uint8_t>(y), band.size().width);
+      const std::span taken(own.rows.row<std::uint8_t>(y), free.size());
+      std::ranges::transform(std::span(shares.rows.row<float>(y), free.size()), free, taken.begin(),
+                             [](float share, float most) { return byteOf(most * share / 255); });
+      std::ranges::transform(free, taken, free.begin(), std::minus());
+    }
+    left.write(band, rest.rows);
+    weights.write(band, own.rows);
+  });
+}
+
 }  // namespace
 
 SlopeGrid::SlopeGrid(const GridSpec& gridSpec, double exaggeration)
@@ -73,7 +102,44 @@ Piece normalMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cell
                                      });
 }
 
-SpillableRaster topLayerMap(Terrain& terrain, const SpillableRaster& heights, SampleType type, Progress& progress) {
+SpillableRaster attributeMap(const AnyAttribute& attribute, const SpillableRaster& heights, const SlopeGrid& grid,
+                             Rect cells) {
+  SpillableRaster map(cells, SampleType::f32, heights.spillPool());
+  const Size halo = haloOf(attribute, grid.grid);
+  MapPool pool(cpuBackend());
+  forEachBand(cells, std::max(16 * rowsPerBand(cells.size().width * sizeof(float)), 4 * halo.height), [&](Rect band) {
+    const Piece ground = heights.read(withHalo(band, halo, grid.grid.size));
+    const Piece piece = map.bufferFor(band);
+    runOperator(attribute,
+                {grid.grid,
+                 grid.rowScales.empty() ? nullptr : grid.rowScales.data(),
+                 {ground.floats().readOnly(), ground.cells},
+                 {piece.floats(), band}},
+                pool);
+    map.write(band, piece.rows);
+  });
+  return map;
+}
+
+SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells, Progress& progress) {
+  SpillableRaster map(cells, SampleType::f32, terrain.spillPool());
+  const std::size_t used = std::ranges::find(terrain.usedLayers(), layer) - terrain.usedLayers().begin();
+  terrain.forEachPiece(cells, progress, [&](Rect part) {
+    const Piece piece = map.bufferFor(part);
+    if (used < terrain.usedLayers().size()) {
+      terrain.composite().buildWeights(piece, used);
+    } else {
+      // A group that is inlined weighs nothing down.
+      for (int y = part.top; y < part.bottom; ++y)
+        std::fill_n(piece.floats().at(part.left, y), part.size().width, 1.0f);
+    }
+    map.write(part, piece.rows);
+  });
+  return map;
+}
+
+SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,
+                            Progress& progress) {
   SpillableRaster map(heights.cells(), type, terrain.spillPool());
   const std::vector<std::size_t>& used = terrain.usedLayers();
   terrain.forEachPiece(map.cells(), progress, [&](Rect cells) {
@@ -92,17 +158,21 @@ SpillableRaster topLayerMap(Terrain& terrain, const SpillableRaster& heights, Sa
   return map;
 }
 
-void forEachWeightMap(Terrain& terrain, Rect area, Rect cells,
+void forEachWeightMap(StreamedTerrain& terrain, Rect area, Rect cells,
                       const std::function<SpillableRaster(const SpillableRaster&)>& resample, Progress& progress,
                       const std::function<void(std::size_t, const SpillableRaster&)>& use) {
-  // Each layer's cover is kept as bytes over its own reach, since the maps follow from the top down.
-  const std::size_t count = terrain.usedLayers().size();
-  std::vector<SpillableRaster> covers(count);
-  for (std::size_t layer = 1; layer < count; ++layer)
-    covers[layer] = SpillableRaster(terrain.boundsOf(layer).within(area), SampleType::u8, terrain.spillPool());
+  std::vector<std::size_t> layers;
+  for (std::size_t layer = 0; layer < terrain.usedLayers().size(); ++layer) {
+    if (terrain.plan().layers[terrain.usedLayers()[layer]].role.nesting == 0) layers.push_back(layer);
+  }
+  // Each layer's cover is kept as bytes over its own bounds, since the maps follow from the top down.
+  std::vector<SpillableRaster> covers(terrain.usedLayers().size());
+  for (const std::size_t layer : std::span(layers).subspan(1))
+    covers[layer] =
+        SpillableRaster(terrain.composite().graph().boundsOf(layer).within(area), SampleType::u8, terrain.spillPool());
   terrain.forEachPiece(area, progress, [&](Rect piece) {
     terrain.composite().forEachCover(piece, [&](std::size_t layer, Rect covered, std::span<const float> cover) {
-      if (layer == 0) return;
+      if (layer == layers.front()) return;
       const Raster bytes(covered.size(), SampleType::u8);
       std::ranges::transform(cover, bytes.samples<std::uint8_t>().begin(),
                              [](float weight) { return byteOf(255 * weight); });
@@ -112,24 +182,16 @@ void forEachWeightMap(Terrain& terrain, Rect area, Rect cells,
 
   const SpillableRaster left(cells, SampleType::u8, terrain.spillPool());
   const SpillableRaster weights(cells, SampleType::u8, terrain.spillPool());
-  for (std::size_t layer = count; layer-- > 0;) {
-    const SpillableRaster cover = layer > 0 ? resample(std::exchange(covers[layer], {})) : SpillableRaster();
-    forEachBand(cells, rowsPerBand(cells.size().width), [&](Rect band) {
-      const Piece shares = Piece::fresh(band, SampleType::f32);
-      cover.readPadded(band, shares.rows, layer > 0 ? 0 : 255);
-      const Piece rest = layer + 1 < count ? left.read(band) : left.bufferFor(band);
-      const Piece own = weights.bufferFor(band);
-      const std::span room(rest.rows.row<std::uint8_t>(0), band.size().cells());
-      const std::span taken(own.rows.row<std::uint8_t>(0), room.size());
-      if (layer + 1 == count) std::ranges::fill(room, 255);
-      std::ranges::transform(shares.own.samples<float>(), room, taken.begin(),
-                             [](float share, float free) { return byteOf(free * share / 255); });
-      std::ranges::transform(room, taken, room.begin(), std::minus());
-      left.write(band, rest.rows);
-      weights.write(band, own.rows);
-    });
-    use(terrain.usedLayers()[layer], weights);
+  fillBytes(left, cells, 255);
+  fillBytes(weights, cells, 0);
+  for (auto layer = layers.rbegin(); *layer != layers.front(); ++layer) {
+    const SpillableRaster cover = resample(std::exchange(covers[*layer], {}));
+    const Rect covered = cover.cells().within(cells);
+    takeShare(cover, covered, left, weights);
+    use(terrain.usedLayers()[*layer], weights);
+    fillBytes(weights, covered, 0);
   }
+  use(terrain.usedLayers()[layers.front()], left);
 }
 
 }  // namespace heightstack

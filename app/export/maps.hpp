@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "app/raster/spillable_raster.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/streamed_terrain.hpp"
 
 namespace heightstack {
 
@@ -26,13 +26,21 @@ Piece hillshadeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect c
 /// Three bytes a cell: east, north and up. DirectX has south for north.
 Piece normalMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells, bool isDirectX);
 
-/// For each cell of the heights, the highest layer that changed it, by its number in the stack, from 1. Voids are 0.
-SpillableRaster topLayerMap(Terrain& terrain, const SpillableRaster& heights, SampleType type, Progress& progress);
+/// The heights reach as far past the cells as the attribute's halo.
+SpillableRaster attributeMap(const AnyAttribute& attribute, const SpillableRaster& heights, const SlopeGrid& grid,
+                             Rect cells);
 
-/// Gives `use` bytes for each layer in use, top first, with its index in the stack. At each cell they add up to 255.
-/// A layer covers those beneath by its weight, wherever it changes the ground. `resample` takes its cover of some of
-/// `area` to one of some of `cells`, with none elsewhere.
-void forEachWeightMap(Terrain& terrain, Rect area, Rect cells,
+/// The weight of one of the stack's layers, which must be in use, from 0 to 1.
+SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells, Progress& progress);
+
+/// For each cell of the heights, the highest layer that changed it, by its number in the stack, from 1. Voids are 0.
+SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,
+                            Progress& progress);
+
+/// Gives `use` bytes for each layer in use that is not nested, top first, with its index in the stack. At each cell
+/// they add up to 255. A layer covers those beneath by its weight, wherever it changes the ground. `resample` takes its
+/// cover of some of `area` to one of some of `cells`, with none elsewhere.
+void forEachWeightMap(StreamedTerrain& terrain, Rect area, Rect cells,
                       const std::function<SpillableRaster(const SpillableRaster&)>& resample, Progress& progress,
                       const std::function<void(std::size_t layer, const SpillableRaster& weights)>& use);
 

@@ -43,9 +43,10 @@ class MeshExport {
     MeshSettings settings = meshSettingsOf(output_, report_);
     const auto withHeights = [&](Rect cells, const auto& use) {
       const Piece piece = heights.read(around(cells));
-      const Terrain& terrain = heights_.terrain();
-      settings.memory = bytesLeftBy(terrain.spillPool()->claimed() + piece.own.size().cells() * sizeof(float) +
-                                    (terrain.backend().device() == Device::cpu ? terrain.bytesResident() : 0));
+      const StreamedTerrain& terrain = heights_.terrain();
+      settings.memory =
+          bytesLeftBy(terrain.spillPool()->claimed() + piece.own.size().cells() * sizeof(float) +
+                      (terrain.backend().device() == Device::cpu ? terrain.sources().bytesResident() : 0));
       use(GridHeights(piece, report_.grid.size));
     };
     if (searches)

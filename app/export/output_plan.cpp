@@ -11,6 +11,7 @@
 #include "app/io/tile_names.hpp"
 #include "app/stack/settings.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/stack/tree.hpp"
 
 namespace heightstack {
 namespace {
@@ -20,9 +21,18 @@ namespace fs = std::filesystem;
 constexpr Named<MeshFormat> meshExtensions[] = {
     {".glb", MeshFormat::glb}, {".obj", MeshFormat::obj}, {".stl", MeshFormat::stl}};
 constexpr std::size_t mostTiles = 100'000;
+constexpr std::string_view scopeNames[] = {"all outputs",
+                                           "heightmaps and maps",
+                                           "16-bit heightmaps",
+                                           "GeoTIFF",
+                                           "rasters in tiles",
+                                           "meshes",
+                                           "meshes and maps of slopes",
+                                           "mask maps",
+                                           "maps of convexity and occlusion"};
 
 std::string_view extensionsFor(MapKind map) {
-  if (map == MapKind::slope) return ".tif .tiff .asc .exr .r32 .png .r16 .raw";
+  if (holdsNumbers(map)) return ".tif .tiff .asc .exr .r32 .png .r16 .raw";
   return map == MapKind::hillshade || map == MapKind::topLayer ? ".png .tif .tiff" : ".png";
 }
 
@@ -36,14 +46,16 @@ void checkCoherent(const OutputSettings& output) {
   const OutputSettings unset;
   forEachSetting(
       [&](const SettingInfo& info, const auto& value, const auto& none) {
-        if (value == none || appliesTo(output, info.key)) return;
+        if (value == none || isWithin(output, info.scope)) return;
         throw UsageError(fmt::format("{} takes no {}, which is for {}", output.file.string(),
                                      output.written.trivia ? std::string(info.key) : optionFor(info, none),
-                                     info.purpose));
+                                     scopeNames[static_cast<int>(info.scope)]));
       },
       output, unset);
   if (output.map)
     requireExtension(output.file, extensionsFor(*output.map), fmt::format("a {} map", nameOf(*output.map)));
+  if (output.map == MapKind::mask && !output.layer)
+    throw UsageError("a mask map needs --layer, with the name of a layer");
   if (output.preset && !output.map) {
     requireExtension(output.file, extensionsFor(*output.preset),
                      fmt::format("a heightmap for {}", nameOf(*output.preset)));
@@ -62,7 +74,8 @@ void checkCanBeShared(const OutputSettings& output) {
   };
   const bool isMesh = meshFormatOf(output.file).has_value();
   refuseIf(!output.tiles, "give --tiles, which the parts share out");
-  refuseIf(appliesTo(output, "out_range") && !output.range, "give --out-range, since no part sees all the heights");
+  refuseIf(isWithin(output, OutputScope::greys) && !output.range,
+           "give --out-range, since no part sees all the heights");
   refuseIf(output.maxTriangles.has_value(), "give --max-error in place of --max-triangles, which counts all tiles");
   refuseIf(isMesh && !output.maxError, "give --max-error, since no part sees the whole relief");
   refuseIf(output.solid, "there can be no --solid, whose base lies under the lowest point of all");
@@ -92,6 +105,7 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
                                      Share share) {
   const std::vector<std::string> suffixes =
       output.map == MapKind::weights ? weightSuffixesOf(stack) : std::vector<std::string>(1);
+  if (output.map == MapKind::mask) layerOfMaskMap(output, stack);
   std::vector<fs::path> paths;
   for (const std::string& suffix : suffixes) {
     for (const TileRun& run : runsOf(output, {maxSide, maxSide}, share)) {
@@ -122,15 +136,32 @@ std::optional<MeshFormat> meshFormatOf(const fs::path& path) {
   return valueNamed(path.extension().string(), meshExtensions);
 }
 
-bool appliesTo(const OutputSettings& output, std::string_view key) {
+bool isWithin(const OutputSettings& output, OutputScope scope) {
   const bool isMesh = meshFormatOf(output.file).has_value();
-  const bool showsSlopes = output.map && output.map != MapKind::topLayer && output.map != MapKind::weights;
-  if (key == "file" || key == "tiles") return true;
-  if (key == "preset" || key == "map") return !isMesh;
-  if (key == "shared_borders") return !isMesh && output.tiles;
-  if (key == "compress") return hasExtensionAmong(output.file, ".tif .tiff");
-  if (key == "out_range") return hasExtensionAmong(output.file, ".png .r16 .raw") && !output.map;
-  return isMesh || (key == "exaggeration" && showsSlopes);
+  const std::optional<MapKind> map = output.map;
+  switch (scope) {
+    case OutputScope::all: return true;
+    case OutputScope::rasters: return !isMesh;
+    case OutputScope::greys:
+      return hasExtensionAmong(output.file, ".png .r16 .raw") && (!map || map == MapKind::convexity);
+    case OutputScope::geoTiffs: return hasExtensionAmong(output.file, ".tif .tiff");
+    case OutputScope::tiledRasters: return !isMesh && output.tiles;
+    case OutputScope::meshes: return isMesh;
+    case OutputScope::slopes: return isMesh || (map && map <= MapKind::normalDirectX);
+    case OutputScope::maskMaps: return map == MapKind::mask;
+    case OutputScope::mapsWithRadius: return map == MapKind::convexity || map == MapKind::occlusion;
+  }
+  return false;
+}
+
+std::size_t layerOfMaskMap(const OutputSettings& output, const Stack& stack) {
+  const std::string name = output.layer.value_or("");
+  const auto count = std::ranges::count(stack.layers, name, &LayerSettings::name);
+  const std::size_t layer = std::ranges::find(stack.layers, name, &LayerSettings::name) - stack.layers.begin();
+  if (count == 1 && rolesOf(stack)[layer].isUsed) return layer;
+  std::string cause = count > 1 ? fmt::format("{} layers have that name", count) : "it is not in use";
+  if (count == 0) cause = "no layer has that name";
+  throw UsageError(fmt::format("{}: there is no mask of \"{}\" to write, since {}", output.file.string(), name, cause));
 }
 
 std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const TileRun& run,

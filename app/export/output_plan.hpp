@@ -8,6 +8,7 @@
 
 #include "app/io/inputs.hpp"
 #include "app/mesh/mesh_export.hpp"
+#include "app/stack/settings.hpp"
 
 namespace heightstack {
 
@@ -16,7 +17,16 @@ std::string exportExtensions();
 std::optional<MeshFormat> meshFormatOf(const std::filesystem::path& path);
 
 /// Whether a setting, by its key, can make a difference to this output.
-bool appliesTo(const OutputSettings& output, std::string_view key);
+bool isWithin(const OutputSettings& output, OutputScope scope);
+
+/// Whether a map is of numbers, which formats of floats can hold, and not a picture.
+constexpr bool holdsNumbers(MapKind map) {
+  return map == MapKind::slope || map == MapKind::aspect || map == MapKind::convexity || map == MapKind::occlusion ||
+         map == MapKind::mask;
+}
+
+/// The index in the stack of the layer that the output names. Throws UsageError.
+std::size_t layerOfMaskMap(const OutputSettings& output, const Stack& stack);
 
 /// One file of an output.
 struct OutputPart {

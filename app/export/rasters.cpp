@@ -53,11 +53,16 @@ class RasterExport {
 
   void add(const TileRun& run) {
     if (output_.map == MapKind::topLayer || output_.map == MapKind::weights) return addLayerMaps(run);
+    if (output_.map == MapKind::mask) return addMaskMap(run);
     if (mayStream(run) && streamed(run)) return;
-    const Rect cells = run.cells.grown(output_.map ? 1 : 0).within(Rect::of(report_.grid.size));
+    const std::optional<AnyAttribute> attribute = attributeOfMap();
+    const int slopeHalo = output_.map ? 1 : 0;
+    const Rect cells = withHalo(run.cells, attribute ? haloOf(*attribute, report_.grid) : Size{slopeHalo, slopeHalo},
+                                report_.grid.size);
     const bool keepsVoids = format_.holdsVoids && !engine_;
     const SpillableRaster heights =
         resampled(heights_.heightsFor(output_, sourceOf(cells), keepsVoids, report_, progress_), cells);
+    if (attribute) return addAttributeMap(run, *attribute, heights);
     output_.map ? addShapeMap(run, heights) : addHeightmap(run, heights);
   }
 
@@ -147,9 +152,48 @@ class RasterExport {
     addValues(run, report_.range, [&](Rect cells) { return heights.read(cells); });
   }
 
+  /// An engine lays the terrain out on cells of one size, whatever their latitude.
+  SlopeGrid slopeGrid() const { return {{report_.grid, engine_ ? std::nullopt : report_.place}, output_.exaggeration}; }
+
+  std::optional<AnyAttribute> attributeOfMap() const {
+    const double radius = output_.radius.value_or(defaultRadiusOn(terrain_.grid()));
+    if (output_.map == MapKind::convexity) return Convexity{radius};
+    if (output_.map == MapKind::occlusion) return Occlusion{radius};
+    return output_.map == MapKind::aspect ? std::optional<AnyAttribute>(Aspect{}) : std::nullopt;
+  }
+
+  void addAttributeMap(const TileRun& run, const AnyAttribute& attribute, const SpillableRaster& heights) {
+    const SpillableRaster map = attributeMap(attribute, heights, slopeGrid(), run.cells);
+    std::optional<Range> greys;
+    if (format_.type == SampleType::u16) greys = {0, output_.map == MapKind::aspect ? 360.0 : 1.0};
+    if (greys && output_.map == MapKind::convexity) {
+      HeightRange values;
+      forEachBand(run.cells, map.bandRows(), [&](Rect band) { values = values.joinedWith(map.read(band).range()); });
+      // Mid grey is level ground.
+      const double most = std::max({-values.low, values.high, 1e-3f});
+      greys = report_.range = greysFor(values, output_, Range{-most, most});
+    }
+    addValues(run, greys, [&](Rect cells) {
+      Piece piece = map.read(cells);
+      // Level ground has no aspect, which a format without voids gives as north.
+      for (int y = 0; y < cells.size().height && (!format_.holdsVoids || engine_); ++y)
+        std::ranges::replace_if(
+            std::span(piece.rows.row<float>(y), cells.size().width), [](float value) { return std::isnan(value); },
+            0.0f);
+      return piece;
+    });
+  }
+
+  void addMaskMap(const TileRun& run) {
+    const std::size_t layer = layerOfMaskMap(output_, terrain_.stack());
+    report_.heights = report_.heights.joinedWith(heights_.build(sourceOf(run.cells), progress_));
+    const SpillableRaster map = resampled(maskMap(terrain_, layer, sourceOf(run.cells), progress_), run.cells);
+    addValues(run, format_.type == SampleType::u16 ? std::optional(Range{0, 1}) : std::nullopt,
+              [&](Rect cells) { return map.read(cells); });
+  }
+
   void addShapeMap(const TileRun& run, const SpillableRaster& heights) {
-    // An engine lays the terrain out on cells of one size, whatever their latitude.
-    const SlopeGrid grid({report_.grid, engine_ ? std::nullopt : report_.place}, output_.exaggeration);
+    const SlopeGrid grid = slopeGrid();
     const std::optional<MapKind> map = output_.map;
     if (map == MapKind::slope) {
       addValues(run, format_.type == SampleType::u16 ? std::optional(Range{0, 90}) : std::nullopt,
@@ -194,7 +238,7 @@ class RasterExport {
   const OutputSettings& output_;
   const OutputFormat& format_;
   BuiltHeights& heights_;
-  Terrain& terrain_;
+  StreamedTerrain& terrain_;
   ExportReport& report_;
   Progress& progress_;
   RasterSet files_;

@@ -11,6 +11,7 @@
 #include "app/io/migration.hpp"
 #include "app/io/passed_over.hpp"
 #include "app/io/tile_names.hpp"
+#include "app/stack/overrides.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/paths.hpp"
 #include "app/support/text.hpp"
@@ -23,7 +24,7 @@ namespace fs = std::filesystem;
 LayerSettings layerOf(const Entry& entry, const Inputs& inputs) {
   LayerSettings layer = inputs.layerDefaults.layer();
   layer.name = entry.name;
-  layer.file = entry.source;
+  layer.content = entry.source;
   layer.unstated = {.blend = !inputs.layerDefaults.blend, .range = !inputs.layerDefaults.range};
   return layer;
 }
@@ -43,10 +44,11 @@ std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& in
     if (!name) continue;
     if (!byName.contains(*name)) strays.push_back(entry);
     for (auto [match, end] = byName.equal_range(*name); match != end; ++match) {
-      std::optional<RasterSource>& mask = layers[match->second].mask.file;
-      if (mask)
-        throw FileError(entry.source.path, "its layer already has the mask " + mask->path.string() + "; remove one");
-      mask = entry.source;
+      LayerSettings& layer = layers[match->second];
+      if (layer.isMasked())
+        throw FileError(entry.source.path,
+                        "its layer already has the mask " + layer.files().back()->path.string() + "; remove one");
+      layer.masks = {{.file = entry.source}};
     }
   }
   return strays;
@@ -159,6 +161,7 @@ Stack stackOf(const Inputs& inputs) {
   stack.grid = stack.grid.under(typed.grid);
   stack.layout = typed.layout.value_or(stack.layout);
   if (typed.layerLimit) stack.layerLimit = typed.layerLimit;
+  applyOverrides(stack, inputs.overrides);
   return stack;
 }
 
@@ -171,9 +174,7 @@ std::vector<LayerSettings> layersOf(const Inputs& inputs) {
 
 void nameTilesByFolder(Stack& stack) {
   for (LayerSettings& layer : stack.layers) {
-    for (std::optional<RasterSource>* source : {&layer.file, &layer.mask.file}) {
-      if (*source) *source = asFolderIfWhole(**source, layer.hints);
-    }
+    for (RasterSource* source : layer.files()) *source = asFolderIfWhole(*source, layer.hints);
   }
 }
 

@@ -22,6 +22,7 @@ struct Inputs {
   std::vector<std::string> excludes;  ///< Globs of names to leave out of folders.
   LayerDefaults layerDefaults;
   StackOptions stackDefaults;
+  std::vector<std::string> overrides;  ///< Each LAYER.KEY=VALUE.
 
   /// The stack file, if that is all there is.
   std::optional<std::filesystem::path> stackFile() const;

@@ -6,6 +6,7 @@
 #include "app/io/source.hpp"
 #include "app/raster/raster_stats.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/stack/tree.hpp"
 #include "app/support/in_order.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
@@ -56,9 +57,9 @@ void convertBoundsInKilometres(Stack& stack) {
   Box* bounds = stack.grid.bounds ? std::get_if<Box>(&*stack.grid.bounds) : nullptr;
   if (bounds == nullptr || stack.layers.empty()) return;
   const LayerSettings& base = stack.layers.front();
-  if (!base.file || !hasExtensionAmong(base.file->path, ".nc .nc4 .grd")) return;
+  if (base.file() == nullptr || !hasExtensionAmong(base.file()->path, ".nc .nc4 .grd")) return;
   try {
-    const RasterHeader header = planSource(*base.file, base.hints).header;
+    const RasterHeader header = planSource(*base.file(), base.hints).header;
     Box ground;
     ground.include(header.place().transform({0, 0}));
     ground.include(header.place().transform({1.0 * header.size.width, 1.0 * header.size.height}));
@@ -79,13 +80,13 @@ void migrate(Stack& stack) {
   const int version = stack.written.trivia->version;
   if (version > 1) return;
   if (version == 1) convertBoundsInKilometres(stack);
-  const Range baseRange =
-      stack.base() < stack.layers.size() ? stack.layers[stack.base()].range.value_or(defaultRange) : defaultRange;
+  const std::size_t base = lowestUsed(rolesOf(stack));
+  const Range baseRange = base < stack.layers.size() ? stack.layers[base].range.value_or(defaultRange) : defaultRange;
   forEachInOrder(stack.layers.size(), [&](std::size_t i) {
     LayerSettings& layer = stack.layers[i];
-    if (version == 1 && layer.align != Align::none && layer.mask.isSet() && !layer.stable) layer.stable = Stable::all;
-    if (layer.file)
-      migrateFileLayer(layer, *layer.file, version, choosesHeight(layer.blend) ? baseRange : defaultRange);
+    if (version == 1 && layer.align != Align::none && layer.isMasked() && !layer.stable) layer.stable = Stable::all;
+    if (layer.file() != nullptr)
+      migrateFileLayer(layer, *layer.file(), version, choosesHeight(layer.blend) ? baseRange : defaultRange);
   });
 }
 

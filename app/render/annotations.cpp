@@ -27,8 +27,9 @@ std::vector<std::string> remarksOn(const Scene& scene, const RenderStyle& style)
 }
 
 std::string legendTitle(const Scene& scene, const RenderStyle& style) {
-  if (style.colouring != Colouring::thickness) return style.colouring == Colouring::slope ? "Slope" : "Height";
-  return "Thickness of " + scene.layers->keys()[scene.layerMap()->thicknessOf().value_or(0)].name;
+  if (!LayerMap::shows(style.colouring)) return style.colouring == Colouring::slope ? "Slope" : "Height";
+  return (style.colouring == Colouring::mask ? "Weight of " : "Thickness of ") +
+         scene.layers->keys()[scene.layerMap()->layer()].name;
 }
 
 void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, double width, double em) {

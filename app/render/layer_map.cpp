@@ -10,12 +10,13 @@ struct LayerMap::Program {
   gl::Object paint = gl::makeComputeProgram(embedded::paintShader);
 };
 
-LayerMap::LayerMap(Size grid, std::optional<std::size_t> thicknessOf, GLuint palette)
-    : thicknessOf_(thicknessOf),
+LayerMap::LayerMap(Size grid, Colouring colouring, std::size_t layer, GLuint palette)
+    : colouring_(colouring),
+      layer_(layer),
       palette_(palette),
       program_(gl::shared<Program>()),
       values_(gl::makeBuffer(0, GL_DYNAMIC_DRAW)),
-      pyramid_(grid, thicknessOf ? GL_R32F : GL_RGBA8) {
+      pyramid_(grid, colouring == Colouring::layer ? GL_RGBA8 : GL_R32F) {
   constexpr int blockCells = 512;
   for (int top = 0; top < grid.height; top += blockCells) {
     for (int left = 0; left < grid.width; left += blockCells) {
@@ -45,8 +46,12 @@ void LayerMap::rebuild(Composite& composite, std::chrono::milliseconds limit) {
 }
 
 void LayerMap::rebuildBlock(Composite& composite, Block& block) const {
-  if (thicknessOf_) {
-    const std::vector<float> thicknesses = thicknessesIn(composite, *thicknessOf_, block.cells);
+  if (colouring_ == Colouring::mask) {
+    const Piece weights = Piece::fresh(block.cells, SampleType::f32);
+    composite.buildWeights(weights, layer_);
+    store(block.cells, weights.own.samples<float>());
+  } else if (colouring_ == Colouring::thickness) {
+    const std::vector<float> thicknesses = thicknessesIn(composite, layer_, block.cells);
     block.earthworks = Earthworks::of(thicknesses, block.cells, composite);
     store(block.cells, thicknesses);
   } else {
@@ -68,7 +73,7 @@ void LayerMap::store(Rect cells, std::span<const float> values) const {
   glUniform3i(0, cells.left, cells.top, cells.size().width);
   glUniform4i(1, texels.left, texels.top, texels.right, texels.bottom);
   glUniform1i(2, pyramid_.step());
-  glUniform1i(3, thicknessOf_ ? 0 : 1);
+  glUniform1i(3, colouring_ == Colouring::layer ? 1 : 0);
   gl::dispatch(texels.size());
   pyramid_.reduce(texels);
 }

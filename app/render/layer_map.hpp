@@ -1,20 +1,23 @@
-// A map of what the layers did at each cell: the colour of the last that changed it, or the thickness of one.
+// A map of what the layers did at each cell: the colour of the last that changed it, or the thickness or the weight of
+// one.
 #pragma once
 
 #include <chrono>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "app/render/pyramid.hpp"
+#include "app/render/view.hpp"
 #include "app/terrain/thickness.hpp"
 
 namespace heightstack {
 
 class LayerMap {
  public:
-  /// Of one layer's thickness, or with none, of the colours in a palette, which must outlive this.
-  LayerMap(Size grid, std::optional<std::size_t> thicknessOf, GLuint palette);
+  static bool shows(Colouring colouring) { return colouring == Colouring::layer || colouring >= Colouring::thickness; }
+
+  /// Of one layer, or by layer, of the colours in a palette, which must outlive this.
+  LayerMap(Size grid, Colouring colouring, std::size_t layer, GLuint palette);
 
   void invalidate(Rect cells);
   /// Does at least some of what is stale, and all of it if there is time.
@@ -23,7 +26,8 @@ class LayerMap {
   /// Whether every cell has been built once.
   bool isWhole() const { return whole_; }
 
-  std::optional<std::size_t> thicknessOf() const { return thicknessOf_; }
+  Colouring colouring() const { return colouring_; }
+  std::size_t layer() const { return layer_; }
   GLuint texture() const { return pyramid_.name(); }
   /// Of the layer whose thickness it shows.
   const Earthworks& earthworks() const { return total_; }
@@ -39,7 +43,8 @@ class LayerMap {
   void rebuildBlock(Composite& composite, Block& block) const;
   void store(Rect cells, std::span<const float> values) const;
 
-  std::optional<std::size_t> thicknessOf_;
+  Colouring colouring_;
+  std::size_t layer_;
   GLuint palette_;
   std::shared_ptr<const Program> program_;
   gl::Object values_;

@@ -66,15 +66,14 @@ void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
 
 bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect changed,
                           std::chrono::milliseconds limit) {
-  if (keys_.empty() || (style.colouring != Colouring::layer && style.colouring != Colouring::thickness)) {
+  if (keys_.empty() || !LayerMap::shows(style.colouring)) {
     map_.reset();
     return false;
   }
-  std::optional<std::size_t> thicknessOf;
-  if (style.colouring == Colouring::thickness) thicknessOf = layerNamed(keys_, style.thicknessOf);
-  if (!map_ || map_->thicknessOf() != thicknessOf) {
+  const std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.thicknessOf);
+  if (!map_ || map_->colouring() != style.colouring || map_->layer() != layer) {
     map_.reset();  // First, so that two never take memory at once.
-    map_ = std::make_unique<LayerMap>(composite.grid().size, thicknessOf, palette());
+    map_ = std::make_unique<LayerMap>(composite.grid().size, style.colouring, layer, palette());
   }
   map_->invalidate(changed);
   if (!map_->isStale()) return false;

@@ -50,6 +50,7 @@ glm::vec3 ColourScale::colourAt(double value) const {
 std::optional<ColourScale> colourScaleOf(const RenderStyle& style, const HeightRange& heights, double meanHeight,
                                          const HeightRange& thicknesses) {
   if (style.colouring == Colouring::slope) return ColourScale{slopeStops, {0, 60}, {0, 60}, "°"};
+  if (style.colouring == Colouring::mask) return ColourScale{safeStops, {0, 1}, {0, 1}, ""};
   if (style.colouring == Colouring::thickness) {
     // Loss is red and gain blue, as in maps of ice and sediment.
     const Range both = centredOnZero(thicknesses);

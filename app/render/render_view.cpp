@@ -47,9 +47,8 @@ Bounds Scene::bounds(double exaggeration) const {
 }
 
 Colouring Scene::colouring(const RenderStyle& style) const {
-  const bool isMapped = style.colouring == Colouring::layer || style.colouring == Colouring::thickness;
-  const bool isReady =
-      layerMap() != nullptr && layerMap()->thicknessOf().has_value() == (style.colouring == Colouring::thickness);
+  const bool isMapped = LayerMap::shows(style.colouring);
+  const bool isReady = layerMap() != nullptr && layerMap()->colouring() == style.colouring;
   return isMapped && !isReady ? Colouring::plain : style.colouring;
 }
 

@@ -70,7 +70,7 @@ void setSection(SceneUniforms& uniforms, const Cut& cut, const Grid& grid, glm::
 
 void setStyle(SceneUniforms& uniforms, const Scene& scene, const RenderStyle& style) {
   uniforms.toSun = unitVector(style.sun);
-  uniforms.colouring = static_cast<std::int32_t>(scene.colouring(style));
+  uniforms.colouring = static_cast<std::int32_t>(std::min(scene.colouring(style), Colouring::thickness));
   uniforms.isNatural = flag(style.colouring == Colouring::height && style.ramp == Ramp::natural);
   uniforms.hasShadows = flag(style.shadows);
   uniforms.hasWireframe = flag(style.wireframe);

@@ -23,15 +23,13 @@ struct Direction {
 /// As a camera's direction, it asks for the orthographic view with north up.
 inline constexpr Direction fromTheTop{180, 90};
 
-/// The shaders know these by number.
-enum class Colouring : std::uint8_t { height, slope, layer, plain, thickness };
+/// The shaders know these by number, and draw a mask as they do a thickness.
+enum class Colouring : std::uint8_t { height, slope, layer, plain, thickness, mask };
 enum class Ramp : std::uint8_t { natural, safe, diverging };
 
-inline constexpr Named<Colouring> colouringNames[] = {{"height", Colouring::height},
-                                                      {"slope", Colouring::slope},
-                                                      {"layer", Colouring::layer},
-                                                      {"plain", Colouring::plain},
-                                                      {"thickness", Colouring::thickness}};
+inline constexpr Named<Colouring> colouringNames[] = {{"height", Colouring::height},       {"slope", Colouring::slope},
+                                                      {"layer", Colouring::layer},         {"plain", Colouring::plain},
+                                                      {"thickness", Colouring::thickness}, {"mask", Colouring::mask}};
 inline constexpr Named<Ramp> rampNames[] = {
     {"natural", Ramp::natural}, {"safe", Ramp::safe}, {"diverging", Ramp::diverging}};
 

@@ -20,10 +20,11 @@ class Document {
   /// What is on screen: the stack, its lowest layers, or only the layer that is solo.
   Stack shown() const;
   bool showsWholeStack() const { return !now_.solo && !shownCount_; }
-  bool shows(std::size_t layer) const;
+  /// For each layer, whether it takes part in what is on screen.
+  std::vector<bool> shownLayers() const;
 
-  /// How many layers, from the bottom, are on screen. Changing that changes what is saved and exported only if the
-  /// stack was opened with a limit of its own.
+  /// How many top-level layers, from the bottom, are on screen. Changing that changes what is saved and exported only
+  /// if the stack was opened with a limit of its own.
   int shownCount() const;
   void setShownCount(int count);
   bool hasOwnLimit() const { return hasOwnLimit_; }
@@ -45,22 +46,41 @@ class Document {
   /// Says what its file now holds.
   void setSaved(Stack saved) { saved_ = std::move(saved); }
 
-  std::optional<std::size_t> selected() const { return now_.selected; }
-  void select(std::optional<std::size_t> layer) { now_.selected = layer; }
+  /// The layer that was selected last, whose settings are shown.
+  std::optional<std::size_t> selected() const {
+    return now_.selection.empty() ? std::nullopt : std::optional(now_.selection.back());
+  }
+  const std::vector<std::size_t>& selection() const { return now_.selection; }
+  void select(std::optional<std::size_t> layer) { now_.selection.assign(layer ? 1 : 0, layer.value_or(0)); }
+  void toggleSelected(std::size_t layer);
+  /// Selects the layers from the one that was selected first to this one.
+  void selectUpTo(std::size_t layer);
   std::optional<std::size_t> solo() const { return now_.solo; }
   void toggleSolo(std::size_t layer) { now_.solo = now_.solo == layer ? std::nullopt : std::optional(layer); }
 
-  /// These keep the selection and the solo on their layers. New layers go above the selected one, and are selected.
+  /// These keep the selection and the solo on their layers, and a group goes with all that it holds.
+  /// New layers go above the selected one, or into it if it is an empty group, and the top one is selected.
   void add(std::vector<LayerSettings> layers);
-  void duplicate(std::size_t layer);
-  void remove(std::size_t layer);
+  void duplicateSelection();
+  void removeSelection();
+  /// Puts the selected layers into a new group, where the highest of them was.
+  void groupSelection();
+  /// Puts a group's layers in its place.
+  void ungroup(std::size_t group);
+  /// Puts a layer just past another, as it comes: above one that was above it, and otherwise beneath, or at the top of
+  /// an unfolded group.
   void move(std::size_t from, std::size_t to);
+  /// By one step, which may be into a group or out of one.
+  void raise(std::size_t layer);
+  void lower(std::size_t layer);
+  /// The masks that name it follow.
+  void rename(std::size_t layer, const std::string& name);
   void replace(Stack stack);
 
  private:
   struct State {
     Stack stack;
-    std::optional<std::size_t> selected;
+    std::vector<std::size_t> selection;
     std::optional<std::size_t> solo;
   };
   /// Another state, with only the layers in which it differs, so that a step costs by its own size.
@@ -73,6 +93,12 @@ class Document {
   bool hasChanged() const { return now_.stack != committed_.stack || now_.solo != committed_.solo; }
   static Step stepTo(const State& target, const State& from);
   void travel(std::vector<Step>& steps, std::vector<Step>& ways);
+  /// The selected layers that lie in no selected group, bottom first.
+  std::vector<std::size_t> outermostSelected() const;
+  /// Puts `layers` in the place of [first, end). What was selected or solo among those no longer is.
+  void splice(std::size_t first, std::size_t end, std::vector<LayerSettings> layers);
+  /// Moves a layer to just before the one that is at `place`, and to that depth.
+  void moveTo(std::size_t layer, std::size_t place, int depth);
 
   State now_;
   State committed_;

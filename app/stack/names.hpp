@@ -51,8 +51,12 @@ inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
                                               {"normal", MapKind::normal},
                                               {"normal-opengl", MapKind::normalOpenGl},
                                               {"normal-directx", MapKind::normalDirectX},
+                                              {"aspect", MapKind::aspect},
+                                              {"convexity", MapKind::convexity},
+                                              {"occlusion", MapKind::occlusion},
                                               {"top-layer", MapKind::topLayer},
-                                              {"weights", MapKind::weights}};
+                                              {"weights", MapKind::weights},
+                                              {"mask", MapKind::mask}};
 
 /// All the names of a value's type.
 constexpr auto& namesOf(Layout /*any*/) { return layoutNames; }
@@ -81,12 +85,17 @@ constexpr std::string_view nameOf(Value value) {
   return {};
 }
 
-/// Whatever the letter case, and with `_` or a space for `-`.
+/// Names count whatever their letter case, and with `_` or a space for `-`.
+inline std::string asName(std::string_view text) {
+  std::string word = lowerCase(text);
+  for (char& letter : word) letter = letter == '_' || letter == ' ' ? '-' : letter;
+  return word;
+}
+
 template <class Value, std::size_t Count>
 std::optional<Value> valueNamed(std::string_view text, const Named<Value> (&names)[Count]) {
   if constexpr (std::is_same_v<Value, LengthUnit>) return unitNamed(text);
-  std::string word = lowerCase(text);
-  for (char& letter : word) letter = letter == '_' || letter == ' ' ? '-' : letter;
+  const std::string word = asName(text);
   for (const Named<Value>& named : names) {
     if (named.name == word) return std::optional<Value>(std::in_place, named.value);
   }

@@ -8,55 +8,21 @@
 #include <vector>
 
 #include "app/raster/reader.hpp"
+#include "app/raster/setting.hpp"
 #include "app/stack/names.hpp"
 
 namespace heightstack {
 
-/// What the numbers of a setting may be.
-struct Quantity {
-  double low = 0;
-  double high = 0;
-  std::string_view unit;
-  std::string_view wordForZero;
-};
-
 namespace quantities {
-inline constexpr Quantity metres{-maxMetres, maxMetres, "m"};
-inline constexpr Quantity distance{0, maxMetres, "m"};
-inline constexpr Quantity length{1e-6, maxMetres, "m"};
-inline constexpr Quantity factor{-maxMetres, maxMetres};
-inline constexpr Quantity share{0, 1};
 inline constexpr Quantity side{1, maxSide};
 }  // namespace quantities
-
-struct SettingInfo {
-  std::string_view key;
-  std::string_view help;
-  Quantity quantity;
-  bool required = false;
-  std::string_view purpose;  ///< Of one that only some outputs take, such as "meshes".
-};
-
-template <class Owner, class Value>
-struct Setting : SettingInfo {
-  constexpr Setting(Value Owner::* pointer, SettingInfo info) : SettingInfo(info), member(pointer) {}
-
-  Value Owner::* member;
-};
-
-/// A tuple of the settings of a struct. One with no key lends its own settings to its owner's table.
-template <class Owner>
-inline constexpr std::nullptr_t settingsOf = nullptr;
-
-template <class Value>
-concept HasSettings = !std::is_null_pointer_v<std::remove_const_t<decltype(settingsOf<Value>)>>;
 
 template <>
 inline constexpr auto settingsOf<Noise> = std::tuple{
     Setting(&Noise::type, {"type", "Rolling hills, sharp ridges, or rounded lumps"}),
     Setting(&Noise::wavelength, {"wavelength", "The size of its largest features", quantities::length}),
     Setting(&Noise::octaves, {"octaves", "How many levels of finer detail it has", {1, 24}}),
-    Setting(&Noise::seed, {"seed", "Another number gives another landscape", {INT_MIN, INT_MAX}}),
+    Setting(&Noise::seed, {"seed", "Another number gives another landscape", quantities::seed}),
     Setting(&Noise::roughness, {"roughness", "Each octave's height, as a share of the last one's", quantities::share}),
     Setting(&Noise::lacunarity, {"lacunarity", "How many times finer each octave is than the last", {1, 8}}),
     Setting(&Noise::warp, {"warp", "How far its features are bent", quantities::distance}),
@@ -77,6 +43,16 @@ inline constexpr auto settingsOf<MaskSettings> = std::tuple{
     Setting(&MaskSettings::channel, {"channel", "The one channel of that file to use"}),
     Setting(&MaskSettings::height, {"height", "Only where the ground beneath is this high", quantities::metres}),
     Setting(&MaskSettings::slope, {"slope", "Only where the ground beneath is this steep", {0, 90, "°"}}),
+    Setting(&MaskSettings::aspect,
+            {"aspect", "Only where the ground beneath faces this way, clockwise from north", {-360, 360, "°"}}),
+    Setting(&MaskSettings::convexity,
+            {"convexity", "Only where the ground beneath stands this far above its surroundings", quantities::metres}),
+    Setting(&MaskSettings::occlusion,
+            {"occlusion", "Only where the ground beneath hides this share of the sky", quantities::share}),
+    Setting(&MaskSettings::noise, {"noise", "Fractal noise, from 0 to 1"}),
+    Setting(&MaskSettings::layer, {"layer", "The weight of a layer beneath"}),
+    Setting(&MaskSettings::radius,
+            {"radius", "How far convexity and occlusion look (a hundredth of the terrain)", quantities::length}),
     Setting(&MaskSettings::falloff,
             {"falloff", "How far outside those intervals it fades, as a share of each", {0, 10}}),
     Setting(&MaskSettings::invert, {"invert", "Lets the layer through everywhere else"}),
@@ -94,12 +70,21 @@ inline constexpr auto settingsOf<ReadHints> = std::tuple{
     Setting(&ReadHints::flipY, {"flip_y", "For a file whose first row is south"}),
 };
 
+/// The key of each kind of content, but for a group, which has layers in place of a value.
+template <class Kind>
+struct ContentSetting : SettingInfo {};
+
+inline constexpr std::tuple contentSettings{
+    ContentSetting<RasterSource>{{"file", "A heightmap, or a folder of tiles"}},
+    ContentSetting<Noise>{{"noise", "Fractal noise, which is the same at any resolution"}},
+    ContentSetting<Constant>{{"constant", "One value everywhere", quantities::metres}},
+    ContentSetting<AnyFilter>{{"filter", "A function of the ground beneath"}},
+};
+
 template <>
 inline constexpr auto settingsOf<LayerSettings> = std::tuple{
     Setting(&LayerSettings::name, {"name", "What the layer is called"}),
-    Setting(&LayerSettings::file, {"file", "A heightmap, or a folder of tiles"}),
-    Setting(&LayerSettings::noise, {"noise", "Fractal noise, which is the same at any resolution"}),
-    Setting(&LayerSettings::constant, {"constant", "One value everywhere", quantities::metres}),
+    Setting(&LayerSettings::content, {}),
     Setting(&LayerSettings::hints, {}),
     Setting(&LayerSettings::resample, {"resample", "In place of cubic for enlarging and an average for shrinking"}),
     Setting(&LayerSettings::range, {"range", "The heights of black and of white", quantities::metres}),
@@ -114,8 +99,9 @@ inline constexpr auto settingsOf<LayerSettings> = std::tuple{
     Setting(&LayerSettings::opacity, {"opacity", "How much of it is applied", quantities::share}),
     Setting(&LayerSettings::feather, {"feather", "Fades it inward from its edges and voids", quantities::distance}),
     Setting(&LayerSettings::place, {"place", "Makes it a stamp, which can be moved, turned and sized"}),
-    Setting(&LayerSettings::mask, {"mask", "Where it applies"}),
+    Setting(&LayerSettings::masks, {"mask", "Where it applies"}),
     Setting(&LayerSettings::visible, {"visible", "Whether it takes part"}),
+    Setting(&LayerSettings::folded, {"folded", "Whether the window lists a group without its layers"}),
     Setting(&LayerSettings::colour, {"color", "In sections and on the side walls"}),
 };
 
@@ -128,34 +114,52 @@ inline constexpr auto settingsOf<GridSettings> = std::tuple{
     Setting(&GridSettings::bounds, {"bounds", "The outer edges, in the CRS", quantities::factor}),
 };
 
+enum class OutputScope : std::uint8_t {
+  all,
+  rasters,
+  greys,
+  geoTiffs,
+  tiledRasters,
+  meshes,
+  slopes,
+  maskMaps,
+  mapsWithRadius
+};
+
 template <>
 inline constexpr auto settingsOf<OutputSettings> = std::tuple{
     Setting(&OutputSettings::file, {"file", "Its extension gives its format", {}, true}),
     Setting(
         &OutputSettings::preset,
-        {"preset", "Square cells, at a size and in an order that the engine takes", {}, false, "heightmaps and maps"}),
-    Setting(&OutputSettings::map, {"map", "A map, in place of heights", {}, false, "rasters"}),
+        {"preset", "Square cells, at a size and in an order that the engine takes", {}, false, OutputScope::rasters}),
+    Setting(&OutputSettings::map, {"map", "A map, in place of heights", {}, false, OutputScope::rasters}),
+    Setting(&OutputSettings::layer,
+            {"layer", "The layer whose weight a mask map shows", {}, false, OutputScope::maskMaps}),
+    Setting(&OutputSettings::radius,
+            {"radius", "How far a map of convexity or occlusion looks (a hundredth of the terrain)", quantities::length,
+             false, OutputScope::mapsWithRadius}),
     Setting(&OutputSettings::range,
-            {"out_range", "The metres of black and of white", quantities::metres, false, "16-bit heightmaps"}),
-    Setting(&OutputSettings::compress, {"compress", "Deflates a GeoTIFF, without loss", {}, false, "GeoTIFF"}),
+            {"out_range", "The metres of black and of white", quantities::metres, false, OutputScope::greys}),
+    Setting(&OutputSettings::compress,
+            {"compress", "Deflates a GeoTIFF, without loss", {}, false, OutputScope::geoTiffs}),
     Setting(&OutputSettings::tiles, {"tiles", "Columns and rows of files, named NAME_x0_y0 and on", quantities::side}),
-    Setting(&OutputSettings::sharedBorders,
-            {"shared_borders", "Whether neighbouring tiles both hold their border", {}, false, "rasters in tiles"}),
+    Setting(
+        &OutputSettings::sharedBorders,
+        {"shared_borders", "Whether neighbouring tiles both hold their border", {}, false, OutputScope::tiledRasters}),
     Setting(&OutputSettings::maxError,
             {"max_error", "How far a sample may lie from a mesh (a thousandth of the relief)", quantities::distance,
-             false, "meshes"}),
+             false, OutputScope::meshes}),
     Setting(&OutputSettings::maxTriangles,
-            {"max_triangles", "The most triangles of a mesh", {2, INT_MAX}, false, "meshes"}),
+            {"max_triangles", "The most triangles of a mesh", {2, INT_MAX}, false, OutputScope::meshes}),
     Setting(&OutputSettings::solid,
-            {"solid", "Closes a mesh with walls and a base, for printing", {}, false, "meshes"}),
+            {"solid", "Closes a mesh with walls and a base, for printing", {}, false, OutputScope::meshes}),
     Setting(&OutputSettings::printSize, {"print_size",
                                          "Scales a mesh to this many millimetres along its long side",
                                          {1e-3, maxMetres, "mm"},
                                          false,
-                                         "meshes"}),
-    Setting(
-        &OutputSettings::exaggeration,
-        {"exaggeration", "Stretches the heights of a mesh or a map", {1e-6, 1e6}, false, "meshes and maps of slopes"}),
+                                         OutputScope::meshes}),
+    Setting(&OutputSettings::exaggeration,
+            {"exaggeration", "Stretches the heights of a mesh or a map", {1e-6, 1e6}, false, OutputScope::slopes}),
 };
 
 template <>
@@ -165,12 +169,32 @@ inline constexpr auto settingsOf<Stack> = std::tuple{
     Setting(&Stack::layerLimit, {"layers", "Only the lowest so many take part", {0, INT_MAX}}),
 };
 
+/// Visits one kind of content as an optional value, which is set where the content is of that kind.
+template <class Kind, class Visitor, class Own, class... Others>
+void visitContent(const ContentSetting<Kind>& setting, const Visitor& visit, Own& own, const Others&... others) {
+  const auto valueOf = [](const Content& content) {
+    const Kind* value = std::get_if<Kind>(&content);
+    return value != nullptr ? std::optional(*value) : std::nullopt;
+  };
+  std::conditional_t<std::is_const_v<Own>, const std::optional<Kind>, std::optional<Kind>> value = valueOf(own);
+  visit(static_cast<const SettingInfo&>(setting), value, valueOf(others)...);
+  if constexpr (!std::is_const_v<Own>) {
+    if (value) own = *std::move(value);
+  }
+}
+
 /// Calls `visit(info, values...)` for each setting in a table, with its value in each of the owners.
 template <class Visitor, class Owner, class... Others>
 void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
-  const auto one = [&]<class Value>(const Setting<std::remove_const_t<Owner>, Value>& setting) {
+  [[maybe_unused]] const auto one = [&]<class Value>(const Setting<std::remove_const_t<Owner>, Value>& setting) {
     if constexpr (std::is_same_v<Value, ReadHints> || std::is_same_v<Value, GridSettings>) {
       forEachSetting(visit, owner.*setting.member, others.*setting.member...);
+    } else if constexpr (std::is_same_v<Value, Content>) {
+      std::apply(
+          [&](const auto&... kinds) {
+            (visitContent(kinds, visit, owner.*setting.member, others.*setting.member...), ...);
+          },
+          contentSettings);
     } else {
       visit(static_cast<const SettingInfo&>(setting), owner.*setting.member, others.*setting.member...);
     }

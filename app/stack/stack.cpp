@@ -7,8 +7,24 @@
 namespace heightstack {
 
 std::string LayerSettings::nameOfSource() const {
-  if (file) return stemOf(file->path);
-  return noise ? "noise" : "constant";
+  if (file() != nullptr) return stemOf(file()->path);
+  if (filter() != nullptr) return std::string(nameOf(*filter()));
+  if (group() != nullptr) return "group";
+  return noise() != nullptr ? "noise" : "constant";
+}
+
+std::vector<RasterSource*> LayerSettings::files() {
+  std::vector<RasterSource*> all;
+  if (auto* own = std::get_if<RasterSource>(&content)) all.push_back(own);
+  for (MaskSettings& mask : masks) {
+    if (mask.file) all.push_back(&*mask.file);
+  }
+  return all;
+}
+
+std::vector<const RasterSource*> LayerSettings::files() const {
+  const std::vector<RasterSource*> all = const_cast<LayerSettings*>(this)->files();
+  return {all.begin(), all.end()};
 }
 
 GridSettings GridSettings::under(const GridSettings& typed) const {
@@ -27,12 +43,6 @@ GridSettings GridSettings::under(const GridSettings& typed) const {
   if (typed.bounds || (movesCrs && bounds && std::holds_alternative<Box>(*bounds))) merged.bounds = typed.bounds;
   if (typed.crs) merged.crs = typed.crs;
   return merged;
-}
-
-std::size_t Stack::base() const {
-  std::size_t layer = 0;
-  while (layer < layers.size() && !uses(layer)) ++layer;
-  return layer;
 }
 
 Colour colourOf(const Stack& stack, std::size_t layer) {

@@ -1,6 +1,7 @@
 // The document: layers and settings as plain values. It holds no samples. settings.hpp says what each means.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -12,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/operators/operators.hpp"
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/units.hpp"
@@ -84,17 +86,40 @@ struct Placement {
   bool operator==(const Placement&) const = default;
 };
 
+/// One table of a mask, whose parts multiply.
 struct MaskSettings {
   std::optional<RasterSource> file;
   std::optional<Channel> channel;
   std::optional<Range> height;
   std::optional<Range> slope;
+  std::optional<Range> aspect;
+  std::optional<Range> convexity;
+  std::optional<Range> occlusion;
+  std::optional<Noise> noise;
+  std::optional<std::string> layer;
+  std::optional<double> radius;
   double falloff = 0;
   bool invert = false;
 
-  bool isSet() const { return file || height || slope; }
+  /// Whether a part selects by an interval of something that the ground beneath has.
+  bool hasInterval() const { return height || slope || aspect || convexity || occlusion; }
+  bool isSet() const { return file || hasInterval() || noise || layer; }
   bool operator==(const MaskSettings&) const = default;
 };
+
+/// The greatest of its tables counts.
+using Masks = std::vector<MaskSettings>;
+
+struct Group {
+  /// Whether its layers make a terrain of their own, which its blend then applies. Otherwise they work on the ground
+  /// beneath it.
+  bool isIsolated = false;
+
+  bool operator==(const Group&) const = default;
+};
+
+using Constant = double;
+using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter>;
 
 /// The defaults that nobody has chosen for a layer, which its files may contradict. A stack file has chosen them all.
 struct Unstated {
@@ -106,10 +131,8 @@ struct Unstated {
 
 struct LayerSettings {
   std::string name;
-  /// It has exactly one of these three.
-  std::optional<RasterSource> file;
-  std::optional<Noise> noise;
-  std::optional<double> constant;
+  Content content;
+  int depth = 0;  ///< How many groups it lies in.
 
   ReadHints hints;
   std::optional<Filter> resample;
@@ -125,12 +148,26 @@ struct LayerSettings {
   double opacity = 1;
   double feather = 0;
   std::optional<Placement> place;
-  MaskSettings mask;
+  Masks masks;
   bool visible = true;
+  bool folded = false;
   std::optional<Colour> colour;
   Unstated unstated;
   SourceText written;
 
+  /// Each of these is null unless that is its content.
+  const RasterSource* file() const { return std::get_if<RasterSource>(&content); }
+  const Noise* noise() const { return std::get_if<Noise>(&content); }
+  const Constant* constant() const { return std::get_if<Constant>(&content); }
+  const AnyFilter* filter() const { return std::get_if<AnyFilter>(&content); }
+  const Group* group() const { return std::get_if<Group>(&content); }
+
+  /// Whether its value is the ground beneath it, changed. Its blend is then `replace` by default.
+  bool reshapesGround() const { return filter() != nullptr || (group() != nullptr && !group()->isIsolated); }
+  bool isMasked() const { return std::ranges::any_of(masks, &MaskSettings::isSet); }
+  /// Its own file and those of its masks.
+  std::vector<RasterSource*> files();
+  std::vector<const RasterSource*> files() const;
   /// What it is called where it is given no name.
   std::string nameOfSource() const;
   bool operator==(const LayerSettings&) const = default;
@@ -166,13 +203,27 @@ struct GridSettings {
 enum class Preset : std::uint8_t { unreal, unity, godot, blender };
 
 /// A plain normal map is in the convention of the output's preset, and otherwise in OpenGL's.
-enum class MapKind : std::uint8_t { hillshade, slope, normal, normalOpenGl, normalDirectX, topLayer, weights };
+enum class MapKind : std::uint8_t {
+  hillshade,
+  slope,
+  normal,
+  normalOpenGl,
+  normalDirectX,
+  aspect,
+  convexity,
+  occlusion,
+  topLayer,
+  weights,
+  mask
+};
 
 /// A heightmap, a map or a mesh to write.
 struct OutputSettings {
   std::filesystem::path file;
   std::optional<Preset> preset;
   std::optional<MapKind> map;
+  std::optional<std::string> layer;
+  std::optional<double> radius;
   std::optional<Range> range;
   bool compress = false;
   std::optional<Size> tiles;
@@ -188,21 +239,18 @@ struct OutputSettings {
 };
 
 inline constexpr std::size_t maxLayers = 100'000;
+inline constexpr int maxDepth = 64;
 
 struct Stack {
-  std::vector<LayerSettings> layers;  ///< Bottom first.
+  /// The tree in the order in which it is applied: bottom first, and each group after its layers. See tree.hpp.
+  std::vector<LayerSettings> layers;
   GridSettings grid;
   Layout layout = Layout::table;
-  std::optional<int> layerLimit;  ///< Only this many layers, from the bottom, take part.
+  std::optional<int> layerLimit;  ///< Only this many top-level layers, from the bottom, take part.
   std::vector<OutputSettings> outputs;
   std::vector<std::string> remarks;  ///< On what its folders held that is not in it. They are not saved.
   SourceText written;
 
-  bool uses(std::size_t layer) const {
-    return layers[layer].visible && (!layerLimit || static_cast<int>(layer) < *layerLimit);
-  }
-  /// Returns the index of the lowest layer in use, or the number of layers if none is.
-  std::size_t base() const;
   bool operator==(const Stack&) const = default;
 };
 

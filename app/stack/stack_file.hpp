@@ -39,9 +39,13 @@ std::string stackFileText(const Stack& stack, const std::filesystem::path& path)
 /// Throws FileError.
 void writeStackFile(const Stack& stack, const std::filesystem::path& path);
 
-/// Tells a table's wording how the writer would now put each value, so that it can later see which have changed.
+/// One of a layer's settings as TOML. It is unset where the setting has its default.
+std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string_view key,
+                                         const std::filesystem::path& folder);
+
+/// Tells a table's trivia how the writer would now put each value, so that it can later see which have changed.
 void noteValues(TomlTrivia& trivia, const Stack& stack, const std::filesystem::path& folder);
-void noteValues(TomlTrivia& trivia, const LayerSettings& layer, const std::filesystem::path& folder);
+void noteValues(TomlTrivia& trivia, const LayerSettings& layer, bool holdsLayers, const std::filesystem::path& folder);
 void noteValues(TomlTrivia& trivia, const OutputSettings& output, const std::filesystem::path& folder);
 
 }  // namespace heightstack

@@ -2,16 +2,16 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
+#include <map>
+#include <utility>
 
 #include "app/stack/settings.hpp"
 #include "app/stack/stack_file.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/stack/validation.hpp"
+#include "app/stack/value_reader.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
-#include "app/support/paths.hpp"
-#include "app/support/system.hpp"
 
 namespace heightstack {
 namespace {
@@ -24,196 +24,9 @@ constexpr std::size_t maxStackFileBytes = 64 << 20;
 constexpr std::string_view defaultKeys[] = {"blend",    "range",    "unit",       "positive",
                                             "encoding", "raw_size", "byte_order", "variable"};
 
-/// For a key that is right, in the wrong table.
-std::string homeOf(std::string_view key) {
-  const std::pair<std::vector<std::string_view>, const char*> homes[] = {
-      {keysIn<LayerSettings>(), "under a [[layer]]"},
-      {keysIn<Placement>(), "in a layer's place = { }"},
-      {keysIn<Noise>(), "in a layer's noise = { }"},
-      {keysIn<MaskSettings>(), "in a layer's mask = { }"},
-      {keysIn<Stack>(), "above the first [[layer]]"},
-      {keysIn<OutputSettings>(), "under an [[output]]"},
-      {{"device", "memory", "threads", "exclude"}, "on the command line"}};
-  for (const auto& [keys, home] : homes) {
-    if (std::ranges::count(keys, key) > 0) return home;
-  }
-  return {};
-}
-
-/// Turns the values of a stack file into settings.
-class ValueReader {
- public:
-  explicit ValueReader(const fs::path& path) : path_(path), folder_(folderOfStackFile(path)) {}
-
-  const fs::path& folder() const { return folder_; }
-  std::string placeOf(const toml::source_region& where) const {
-    return fmt::format("{}:{}", path_.string(), where.begin.line);
-  }
-  [[noreturn]] void fail(const toml::source_region& where, const std::string& cause) const {
-    throw FileError(placeOf(where), cause);
-  }
-
-  void checkKeys(const toml::table& table, const std::vector<std::string_view>& known) const {
-    for (const auto& [key, node] : table) {
-      if (std::ranges::count(known, key.str()) > 0) continue;
-      const std::string home = homeOf(key.str());
-      fail(key.source(),
-           fmt::format(R"(unknown key "{}"; {}the nearest known key is "{}")", key.str(),
-                       home.empty() ? "" : "it belongs " + home + ", and here ", nearestTo(key.str(), known)));
-    }
-  }
-
-  /// What the table leaves out stays as it is.
-  template <HasSettings Owner>
-  void fill(const toml::table& table, Owner& owner) const {
-    forEachSetting(
-        [&](const SettingInfo& info, auto& value) {
-          const toml::node* node = table.get(info.key);
-          if (node != nullptr) this->read(*node, info, value);
-          if (node == nullptr && info.required) fail(table.source(), fmt::format("\"{}\" is missing", info.key));
-        },
-        owner);
-  }
-
- private:
-  using Info = const SettingInfo&;
-  using Node = const toml::node&;
-
-  [[noreturn]] void expected(Node node, Info info, const std::string& form) const {
-    const bool isQuotedNumber = node.is_string() && form.find("number") != std::string::npos;
-    fail(node.source(),
-         fmt::format("\"{}\" must be {}{}", info.key, form, isQuotedNumber ? ", with no quotes or unit" : ""));
-  }
-
-  static std::string limitsOf(const Quantity& quantity) {
-    return fmt::format(" from {:.10g} to {:.10g}", quantity.low, quantity.high);
-  }
-
-  static std::optional<double> numberIn(Node node, const Quantity& quantity, bool whole = false) {
-    const double number =
-        node.is_integer() ? static_cast<double>(node.value_or<std::int64_t>(0)) : node.value_or<double>(NAN);
-    const bool fits = node.is_number() && number >= quantity.low && number <= quantity.high;
-    return fits && (!whole || number == std::floor(number)) ? std::optional(number) : std::nullopt;
-  }
-
-  template <std::size_t Count>
-  std::array<double, Count> numbersIn(Node node, Info info, const char* form, bool whole = false) const {
-    std::array<double, Count> numbers{};
-    const toml::array* list = node.as_array();
-    for (std::size_t i = 0; i < Count; ++i) {
-      const auto number = list && list->size() == Count ? numberIn((*list)[i], info.quantity, whole) : std::nullopt;
-      if (!number)
-        expected(node, info, fmt::format("{}: {}numbers{}", form, whole ? "whole " : "", limitsOf(info.quantity)));
-      numbers[i] = *number;
-    }
-    return numbers;
-  }
-
-  void read(Node node, Info info, double& value) const {
-    const std::string_view word = info.quantity.wordForZero;
-    const bool isWord = !word.empty() && lowerCase(node.value_or("")) == word;
-    const std::optional<double> number = isWord ? 0 : numberIn(node, info.quantity);
-    if (!number) {
-      expected(node, info,
-               (word.empty() ? "" : fmt::format("\"{}\", or ", word)) + "a number" + limitsOf(info.quantity));
-    }
-    value = *number;
-  }
-  void read(Node node, Info info, int& value) const {
-    const std::optional<double> number = numberIn(node, info.quantity, true);
-    if (!number) expected(node, info, "a whole number" + limitsOf(info.quantity));
-    value = static_cast<int>(*number);
-  }
-  void read(Node node, Info info, bool& value) const {
-    if (!node.is_boolean()) expected(node, info, "true or false, with no quotes");
-    value = node.value_or(false);
-  }
-  void read(Node node, Info info, std::string& value) const {
-    if (!node.is_string()) expected(node, info, "text in quotes");
-    value = node.value_or(std::string());
-  }
-  void read(Node node, Info info, Range& value) const {
-    const auto [low, high] = numbersIn<2>(node, info, "[LOW, HIGH]");
-    value = {low, high};
-  }
-  void read(Node node, Info info, Size& value) const {
-    const auto [width, height] = numbersIn<2>(node, info, "[COLUMNS, ROWS]", true);
-    value = {static_cast<int>(width), static_cast<int>(height)};
-  }
-  void read(Node node, Info info, Extent& value) const {
-    value = {};
-    if (!node.is_array()) return read(node, info, value.length);
-    const auto [eastWest, northSouth] = numbersIn<2>(node, info, "one length, or [EAST_WEST, NORTH_SOUTH]");
-    value = {eastWest, northSouth};
-  }
-  void read(Node node, Info info, GridBounds& value) const {
-    if (node.is_string()) return read(node, info, value.emplace<std::string>());
-    const auto [x0, y0, x1, y1] =
-        numbersIn<4>(node, info, R"("union", "intersection", a layer's name, or [X0, Y0, X1, Y1])");
-    if (value.emplace<Box>(Box::between(x0, y0, x1, y1)).empty())
-      expected(node, info, "[X0, Y0, X1, Y1] from west to east");
-  }
-  void read(Node node, Info info, Colour& value) const {
-    const std::string text = node.value_or("");
-    const char* end = text.data() + text.size();
-    unsigned rgb = 0;
-    if (text.size() != 7 || text[0] != '#' || std::from_chars(text.data() + 1, end, rgb, 16).ptr != end) {
-      expected(node, info, R"(a colour in quotes, such as "#d9a45b")");
-    }
-    for (int i = 0; i < 3; ++i) value.rgb[i] = static_cast<std::uint8_t>(rgb >> (16 - 8 * i));
-  }
-  void read(Node node, Info info, fs::path& value, bool isInput = false) const {
-    std::string text = node.value_or(std::string());
-    if (text.empty()) expected(node, info, "a path in quotes");
-    // In double quotes, "stamps\ridge.png" holds a carriage return.
-    if (hasAsciiControls(text)) {
-      expected(node, info, "a path with / between its parts, since \\ starts an escape");
-    }
-    if (std::error_code absent; !exists(folder_ / text, absent)) std::ranges::replace(text, '\\', '/');
-    // An input may lie in a folder that is really named "~".
-    const bool isLiteral = isInput && isThere(folder_ / text);
-    value = (folder_ / (isLiteral ? fs::path(text) : withHomeExpanded(text))).lexically_normal();
-    if (!value.has_filename()) value = value.parent_path();
-  }
-  void read(Node node, Info info, RasterSource& value) const {
-    const toml::array* list = node.as_array();
-    value = {};
-    if (list == nullptr || list->empty()) return read(node, info, value.path, true);
-    for (Node tile : *list) read(tile, info, value.tiles.emplace_back(), true);
-    value.path = value.tiles.front();
-  }
-  template <HasNames Value>
-  void read(Node node, Info info, Value& value) const {
-    const std::optional<Value> named = valueNamed(node.value_or(""), namesOf(value));
-    if (!named) {
-      expected(node, info,
-               fmt::format("one of {}, not {}", choicesOf(namesOf(value)),
-                           node.is_string() ? fmt::format("\"{}\"", node.value_or("")) : "a value with no quotes"));
-    }
-    value = *named;
-  }
-  template <class Value>
-  void read(Node node, Info info, std::optional<Value>& value) const {
-    read(node, info, value.emplace());
-  }
-  template <HasSettings Owner>
-  void read(Node node, Info info, Owner& value) const {
-    if constexpr (std::is_same_v<Owner, MaskSettings>) {
-      if (node.is_string()) return read(node, info, value.file);
-    }
-    if (!node.is_table())
-      expected(node, info, fmt::format("a table in {{ }}, of {}", fmt::join(keysIn<Owner>(), ", ")));
-    checkKeys(*node.as_table(), keysIn<Owner>());
-    fill(*node.as_table(), value);
-  }
-
-  fs::path path_;
-  fs::path folder_;
-};
-
 class StackReader {
  public:
-  explicit StackReader(const fs::path& path) : values_(path) {
+  explicit StackReader(const fs::path& path) : values_(path.string(), true, folderOfStackFile(path)) {
     InputFile file(path);
     if (file.size() > maxStackFileBytes)
       file.fail("a stack file can be " + describeBytes(maxStackFileBytes) + " at most");
@@ -228,6 +41,7 @@ class StackReader {
       values_.fail(error.source(), fmt::format("{}{}", error.description(), isEscape ? "; write paths with /" : ""));
     }
     checkTopLevel();
+    layerKeys_.emplace_back("layer");
     trivia_ = triviaOf(text);
   }
 
@@ -236,14 +50,19 @@ class StackReader {
     values_.fill(root_, stack);
     trivia_.top.version = version();
     stack.written = writtenAs(trivia_.top, stack);
-    const LayerSettings usual = usualLayer(typed);
-    for (const toml::table* table : tablesUnder("layer"))
-      stack.layers.push_back(layerIn(*table, usual, stack.layers.size()));
-    for (const toml::table* table : tablesUnder("output")) {
+    usual_ = usualLayer(typed);
+    readLayers(root_, 0, true, stack.layers);
+    for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+      const std::optional<LayerFault> fault = faultOf(stack.layers, i);
+      if (!fault) continue;
+      const toml::node* node = tableOfLayer_[i]->get(fault->key);
+      values_.fail((node != nullptr ? node : tableOfLayer_[i])->source(), fault->cause);
+    }
+    for (const toml::table* table : tablesUnder(root_, "output")) {
       OutputSettings& output = stack.outputs.emplace_back();
       values_.checkKeys(*table, keysIn<OutputSettings>());
       values_.fill(*table, output);
-      output.written = writtenAs(triviaFor(*table, trivia_.outputs, stack.outputs.size() - 1, "output"), output);
+      output.written = writtenAs(triviaFor(*table), output);
     }
     return stack;
   }
@@ -269,11 +88,13 @@ class StackReader {
     values_.checkKeys(root_, known);
   }
 
-  std::vector<const toml::table*> tablesUnder(std::string_view key) const {
+  std::vector<const toml::table*> tablesUnder(const toml::table& parent, std::string_view key) const {
     std::vector<const toml::table*> tables;
-    const toml::node* node = root_.get(key);
+    const toml::node* node = parent.get(key);
     if (node == nullptr || (node->is_array() && node->as_array()->empty())) return tables;
-    if (!node->is_array_of_tables()) values_.fail(node->source(), fmt::format("write [[{}]], in double brackets", key));
+    if (!node->is_array_of_tables())
+      values_.fail(node->source(),
+                   fmt::format("write [[{}{}]], in double brackets", &parent == &root_ ? "" : "layer.", key));
     for (const toml::node& table : *node->as_array()) tables.push_back(table.as_table());
     return tables;
   }
@@ -287,33 +108,50 @@ class StackReader {
     return usual;
   }
 
-  LayerSettings layerIn(const toml::table& table, const LayerSettings& usual, std::size_t index) {
+  /// `startsTerrain` says that there is no ground beneath the first of them.
+  // NOLINTNEXTLINE(misc-no-recursion): groups nest to a limited depth
+  void readLayers(const toml::table& parent, int depth, bool startsTerrain, std::vector<LayerSettings>& layers) {
+    for (const toml::table* table : tablesUnder(parent, "layer")) {
+      if (depth > maxDepth) values_.fail(table->source(), fmt::format("groups can nest {} deep at most", maxDepth));
+      const bool isBase = std::exchange(startsTerrain, false);
+      LayerSettings layer = layerIn(*table, isBase);
+      layer.depth = depth;
+      const std::size_t first = layers.size();
+      if (layer.group() != nullptr) readLayers(*table, depth + 1, isBase || layer.group()->isIsolated, layers);
+      TomlTrivia trivia = triviaFor(*table);
+      noteValues(trivia, layer, layers.size() > first, values_.folder());
+      layer.written = {std::make_shared<const TomlTrivia>(std::move(trivia))};
+      layers.push_back(std::move(layer));
+      tableOfLayer_.push_back(table);
+    }
+  }
+
+  LayerSettings layerIn(const toml::table& table, bool isBase) const {
     values_.checkKeys(table, layerKeys_);
-    LayerSettings layer = usual;
-    if (!table.contains("file")) layer = {.range = usual.range, .blend = usual.blend};
-    values_.fill(table, layer);
-    const int sources = (layer.file ? 1 : 0) + (layer.noise ? 1 : 0) + (layer.constant ? 1 : 0);
-    if (sources != 1) {
-      values_.fail(table.source(), fmt::format("a layer has one source, and this has {}: give it \"file\", \"noise\" "
-                                               "or \"constant\"",
+    const auto has = [&](std::string_view key) { return table.contains(key); };
+    if (const auto sources = std::ranges::count_if(std::array{"file", "noise", "constant", "filter", "layer"}, has);
+        sources != 1) {
+      values_.fail(table.source(), fmt::format(R"(a layer has one source, and this has {}: give it "file", "noise", )"
+                                               R"("constant" or "filter", or layers of its own under [[layer.layer]])",
                                                sources == 0 ? "none" : std::to_string(sources)));
     }
-    if (layer.constant && table.contains("range")) {
-      values_.fail(table.get("range")->source(), R"(a constant has no "range"; its value is in metres)");
-    }
-    if (layer.stable.value_or(Stable::all) != Stable::all && !layer.mask.isSet())
-      values_.fail(table.get("stable")->source(), R"("stable" names a side of the layer's mask, and it has no "mask")");
-    if (index == 0 && !table.contains("blend")) layer.blend = Blend::add;
-    if (!table.contains("range") && (layer.blend == Blend::multiply || layer.constant)) layer.range.reset();
-    if (!table.contains("name")) layer.name = layer.nameOfSource();
-    layer.written = writtenAs(triviaFor(table, trivia_.layers, index, "layer"), layer);
+    LayerSettings layer = usual_;
+    if (!has("file"))
+      layer = {
+          .content = Group{has("blend")}, .range = has("noise") ? usual_.range : std::nullopt, .blend = usual_.blend};
+    values_.fill(table, layer);
+    if (!has("blend") && isBase) layer.blend = Blend::add;
+    if (!has("blend") && layer.reshapesGround()) layer.blend = Blend::replace;
+    if (!has("range") && layer.blend == Blend::multiply) layer.range.reset();
+    if (!has("name")) layer.name = layer.nameOfSource();
     return layer;
   }
 
-  /// Tables in a list on one line have no wording of their own.
-  TomlTrivia triviaFor(const toml::table& table, std::vector<TomlTrivia>& all, std::size_t index,
-                       const char* key) const {
-    TomlTrivia trivia = index < all.size() ? std::move(all[index]) : TomlTrivia{.head = fmt::format("\n[[{}]]\n", key)};
+  /// Tables in a list on one line have no text of their own.
+  TomlTrivia triviaFor(const toml::table& table) {
+    auto found =
+        table.is_inline() ? decltype(trivia_.tables)::node_type() : trivia_.tables.extract(table.source().begin.line);
+    TomlTrivia trivia = found ? std::move(found.mapped()) : TomlTrivia{};
     trivia.origin = values_.placeOf(table.source());
     return trivia;
   }
@@ -327,6 +165,8 @@ class StackReader {
   ValueReader values_;
   toml::table root_;
   FileTrivia trivia_;
+  LayerSettings usual_;
+  std::vector<const toml::table*> tableOfLayer_;
   std::vector<std::string_view> layerKeys_ = keysIn<LayerSettings>();
 };
 

@@ -7,6 +7,7 @@
 #include "app/stack/settings.hpp"
 #include "app/stack/stack_file.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/stack/tree.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/output_file.hpp"
 
@@ -34,7 +35,16 @@ class Speller {
     return keys;
   }
 
-  Spelt tableOf(const LayerSettings& layer) const { return keysOf(layer, {.name = layer.nameOfSource()}); }
+  Spelt tableOf(const LayerSettings& layer, bool holdsLayers) const {
+    const Group* group = layer.group();
+    // A group states its blend exactly if it is isolated, whatever that blend is.
+    Blend usual = layer.filter() != nullptr ? Blend::replace : Blend::add;
+    if (group != nullptr) usual = layer.blend;
+    if (group != nullptr && group->isIsolated) usual = layer.blend == Blend::add ? Blend::replace : Blend::add;
+    Spelt keys = keysOf(layer, {.name = layer.nameOfSource(), .blend = usual});
+    if (group != nullptr && !holdsLayers) keys.emplace_back("layer", "[]");
+    return keys;
+  }
   Spelt tableOf(const OutputSettings& output) const { return keysOf(output); }
   Spelt tableOf(const Stack& stack) const {
     Spelt keys = keysOf(stack);
@@ -110,10 +120,34 @@ class Speller {
   std::string spell(const std::optional<Value>& value, Info info) const {
     return value ? spell(*value, info) : "";
   }
+  static std::string spell(const CurvePoints& points, Info info) {
+    std::vector<std::string> pairs;
+    for (const auto& [in, out] : points) pairs.push_back(spell(Range{in, out}, info));
+    return fmt::format("[{}]", fmt::join(pairs, ", "));
+  }
+  std::string spell(const Masks& masks, Info info) const {
+    if (masks.size() == 1) return spell(masks[0], info);
+    std::string list = "[\n";
+    for (const MaskSettings& mask : masks) list += "  " + spell(mask, info) + ",\n";
+    return list + "]";
+  }
+  std::string spell(const AnyFilter& filter, Info info) const {
+    // All of its settings are written, since a reader cannot guess what a filter does by default.
+    Spelt keys{{"type", spell(std::string(nameOf(filter)), info)}};
+    const auto add = [&](Info each, const auto& value) {
+      if (std::string text = this->spell(value, each); !text.empty()) keys.emplace_back(each.key, std::move(text));
+    };
+    std::visit([&](const auto& settings) { forEachSetting(add, settings); }, filter);
+    return inlineTable(keys);
+  }
   template <HasSettings Owner>
   std::string spell(const Owner& owner, Info /*info*/) const {
+    return inlineTable(keysOf(owner));
+  }
+
+  static std::string inlineTable(const Spelt& keys) {
     std::vector<std::string> pairs;
-    for (const auto& [key, value] : keysOf(owner)) {
+    for (const auto& [key, value] : keys) {
       if (value) pairs.push_back(fmt::format("{} = {}", key, *value));
     }
     return fmt::format("{{ {} }}", fmt::join(pairs, ", "));
@@ -127,35 +161,55 @@ std::optional<std::string> valueOf(const Spelt& keys, std::string_view key) {
   return found == keys.end() ? std::nullopt : found->second;
 }
 
-std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys) {
+std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys, const std::string& indent) {
   const std::optional<std::string> value = valueOf(keys, entry.key);
   const bool isKnown = std::ranges::count(keys, entry.key, &Spelt::value_type::first) > 0;
   if (isKnown && value == entry.value && !entry.text.empty()) return entry.above + entry.text;
   const std::string comments = entry.above + entry.inner;
-  if (value) return fmt::format("{}{} = {}{}\n", comments, entry.key, *value, entry.comment);
+  if (value) return fmt::format("{}{}{} = {}{}\n", comments, indent, entry.key, *value, entry.comment);
   return entry.comment.empty() ? comments : comments + entry.comment.substr(entry.comment.find('#')) + "\n";
 }
 
-/// The keys that it had stay in their order, and new ones follow.
-std::string textOfTable(const Spelt& keys, const SourceText& written, std::string_view head) {
-  const TomlTrivia none{.head = std::string(head)};
+/// The keys that it had stay in their order, and new ones follow. The top level has no `name`.
+std::string textOfTable(const Spelt& keys, const SourceText& written, std::string_view name, int depth = 0) {
+  const TomlTrivia none;
   const TomlTrivia& trivia = written.trivia ? *written.trivia : none;
+  const std::string indent(2 * static_cast<std::size_t>(depth), ' ');
+  std::string head = trivia.above + trivia.head;
+  if (!name.empty() && (trivia.head.empty() || trivia.depth != depth)) {
+    head = fmt::format("{}{}[[{}]]{}\n", trivia.head.empty() ? "\n" : trivia.above, indent,
+                       fmt::join(std::vector(depth + 1, name), "."), trivia.headComment);
+  }
   std::string lines;
-  for (const TomlTrivia::Entry& entry : trivia.entries) lines += linesFor(entry, keys);
+  for (const TomlTrivia::Entry& entry : trivia.entries) lines += linesFor(entry, keys, indent);
   for (const auto& [key, value] : keys) {
     if (value && std::ranges::count(trivia.entries, key, &TomlTrivia::Entry::key) == 0) {
-      lines += fmt::format("{} = {}\n", key, *value);
+      lines += fmt::format("{}{} = {}\n", indent, key, *value);
     }
   }
-  return trivia.head + (trivia.entries.empty() ? trivia.foot + lines : lines + trivia.foot);
+  return head + (trivia.entries.empty() ? trivia.foot + lines : lines + trivia.foot);
+}
+
+/// In the file, a group comes before its layers.
+std::string textOfLayers(std::span<const LayerSettings> layers, const Speller& speller) {
+  std::string text;
+  for (std::vector pending{std::optional<std::size_t>()}; !pending.empty();) {
+    const std::optional<std::size_t> index = pending.back();
+    pending.pop_back();
+    const std::vector<std::size_t> children = childrenOf(layers, index);
+    pending.insert(pending.end(), children.rbegin(), children.rend());
+    if (!index) continue;
+    const LayerSettings& layer = layers[*index];
+    text += textOfTable(speller.tableOf(layer, !children.empty()), layer.written, "layer", layer.depth);
+  }
+  return text;
 }
 
 std::string textOf(const Stack& stack, const Speller& speller) {
   std::string text = textOfTable(speller.tableOf(stack), stack.written, "");
-  for (const LayerSettings& layer : stack.layers)
-    text += textOfTable(speller.tableOf(layer), layer.written, "\n[[layer]]\n");
+  text += textOfLayers(stack.layers, speller);
   for (const OutputSettings& output : stack.outputs) {
-    text += textOfTable(speller.tableOf(output), output.written, "\n[[output]]\n");
+    text += textOfTable(speller.tableOf(output), output.written, "output");
   }
   if (!stack.written.trivia) return text;
   text += stack.written.trivia->tail;
@@ -179,8 +233,12 @@ void noteValues(TomlTrivia& trivia, const Stack& stack, const fs::path& folder) 
   noteSpelt(trivia, keys);
 }
 
-void noteValues(TomlTrivia& trivia, const LayerSettings& layer, const fs::path& folder) {
-  noteSpelt(trivia, Speller(folder).tableOf(layer));
+void noteValues(TomlTrivia& trivia, const LayerSettings& layer, bool holdsLayers, const fs::path& folder) {
+  noteSpelt(trivia, Speller(folder).tableOf(layer, holdsLayers));
+}
+
+std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string_view key, const fs::path& folder) {
+  return valueOf(Speller(folder).tableOf(layer, true), key);
 }
 
 void noteValues(TomlTrivia& trivia, const OutputSettings& output, const fs::path& folder) {

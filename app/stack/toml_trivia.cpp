@@ -60,6 +60,7 @@ std::vector<std::string> keysOf(std::string_view statement) {
 class TriviaScanner {
  public:
   void take(const Statement& statement) {
+    const std::size_t line = std::exchange(line_, line_ + std::ranges::count(statement.text, '\n'));
     const char opening = statement.opening();
     if (opening == '\n' || opening == '#') {
       if (opening == '\n' && !firstGap_) firstGap_ = pending_.size();
@@ -67,13 +68,23 @@ class TriviaScanner {
       return;
     }
     const std::vector<std::string> keys = keysOf(statement.text);
-    if (opening == '[' && keys.size() == 1) {
-      table_->foot = takeUpToGap();
-      table_ = &(keys[0] == "layer" ? file_.layers : file_.outputs).emplace_back();
-      table_->head = std::exchange(pending_, {}) + statement.text;
+    // The parts that name layers come first, as in [layer.layer.mask].
+    const auto levels = std::max<std::size_t>(
+        std::ranges::find_if(keys, [](const std::string& key) { return key != "layer"; }) - keys.begin(), 1);
+    if (opening == '[' && keys.size() == levels) {
+      table_->foot += takeUpToGap();
+      table_ = &file_.tables[line];
+      *table_ = {.above = std::exchange(pending_, {}),
+                 .head = statement.text,
+                 .headComment = statement.comment,
+                 .depth = static_cast<int>(levels) - 1};
+      if (keys[0] == "layer") openLayers_.resize(levels);
+      if (keys[0] == "layer") openLayers_.back() = table_;
       inner_.clear();
     } else if (opening == '[' || keys.size() > 1 || !inner_.empty()) {
-      if (opening == '[') inner_ = keys[1];
+      if (opening == '[') inner_ = keys[levels];
+      if (opening == '[' && keys[0] == "layer" && levels <= openLayers_.size() && openLayers_[levels - 1] != nullptr)
+        table_ = openLayers_[levels - 1];
       addToSpread(inner_.empty() ? keys[0] : inner_, statement);
     } else {
       table_->entries.push_back(
@@ -84,7 +95,7 @@ class TriviaScanner {
 
   FileTrivia finish() {
     firstGap_ = firstGap_.value_or(pending_.size());
-    table_->foot = takeUpToGap();
+    table_->foot += takeUpToGap();
     file_.top.tail = pending_;
     return file_;
   }
@@ -111,6 +122,8 @@ class TriviaScanner {
   TomlTrivia* table_ = &file_.top;
   std::string inner_;  ///< The key of the table within it whose header came last.
   std::string pending_;
+  std::vector<TomlTrivia*> openLayers_;  ///< The last layer at each depth.
+  std::size_t line_ = 1;
   std::optional<std::size_t> firstGap_;
 };
 

@@ -1,6 +1,7 @@
 // A stack file's own text, table by table. The TOML parser drops comments, and people keep notes in them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,10 @@ struct TomlTrivia {
   };
 
   std::string origin;  ///< Such as "island.toml:12".
-  std::string head;    ///< Its header's line, with what precedes that.
+  std::string above;   ///< The comments and empty lines that precede its header.
+  std::string head;    ///< Its header's line, if it has one.
+  std::string headComment;
+  int depth = 0;  ///< Of a layer: how many groups its header puts it in.
   std::vector<Entry> entries;
   std::string foot;  ///< The comments directly beneath it.
   std::string tail;  ///< Of the top level: what ends the file.
@@ -29,8 +33,7 @@ struct TomlTrivia {
 
 struct FileTrivia {
   TomlTrivia top;
-  std::vector<TomlTrivia> layers;
-  std::vector<TomlTrivia> outputs;
+  std::map<std::size_t, TomlTrivia> tables;  ///< Of layers and outputs, by the line of their header, from 1.
 };
 
 /// Or a few more, in any text.

@@ -1,25 +1,32 @@
 heightstack_library(terrain
-  band_loader.cpp
   alignment.cpp
   ambiguity.cpp
+  band_loader.cpp
   band_plan.cpp
   budget.cpp
   composite.cpp
   describe.cpp
-  raster_uploader.cpp
-  resample_spec.cpp
+  evaluator.cpp
   free_grid.cpp
+  geo_grid.cpp
+  grid_spec.cpp
   height_cache.cpp
   inspect.cpp
-  geo_grid.cpp
   loader.cpp
+  map_cache.cpp
+  measurement.cpp
   notes.cpp
+  pass_graph.cpp
   plan.cpp
+  raster_uploader.cpp
   recipes.cpp
+  resample_spec.cpp
+  resident_terrain.cpp
   resources.cpp
-  grid_spec.cpp
   sources.cpp
   speed.cpp
+  stacked_layer.cpp
+  streamed_terrain.cpp
   terrain.cpp
   thickness.cpp)
 target_link_libraries(heightstack_terrain PUBLIC heightstack_io)

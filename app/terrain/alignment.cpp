@@ -28,30 +28,6 @@ std::optional<Spread> spreadOf(const SpillableRaster& differences) {
 
 }  // namespace
 
-LayerRecipe StackedLayer::gauge(Stable side) const {
-  LayerRecipe gauge{.heights = recipe.heights,
-                    .noise = recipe.noise,
-                    .scale = recipe.scale,
-                    .offset = recipe.offset - alignsAt.value_or(0),
-                    .blend = Blend::difference,
-                    .place = recipe.place,
-                    .coverage = recipe.coverage};
-  if (gauge.coverage) gauge.coverage->meaning.scale = wholeCoverage;
-  if (side == Stable::all) return gauge;
-  gauge.mask = recipe.mask;
-  gauge.heightMask = recipe.heightMask;
-  gauge.slopeMask = recipe.slopeMask;
-  gauge.falloff = recipe.falloff;
-  gauge.invertsMasks = recipe.invertsMasks != (side == Stable::outside);
-  gauge.clipsToMasks = true;
-  return gauge;
-}
-
-bool StackedLayer::alignsLike(const StackedLayer& other) const {
-  const Stable side = stable.value_or(Stable::inside);
-  return alignsAt && other.alignsAt && stable == other.stable && gauge(side) == other.gauge(side);
-}
-
 Alignment measureAlignment(std::optional<Stable> stable, const std::function<SpillableRaster(Stable)>& build) {
   Alignment alignment{medianOf(build(stable.value_or(Stable::all)))};
   if (stable) return alignment;

@@ -133,10 +133,10 @@ std::optional<Ambiguity> ambiguousBlend(Terrain& terrain, Progress& progress) {
 
 std::optional<Ambiguity> ambiguousAlignment(Terrain& terrain, Progress& progress) {
   const auto isOpen = [](const LayerSettings& layer) {
-    return layer.align != Align::none && layer.mask.isSet() && !layer.stable;
+    return layer.align != Align::none && layer.isMasked() && !layer.stable;
   };
   if (std::ranges::none_of(terrain.stack().layers, isOpen)) return std::nullopt;
-  terrain.measureAlignments(progress);
+  terrain.measureLayers(progress);
   const std::vector<Alignment> alignments = terrain.alignments();
   for (std::size_t i = 0; i < alignments.size(); ++i) {
     if (const std::optional<std::array<double, 2>> shifts = alignments[i].disagreement) {

@@ -5,7 +5,8 @@
 
 #include "app/support/background.hpp"
 #include "app/support/in_order.hpp"
-#include "app/terrain/recipes.hpp"
+
+#include "app/stack/tree.hpp"
 #include "app/terrain/resample_spec.hpp"
 
 namespace heightstack {
@@ -14,23 +15,31 @@ namespace {
 // The work of one cell on a CPU, in octaves of noise.
 constexpr double enlarging = 0.7;
 constexpr double placing = 5.5;
+constexpr double filtering = 2;
+constexpr double occluding = 15;
 
 double workOf(const LayerSettings& layer, const Grid& grid) {
   const double cells =
       layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
-  const double perCell = (layer.noise ? layer.noise->octaves : 0) + (layer.place && layer.file ? placing : 0);
+  double perCell =
+      (layer.noise() != nullptr ? layer.noise()->octaves : 0) + (layer.place && layer.file() != nullptr ? placing : 0);
+  if (layer.filter() != nullptr && !readsWholeGrid(*layer.filter()) && !curveOf(*layer.filter())) perCell += filtering;
+  for (const MaskSettings& mask : layer.masks)
+    perCell +=
+        (mask.noise ? mask.noise->octaves : 0) + (mask.convexity ? filtering : 0) + (mask.occlusion ? occluding : 0);
   return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
 }
 
 Demand demandOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
   Demand demand{Purpose::heights};
-  const std::size_t base = stack.base();
+  const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (!stack.uses(i)) continue;
+    if (!roles[i].isUsed) continue;
     const LayerSettings& layer = stack.layers[i];
     demand.octaves += workOf(layer, gridSpec.grid);
-    const LayerFiles files(layer, i == base, sources, gridSpec);
-    for (const std::optional<ResampleSpec>& resampling : {files.heights.resampling, files.mask.resampling}) {
+    const LayerFiles files(layer, roles[i].isBase, sources, gridSpec);
+    for (const LayerFile* file : files.readable()) {
+      const std::optional<ResampleSpec>& resampling = file->resampling;
       if (resampling && !layer.place && !resampling->window && resampling->size != gridSpec.grid.size)
         demand.octaves += enlarging * static_cast<double>(gridSpec.grid.size.cells());
     }
@@ -48,25 +57,22 @@ BandLoader::BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& so
       uploaders_(uploadersOf(stack, gridSpec, sources, true)),
       shares_(sharesFor(uploaders_, resources)),
       spillPool_(std::make_shared<SpillPool>(shares_.spillPool)) {
-  std::vector<PlaneShape> shapes;
-  for (RasterUploader& uploader : uploaders_) uploader.claimPlanes(shapes);
+  for (RasterUploader& uploader : uploaders_) uploader.claimPlanes(shapes_);
   const Demand demand = demandOf(stack, gridSpec, sources, resources.shareOfGrid);
   choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
 
   // Where each layer lies on its planes can be worked out over a store that holds nothing.
-  std::vector<PlaneShape> hollow = shapes;
+  std::vector<PlaneShape> hollow = shapes_;
   for (PlaneShape& shape : hollow) shape.part = Rect{};
   const auto store = std::make_shared<PlaneStore>(cpuBackend(), stack.layout, gridSpec.grid.size, std::move(hollow));
   for (RasterUploader& uploader : uploaders_) {
     uploader.show(store);
     uploader.source().rasters.push_back(uploader.raster());
   }
-  std::vector<LayerRecipe> layers;
-  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (stack.uses(i))
-      layers.push_back(resolve(stack.layers[i], layers.empty(), sources, gridSpec, {}).recipe.value_or(LayerRecipe{}));
-  }
-  plan_ = std::make_unique<BandPlan>(uploaders_, std::move(shapes), gridSpec.grid, stack.layout, std::move(layers));
+}
+
+void BandLoader::planFor(std::span<const StackedLayer> layers) {
+  plan_ = std::make_unique<BandPlan>(uploaders_, std::move(shapes_), gridSpec_.grid, stack_.layout, layers);
 }
 
 void BandLoader::moveToCpu(const std::string& reason) {
@@ -93,9 +99,7 @@ void BandLoader::allocate(Progress& progress) {
   });
   Backend& backend = *choice().backend;
   if (!isPlanned_) {
-    const auto aligns = [](const LayerSettings& layer) { return layer.align != Align::none; };
-    plan_->fit(shares_, std::min(shares_.store, budgetOn(backend, resources_)),
-               std::ranges::any_of(stack_.layers, aligns));
+    plan_->fit(shares_, std::min(shares_.store, budgetOn(backend, resources_)));
   }
   store_ = std::make_shared<PlaneStore>(backend, stack_.layout, gridSpec_.grid.size,
                                         plan_->shapesFor(std::vector<Need>(uploaders_.size())), plan_->bytesForParts());
@@ -103,9 +107,9 @@ void BandLoader::allocate(Progress& progress) {
   isPlanned_ = true;
 }
 
-bool BandLoader::takesWholeRows(Progress& progress) {
+Size BandLoader::bandSize(Progress& progress) {
   allocate(progress);
-  return plan_->bandSize().width >= gridSpec_.grid.size.width;
+  return plan_->bandSize();
 }
 
 /// Does the reading that cannot go band by band.

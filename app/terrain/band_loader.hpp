@@ -12,8 +12,11 @@ namespace heightstack {
 
 class BandLoader {
  public:
-  /// It reads no sample yet. The stack, the site and the sources must outlive it. Throws CudaUnavailable.
+  /// It reads no sample yet. The stack, the grid and the sources must outlive it. Throws CudaUnavailable.
   BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Resources& resources);
+
+  /// Must come next, with the layers in use as they resolve against the sources now.
+  void planFor(std::span<const StackedLayer> layers);
 
   /// Waits for CUDA, if that is starting.
   const BackendChoice& choice() const { return choice_.get(); }
@@ -23,8 +26,9 @@ class BandLoader {
   const std::shared_ptr<SpillPool>& spillPool() const { return spillPool_; }
   /// Reads as much of each raster as it takes to know whether it holds greys or heights.
   void settle(Progress& progress);
-  /// Whether bands span the grid.
-  bool takesWholeRows(Progress& progress);
+  Size bandSize(Progress& progress);
+  /// Set where the passes call for a certain number of rows to be built at once.
+  std::optional<int> rowsPerPiece() const { return plan_->rowsPerPiece(); }
 
   /// Calls `run` with each band of an area while the sources' rasters hold what the lowest `layers` in use need for it,
   /// and meanwhile reads the next. Throws FileError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
@@ -49,6 +53,7 @@ class BandLoader {
   std::vector<RasterUploader> uploaders_;
   HostShares shares_;
   std::shared_ptr<SpillPool> spillPool_;
+  std::vector<PlaneShape> shapes_;
   std::unique_ptr<BandPlan> plan_;
   bool isPlanned_ = false;
   std::shared_future<BackendChoice> choice_;

@@ -22,24 +22,57 @@ int usualRowsFor(int width) {
 }  // namespace
 
 BandPlan::BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid,
-                   Layout layout, std::vector<LayerRecipe> layers)
+                   Layout layout, std::span<const StackedLayer> layers)
     : uploaders_(uploaders),
       shapes_(std::move(shapes)),
       layout_(layout),
-      layers_(std::move(layers)),
-      table_(cpuBackend(), grid) {
+      graph_(cpuBackend(), grid),
+      layerCount_(layers.size()) {
+  graph_.replace(0, 0, layers);
   for (std::size_t i = 0; i < uploaders.size(); ++i)
     uploaderOfPlane_.insert(uploaderOfPlane_.end(), uploaders[i].planeCount(), i);
 }
 
-void BandPlan::fit(const HostShares& shares, std::size_t storeBytes, bool readTwice) {
-  useLayers(layers_.size());
-  const Size grid = table_.grid().size;
+void BandPlan::fit(const HostShares& shares, std::size_t storeBytes) {
+  useLayers(graph_.layers().size());
+  const Size grid = graph_.grid().size;
   band_ = {grid.width, usualRowsFor(grid.width)};
+  storeBytes -= std::min(choosePiece(storeBytes / 2, shares), storeBytes / 2);
   const bool isSmall = PlaneStore::bytesNeeded(layout_, grid, shapes_) <= usualBandBytes;
-  const std::size_t left = chooseResidencies(shares, storeBytes, readTwice || isSmall);
-  if (std::cmp_equal(std::ranges::count(residencies_, Residency::resident), uploaders_.size())) band_ = grid;
+  const bool isReadTwice = std::ranges::any_of(graph_.layers(), &StackedLayer::needsMeasuring);
+  const std::size_t left = chooseResidencies(shares, storeBytes, isReadTwice || isSmall);
+  if (std::cmp_equal(std::ranges::count(residencies_, Residency::resident), uploaders_.size()))
+    band_.height = grid.height;
   chooseBand(left, shares);
+}
+
+std::size_t BandPlan::choosePiece(std::size_t bytes, const HostShares& shares) {
+  const Size grid = graph_.grid().size;
+  const auto bytesOf = [&](Size piece) {
+    const Cell corner{(grid.width - piece.width) / 2, (grid.height - piece.height) / 2};
+    return graph_.workingBytes(Rect::of(piece).moved(corner.column, corner.row).within(Rect::of(grid)));
+  };
+  // With so many rows, halos add a quarter to the work at most.
+  Size piece{grid.width, std::min(std::max(band_.height, roundUp(8 * graph_.haloRows(), 256)), grid.height)};
+  if (bytesOf(piece) == 0) return 0;
+  // The program may pass its budget by a little, which lets a small one take most filters.
+  const std::size_t most = std::max<std::size_t>(bytes, 48 << 20);
+  while (bytesOf(piece) > most) {
+    const Size shorter{piece.width, divideUp(piece.height, 2)};
+    const Size narrower{roundUp(divideUp(piece.width, 2), windowAlignment), piece.height};
+    const bool isLow = piece.height < 4 * graph_.haloRows() && bytesOf(narrower) < bytesOf(shorter);
+    const Size next = isLow ? narrower : shorter;
+    if (20 * bytesOf(next) > 19 * bytesOf(piece)) {
+      throw OutOfMemory(
+          fmt::format("not enough memory: filters and masks that look {} rows around each cell need {}, and {}; allow "
+                      "more, or give them a smaller radius",
+                      graph_.haloRows(), describeBytes(16 * bytesOf(piece) / 3), shares.limit));
+    }
+    piece = next;
+  }
+  band_ = piece;
+  rowsPerPiece_ = piece.height;
+  return bytesOf(piece);
 }
 
 std::size_t BandPlan::chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident) {
@@ -85,7 +118,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
     bytesForParts_ = needed;
     return true;
   };
-  band_.height = std::min(band_.height, table_.grid().size.height);
+  band_.height = std::min(band_.height, graph_.grid().size.height);
   int blockRows = 1;
   for (std::size_t i = 0; i < uploaders_.size(); ++i) {
     if (residencies_[i] == Residency::streamed)
@@ -94,7 +127,11 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
   // Each band costs each layer a little, however few its cells.
   const std::size_t usual = std::max(usualBandBytes, uploaders_.size() * (128 << 10));
   // A band that cuts a file's blocks costs a copy of them.
-  while (bytesForParts_ > std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usual)) {
+  const auto wanted = [&] {
+    const bool isMostlyHalo = band_.height < 16 * graph_.haloRows();
+    return isMostlyHalo ? bytes / 3 : std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usual);
+  };
+  while (bytesForParts_ > wanted()) {
     const Size shorter{band_.width, divideUp(band_.height, 2)};
     if (takeIfUnder(0.75, shorter)) continue;
     if (bytesForParts_ <= most) return;
@@ -111,7 +148,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
 
 std::size_t BandPlan::bytesOfBands(Size band) const {
   std::size_t most = 0;
-  for (const std::vector<Rect>& strip : stripsOf(Rect::of(table_.grid().size), band)) {
+  for (const std::vector<Rect>& strip : stripsOf(Rect::of(graph_.grid().size), band)) {
     for (const Rect cells : strip) most = std::max(most, PlaneStore::bytesForParts(layout_, shapesFor(needsOf(cells))));
   }
   return most;
@@ -129,7 +166,7 @@ std::vector<std::vector<Rect>> BandPlan::stripsOf(Rect area, Size band) {
 
 std::vector<Need> BandPlan::needsOf(Rect cells) const {
   std::vector<Need> needs(uploaders_.size());
-  table_.forEachPlaneRead(cells, [&](const PlaneRef& plane, Rect needed, Rect touched) {
+  graph_.forEachPlaneRead(cells, layerCount_, [&](const PlaneRef& plane, Rect needed, Rect touched) {
     const std::size_t uploader = uploaderOfPlane_[plane.index];
     touched.left = touched.left / windowAlignment * windowAlignment;
     touched.right = std::min(roundUp(touched.right, windowAlignment), uploaders_[uploader].all().right);

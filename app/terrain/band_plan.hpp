@@ -1,19 +1,20 @@
 // How one build of heights keeps within its memory: what becomes of each raster, and how the grid is cut.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "app/terrain/pass_graph.hpp"
 #include "app/terrain/raster_uploader.hpp"
 #include "app/terrain/resources.hpp"
-#include "kernels/layer_table.hpp"
 
 namespace heightstack {
 
 enum class Residency : std::uint8_t {
   resident,  ///< Whole in the store.
   streamed,  ///< From its open file, band by band.
-  spill,     ///< Read once, into the room, and from there band by band.
+  spill,     ///< Read once, into the spill pool, and from there band by band.
 };
 
 /// The samples of one raster that a piece of the grid needs, and the part of its planes that must be held for that.
@@ -24,22 +25,24 @@ struct Need {
 
 class BandPlan {
  public:
-  /// `layers` are those in use, over planes that the feeds have claimed in `shapes`.
+  /// `layers` are those in use, over planes that the uploaders have claimed in `shapes`.
   BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
-           std::vector<LayerRecipe> layers);
+           std::span<const StackedLayer> layers);
 
-  /// Plans for a store of at most so many bytes. Rasters are resident where they can be if they are `readTwice`.
+  /// Plans for a store and working maps of at most so many bytes.
   /// Throws OutOfMemory where not even one row will do.
-  void fit(const HostShares& shares, std::size_t storeBytes, bool readTwice);
+  void fit(const HostShares& shares, std::size_t storeBytes);
 
   Residency residencyOf(std::size_t uploader) const { return residencies_[uploader]; }
   /// Bands are as wide as the grid unless only narrower ones fit, as under a large stamp that is turned.
   Size bandSize() const { return band_; }
+  /// Set where there are maps between passes, whose halos call for many rows, and whose memory for few.
+  std::optional<int> rowsPerPiece() const { return rowsPerPiece_; }
   std::size_t bytesForParts() const { return bytesForParts_; }
 
   /// Makes what follows apply to the lowest so many layers.
-  void useLayers(std::size_t count) { table_.assign(std::span(layers_).first(count)); }
-  /// One for each feed.
+  void useLayers(std::size_t count) { layerCount_ = count; }
+  /// One for each uploader.
   std::vector<Need> needsOf(Rect cells) const;
   std::vector<PlaneShape> shapesFor(const std::vector<Need>& needs) const;
   /// The cells of an area that lie in each band, strip by strip from the west, and each strip from the north.
@@ -49,6 +52,8 @@ class BandPlan {
   static std::vector<std::vector<Rect>> stripsOf(Rect area, Size band);
   /// Gives the bytes that are left of the store's.
   std::size_t chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
+  /// Gives the bytes that the maps of a piece take.
+  std::size_t choosePiece(std::size_t bytes, const HostShares& shares);
   std::size_t bytesOfBands(Size band) const;
   void chooseBand(std::size_t bytes, const HostShares& shares);
 
@@ -56,8 +61,9 @@ class BandPlan {
   std::vector<PlaneShape> shapes_;
   std::vector<std::size_t> uploaderOfPlane_;
   Layout layout_;
-  std::vector<LayerRecipe> layers_;
-  LayerTable table_;
+  PassGraph graph_;
+  std::size_t layerCount_;
+  std::optional<int> rowsPerPiece_;
   std::vector<Residency> residencies_;
   Size band_;
   std::size_t bytesForParts_ = 0;

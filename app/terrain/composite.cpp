@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "kernels/lists.hpp"
@@ -9,16 +10,16 @@
 namespace heightstack {
 namespace {
 
-/// Keeps the list short, and its rectangles apart.
-void include(std::vector<Rect>& region, Rect rect) {
+void include(Region& region, Rect rect) {
   constexpr std::size_t mostRects = 16;
+  if (rect.empty()) return;
   const auto joins = [&](Rect other) { return other.meets(rect) || region.size() >= mostRects; };
   for (auto other = std::ranges::find_if(region, joins); other != region.end();
        other = std::ranges::find_if(region, joins)) {
     rect = rect.joinedWith(*other);
     region.erase(other);
   }
-  if (!rect.empty()) region.push_back(rect);
+  region.push_back(rect);
 }
 
 /// Where one layer has only moved to the other end of those that differ, its place now.
@@ -33,123 +34,164 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
   return rose(now, old) ? std::optional(first) : std::nullopt;
 }
 
+/// Whether layers that an edit leaves alone may yet lie on other ground, or in other groups, than they did.
+bool changesTree(std::span<const StackedLayer> old, std::span<const StackedLayer> now) {
+  if (old.size() == 1 && now.size() == 1)
+    return old[0].isGroup != now[0].isGroup || old[0].nesting != now[0].nesting ||
+           old[0].recipe.isBase != now[0].recipe.isBase;
+  const int nesting = (old.empty() ? now : old).front().nesting;
+  const auto isUnlike = [&](const StackedLayer& layer) {
+    return layer.isGroup || layer.recipe.isBase || layer.nesting != nesting;
+  };
+  return std::ranges::any_of(old, isUnlike) || std::ranges::any_of(now, isUnlike);
+}
+
+/// The layers that a layer reads beside its ground, as the counts after which their results stand.
+std::vector<std::size_t> otherInputsOf(const StackedLayer& layer, std::size_t index) {
+  std::vector<std::size_t> counts;
+  if (layer.isGroup) counts.push_back(index);
+  for (const MaskTable& table : layer.masks) {
+    for (const MaskPart& part : table.parts) {
+      const auto* named = std::get_if<LayerPart>(&part);
+      if (named != nullptr && named->distance > 0) counts.push_back(index - named->distance + 1);
+    }
+  }
+  return counts;
+}
+
+Piece pieceOver(std::vector<float>& values, Rect cells) {
+  values.resize(cells.size().cells());
+  return {cells,
+          {std::as_writable_bytes(std::span(values)).data(), cells.size(), SampleType::f32,
+           cells.size().width * sizeof(float)}};
+}
+
 }  // namespace
 
-Composite::Composite(Backend& backend, const Grid& grid, bool caches, std::vector<CellSize> rowCells)
-    : table_(backend, grid, rowCells), rowCells_(std::move(rowCells)) {
-  if (caches) cache_.emplace(grid);
-}
+Composite::Composite(Backend& backend, const Grid& grid, Caching caching, std::vector<CellSize> rowCells)
+    : evaluator_(backend, grid, caching, std::move(rowCells)) {}
 
 double Composite::cellArea(int row) const {
-  return rowCells_.empty() ? grid().cellWidth * grid().cellHeight : rowCells_[row].width * rowCells_[row].height;
-}
-
-LayerRecipe Composite::shiftedRecipe(std::size_t layer) const {
-  LayerRecipe recipe = layers_[layer].recipe;
-  if (const std::optional<double> shift = alignments_[layer].shift) recipe.offset += *shift;
-  return recipe;
+  const std::vector<CellSize>& rows = graph().rowCells();
+  return rows.empty() ? grid().cellWidth * grid().cellHeight : rows[row].width * rows[row].height;
 }
 
 void Composite::update(const std::vector<StackedLayer>& layers) {
-  const Difference difference = differenceOf(layers_, layers);
+  const std::vector<StackedLayer>& old = graph().layers();
+  const Difference difference = differenceOf(old, layers);
   if (difference.empty()) return;
   const auto [first, oldEnd, end] = difference;
-  const bool isFresh = layers_.empty();
-  const std::optional<std::size_t> moved = movedLayer(layers_, layers, difference);
-  const bool keepsShift = oldEnd == first + 1 && end == oldEnd && layers_[first].alignsLike(layers[first]);
-  changing_.clear();
-  if (first == 0) markChanged(Rect::of(grid().size));
-  for (std::size_t i = first; i < oldEnd && !moved; ++i) markChanged(boundsOf(i));
-
-  resizeWithin(layers_, first, oldEnd, end - first);
-  resizeWithin(alignments_, first, oldEnd, end - first);
-  std::vector<LayerRecipe> recipes;
-  for (std::size_t i = first; i < end; ++i) {
-    layers_[i] = layers[i];
-    if (!keepsShift) alignments_[i] = {};
-    recipes.push_back(shiftedRecipe(i));
-  }
-  table_.replace(static_cast<int>(first), static_cast<int>(oldEnd), recipes);
-  for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) markChanged(boundsOf(i));
-  focus_ = static_cast<int>(first);
-  if (cache_) cache_->dropAbove(focus_);
+  const bool isFresh = old.empty();
+  const std::span added = std::span(layers).subspan(first, end - first);
+  const bool isWhole = first == 0 || changesTree(std::span(old).subspan(first, oldEnd - first), added);
+  const bool keepsGround = !isWhole && oldEnd == first + 1 && end == oldEnd;
+  const std::optional<std::size_t> moved = movedLayer(old, layers, difference);
+  const auto kept =
+      keepsGround && !added[0].measured && old[first].measuresLike(added[0]) ? graph().measurementOf(first) : nullptr;
+  // A mask that names a layer sees its weight wherever it has one, even where it changes nothing.
+  const auto domainOf = [&](std::size_t layer) { return graph().table().boundsOf(static_cast<int>(layer)); };
+  Region edited;
+  if (isWhole) include(edited, Rect::of(grid().size));
+  for (std::size_t i = first; i < oldEnd && !moved; ++i) include(edited, domainOf(i));
   try {
-    spreadChanges(keepsShift ? end : first, end);
+    evaluator_.replace(first, oldEnd, added);
+    if (kept) evaluator_.setMeasurement(first, kept);
+    for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) include(edited, domainOf(i));
+    evaluator_.setFocus(first);
+    for (const Rect rect : spreadChanges(first, end, edited, keepsGround))
+      include(changes_, withHalo(rect, {1, 1}, grid().size));
   } catch (...) {
     // A layer is left half measured, so the next update must start afresh.
-    table_.replace(0, table_.size(), {});
-    layers_.clear();
-    alignments_.clear();
+    evaluator_ = Evaluator(backend(), grid(), evaluator_.caching(), graph().rowCells());
     throw;
   }
   // The top layer is the likeliest to be edited first.
-  if (isFresh) focus_ = table_.size() - 1;
-  for (const Rect rect : changing_) include(changes_, rect.grown(1).within(Rect::of(grid().size)));
+  evaluator_.setFocus(isFresh ? layers.size() - 1 : first);
 }
 
-void Composite::markChanged(Rect rect) { include(changing_, rect); }
-
-void Composite::spreadChanges(std::size_t first, std::size_t endOfNew) {
-  for (std::size_t i = first; i < layers_.size(); ++i) {
-    const Rect reach = boundsOf(i);
-    const auto isBeneath = [&](Rect rect) { return rect.grown(layers_[i].recipe.slopeMask ? 1 : 0).meets(reach); };
-    if (layers_[i].alignsAt && (i < endOfNew || std::ranges::any_of(changing_, isBeneath))) {
-      const Alignment alignment = i > 0 ? measure(static_cast<int>(i)) : Alignment{};
-      if (std::exchange(alignments_[i], alignment).shift != alignment.shift || i < endOfNew) markChanged(reach);
-      table_.replace(static_cast<int>(i), static_cast<int>(i) + 1, std::array{shiftedRecipe(i)});
+Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround) {
+  const Rect whole = Rect::of(grid().size);
+  const bool isWhole = edited == Region{whole};
+  // By the count of layers after which it holds. Counts that it lacks have the region of the one before.
+  std::map<std::size_t, Region> changedAfter{{0, {}}};
+  changedAfter[first] = edited;
+  const auto regionAfter = [&](std::size_t count) -> const Region& {
+    return std::prev(changedAfter.upper_bound(count))->second;
+  };
+  int measured = 0;
+  for (std::size_t i = first; i < layerCount(); ++i) {
+    const StackedLayer& layer = graph().layers()[i];
+    const bool isPlain =
+        !layer.recipe.readsValues && !layer.recipe.readsWeights && !layer.recipe.slopeMask && !layer.needsMeasuring();
+    if (isPlain && !layer.recipe.isBase && i >= end) continue;
+    const Rect domain = graph().table().boundsOf(static_cast<int>(i));
+    Region ground =
+        graph().groundOf(i) == 0 || (keepsGround && i == first) ? Region() : regionAfter(graph().groundOf(i));
+    // Where the tree has changed, so may have the ground that a group starts from.
+    if (isWhole && layer.isGroup && !(keepsGround && i == first) && graph().groundOf(i) <= end) ground = edited;
+    Region own;
+    for (const Rect rect : ground) {
+      evaluator_.invalidate(i, rect);
+      include(own, withHalo(rect, graph().haloOf(i), grid().size).within(domain));
     }
-    if (!layers_[i].recipe.slopeMask) continue;
-    for (const Rect rect : std::vector(changing_)) markChanged(rect.grown(1).within(reach));
+    for (const std::size_t count : keepsGround&& i == first ? std::vector<std::size_t>() : otherInputsOf(layer, i)) {
+      for (const Rect rect : regionAfter(count)) include(own, rect.within(domain));
+    }
+    if (layer.needsMeasuring() && !layer.measured &&
+        (!graph().measurementOf(i) || !(layer.filter ? ground : own).empty())) {
+      // Where many layers are measured, the kept ground rises with them, so that each is applied only once.
+      if (++measured > 2) evaluator_.setFocus(graph().groundOf(i));
+      if (remeasure(i)) include(own, domain);
+    }
+    for (const Rect rect : ground) include(own, rect);
+    for (const Rect rect : i < end ? edited : Region()) include(own, rect);
+    changedAfter[i + 1] = std::move(own);
   }
+  return regionAfter(layerCount());
 }
 
-Alignment Composite::measure(int layer) {
-  const Rect reach = table_.boundsOf(layer);
-  if (reach.empty()) return {};
-  return measureAlignment(layers_[layer].stable, [&](Stable side) {
-    table_.replace(layer, layer + 1, std::array{layers_[layer].gauge(side)});
-    SpillableRaster differences(reach, SampleType::f32, nullptr);
-    buildHeights(differences.bufferFor(reach), layer + 1);
-    forHost_ = {};
-    return differences;
-  });
+bool Composite::remeasure(std::size_t layer) {
+  const std::shared_ptr<const Measurement> before = graph().measurementOf(layer);
+  const auto build = [&](Rect cells, std::optional<Stable> side) {
+    SpillableRaster raster(cells, SampleType::f32, nullptr);
+    // In bands, so that the back end needs little memory for it.
+    const int rows = std::max(64 * rowsPerBand(cells.size().width * sizeof(float)), 8 * graph().haloRows());
+    forEachBand(cells, rows, [&](Rect band) { buildForMeasuring(raster.bufferFor(band), layer, side); });
+    return raster;
+  };
+  const Rect bounds = layer > 0 || graph().layers()[0].filter ? graph().boundsOf(layer) : Rect{};
+  evaluator_.setMeasurement(layer, measure(graph().layers()[layer], grid(), bounds, build));
+  forHost_ = {};
+  return !before || !before->actsLike(*graph().measurementOf(layer));
 }
 
-std::vector<Rect> Composite::takeChanges() { return std::exchange(changes_, {}); }
+Region Composite::takeChanges() { return std::exchange(changes_, {}); }
 
 bool Composite::prepareFor(std::size_t layer, std::chrono::milliseconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
-  focus_ = static_cast<int>(std::min(layer, layers_.size()));
-  while (cache_ && !cache_->nextMissing(focus_).empty()) {
-    if (std::chrono::steady_clock::now() >= deadline) return false;
-    cache_->beneath(table_, focus_, cache_->nextMissing(focus_));
+  evaluator_.setFocus(std::min(layer, layerCount()));
+  while (evaluator_.fillSomeGround()) {
     backend().finish();
+    if (std::chrono::steady_clock::now() >= deadline) return false;
   }
   return true;
 }
 
 std::size_t Composite::bytesPerBuild() const {
-  const int start = cache_ ? focus_ : 0;
-  return table_.sampleBytes(start) + grid().size.cells() * (sizeof(float6) + (start > 0 ? sizeof(float) : 0));
-}
-
-void Composite::run(TerrainJob outputs, int count) {
-  const int start = cache_ && focus_ <= count && outputs.topLayers.data == nullptr ? focus_ : 0;
-  TerrainJob job = table_.job(start, count);
-  job.rect = job.topLayerCells = outputs.rect;
-  job.heights = outputs.heights;
-  job.vertices = outputs.vertices;
-  job.topLayers = outputs.topLayers;
-  if (cache_) job.beneath = cache_->beneath(table_, start, table_.groundFor(job));
-  table_.run(job);
+  const int start = evaluator_.focus();
+  return graph().table().sampleBytes(start) + grid().size.cells() * (sizeof(float6) + (start > 0 ? sizeof(float) : 0));
 }
 
 void Composite::buildVertices(Rect rect, Field<float6> vertices) {
-  run({.rect = rect, .vertices = vertices}, table_.size());
+  evaluator_.build({.rect = rect, .vertices = vertices}, layerCount());
 }
 
 void Composite::buildHeights(Rect rect, std::size_t count, Field<float> heights) {
-  run({.rect = rect, .heights = heights}, static_cast<int>(count));
+  evaluator_.build({.rect = rect, .heights = heights}, count);
+}
+
+void Composite::buildTopLayers(Rect rect, Field<float> layers) {
+  evaluator_.build({.rect = rect, .topLayers = layers}, layerCount());
 }
 
 void Composite::buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build) {
@@ -163,14 +205,19 @@ void Composite::buildOnHost(const Piece& target, const std::function<void(Field<
   if (hasGaps) copySamples(packed.rows(), target.rows);
 }
 
+std::vector<float> Composite::downloaded(Field<const float> field, Rect cells) {
+  std::vector<float> values;
+  buildOnHost(pieceOver(values, cells), [&](Field<float> target) { evaluator_.copy(field, {target, cells}); });
+  return values;
+}
+
 void Composite::buildHeights(const Piece& heights, std::size_t count) {
   buildOnHost(heights, [&](Field<float> field) { buildHeights(heights.cells, count, field); });
 }
 
 std::vector<float> Composite::heightsIn(Rect rect, std::size_t count) {
-  std::vector<float> heights(rect.size().cells());
-  const auto bytes = std::as_writable_bytes(std::span(heights));
-  buildHeights({rect, {bytes.data(), rect.size(), SampleType::f32, rect.size().width * sizeof(float)}}, count);
+  std::vector<float> heights;
+  buildHeights(pieceOver(heights, rect), count);
   return heights;
 }
 
@@ -178,82 +225,68 @@ void Composite::buildTopLayers(const Piece& layers) {
   buildOnHost(layers, [&](Field<float> field) { buildTopLayers(layers.cells, field); });
 }
 
-void Composite::buildTopLayers(Rect rect, Field<float> layers) {
-  run({.rect = rect, .topLayers = layers}, table_.size());
+void Composite::buildWeights(const Piece& weights, std::size_t layer) {
+  buildOnHost(weights, [&](Field<float> field) {
+    const Rect cells = weights.cells.within(graph().table().boundsOf(static_cast<int>(layer)));
+    if (cells != weights.cells) evaluator_.copy({}, {field, weights.cells});
+    if (!cells.empty()) evaluator_.buildVariant(layer, graph().layers()[layer].weight(), {field, cells});
+  });
 }
 
-void Composite::forEachCover(Rect rect, const std::function<void(std::size_t, Rect, std::span<const float>)>& use) {
-  // Each slope mask needs the layers beneath it one cell further.
-  std::vector<Rect> needed(layers_.size());
-  Rect around = rect;
-  for (int layer = table_.size(); layer-- > 0;) {
-    TerrainJob job = table_.job(layer, layer + 1);
-    job.rect = around;
-    needed[layer] = table_.boundsOf(layer).within(around);
-    around = table_.groundFor(job);
-  }
-  const Buffer<float> ground(backend(), around.size().cells());
-  const auto heights = Field<float>::over(around, ground.data());
-  const auto copy = [&](Rect cells, Field<const float> from, Field<float> to) {
-    backend().buildTerrain({.grid = grid(), .rect = cells, .scope = Scope::sums, .beneath = from, .heights = to});
-  };
-  ScratchHeights after;
-  for (int layer = 0; layer < table_.size(); ++layer) {
-    TerrainJob job = table_.job(layer, layer + 1);
-    job.rect = needed[layer];
-    if (job.rect.empty()) continue;
-    const Rect covered = job.rect.within(rect);
-    const Buffer<float> cover(backend(), covered.empty() ? 0 : covered.size().cells());
-    job.topLayerCells = covered;
-    job.topLayers = Field<float>::over(covered, cover.data());
-    job.marksWeights = true;
-    copy(covered, {}, job.topLayers);
-    if (layer > 0) job.beneath = heights.readOnly();
-    job.heights = after.over(backend(), job.rect);
-    table_.run(job);
-    copy(job.rect, job.heights.readOnly(), heights);
-    if (!covered.empty()) use(layer, covered, cover.downloaded());
-  }
+void Composite::buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side) {
+  if (!side) return buildHeights(piece, graph().groundOf(layer));
+  buildOnHost(piece, [&](Field<float> field) {
+    evaluator_.buildVariant(layer, graph().layers()[layer].gauge(*side), {field, piece.cells});
+  });
+}
+
+void Composite::forEachCover(Rect rect, const HostVisitor& use) {
+  evaluator_.forEachLayer(rect, true, [&](const LayerEffect& effect) {
+    if (!isNested(effect.layer)) use(effect.layer, effect.cells, downloaded(effect.cover, effect.cells));
+  });
+}
+
+void Composite::forEachThickness(Rect rect, const HostVisitor& use) {
+  LayerTable differences(backend(), grid());
+  differences.assign({LayerRecipe{}, {.readsValues = true, .blend = Blend::difference}});
+  std::vector<float> thicknesses;
+  evaluator_.forEachLayer(rect, false, [&](const LayerEffect& effect) {
+    buildOnHost(pieceOver(thicknesses, effect.cells), [&](Field<float> target) {
+      TerrainJob job = differences.job(1, effect.before.data == nullptr || takesDifference(effect.layer) ? 1 : 2);
+      job.rect = effect.cells;
+      job.beneath = effect.after;
+      job.values = {effect.before, effect.cells};
+      job.heights = target;
+      differences.run(job);
+    });
+    use(effect.layer, effect.cells, thicknesses);
+  });
 }
 
 void Composite::forEachGauge(
     Rect rect, std::span<const std::size_t> layers,
     const std::function<void(std::size_t, std::span<const float>, std::span<const float>)>& use) {
-  const Buffer<float> ground(backend(), rect.size().cells());
-  const Buffer<float> gauged(backend(), rect.size().cells());
-  const auto heights = Field<float>::over(rect, ground.data());
   LayerTable gauges(backend(), grid());
-  std::size_t built = 0;
-  for (const std::size_t layer : layers) {
-    // The ground rises by the one layer between, unless that needs its neighbours too.
-    if (built > 0 && built + 1 == layer && !layers_[built].recipe.slopeMask) {
-      TerrainJob job = table_.job(static_cast<int>(built), static_cast<int>(layer));
-      job.rect = rect;
-      job.beneath = heights.readOnly();
-      job.heights = heights;
-      table_.run(job);
-    } else {
-      buildHeights(rect, layer, heights);
-    }
-    built = layer;
-    gauges.assign({LayerRecipe{}, layers_[layer].gauge()});
-    TerrainJob job = gauges.job(1, 2);
-    job.rect = rect;
-    job.beneath = heights.readOnly();
-    job.heights = Field<float>::over(rect, gauged.data());
-    gauges.run(job);
-    if (backend().device() == Device::cpu) {
-      use(layer, ground.span(), gauged.span());
-    } else {
-      use(layer, ground.downloaded(), gauged.downloaded());
-    }
-  }
+  std::vector<float> gauged;
+  evaluator_.forEachLayer(rect, false, [&](const LayerEffect& effect) {
+    if (!std::ranges::binary_search(layers, effect.layer)) return;
+    gauges.assign({LayerRecipe{}, graph().layers()[effect.layer].gauge()});
+    buildOnHost(pieceOver(gauged, effect.cells), [&](Field<float> target) {
+      TerrainJob job = gauges.job(1, 2);
+      job.rect = effect.cells;
+      job.beneath = effect.before;
+      job.heights = target;
+      gauges.run(job);
+    });
+    use(effect.layer, downloaded(effect.before, effect.cells), gauged);
+  });
 }
 
-std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells) {
+std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, bool entersGroups) {
   // Each layer takes a job for each rectangle, so these are as large as they can be while holding little else.
   constexpr std::size_t spareCells = 4096;
-  std::vector<std::vector<float>> heights(layers_.size());
+  const std::size_t total = cells.size();
+  std::vector<std::vector<float>> heights(layerCount());
   while (!cells.empty()) {
     Rect rect;
     std::size_t count = 0;
@@ -266,32 +299,32 @@ std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells) 
     profileWithin(rect, cells.first(count), heights);
     cells = cells.subspan(count);
   }
+  for (std::size_t layer = 0; layer < heights.size() && !entersGroups; ++layer) {
+    if (isNested(layer)) heights[layer] = layer > 0 ? heights[layer - 1] : std::vector(total, voidHeight);
+  }
   return heights;
 }
 
 void Composite::profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {
-  std::vector<TerrainJob> jobs;
-  for (int layer = table_.size(); layer-- > 0;) {
-    if (!table_.boundsOf(layer).meets(rect)) continue;
-    jobs.push_back(table_.job(layer, layer + 1));
-    jobs.back().rect = rect;
-    rect = table_.groundFor(jobs.back());
-  }
-  std::ranges::reverse(jobs);
+  // The results wait side by side in the back end's memory, so that one copy brings them all.
   const std::size_t area = rect.size().cells();
-  const Buffer<float> built(backend(), jobs.size() * area);
-  for (std::size_t n = 0; n < jobs.size(); ++n) {
-    if (n > 0) jobs[n].beneath = jobs[n - 1].heights.readOnly();
-    jobs[n].heights = Field<float>::over(rect, built.data() + n * area);
-    table_.run(jobs[n]);
-  }
+  std::vector<std::size_t> slots(layerCount());
+  std::size_t count = 0;
+  for (std::size_t layer = 0; layer < slots.size(); ++layer)
+    slots[layer] = graph().boundsOf(layer).meets(rect) ? count++ : 0;
+  const Buffer<float> built(backend(), count * area);
+  evaluator_.forEachLayer(rect, false, [&](const LayerEffect& effect) {
+    evaluator_.copy(effect.after, {Field<float>::over(rect, built.data() + slots[effect.layer] * area), effect.cells});
+  });
 
   const std::vector<float> values = built.downloaded();
-  std::size_t done = 0;
-  for (int layer = 0; layer < table_.size(); ++layer) {
-    if (done < jobs.size() && jobs[done].layers == table_.job(layer, layer).layers) ++done;
-    const auto after = Field<const float>::over(rect, values.data() + (done - 1) * area);
-    for (const auto [column, row] : cells) heights[layer].push_back(*after.at(column, row));
+  for (std::size_t layer = 0; layer < slots.size(); ++layer) {
+    const auto after = Field<const float>::over(rect, values.data() + slots[layer] * area);
+    for (const auto [column, row] : cells) {
+      const bool isChanged = graph().boundsOf(layer).holds({column, row, column + 1, row + 1});
+      const std::size_t index = heights[layer].size();
+      heights[layer].push_back(isChanged ? *after.at(column, row) : heights[graph().groundOf(layer) - 1][index]);
+    }
   }
 }
 

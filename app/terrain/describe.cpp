@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/gis/reproject.hpp"
-#include "app/stack/names.hpp"
+#include "app/stack/settings.hpp"
 
 namespace heightstack {
 
@@ -24,17 +24,40 @@ std::string describeSource(const SourcePlan& source) {
                      file.hasAlpha ? " with alpha" : "");
 }
 
+std::string describeBlend(const LayerSettings& layer, const LayerRole& role) {
+  if (layer.group() != nullptr && layer.reshapesGround()) return "pass-through";
+  return std::string(role.isBase ? "base" : nameOf(layer.blend));
+}
+
+std::string describeSettings(const AnyFilter& filter) {
+  std::string text;
+  const auto add = [&]<class Value>(const SettingInfo& info, const Value& value) {
+    std::string words;
+    if constexpr (std::is_same_v<Value, CurvePoints>) {
+      words = counted(value.size(), "point");
+    } else if (const std::optional<double> number = value) {
+      words = fmt::format("{} {:g}{}{}", info.key, *number, info.quantity.unit == "m" ? " " : "", info.quantity.unit);
+    }
+    text += (text.empty() || words.empty() ? "" : ", ") + words;
+  };
+  std::visit([&](const auto& settings) { forEachSetting(add, settings); }, filter);
+  return text;
+}
+
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer) {
   const LayerSettings& settings = stack.layers[layer];
   const LayerPlan& planned = plan.layers[layer];
   const char* unit = settings.blend == Blend::multiply ? "" : " m";
-  bool isBase = stack.uses(layer);
-  for (std::size_t i = layer; isBase && i-- > 0;) isBase = !stack.uses(i);
-  std::string use = fmt::format("{}, ", isBase ? "base" : nameOf(settings.blend));
-  if (settings.noise) use += fmt::format("{} noise, ", nameOf(settings.noise->type));
-  if (settings.constant) use += fmt::format("{:g}{}", *settings.constant, unit);
+  std::string use = describeBlend(settings, planned.role) + ", ";
+  if (settings.noise() != nullptr) use += fmt::format("{} noise, ", nameOf(settings.noise()->type));
+  if (settings.constant() != nullptr) use += fmt::format("{:g}{}", *settings.constant(), unit);
+  if (settings.group() != nullptr) use += "group of " + counted(childrenOf(stack.layers, layer).size(), "layer");
+  if (const AnyFilter* filter = settings.filter()) {
+    const std::string numbers = describeSettings(*filter);
+    use += fmt::format("{}{}{}", nameOf(*filter), numbers.empty() ? "" : " with ", numbers);
+  }
   if (planned.range) use += fmt::format("{:g} to {:g}{}", planned.range->low, planned.range->high, unit);
-  if (!planned.range && !settings.constant) use += "measured";
+  if (!planned.range && settings.file() != nullptr) use += "measured";
   if (std::abs(planned.toMetres) != 1) use += " in " + heightUnitOf(std::abs(planned.toMetres)).name;
   if (planned.toMetres < 0) use += ", as depths";
   if (settings.scale != 1) use += fmt::format(", times {:g}", settings.scale);
@@ -44,7 +67,7 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
     use += fmt::format(", {} tiles", planned.heights->tiles.size());
   if (settings.place) use += ", placed";
   if (settings.feather > 0) use += ", feathered";
-  if (settings.mask.isSet()) use += ", masked";
+  if (settings.isMasked()) use += ", masked";
   return use;
 }
 

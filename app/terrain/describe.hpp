@@ -22,4 +22,9 @@ std::string describeAlignment(const std::optional<double>& shift);
 /// Such as "none", "enlarged" and "warped, averaged".
 std::string describeResampling(const LayerSettings& settings, const LayerPlan& layer, const Plan& plan);
 
+/// Such as "base", "add" or "pass-through".
+std::string describeBlend(const LayerSettings& layer, const LayerRole& role);
+/// Such as "radius 20 m, amount 1".
+std::string describeSettings(const AnyFilter& filter);
+
 }  // namespace heightstack

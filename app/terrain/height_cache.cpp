@@ -4,8 +4,9 @@
 
 namespace heightstack {
 
-HeightCache::HeightCache(const Grid& grid)
-    : size_(grid.size),
+HeightCache::HeightCache(Backend& backend, const Grid& grid)
+    : backend_(&backend),
+      size_(grid.size),
       tiles_{divideUp(size_.width, tileSide), divideUp(size_.height, tileSide)},
       levels_(tiles_.cells()) {}
 
@@ -18,15 +19,16 @@ Rect HeightCache::cellsOf(Rect tiles) const {
       Rect::of(size_));
 }
 
-Field<const float> HeightCache::beneath(LayerTable& table, int level, Rect rect) {
+Field<float> HeightCache::beneath(int level, Rect rect, const Build& build) {
   if (level == 0 || rect.empty()) return {};
-  if (heights_.data == nullptr) heights_ = memory_.over(table.backend(), Rect::of(size_));
-  fill(table, level,
-       {rect.left / tileSide, rect.top / tileSide, divideUp(rect.right, tileSide), divideUp(rect.bottom, tileSide)});
-  return heights_.readOnly();
+  if (heights_.data == nullptr) heights_ = memory_.over(*backend_, Rect::of(size_));
+  fill(level,
+       {rect.left / tileSide, rect.top / tileSide, divideUp(rect.right, tileSide), divideUp(rect.bottom, tileSide)},
+       build);
+  return heights_;
 }
 
-void HeightCache::fill(LayerTable& table, int level, Rect tiles) {
+void HeightCache::fill(int level, Rect tiles, const Build& build) {
   // Halves the tiles until those of each part have had the same layers, so that few jobs do for many.
   for (std::vector parts{tiles}; !parts.empty();) {
     const Rect part = parts.back();
@@ -49,15 +51,7 @@ void HeightCache::fill(LayerTable& table, int level, Rect tiles) {
       continue;
     }
     if (start == level) continue;
-    // A slope mask would look at neighbouring tiles, which may have had other layers.
-    const auto hasSlope = [](const LayerRecipe& recipe) { return recipe.slopeMask.has_value(); };
-    if (start > level || std::any_of(table.recipes().begin() + start, table.recipes().begin() + level, hasSlope))
-      start = 0;
-    TerrainJob job = table.job(start, level);
-    job.rect = cellsOf(part);
-    if (start > 0) job.beneath = heights_.readOnly();
-    job.heights = heights_;
-    table.run(job);
+    build(start < level ? start : 0, level, cellsOf(part), heights_);
     for (int row = part.top; row < part.bottom; ++row) std::fill_n(&levelAt(part.left, row), part.size().width, level);
   }
 }

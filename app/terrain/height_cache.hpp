@@ -1,21 +1,26 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include "kernels/layer_table.hpp"
+#include "kernels/scratch_heights.hpp"
 
 namespace heightstack {
 
-/// The heights beneath one layer of a table, worked out tile by tile as they are needed.
+/// The heights beneath one layer, worked out tile by tile as they are needed.
 class HeightCache {
  public:
-  explicit HeightCache(const Grid& grid);
+  /// Writes the heights after `level` layers into some cells of a field. Unless `start` is zero, it holds those after
+  /// so many.
+  using Build = std::function<void(int start, int level, Rect cells, Field<float> heights)>;
 
-  /// Call this when the table has changed from this layer up.
+  HeightCache(Backend& backend, const Grid& grid);
+
+  /// Call this when the layers have changed from this layer up.
   void dropAbove(int layer);
 
-  /// The heights after the table's lowest `level` layers. They are good over `rect`.
-  Field<const float> beneath(LayerTable& table, int level, Rect rect);
+  /// The heights after the lowest `level` layers. They are good over `rect`.
+  Field<float> beneath(int level, Rect rect, const Build& build);
   /// Some cells that it does not hold at that level, or none if it holds them all.
   Rect nextMissing(int level) const;
 
@@ -24,8 +29,9 @@ class HeightCache {
 
   int& levelAt(int column, int row) { return levels_[static_cast<std::size_t>(row) * tiles_.width + column]; }
   Rect cellsOf(Rect tiles) const;
-  void fill(LayerTable& table, int level, Rect tiles);
+  void fill(int level, Rect tiles, const Build& build);
 
+  Backend* backend_;
   Size size_;
   Size tiles_;
   std::vector<int> levels_;  ///< How many layers each tile has had.

@@ -6,7 +6,7 @@
 #include "app/terrain/ambiguity.hpp"
 #include "app/terrain/budget.hpp"
 #include "app/terrain/notes.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/streamed_terrain.hpp"
 
 namespace heightstack {
 namespace {
@@ -43,8 +43,9 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
   const GridSpec gridSpec = gridSpecOf(stack, sources, false);
   Inspection inspection{{gridSpec}, std::vector<LayerFindings>(count)};
   Plan& plan = inspection.plan;
-  for (const LayerSettings& layer : stack.layers) plan.layers.push_back(planLayer(layer, sources));
-  checkDatums(stack, gridSpec, plan);
+  const std::vector<LayerRole> roles = rolesOf(stack);
+  for (std::size_t i = 0; i < count; ++i) plan.layers.emplace_back(planLayer(stack.layers[i], sources)).role = roles[i];
+  findClashes(stack, gridSpec, plan);
   throwIfClashing(stack, plan);
 
   const std::vector<LoadedSource>& files = sources.all();
@@ -77,9 +78,11 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
     LayerPlan& layer = plan.layers[i];
     const LoadedSource* file = sources.find(SourceKey::ofHeights(settings));
     RasterStats stats = file ? allStats[file - files.data()] : RasterStats{{0, 1}};
-    settleMeaning(layer, settings, !base && stack.uses(i), stats, base ? plan.layers[*base].range : std::nullopt);
-    if (!base && stack.uses(i)) base = i;
-    if (settings.constant) stats.samples.low = stats.samples.high = static_cast<float>(*settings.constant);
+    settleMeaning(layer, settings, roles[i].isBase, stats, base ? plan.layers[*base].range : std::nullopt);
+    if (!base && roles[i].isUsed) base = i;
+    if (settings.constant() != nullptr)
+      stats.samples.low = stats.samples.high = static_cast<float>(*settings.constant());
+    if (settings.filter() != nullptr || settings.group() != nullptr) stats.samples = {};
     inspection.layers[i] = {heightsOf(layer, stats), file ? levelsOf[file - files.data()] : 0};
   }
   inspection.notes = notesOn(stack, plan, {});
@@ -95,12 +98,12 @@ void measureLayers(Inspection& inspection, const Stack& stack, const Resources& 
   for (const LayerPlan& layer : inspection.plan.layers) cellsRead += layer.header().size.cells();
   if (inspection.plan.grid.size.cells() > cellsRead) return note("the grid is far larger than its files");
   try {
-    Terrain terrain(stack, resources, Purpose::heights, progress);
+    StreamedTerrain terrain(stack, resources);
     const std::vector<Earthworks> totals = terrain.earthworks(progress);
     for (std::size_t i = 0; i < totals.size(); ++i) inspection.layers[terrain.usedLayers()[i]].earthworks = totals[i];
     const std::vector<Alignment> alignments = terrain.alignments();
     for (std::size_t i = 0; i < alignments.size(); ++i) inspection.layers[i].alignment = alignments[i].shift;
-    inspection.notes = notesOn(stack, inspection.plan, alignments);
+    inspection.notes = notesOn(stack, inspection.plan, terrain.measurements());
     if (const std::optional<Ambiguity> ambiguity = firstAmbiguity(terrain, progress))
       inspection.notes.push_back("this cannot be built as it is: " + ambiguity->message());
   } catch (const OutOfMemory& shortage) {

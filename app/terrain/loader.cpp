@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "app/stack/names.hpp"
+#include "app/stack/tree.hpp"
 #include "app/support/in_order.hpp"
 #include "app/support/text.hpp"
 #include "app/terrain/resample_spec.hpp"
@@ -87,10 +88,10 @@ BackendChoice Loader::allocate(const Resources& resources, Backend* backend, con
 
 void Loader::dropUnwanted() {
   std::set<const ResidentRaster*> inUse;
-  const LayerSettings* base = stack_.layers.data() + stack_.base();
-  for (const LayerSettings& layer : stack_.layers) {
-    const LayerFiles files(layer, &layer == base, sources_, gridSpec_);
-    for (const LayerFile* file : {&files.heights, &files.mask}) {
+  const std::vector<LayerRole> roles = rolesOf(stack_);
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const LayerFiles files(stack_.layers[i], roles[i].isBase, sources_, gridSpec_);
+    for (const LayerFile* file : files.readable()) {
       if (file->resampling) inUse.insert(file->source->rasterFor(*file->resampling).get());
     }
   }

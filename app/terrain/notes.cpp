@@ -55,10 +55,12 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
 
   if (settings.unit && layer.range && settings.written.trivia)
     notes.emplace_back("it holds greys, whose range is in metres, so its unit is not used");
-  if (const std::size_t base = stack.base(); settings.blend == Blend::difference && index > base) {
-    notes.push_back(fmt::format("the result is {}{} minus {}, so gains are where {} is the lower",
-                                stack.layers[base].name, index > base + 1 ? " with the layers on it" : "",
-                                settings.name, settings.name));
+  if (settings.blend == Blend::difference && !layer.role.isBase) {
+    std::size_t base = firstIn(stack.layers, index) - 1;
+    while (!plan.layers[base].role.isBase || plan.layers[base].role.nesting > layer.role.nesting) --base;
+    notes.push_back(fmt::format(
+        "the result is {}{} minus {}, so gains are where {} is the lower", stack.layers[base].name,
+        firstIn(stack.layers, index) > base + 1 ? " with the layers on it" : "", settings.name, settings.name));
   }
   if (index == 0 || !seen || !seen->isWhole() || layer.frame) return notes;
   const Blend blend = settings.blend;
@@ -77,15 +79,18 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
 
 }  // namespace
 
-std::vector<std::string> notesOn(const Stack& stack, const Plan& plan, std::span<const Alignment> alignments) {
+std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
+                                 std::span<const std::shared_ptr<const Measurement>> measurements) {
   std::vector<std::string> notes;
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (!stack.uses(i)) continue;
+    if (!plan.layers[i].role.isUsed) continue;
     std::vector<std::string> own = notesOnLayer(stack, plan, i);
-    if (stack.layers[i].align != Align::none && !alignments.empty() && plan.layers[i].problem.empty()) {
-      own.push_back(describeAlignment(alignments[i].shift));
-    }
+    const Measurement* measured = measurements.empty() ? nullptr : measurements[i].get();
+    if (measured != nullptr && stack.layers[i].align != Align::none)
+      own.push_back(describeAlignment(measured->alignment.shift));
+    if (const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr)
+      own.push_back("from the ground beneath it found " + describeSettings(*fitted));
     for (const std::string& note : own) {
       if (layersOf[note].empty()) notes.push_back(note);
       layersOf[note].push_back(i);

@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "app/terrain/alignment.hpp"
+#include "app/terrain/measurement.hpp"
 #include "app/terrain/plan.hpp"
 
 namespace heightstack {
 
 /// Layers with the same note share it. `alignments` has one for each layer, or none where they are not known.
-std::vector<std::string> notesOn(const Stack& stack, const Plan& plan, std::span<const Alignment> alignments);
+std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
+                                 std::span<const std::shared_ptr<const Measurement>> measurements);
 
 /// Whether a note could follow from the layer's samples.
 inline bool needsStats(const LayerSettings& layer) { return layer.blend == Blend::subtract; }

@@ -7,6 +7,7 @@
 #include "app/gis/reproject.hpp"
 #include "app/stack/names.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/stack/validation.hpp"
 #include "app/support/errors.hpp"
 #include "app/terrain/resample_spec.hpp"
 
@@ -73,9 +74,10 @@ const RasterHeader& LayerPlan::header() const {
 }
 
 void checkReadable(const Stack& stack, const Sources& sources) {
+  const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     const LayerSettings& layer = stack.layers[i];
-    if (!stack.uses(i) && (stack.grid.size || layer.place)) continue;
+    if (!roles[i].isUsed && (stack.grid.size || layer.place)) continue;
     if (const std::string problem = planLayer(layer, sources).problem; !problem.empty()) failAt(layer, problem);
   }
 }
@@ -89,17 +91,19 @@ GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving) {
   checkReadable(stack, sources);
   const std::vector<GridLayer> layers = sources.gridDefiningLayers(stack);
   if (gridSpec.place && stack.grid.bounds) checkHoldsGround(*gridSpec.place, gridSpec.grid.size, layers);
+  const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 1; i < layers.size() && gridSpec.place && !stack.grid.bounds; ++i) {
-    if (stack.uses(layers[i].settings - stack.layers.data())) checkOverlaps(*layers[i].source, *layers[0].source);
+    if (roles[layers[i].settings - stack.layers.data()].isUsed) checkOverlaps(*layers[i].source, *layers[0].source);
   }
   return gridSpec;
 }
 
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   LayerPlan layer;
-  if (const LoadedSource* mask = sources.find(SourceKey::ofMask(settings))) {
-    layer.mask = mask->plan;
-    layer.problem = mask->problem;
+  for (const MaskSettings& table : settings.masks) {
+    const LoadedSource* mask = sources.find(SourceKey::ofMask(settings, table));
+    if (mask != nullptr && mask->plan) layer.masks.push_back(mask->plan);
+    if (mask != nullptr && layer.problem.empty()) layer.problem = mask->problem;
   }
   if (const LoadedSource* heights = sources.find(SourceKey::ofHeights(settings))) {
     layer.heights = heights->plan;
@@ -110,17 +114,23 @@ LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   return layer;
 }
 
-void checkDatums(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
+void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
   plan.place = gridSpec.place;
   std::string_view beneath;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     const LayerSettings& settings = stack.layers[i];
     LayerPlan& layer = plan.layers[i];
     const std::string& datum = layer.header().place().crs.verticalDatum;
-    const Blend blend = settings.blend;
+    // The base of a group meets the ground through the group's blend.
+    const std::optional<std::size_t> group =
+        layer.role.isBase && !datum.empty() ? parentOf(stack.layers, i) : std::nullopt;
+    const LayerSettings& applied = group && !beneath.empty() ? stack.layers[*group] : settings;
+    const Blend blend = applied.blend;
     layer.clash.clear();
-    if (!stack.uses(i) || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
-    const bool isShifted = settings.offset || settings.align != Align::none;
+    if (const std::optional<LayerFault> fault = layer.role.isUsed ? faultOf(stack.layers, i) : std::nullopt)
+      layer.clash = settings.name + ": " + fault->cause;
+    if (!layer.role.isUsed || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
+    const bool isShifted = settings.offset || applied.offset || applied.align != Align::none;
     if (!datum.empty() && !beneath.empty() && datum != beneath && !isShifted) {
       layer.clash = fmt::format(
           "{}: its heights are above {}, and those beneath it above {}, so {} would mix the two; give it an offset or "
@@ -141,7 +151,7 @@ void throwIfClashing(const Stack& stack, const Plan& plan) {
 
 void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const RasterStats& stats,
                    const std::optional<Range>& baseRange) {
-  if (!settings.noise && !layer.heights) return;
+  if (settings.noise() == nullptr && !layer.heights) return;
   if (layer.heights && !holdsGreys(settings, layer.header(), stats)) {
     layer.toMetres = toMetresOf(settings, isBase, layer.header().unit);
     return;

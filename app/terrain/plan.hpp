@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "app/stack/tree.hpp"
 #include "app/terrain/sources.hpp"
 
 namespace heightstack {
 
 struct LayerPlan {
-  bool isBase = false;
-  std::shared_ptr<const SourcePlan> heights;  ///< Null for noise, a constant, or a file that was never read.
-  std::shared_ptr<const SourcePlan> mask;
+  LayerRole role;
+  std::shared_ptr<const SourcePlan> heights;             ///< Null where it has no file, or one that was never read.
+  std::vector<std::shared_ptr<const SourcePlan>> masks;  ///< The files of its masks that have been read.
   std::optional<Frame> frame;
   std::optional<Box> footprint;
   std::optional<ObservedStats> observed;
@@ -31,7 +32,7 @@ struct Plan : GridSpec {
   std::vector<LayerPlan> layers;  ///< One for each layer of the stack.
 };
 
-/// Chooses the site and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
+/// Chooses the grid and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
 /// or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
 GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving);
 
@@ -44,8 +45,8 @@ void checkReadable(const Stack& stack, const Sources& sources);
 /// As far as headers tell.
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources);
 
-/// Sets each layer's clash, and the datum of the result.
-void checkDatums(const Stack& stack, const GridSpec& gridSpec, Plan& plan);
+/// Sets each layer's clash, from its settings and its datum, and the datum of the result. The roles must be set.
+void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan);
 
 /// Throws the first clash, with the layer's line if it has one.
 void throwIfClashing(const Stack& stack, const Plan& plan);
@@ -58,7 +59,7 @@ void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase,
 /// `toMetres`, which the caller must then apply afterwards.
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 
-/// A survey of a settled layer, in metres.
+/// The range of a settled layer's samples, in metres.
 HeightRange heightsOf(const LayerPlan& layer, const RasterStats& stats);
 
 /// Cells of a georeferenced source across one of the grid's, along each of the source's axes, near the middle of the

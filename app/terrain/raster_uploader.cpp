@@ -11,6 +11,7 @@
 #include "app/raster/rim_distance.hpp"
 #include "app/raster/shrink.hpp"
 #include "app/raster/spilled_readers.hpp"
+#include "app/stack/tree.hpp"
 #include "app/terrain/ambiguity.hpp"
 #include "app/terrain/notes.hpp"
 #include "app/terrain/resample_spec.hpp"
@@ -229,11 +230,11 @@ std::vector<RasterUploader> uploadersOf(const Stack& stack, const GridSpec& grid
     uploadersOfSource.emplace(&source, uploaders.size());
     return uploaders.emplace_back(*sources.find(source.key), resampling, gridSpec);
   };
-  const std::size_t base = stack.base();
+  const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (onlyUsed && !stack.uses(i)) continue;
-    const LayerFiles files(stack.layers[i], i == base, sources, gridSpec);
-    for (const LayerFile* file : {&files.heights, &files.mask}) {
+    if (onlyUsed && !roles[i].isUsed) continue;
+    const LayerFiles files(stack.layers[i], roles[i].isBase, sources, gridSpec);
+    for (const LayerFile* file : files.readable()) {
       if (!file->resampling || !file->source->problem.empty() || file->source->rasterFor(*file->resampling)) continue;
       RasterUploader& uploader = uploaderFor(*file->source, *file->resampling);
       uploader.isPlaced = uploader.isPlaced || stack.layers[i].place;

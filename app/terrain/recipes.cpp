@@ -1,7 +1,9 @@
 #include "app/terrain/recipes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "app/terrain/resample_spec.hpp"
 
@@ -68,56 +70,149 @@ void useHeights(LayerRecipe& recipe, const ResidentRaster& raster, const LayerSe
   recipe.rim = {*raster.rim, {.scale = static_cast<float>(step)}, resampling.window, Filter::bilinear};
 }
 
+std::optional<std::array<double, 2>> endsOf(const std::optional<Range>& range) {
+  return range ? std::optional(std::array{range->low, range->high}) : std::nullopt;
+}
+
 LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
-  const auto endsOf = [](const std::optional<Range>& range) {
-    return range ? std::optional(std::array{range->low, range->high}) : std::nullopt;
-  };
-  const MaskSettings& mask = layer.mask;
-  LayerRecipe recipe{.noise = layer.noise,
+  LayerRecipe recipe{.readsValues = layer.group() != nullptr,
                      .scale = layer.scale,
-                     .offset = layer.offset.value_or(0) + layer.scale * layer.constant.value_or(0),
-                     .blend = layer.blend,
+                     .offset = layer.offset.value_or(0),
+                     .blend = layer.group() != nullptr && layer.reshapesGround() ? Blend::replace : layer.blend,
                      .smooth = layer.smooth,
                      .opacity = layer.opacity,
                      .place = plan.frame,
-                     .feather = layer.feather,
-                     .heightMask = endsOf(mask.height),
-                     .slopeMask = endsOf(mask.slope),
-                     .falloff = mask.falloff,
-                     .invertsMasks = mask.invert && mask.isSet()};
-  if (layer.noise && plan.range) {
+                     .feather = layer.feather};
+  if (layer.constant() != nullptr) recipe.offset += layer.scale * *layer.constant();
+  if (layer.noise() != nullptr && plan.range) {
+    recipe.noise = *layer.noise();
     recipe.offset += layer.scale * plan.range->low;
     recipe.scale *= plan.range->high - plan.range->low;
   }
   return recipe;
 }
 
+/// It runs clockwise from its first end to its second, and so may pass north.
+AttributePart aspectPartOf(Range aspect, double falloff) {
+  const double span = aspect.high - aspect.low;
+  const double width = span >= 0 ? std::min(span, 360.0) : span + 360 * std::ceil(-span / 360);
+  return {Aspect{aspect.low + width / 2}, {aspect.low, aspect.low + width}, falloff};
+}
+
+std::vector<MaskPart> partsOf(const MaskSettings& mask, const Grid& grid) {
+  const double radius = mask.radius.value_or(defaultRadiusOn(grid));
+  std::vector<MaskPart> parts;
+  if (mask.layer) parts.emplace_back(LayerPart{});
+  if (mask.aspect) parts.emplace_back(aspectPartOf(*mask.aspect, mask.falloff));
+  if (const auto ends = endsOf(mask.convexity))
+    parts.emplace_back(AttributePart{Convexity{radius}, *ends, mask.falloff});
+  if (const auto ends = endsOf(mask.occlusion))
+    parts.emplace_back(AttributePart{Occlusion{radius}, *ends, mask.falloff});
+  if (mask.noise) parts.emplace_back(*mask.noise);
+  return parts;
+}
+
+/// A lone table's file, height and slope go into the layer's own recipe, where they cost no pass.
+void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<PlaneUse>& file, bool isAlone,
+             const Grid& grid) {
+  MaskTable table{partsOf(mask, grid)};
+  LayerRecipe& recipe =
+      isAlone ? layer.recipe : table.recipe.emplace(LayerRecipe{.place = layer.recipe.place, .givesWeight = true});
+  recipe.mask = file;
+  recipe.heightMask = endsOf(mask.height);
+  recipe.slopeMask = endsOf(mask.slope);
+  recipe.falloff = mask.falloff;
+  recipe.invertsMasks = mask.invert;
+  if (isAlone && table.parts.empty()) return;
+  layer.masks.push_back(std::move(table));
+  layer.recipe.readsWeights = true;
+}
+
+/// Gives each part that names a layer its distance among those in use, which end with this one.
+void findNamedLayers(StackedLayer& stacked, const Stack& stack, std::span<const std::size_t> indices) {
+  auto table = stacked.masks.begin();
+  for (const MaskSettings& mask : stack.layers[indices.back()].masks) {
+    if (!mask.isSet() || table == stacked.masks.end()) continue;
+    MaskTable& own = *table++;
+    const std::optional<std::size_t> named =
+        mask.layer ? layerNamedBeneath(stack.layers, indices.back(), *mask.layer) : std::nullopt;
+    const auto found = std::ranges::lower_bound(indices, named.value_or(0));
+    if (named && *found == *named) own.parts.front() = LayerPart{static_cast<std::size_t>(indices.end() - 1 - found)};
+  }
+}
+
 }  // namespace
 
-Resolved resolve(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec,
+Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sources, const GridSpec& gridSpec,
                  const std::optional<Range>& baseRange) {
-  Resolved resolved{planLayer(layer, sources)};
-  LayerPlan& plan = resolved.plan;
-  plan.isBase = isBase;
-  const LayerFiles files(layer, isBase, sources, gridSpec);
+  const LayerRole role = plan.role;
+  plan = planLayer(layer, sources);
+  plan.role = role;
+  Resolved resolved;
+  const LayerFiles files(layer, role.isBase, sources, gridSpec);
   const ResidentRaster* heights = rasterOf(files.heights, resolved.wantsLoading);
-  const ResidentRaster* mask = rasterOf(files.mask, resolved.wantsLoading);
-  if (heights != nullptr || !layer.file)
-    settleMeaning(plan, layer, isBase, heights ? heights->stats() : RasterStats{}, baseRange);
-  if ((layer.file && heights == nullptr) || (layer.mask.file && mask == nullptr)) return resolved;
+  bool lacksSamples = files.heights.isNamed && heights == nullptr;
+  if (!lacksSamples) settleMeaning(plan, layer, role.isBase, heights ? heights->stats() : RasterStats{}, baseRange);
 
-  LayerRecipe recipe = recipeOf(layer, plan);
+  StackedLayer stacked{.recipe = recipeOf(layer, plan),
+                       .stable = layer.isMasked() ? layer.stable : Stable::all,
+                       .isGroup = layer.group() != nullptr};
+  LayerRecipe& recipe = stacked.recipe;
+  const bool isAlone = std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1;
+  for (std::size_t i = 0; i < layer.masks.size(); ++i) {
+    const LayerFile& file = files.masks[i];
+    const ResidentRaster* mask = rasterOf(file, resolved.wantsLoading);
+    lacksSamples = lacksSamples || (file.isNamed && mask == nullptr);
+    if (layer.masks[i].isSet())
+      addMask(stacked, layer.masks[i], mask ? std::optional(maskOf(*mask, file.source->plan->header)) : std::nullopt,
+              isAlone, gridSpec.grid);
+  }
+  if (lacksSamples) return resolved;
+
   // Part of an elevation, or the ground less part of one, means nothing.
   recipe.clipsToMasks =
-      isBase ? heights != nullptr && heights->resampling.isReprojected : layer.blend == Blend::difference;
-  recipe.keepsVolume = keepsVolume(layer, isBase);
+      role.isBase ? heights != nullptr && heights->resampling.isReprojected : recipe.blend == Blend::difference;
+  recipe.keepsVolume = keepsVolume(layer, role.isBase);
   if (heights != nullptr) {
     plan.observed = heights->observed;
     useHeights(recipe, *heights, layer, plan, gridSpec.grid);
   }
-  if (mask != nullptr) recipe.mask = maskOf(*mask, plan.mask->header);
-  resolved.recipe = std::move(recipe);
+  if (const AnyFilter* filter = layer.filter(); filter != nullptr && problemOf(*filter).empty()) {
+    recipe.curve = curveOf(*filter).value_or(HeightCurve{});
+    recipe.readsValues = recipe.curve.knots.empty();
+    if (recipe.readsValues) stacked.filter = *filter;
+  }
+  if (layer.align == Align::median) stacked.alignsAt = layer.offset.value_or(0);
+  resolved.layer = std::move(stacked);
   return resolved;
+}
+
+void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resolved> resolved,
+                     std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices) {
+  const std::vector<LayerRole> roles =
+      rolesOf(stack, [&](std::size_t i) { return resolved[i].layer && plan.layers[i].clash.empty(); });
+  // At each nesting, whether the layers so far leave something else than the ground that they started from.
+  std::array<bool, maxDepth + 2> clips{};
+  std::array<bool, maxDepth + 2> startsOnEarth{};
+  indices.clear();
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const std::optional<StackedLayer>& source = resolved[i].layer;
+    if (!roles[i].isUsed || roles[i].isInlined || !source) continue;
+    if (indices.size() == layers.size()) layers.emplace_back();
+    StackedLayer& layer = layers[indices.size()] = *source;
+    indices.push_back(i);
+    LayerRecipe& recipe = layer.recipe;
+    const int level = layer.nesting = roles[i].nesting;
+    recipe.isBase = roles[i].isBase;
+    findNamedLayers(layer, stack, indices);
+    // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
+    if (layer.isGroup && std::exchange(clips[level + 1], false) && stack.layers[i].reshapesGround())
+      recipe.clipsToMasks = recipe.keepsVoids = true;
+    if (layer.isGroup && std::exchange(startsOnEarth[level + 1], false) && recipe.isBase) recipe.clipsToMasks = true;
+    if (recipe.isBase) startsOnEarth[level] = recipe.clipsToMasks;
+    clips[level] = clips[level] || recipe.keepsVoids || (!recipe.isBase && recipe.blend == Blend::difference);
+  }
+  layers.resize(indices.size());
 }
 
 }  // namespace heightstack

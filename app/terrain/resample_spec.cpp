@@ -89,8 +89,9 @@ Frame frameOf(const Placement& place, const RasterHeader* header) {
 }
 
 LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec)
-    : heights{layer.file.has_value(), sources.find(SourceKey::ofHeights(layer))},
-      mask{layer.mask.file.has_value(), sources.find(SourceKey::ofMask(layer))} {
+    : heights{layer.file() != nullptr, sources.find(SourceKey::ofHeights(layer))} {
+  for (const MaskSettings& mask : layer.masks)
+    masks.push_back({mask.file.has_value(), sources.find(SourceKey::ofMask(layer, mask))});
   const RasterHeader* header = heights.source && heights.source->plan ? &heights.source->plan->header : nullptr;
   if (heights.isNamed && header == nullptr) return;
   const std::optional<Frame> frame = layer.place ? std::optional(frameOf(*layer.place, header)) : std::nullopt;
@@ -107,14 +108,26 @@ LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& s
     window = resampling.window;
     heights.resampling = resampling;
   }
-  if (!mask.source || !mask.source->plan) return;
-  const RasterHeader& greys = mask.source->plan->header;
-  // A mask that was painted over its layer lies where the layer does.
-  const bool borrows = !greys.georeference && header != nullptr && header->georeference && greys.size == header->size;
-  ResampleSpec resampling = resampleSpecOf(greys, greys.georeference || borrows, frame, window, std::nullopt, gridSpec);
-  resampling.isMask = true;
-  if (borrows && resampling.isReprojected) resampling.borrowedPlace = header->georeference;
-  mask.resampling = resampling;
+  for (LayerFile& mask : masks) {
+    if (!mask.source || !mask.source->plan) continue;
+    const RasterHeader& greys = mask.source->plan->header;
+    // A mask that was painted over its layer lies where the layer does.
+    const bool borrows = !greys.georeference && header != nullptr && header->georeference && greys.size == header->size;
+    ResampleSpec resampling =
+        resampleSpecOf(greys, greys.georeference || borrows, frame, window, std::nullopt, gridSpec);
+    resampling.isMask = true;
+    if (borrows && resampling.isReprojected) resampling.borrowedPlace = header->georeference;
+    mask.resampling = resampling;
+  }
+}
+
+std::vector<const LayerFile*> LayerFiles::readable() const {
+  std::vector<const LayerFile*> files;
+  if (heights.resampling) files.push_back(&heights);
+  for (const LayerFile& mask : masks) {
+    if (mask.resampling) files.push_back(&mask);
+  }
+  return files;
 }
 
 }  // namespace heightstack

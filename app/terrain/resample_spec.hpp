@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "app/terrain/sources.hpp"
 
@@ -10,7 +11,7 @@ namespace heightstack {
 /// Where a placed layer lies. One with no length keeps the proportions of its file, if it has one.
 Frame frameOf(const Placement& place, const RasterHeader* header);
 
-/// One of a layer's two files.
+/// A layer's own file, or that of one of its masks.
 struct LayerFile {
   bool isNamed = false;
   const LoadedSource* source = nullptr;    ///< Null until its header has been asked for.
@@ -19,9 +20,12 @@ struct LayerFile {
 
 struct LayerFiles {
   LayerFile heights;
-  LayerFile mask;
+  std::vector<LayerFile> masks;  ///< One for each table.
 
   LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec);
+
+  /// Those whose headers say how they are to be read.
+  std::vector<const LayerFile*> readable() const;
 };
 
 /// Whether a layer is a thickness, whose volume must survive shrinking.

@@ -83,13 +83,26 @@ bool isStarting(const std::shared_future<BackendChoice>& choice) {
   return choice.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
 }
 
-bool mayBlameGpu(const std::exception& failure, const Backend& backend) {
-  return backend.device() == Device::cuda && (dynamic_cast<const OutOfMemory*>(&failure) != nullptr ||
-                                              dynamic_cast<const DeviceFailure*>(&failure) != nullptr);
+std::string fallBackToCpu(Resources& resources, Device failed) {
+  try {
+    throw;
+  } catch (const std::runtime_error& failure) {
+    const bool mayBlameGpu = dynamic_cast<const OutOfMemory*>(&failure) != nullptr ||
+                             dynamic_cast<const DeviceFailure*>(&failure) != nullptr;
+    if (resources.device || failed != Device::cuda || !mayBlameGpu) throw;
+    resources.device = Device::cpu;
+    return fmt::format("the CPU took over, since the GPU failed ({})", failure.what());
+  }
 }
 
-std::string describeFallback(const std::exception& failure) {
-  return fmt::format("the CPU took over, since the GPU failed ({})", failure.what());
+void withGpuFallback(Resources& resources, const std::function<Device()>& deviceOf, const std::function<void()>& work,
+                     const std::function<void(const std::string&)>& leaveGpu) {
+  try {
+    return work();
+  } catch (const std::runtime_error&) {
+    leaveGpu(fallBackToCpu(resources, deviceOf()));
+  }
+  work();
 }
 
 }  // namespace heightstack

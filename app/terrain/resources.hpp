@@ -51,8 +51,11 @@ std::shared_future<BackendChoice> startChoosing(const Resources& resources, cons
                                                 std::function<BackendChoice()> choose);
 bool isStarting(const std::shared_future<BackendChoice>& choice);
 
-/// Whether work that failed so on this back end may succeed on the CPU.
-bool mayBlameGpu(const std::exception& failure, const Backend& backend);
-std::string describeFallback(const std::exception& failure);
+/// For a `catch` block. Where `auto` had chosen a GPU that may be to blame, it makes the resources ask for the CPU, and
+/// gives a note that says so. Otherwise it throws the failure on.
+std::string fallBackToCpu(Resources& resources, Device failed);
+/// Runs `work`, and if that falls back, `leaveGpu` with the note and then `work` again. `deviceOf` says where it ran.
+void withGpuFallback(Resources& resources, const std::function<Device()>& deviceOf, const std::function<void()>& work,
+                     const std::function<void(const std::string& note)>& leaveGpu);
 
 }  // namespace heightstack

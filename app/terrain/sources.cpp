@@ -67,18 +67,18 @@ bool isShrunkOn(const GridSpec& gridSpec, const RasterHeader& header) {
 }  // namespace
 
 std::optional<SourceKey> SourceKey::ofHeights(const LayerSettings& layer) {
-  return layer.file ? std::optional(SourceKey{*layer.file, layer.hints}) : std::nullopt;
+  return layer.file() != nullptr ? std::optional(SourceKey{*layer.file(), layer.hints}) : std::nullopt;
 }
 
-std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer) {
-  if (!layer.mask.file) return std::nullopt;
+std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer, const MaskSettings& mask) {
+  if (!mask.file) return std::nullopt;
   const ReadHints& own = layer.hints;
-  return SourceKey{*layer.mask.file,
+  return SourceKey{*mask.file,
                    {.rawSize = own.rawSize,
                     .byteOrder = own.byteOrder,
                     .encoding = own.encoding,
                     .variable = own.variable,
-                    .channel = layer.mask.channel,
+                    .channel = mask.channel,
                     .isMask = true}};
 }
 
@@ -97,7 +97,9 @@ std::shared_ptr<const ResidentRaster> LoadedSource::rasterFor(const ResampleSpec
 Sources::Sources(const Stack& stack, const Sources* known) {
   std::set<fs::path> folders;
   for (const LayerSettings& layer : stack.layers) {
-    for (const std::optional<SourceKey>& key : {SourceKey::ofHeights(layer), SourceKey::ofMask(layer)}) {
+    std::vector keys{SourceKey::ofHeights(layer)};
+    for (const MaskSettings& mask : layer.masks) keys.push_back(SourceKey::ofMask(layer, mask));
+    for (const std::optional<SourceKey>& key : keys) {
       if (!key || find(key) != nullptr) continue;
       byPath_.emplace(key->source.path.native(), sources_.size());
       sources_.push_back({*key});
@@ -184,9 +186,11 @@ std::vector<GridLayer> Sources::gridDefiningLayers(const Stack& stack) const {
   for (const LayerSettings& layer : stack.layers) {
     const LoadedSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
     if (!source || !source->plan) continue;
-    const LoadedSource* mask = find(SourceKey::ofMask(layer));
-    layers.push_back(
-        {&layer, source->plan.get(), mask && mask->plan && liesElsewhere(mask->plan->header, source->plan->header)});
+    const auto isElsewhere = [&](const MaskSettings& settings) {
+      const LoadedSource* mask = find(SourceKey::ofMask(layer, settings));
+      return mask && mask->plan && liesElsewhere(mask->plan->header, source->plan->header);
+    };
+    layers.push_back({&layer, source->plan.get(), std::ranges::any_of(layer.masks, isElsewhere)});
   }
   return layers;
 }

@@ -20,7 +20,7 @@ struct SourceKey {
   ReadHints hints;
 
   static std::optional<SourceKey> ofHeights(const LayerSettings& layer);
-  static std::optional<SourceKey> ofMask(const LayerSettings& layer);
+  static std::optional<SourceKey> ofMask(const LayerSettings& layer, const MaskSettings& mask);
   bool operator==(const SourceKey&) const = default;
 };
 

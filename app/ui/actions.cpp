@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/stack/tree.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/recent_files.hpp"
 #include "app/ui/view_panel.hpp"
@@ -36,8 +37,25 @@ void addNoise(Editor& editor) {
 }
 
 void toggleVisible(Editor& editor) {
-  bool& visible = editor.document().stack().layers[selection(editor)].visible;
-  visible = !visible;
+  std::vector<LayerSettings>& layers = editor.document().stack().layers;
+  const bool visible = !layers[selection(editor)].visible;
+  for (const std::size_t layer : editor.document().selection()) layers[layer].visible = visible;
+}
+
+bool hasGroup(Editor& editor) {
+  return hasSelection(editor) && editor.document().stack().layers[selection(editor)].group() != nullptr;
+}
+
+void toggleFolded(Editor& editor) {
+  bool& folded = editor.document().stack().layers[selection(editor)].folded;
+  folded = !folded;
+}
+
+/// Among the rows that folded groups leave.
+void selectNeighbour(Editor& editor, bool isAbove) {
+  const std::vector<std::size_t> rows = listedLayers(editor.document().stack().layers);
+  const auto row = std::ranges::lower_bound(rows, selection(editor));
+  if (isAbove ? row + 1 < rows.end() : row > rows.begin()) editor.document().select(row[isAbove ? 1 : -1]);
 }
 
 constexpr Action actions[] = {
@@ -61,19 +79,24 @@ constexpr Action actions[] = {
     {"Add", "Stamp…", {"Ctrl+Shift+I"}, hasLiveTerrain, [](Editor& e) { e.dialogs.browseToAdd(true); }},
     {"Add", "Noise", {}, hasLiveTerrain, addNoise},
     {"Add", "Constant", {}, hasLiveTerrain, [](Editor& e) { e.document().add({newConstant(e.heights())}); }},
+    {"Add",
+     "Empty group",
+     {},
+     hasLiveTerrain,
+     [](Editor& e) { e.document().add({{.name = "group", .blend = Blend::replace}}); }},
     {"Layer", "Rename", {"F2"}, hasSelection, [](Editor& e) { e.startsRenaming = true; }},
-    {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicate(selection(e)); }},
-    {"Layer", "Delete", {"Delete"}, hasSelection, [](Editor& e) { e.document().remove(selection(e)); }},
+    {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicateSelection(); }},
+    {"Layer", "Delete", {"Delete"}, hasSelection, [](Editor& e) { e.document().removeSelection(); }},
+    {"Layer", "Group", {"Ctrl+G"}, hasSelection, [](Editor& e) { e.document().groupSelection(); }},
+    {"Layer", "Ungroup", {"Ctrl+Shift+G"}, hasGroup, [](Editor& e) { e.document().ungroup(selection(e)); }},
+    {"Layer", "Fold or unfold", {"G"}, hasGroup, toggleFolded},
+    {"Layer", "Show its mask", {"M"}, hasSelection, [](Editor& e) { e.togglesMask = true; }},
     {"Layer", "Hide or show", {"H"}, hasSelection, toggleVisible},
     {"Layer", "Solo", {"Shift+H"}, hasSelection, [](Editor& e) { e.document().toggleSolo(selection(e)); }},
-    {"Layer", "Raise", {"Ctrl+Up"}, hasOneAbove, [](Editor& e) { e.document().move(selection(e), selection(e) + 1); }},
-    {"Layer",
-     "Lower",
-     {"Ctrl+Down"},
-     hasOneBelow,
-     [](Editor& e) { e.document().move(selection(e), selection(e) - 1); }},
-    {"", "Select the layer above", {"Up"}, hasOneAbove, [](Editor& e) { e.document().select(selection(e) + 1); }},
-    {"", "Select the layer below", {"Down"}, hasOneBelow, [](Editor& e) { e.document().select(selection(e) - 1); }},
+    {"Layer", "Raise", {"Ctrl+Up"}, hasOneAbove, [](Editor& e) { e.document().raise(selection(e)); }},
+    {"Layer", "Lower", {"Ctrl+Down"}, hasSelection, [](Editor& e) { e.document().lower(selection(e)); }},
+    {"", "Select the layer above", {"Up"}, hasOneAbove, [](Editor& e) { selectNeighbour(e, true); }},
+    {"", "Select the layer below", {"Down"}, hasOneBelow, [](Editor& e) { selectNeighbour(e, false); }},
     {"Help", "Shortcuts", {"F1"}, always, [](Editor& e) { e.showsShortcuts = !e.showsShortcuts; }},
 };
 
@@ -87,6 +110,16 @@ void showRecentFiles(Editor& editor) {
     if (textItem(path.string())) editor.dialogs.open({path});
     mark(editor.places, "recent " + path.filename().string());
     ImGui::PopID();
+  }
+  ImGui::EndMenu();
+}
+
+void showFilters(Editor& editor) {
+  if (!ImGui::BeginMenu("Filter", hasLiveTerrain(editor))) return mark(editor.places, "Filter");
+  for (const AnyFilter& filter : everyFilter()) {
+    const std::string name(nameOf(filter));
+    if (ImGui::MenuItem(name.c_str())) editor.document().add({newFilter(filter, editor.grid(), editor.heights())});
+    mark(editor.places, "add " + name);
   }
   ImGui::EndMenu();
 }
@@ -117,6 +150,7 @@ void showMenuItems(Editor& editor, std::string_view menu) {
     if (ImGui::MenuItem(action.label, action.keys[0], false, action.isPossible(editor))) action.run(editor);
     mark(editor.places, action.label);
     if (std::string_view(action.label) == "Open…") showRecentFiles(editor);
+    if (std::string_view(action.label) == "Constant") showFilters(editor);
   }
 }
 
@@ -168,6 +202,7 @@ void showShortcuts(Editor& editor) {
       showShortcut(keys[0] + (keys[1] ? std::string(", ") + keys[1] : ""),
                    (menu == "Add" ? "Add: " : "") + std::string(label));
     }
+    showShortcut("Ctrl-click, Shift-click a layer", "Select one more, or all up to it");
     showShortcut("Click a stamp", "Select it");
     showShortcut("Shift-drag its knob", "Turn it in steps of 15°");
     showShortcut("Double-click a number", "Type it");

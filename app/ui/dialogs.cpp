@@ -55,12 +55,11 @@ void Dialogs::browseToAdd(bool asStamps) {
                  [this, asStamps](const fs::path& path) { workspace_.addLayers({path}, asStamps); }});
 }
 
-void Dialogs::browseToRelink(std::size_t layer, bool isMask) {
-  const LayerSettings& settings = workspace_.document().stack().layers[layer];
-  const fs::path folder = (isMask ? settings.mask.file : settings.file).value_or(RasterSource{}).path.parent_path();
-  browser_.open({isMask ? "Choose the mask" : "Choose the layer's file", isThere(folder) ? folder : workspace_.folder(),
-                 std::nullopt,
-                 [this, layer, isMask](const fs::path& path) { workspace_.relink(layer, isMask, path); }});
+void Dialogs::browseToRelink(std::size_t layer, std::optional<std::size_t> mask) {
+  const std::vector<const RasterSource*> files = std::as_const(workspace_.document().stack().layers[layer]).files();
+  const fs::path folder = files.empty() ? fs::path() : (mask ? files.back() : files.front())->path.parent_path();
+  browser_.open({mask ? "Choose the mask" : "Choose the layer's file", isThere(folder) ? folder : workspace_.folder(),
+                 std::nullopt, [this, layer, mask](const fs::path& path) { workspace_.relink(layer, mask, path); }});
 }
 
 void Dialogs::save(const Step& then) {

@@ -21,7 +21,7 @@ class Dialogs {
   void open(const Workspace::Paths& paths);
   void browseToOpen();
   void browseToAdd(bool asStamps);
-  void browseToRelink(std::size_t layer, bool isMask);
+  void browseToRelink(std::size_t layer, std::optional<std::size_t> mask);
   void save(const Step& then = {});
   void saveAs(const Step& then = {});
 

@@ -14,6 +14,7 @@ struct Editor {
   Dialogs dialogs;
   WidgetPlaces places;
   bool startsRenaming = false;  ///< The selected layer.
+  bool togglesMask = false;     ///< Between the selected layer's mask and the colours that the terrain had.
   bool showsShortcuts = false;
   bool showsExport = false;
   bool isExporting = false;

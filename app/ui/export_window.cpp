@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/export/exports.hpp"
 #include "app/export/presets.hpp"
+#include "app/export/project.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/setting_lines.hpp"
 
@@ -37,7 +37,7 @@ void dropWhatDoesNotApply(OutputSettings& output) {
   const OutputSettings unset;
   forEachSetting(
       [&](const SettingInfo& info, auto& value, const auto& none) {
-        if (!appliesTo(output, info.key)) value = none;
+        if (!isWithin(output, info.scope)) value = none;
       },
       output, unset);
 }
@@ -77,18 +77,25 @@ void ExportWindow::showChoice(Editor& editor) {
 void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
   const HeightRange heights = editor.heights();
   const double error = heights.high > heights.low ? (heights.high - heights.low) / 1000 : 1;
-  const OutputSettings suggested{.range = rangeToPin(heights),
+  const std::vector<LayerSettings>& layers = editor.document().stack().layers;
+  const std::optional<std::size_t> selected = editor.document().selected();
+  const OutputSettings suggested{.layer = selected ? layers[*selected].name : "",
+                                 .radius = tidiedRadiusOn(editor.grid()),
+                                 .range = rangeToPin(heights),
                                  .tiles = Size{2, 2},
                                  .maxError = tidied(error, error),
                                  .maxTriangles = 100'000,
                                  .printSize = 150};
   const OutputSettings before = output;
   showFormat(editor, output.file);
-  SettingLines(editor.places, [&](const std::string& name) {
-    return appliesTo(output, name.substr(name.find('.') + 1));
-  }).show(output, suggested, "output.");
+  const auto applies = [&](const std::string& /*name*/, const SettingInfo& info) {
+    return isWithin(output, info.scope);
+  };
+  SettingLines(editor.places, applies).withLayers(editor.document().stack().layers).show(output, suggested, "output.");
   if (output == before) return;
   if (output.map != before.map && output.map) output.file.replace_extension(".png");
+  if (output.map != before.map) output.range.reset();
+  if (output.map == MapKind::mask && !output.layer) output.layer = suggested.layer;
   if (output.preset && !output.map && (output.preset != before.preset || before.map)) {
     output.file.replace_extension(wordsIn(extensionsFor(*output.preset)).front());
   }
@@ -100,13 +107,13 @@ void ExportWindow::start(Editor& editor, std::size_t first, std::size_t end) {
   result_.clear();
   job_.start([this, first, end, asked = editor.document().stack().outputs, stack = editor.workspace.stackToSave(),
               inputs = editor.workspace.inputs(), resources = editor.workspace.resources()](Progress& progress) {
-    prepareOutputs(std::span(stack.outputs).subspan(first, end - first), inputs, stack, true);
-    Terrain terrain(stack, resources, Purpose::heights, progress);
-    refuseAmbiguity(terrain, progress);
-    Exports exports(terrain);
+    Project project(stack, inputs, resources);
+    Exports& exports =
+        project.startExports(std::span(stack.outputs).subspan(first, end - first), true, std::nullopt, progress);
     for (std::size_t i = first; i < end; ++i) {
       OutputSettings output = stack.outputs[i];
-      if (!output.range && appliesTo(output, "out_range")) output.range = rangeToPin(exports.heightRange(progress));
+      if (!output.range && !output.map && isWithin(output, OutputScope::greys))
+        output.range = rangeToPin(exports.heightRange(progress));
       written_.push_back({i, asked[i], output.range, exports.write(output, i + 1 == end, progress)});
     }
     return std::monostate();

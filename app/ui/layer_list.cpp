@@ -5,9 +5,11 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "app/stack/names.hpp"
+#include "app/stack/tree.hpp"
+#include "app/terrain/describe.hpp"
 #include "app/ui/actions.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -29,7 +31,7 @@ void showProgress(Editor& editor) {
 
 void showLimit(Editor& editor) {
   Document& document = editor.document();
-  const int count = static_cast<int>(document.stack().layers.size());
+  const int count = topLevelCount(document.stack().layers);
   int used = document.shownCount();
   ImGui::SetNextItemWidth(-1);
   if (ImGui::SliderInt("##count", &used, 0, count, fmt::format("lowest %d of {}", count).c_str(),
@@ -79,12 +81,47 @@ void showSwitches(Editor& editor, std::size_t layer, ImVec2 low, ImVec2 high) {
   if (isSolo) ImGui::GetWindowDrawList()->AddCircleFilled(solo, 0.22f * em, ImGui::GetColorU32(ImGuiCol_CheckMark));
 }
 
+/// In the place of a thumbnail, a group has an arrow that folds it.
+void showFoldSwitch(Editor& editor, std::size_t layer, ImVec2 middle) {
+  bool& folded = editor.document().stack().layers[layer].folded;
+  ImU32 ink = 0;
+  if (rowSwitch(editor, fmt::format("fold {}", layer), middle, true, "Fold or unfold (G)", ink)) folded = !folded;
+  const float size = 0.4f * ImGui::GetFontSize();
+  const auto at = [&](float along, float across) {
+    return folded ? ImVec2(middle.x + along * size, middle.y - across * size)
+                  : ImVec2(middle.x + across * size, middle.y + along * size);
+  };
+  ImGui::GetWindowDrawList()->AddTriangleFilled(at(-0.6f, -1), at(-0.6f, 1), at(0.9f, 0), ink);
+}
+
+/// A bell curve, which a filter has in the place of a thumbnail.
+void drawFilterIcon(ImVec2 middle) {
+  const float size = 0.75f * ImGui::GetFontSize();
+  ImDrawList& lines = *ImGui::GetWindowDrawList();
+  for (int step = -12; step <= 12; ++step) {
+    const float x = static_cast<float>(step) / 12;
+    lines.PathLineTo({middle.x + x * size, middle.y + (0.5f - std::exp(-6 * x * x)) * size});
+  }
+  lines.PathStroke(ImGui::GetColorU32(ImGuiCol_Text), 0, 0.12f * size);
+}
+
+/// A right click on one of several keeps them all, so that its menu acts on them.
+void takeSelection(Document& document, std::size_t layer) {
+  const bool isSelected = std::ranges::count(document.selection(), layer) > 0;
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && !isSelected) document.select(layer);
+  if (!ImGui::IsItemActivated()) return;
+  if (ImGui::GetIO().KeyCtrl) return document.toggleSelected(layer);
+  ImGui::GetIO().KeyShift ? document.selectUpTo(layer) : document.select(layer);
+}
+
 std::string summaryOf(const Terrain& terrain, std::size_t index) {
   const LayerSettings& layer = terrain.stack().layers[index];
-  const bool isBase = !terrain.usedLayers().empty() && terrain.usedLayers().front() == index;
-  return fmt::format("{}{}{}{}", isBase ? "base" : nameOf(layer.blend),
+  return fmt::format("{}{}{}{}",
+                     layer.filter() != nullptr && layer.blend == Blend::replace
+                         ? "filter"
+                         : describeBlend(layer, terrain.plan().layers[index].role),
                      layer.opacity < 1 ? fmt::format(" {:.0f}%", 100 * layer.opacity) : "",
-                     layer.place ? ", placed" : "", layer.mask.isSet() ? ", masked" : "");
+                     layer.place ? ", placed" : "", layer.isMasked() ? ", masked" : "");
 }
 
 void scrollTo(float rowTop) {
@@ -118,14 +155,14 @@ void LayerList::takeDrop(std::size_t layer) {
 }
 
 void LayerList::showName(Editor& editor, std::size_t layer) {
-  std::string& name = editor.document().stack().layers[layer].name;
+  const std::string& name = editor.document().stack().layers[layer].name;
   if (editor.document().selected() == layer && std::exchange(editor.startsRenaming, false)) {
     renaming_ = layer;
     newName_ = name;
     ImGui::SetKeyboardFocusHere();
   }
   if (renaming_ != layer) {
-    const bool isUsed = editor.document().shows(layer);
+    const bool isUsed = layer < isShown_.size() && isShown_[layer];
     return colouredText(name.substr(0, name.find('\n')),
                         ImGui::GetColorU32(isUsed ? ImGuiCol_Text : ImGuiCol_TextDisabled));
   }
@@ -134,7 +171,7 @@ void LayerList::showName(Editor& editor, std::size_t layer) {
   ImGui::InputText("##name", &newName_, ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
   if (!ImGui::IsItemDeactivated()) return;
-  if (!newName_.empty()) name = newName_;
+  if (!newName_.empty()) editor.document().rename(layer, newName_);
   renaming_.reset();
 }
 
@@ -143,9 +180,11 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   const float em = ImGui::GetFontSize();
   const ImVec2 low = ImGui::GetCursorScreenPos();
   const ImVec2 high{low.x + ImGui::GetContentRegionAvail().x, low.y + rowHeight()};
-  ImGui::Selectable("##row", document.selected() == layer, ImGuiSelectableFlags_AllowItemOverlap, {0, rowHeight()});
+  const LayerSettings& settings = document.stack().layers[layer];
+  ImGui::Selectable("##row", std::ranges::count(document.selection(), layer) > 0, ImGuiSelectableFlags_AllowItemOverlap,
+                    {0, rowHeight()});
   mark(editor.places, fmt::format("layer {}", layer));
-  if (ImGui::IsItemActivated() || ImGui::IsItemClicked(ImGuiMouseButton_Right)) document.select(layer);
+  takeSelection(document, layer);
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) wantsMenu_ = true;
   if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) wantsRenaming_ = true;
   if (ImGui::BeginDragDropSource()) {
@@ -158,7 +197,7 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
 
   const LayerPlan* plan = editor.planOf(layer);
   const LiveTerrain* liveTerrain = editor.workspace.liveTerrain();
-  const ImVec2 corner{low.x + 1.9f * em, low.y + 0.2f * em};
+  const ImVec2 corner{low.x + (1.9f + 0.7f * static_cast<float>(std::min(settings.depth, 6))) * em, low.y + 0.2f * em};
   const ImVec2 opposite{corner.x + rowHeight() - 0.4f * em, high.y - 0.2f * em};
   const auto [red, green, blue] = colourOf(document.stack(), layer).rgb;
   ImDrawList& shapes = *ImGui::GetWindowDrawList();
@@ -167,6 +206,9 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui takes a texture's name as a pointer
     shapes.AddImage(reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture)), corner, opposite);
   }
+  const ImVec2 middle{(corner.x + opposite.x) / 2, (corner.y + opposite.y) / 2};
+  if (settings.group() != nullptr) showFoldSwitch(editor, layer, middle);
+  if (settings.filter() != nullptr) drawFilterIcon(middle);
   shapes.AddRectFilled({opposite.x, corner.y}, {opposite.x + 0.22f * em, opposite.y}, IM_COL32(red, green, blue, 255));
 
   const float left = opposite.x + 0.65f * em;
@@ -196,10 +238,13 @@ void LayerList::show(Editor& editor) {
   showLimit(editor);
 
   ImGui::BeginChild("layers");
-  const int count = static_cast<int>(document.stack().layers.size());
+  const std::vector<std::size_t> rows = listedLayers(document.stack().layers);
+  const int count = static_cast<int>(rows.size());
+  isShown_ = document.shownLayers();
   const std::optional<std::size_t> selected = document.selected();
   if (std::exchange(lastSelected_, selected) != selected || editor.startsRenaming) {
-    if (selected) scrollTo(rowHeight() * static_cast<float>(count - 1 - *selected));
+    if (selected)
+      scrollTo(rowHeight() * static_cast<float>(rows.end() - 1 - std::ranges::lower_bound(rows, *selected)));
     renaming_.reset();
   }
   scrollWithDrag();
@@ -208,8 +253,8 @@ void LayerList::show(Editor& editor) {
   onScreen.Begin(count, rowHeight());
   while (onScreen.Step()) {
     for (int line = onScreen.DisplayStart; line < onScreen.DisplayEnd; ++line) {
-      ImGui::PushID(count - 1 - line);
-      showRow(editor, count - 1 - line);
+      ImGui::PushID(static_cast<int>(rows[count - 1 - line]));
+      showRow(editor, rows[count - 1 - line]);
       ImGui::PopID();
     }
   }

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "app/ui/editor.hpp"
 #include "app/ui/thumbnails.hpp"
@@ -20,6 +21,7 @@ class LayerList {
   void takeDrop(std::size_t layer);
 
   Thumbnails thumbnails_;
+  std::vector<bool> isShown_;
   std::optional<std::size_t> lastSelected_;
   std::optional<std::size_t> renaming_;
   std::string newName_;

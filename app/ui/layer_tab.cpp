@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "app/terrain/describe.hpp"
 #include "app/ui/new_layers.hpp"
@@ -8,25 +9,23 @@
 namespace heightstack {
 namespace {
 
-bool isAboutReading(const std::string& name) {
+bool isAboutReading(const std::string& name, const SettingInfo& /*info*/) {
   static const std::vector<std::string_view> keys = keysIn<ReadHints>();
   return name == "resample" || name == "unit" || name == "positive" || std::ranges::count(keys, name) > 0;
 }
 
 /// Whether a setting can make a difference to this layer.
 bool applies(const std::string& name, const LayerSettings& layer, const LayerPlan* plan) {
-  const MaskSettings& mask = layer.mask;
-  if (name == "file") return layer.file.has_value();
-  if (name == "noise") return layer.noise.has_value();
-  if (name == "constant") return layer.constant.has_value();
+  if (name == "file") return layer.file() != nullptr;
+  if (name == "noise") return layer.noise() != nullptr;
+  if (name == "constant") return layer.constant() != nullptr;
+  if (name == "align") return !layer.reshapesGround();
+  if (name == "blend") return layer.group() == nullptr || layer.group()->isIsolated;
   if (name == "range")
     return layer.range || (plan != nullptr && (plan->range || plan->header().kind == RasterKind::placedImage));
   if (name == "smooth") return layer.blend == Blend::smoothMin || layer.blend == Blend::smoothMax;
-  if (name == "stable") return layer.align != Align::none && mask.isSet();
-  if (name == "mask.channel") return mask.file.has_value();
-  if (name == "mask.falloff") return mask.height || mask.slope;
-  if (name == "mask.invert") return mask.isSet();
-  return name != "visible";
+  if (name == "stable") return layer.align != Align::none && layer.isMasked();
+  return name != "visible" && name != "folded";
 }
 
 /// What is unset shows what the layer has in effect, where it has something.
@@ -52,10 +51,31 @@ void showTrouble(Editor& editor, std::size_t index, const LayerPlan& plan) {
   ImGui::PopTextWrapPos();
   if (!plan.problem.empty() && button(editor.places, "Relink…")) {
     const LayerSettings& layer = editor.document().stack().layers[index];
-    const LoadedSource* heights = editor.workspace.liveTerrain()->terrain().sources().find(SourceKey::ofHeights(layer));
-    editor.dialogs.browseToRelink(index, heights == nullptr || heights->problem.empty());
+    const auto isTroubled = [&](const std::optional<SourceKey>& key) {
+      const LoadedSource* source = editor.workspace.liveTerrain()->terrain().sources().find(key);
+      return source != nullptr && !source->problem.empty();
+    };
+    std::optional<std::size_t> mask;
+    for (std::size_t i = layer.masks.size(); i-- > 0 && !isTroubled(SourceKey::ofHeights(layer));) {
+      if (isTroubled(SourceKey::ofMask(layer, layer.masks[i]))) mask = i;
+    }
+    editor.dialogs.browseToRelink(index, mask);
   }
   ImGui::Separator();
+}
+
+void showIsolation(Editor& editor, LayerSettings& group) {
+  const SettingInfo info{
+      "own_terrain",
+      "Its layers make a terrain of their own, which its blend applies. Otherwise they work on the ground beneath"};
+  bool isIsolated = !group.reshapesGround();
+  startLine(info);
+  const bool isToggled = field(info, isIsolated);
+  mark(editor.places, "own terrain");
+  if (!isToggled) return;
+  group.content = Group{isIsolated};
+  group.blend = isIsolated ? Blend::add : Blend::replace;
+  group.align = Align::none;
 }
 
 }  // namespace
@@ -71,21 +91,24 @@ void showLayerTab(Editor& editor) {
   // Each layer has its own widgets, so that text being typed for one never lands in the next.
   ImGui::PushID(static_cast<int>(index));
   const LayerSettings suggested = suggestionsIn(editor, index, plan);
-  const bool hadInterval = layer.mask.height || layer.mask.slope;
-  SettingLines(
-      editor.places, [&](const std::string& name) { return !isAboutReading(name) && applies(name, layer, plan); },
-      [&](const std::string& name) { editor.dialogs.browseToRelink(index, name != "file"); })
+  if (layer.group() != nullptr) showIsolation(editor, layer);
+  const std::string name = layer.name;
+  const auto isShown = [&](const std::string& key, const SettingInfo& info) {
+    return !isAboutReading(key, info) && applies(key, layer, plan);
+  };
+  SettingLines(editor.places, isShown,
+               [&](std::optional<std::size_t> mask) { editor.dialogs.browseToRelink(index, mask); })
+      .withLayers(std::span(editor.document().stack().layers).first(index))
       .show(layer, suggested);
-  // A hard edge would be a cliff.
-  if (!hadInterval && (layer.mask.height || layer.mask.slope) && layer.mask.falloff == 0) layer.mask.falloff = 0.1;
-  if (!layer.mask.isSet()) layer.stable.reset();
+  if (layer.name != name) editor.document().rename(index, std::exchange(layer.name, name));
+  if (!layer.isMasked()) layer.stable.reset();
   ImGui::PopID();
 
   if (plan != nullptr && layer.align != Align::none) {
     const std::vector<Alignment>& shifts = editor.workspace.liveTerrain()->findings().alignments;
     if (index < shifts.size()) wrappedText("Aligned: " + describeAlignment(shifts[index].shift), ImGuiCol_TextDisabled);
   }
-  if (!layer.file || !ImGui::CollapsingHeader("Reading")) return;
+  if (layer.file() == nullptr || !ImGui::CollapsingHeader("Reading")) return;
   if (plan != nullptr && plan->heights) wrappedText(describeSource(*plan->heights), ImGuiCol_TextDisabled);
   ImGui::PushID(static_cast<int>(index));
   SettingLines(editor.places, isAboutReading).show(layer, suggested);

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds buildingTime{20};
 constexpr int leastPreviewSide = 65;
 
-int firstPreviewSide(const Terrain& terrain) {
+int firstPreviewSide(const ResidentTerrain& terrain) {
   const Size size = terrain.grid().size;
   return std::clamp(std::max(size.width, size.height) / 2 + 1, leastPreviewSide,
                     terrain.backend().device() == Device::cuda ? 1025 : 513);
@@ -20,7 +20,7 @@ int firstPreviewSide(const Terrain& terrain) {
 
 }  // namespace
 
-LiveTerrain::LiveTerrain(Terrain terrain, std::function<void()> wake)
+LiveTerrain::LiveTerrain(ResidentTerrain terrain, std::function<void()> wake)
     : terrain_(std::move(terrain)),
       exact_(terrain_.composite()),
       previewSide_(firstPreviewSide(terrain_)),
@@ -34,7 +34,7 @@ bool LiveTerrain::advance(const Stack& stack, bool dragging) {
   isBehind_ = isBehind_ || changed;
   const bool wasPreviewing = isPreviewing_;
   const bool wantsPreview = dragging && changed && wasWhole_;
-  if (wantsPreview && alignsTooMuchForAFrame()) isPreviewing_ = true;
+  if (wantsPreview && measuresTooMuchForAFrame()) isPreviewing_ = true;
 
   const bool buildsExact = isBehind_ && !(dragging && isPreviewing_);
   if (buildsExact) {
@@ -101,19 +101,8 @@ void LiveTerrain::cancelLoading() {
   mayLoad_ = false;
 }
 
-/// A median takes all of a layer's cells at once, and cannot be spread over frames.
-bool LiveTerrain::alignsTooMuchForAFrame() const {
-  constexpr double mostCells = 1 << 20;
-  const Grid& grid = terrain_.grid();
-  double cells = 0;
-  for (const std::size_t layer : terrain_.usedLayers()) {
-    if (terrain_.stack().layers[layer].align == Align::none) continue;
-    const LayerPlan& plan = terrain_.plan().layers[layer];
-    cells += plan.frame ? plan.frame->width * plan.frame->length / (grid.cellWidth * grid.cellHeight)
-                        : plan.footprint.value_or(Box::of(grid.size)).area();
-  }
-  return cells > mostCells;
-}
+/// A median, or a filter that reads the whole grid, takes all of its cells at once, and cannot be spread over frames.
+bool LiveTerrain::measuresTooMuchForAFrame() const { return terrain_.cellsToMeasure() > 1 << 20; }
 
 void LiveTerrain::buildExact() {
   Composite& composite = terrain_.composite();

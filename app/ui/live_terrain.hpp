@@ -10,7 +10,7 @@
 #include "app/render/vertex_buffer.hpp"
 #include "app/support/file_watcher.hpp"
 #include "app/terrain/ambiguity.hpp"
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/resident_terrain.hpp"
 #include "app/ui/job.hpp"
 
 namespace heightstack {
@@ -19,7 +19,7 @@ namespace heightstack {
 class LiveTerrain {
  public:
   /// `wake` is called on another thread when a file has changed. Throws OutOfMemory.
-  LiveTerrain(Terrain terrain, std::function<void()> wake);
+  LiveTerrain(ResidentTerrain terrain, std::function<void()> wake);
 
   /// Brings the vertices a step nearer the stack, within a frame's time, and says whether they changed. While
   /// `dragging`, a preview stands in where exact ones would take longer. Throws where loading or building fails.
@@ -37,7 +37,7 @@ class LiveTerrain {
   /// What they were built from.
   Composite& composite();
 
-  const Terrain& terrain() const { return terrain_; }
+  const ResidentTerrain& terrain() const { return terrain_; }
   const VertexBuffer& exactVertices() const { return exact_; }
 
   /// As of the last exact build.
@@ -54,12 +54,12 @@ class LiveTerrain {
  private:
   bool followStack(const Stack& stack);
   bool followFiles();
-  bool alignsTooMuchForAFrame() const;
+  bool measuresTooMuchForAFrame() const;
   void buildExact();
   void buildPreview();
   void findAmbiguity();
 
-  Terrain terrain_;
+  ResidentTerrain terrain_;
   VertexBuffer exact_;
   std::optional<VertexBuffer> preview_;
   int previewSide_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/stack/settings.hpp"
+
 namespace heightstack {
 namespace {
 
@@ -31,12 +33,31 @@ LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase
   const double wavelength = lengthOf(grid) / (isBase ? 3 : 12);
   const double height = isBase ? wavelength / 3 : reliefOf(heights) / 20;
   return {.name = "noise",
-          .noise = Noise{.wavelength = tidied(wavelength, 10 * wavelength)},
+          .content = Noise{.wavelength = tidied(wavelength, 10 * wavelength)},
           .range = Range{isBase ? 0 : -tidied(height, 10 * height), tidied(height, 10 * height)}};
 }
 
 LayerSettings newConstant(const HeightRange& heights) {
-  return {.name = "constant", .constant = heightAt(heights, 0.15), .blend = Blend::max};
+  return {.name = "constant", .content = heightAt(heights, 0.15), .blend = Blend::max};
+}
+
+double tidiedRadiusOn(const Grid& grid) { return tidied(lengthOf(grid) / 100, lengthOf(grid) / 10); }
+
+LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights) {
+  // The defaults suit the default terrain, and are scaled to this one.
+  const double relief = reliefOf(heights) / (defaultRange.high - defaultRange.low);
+  const auto adapt = [&]<class Value>(const SettingInfo& info, Value& value) {
+    if constexpr (std::is_same_v<Value, double>) {
+      const double scale = info.quantity.isVertical ? relief : lengthOf(grid) / 4096;
+      if (info.quantity.unit == "m") value = tidied(value * scale, 10 * value * scale);
+    } else if constexpr (std::is_same_v<Value, CurvePoints>) {
+      value = {{heightAt(heights, 0), heightAt(heights, 0)},
+               {heightAt(heights, 0.5), heightAt(heights, 0.3)},
+               {heightAt(heights, 1), heightAt(heights, 1)}};
+    }
+  };
+  std::visit([&](auto& settings) { forEachSetting(adapt, settings); }, filter);
+  return {.name = std::string(nameOf(filter)), .content = filter, .blend = Blend::replace};
 }
 
 void makeStamp(LayerSettings& layer, const Grid& grid) {
@@ -49,7 +70,14 @@ LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
           .range = Range{0, 512},
           .offset = 0,
           .place = middleOf(grid),
-          .mask = {.height = Range{heightAt(heights, 0.5), heightAt(heights, 1)}, .slope = Range{25, 90}}};
+          .masks = {{.height = Range{heightAt(heights, 0.5), heightAt(heights, 1)},
+                     .slope = Range{25, 90},
+                     .aspect = Range{315, 45},
+                     .convexity = Range{tidied(reliefOf(heights) / 200, reliefOf(heights) / 20),
+                                        tidied(reliefOf(heights), reliefOf(heights))},
+                     .occlusion = Range{0.2, 1},
+                     .noise = Noise{.wavelength = tidied(lengthOf(grid) / 8, lengthOf(grid))},
+                     .radius = tidiedRadiusOn(grid)}}};
 }
 
 }  // namespace heightstack

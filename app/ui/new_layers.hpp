@@ -8,6 +8,8 @@ namespace heightstack {
 LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase);
 /// A level that fills the lowest ground, like a lake.
 LayerSettings newConstant(const HeightRange& heights);
+LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights);
+double tidiedRadiusOn(const Grid& grid);
 void makeStamp(LayerSettings& layer, const Grid& grid);
 
 /// A layer in which each optional number has the value that it would start at.

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "app/ui/widgets.hpp"
+#include "kernels/layer_describer.hpp"
 
 namespace heightstack {
 namespace {
@@ -46,6 +47,19 @@ bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
     values[i] = std::isnan(values[i]) ? before[i] : std::clamp(values[i], quantity.low, quantity.high);
   }
   return values != before;
+}
+
+void plotCurve(const Curve& curve, float width) {
+  const std::vector<CurveSegment> segments = segmentsOf(curve.curve());
+  std::array<float, 65> heights{};
+  for (std::size_t i = 0; i < heights.size(); ++i) {
+    const float in =
+        std::lerp(segments.front().from, segments.back().from, static_cast<float>(i) / (heights.size() - 1));
+    const CurveSegment& segment = *std::prev(std::ranges::upper_bound(segments, in, {}, &CurveSegment::from));
+    const float t = in - segment.from;
+    heights[i] = segment.constant + t * (segment.linear + t * (segment.quadratic + t * segment.cubic));
+  }
+  ImGui::PlotLines("##curve", heights.data(), heights.size(), 0, nullptr, FLT_MAX, FLT_MAX, {width, 0.6f * width});
 }
 
 }  // namespace
@@ -145,6 +159,33 @@ bool field(const SettingInfo& info, GridBounds& value) {
   ImGui::EndGroup();
   tooltip("West, south, east and north");
   return changed;
+}
+
+bool field(const SettingInfo& info, CurvePoints& value) {
+  const CurvePoints before = value;
+  const float width = ImGui::CalcItemWidth();
+  ImGui::BeginGroup();
+  if (const Curve curve{value}; curve.problem().empty()) plotCurve(curve, width);
+  for (std::size_t i = value.size(); i-- > 0;) {
+    ImGui::PushID(static_cast<int>(i));
+    ImGui::SetNextItemWidth(-1);
+    numbers(info, value[i]);
+    ImGui::PopID();
+  }
+  if (ImGui::Button("More") && value.size() > 1) {
+    // The new point halves the widest gap.
+    std::ranges::sort(value);
+    std::size_t widest = 1;
+    for (std::size_t i = 2; i < value.size(); ++i)
+      widest = value[i][0] - value[i - 1][0] > value[widest][0] - value[widest - 1][0] ? i : widest;
+    const std::array middle{(value[widest - 1][0] + value[widest][0]) / 2,
+                            (value[widest - 1][1] + value[widest][1]) / 2};
+    value.insert(value.begin() + static_cast<std::ptrdiff_t>(widest), middle);
+  }
+  ImGui::SameLine();
+  if (ImGui::Button("Fewer") && value.size() > 2) value.erase(value.end() - 2);
+  ImGui::EndGroup();
+  return value != before;
 }
 
 }  // namespace heightstack

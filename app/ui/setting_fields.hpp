@@ -20,6 +20,7 @@ bool field(const SettingInfo& info, Size& value);
 bool field(const SettingInfo& info, Colour& value);
 bool field(const SettingInfo& info, Extent& value);
 bool field(const SettingInfo& info, GridBounds& value);
+bool field(const SettingInfo& info, CurvePoints& value);
 
 template <HasNames Value>
 bool field(const SettingInfo& /*info*/, Value& value) {

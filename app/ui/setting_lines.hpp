@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 
 #include "app/ui/setting_fields.hpp"
@@ -11,10 +12,17 @@ namespace heightstack {
 
 class SettingLines {
  public:
-  /// Widgets are marked by their keys, such as "opacity" and "mask.height". `chooseFile` is given such a name.
-  SettingLines(WidgetPlaces& places, std::function<bool(const std::string& name)> applies,
-               std::function<void(const std::string& name)> chooseFile = {})
+  /// Widgets are marked by their keys, such as "opacity", "mask.height" and, for a second table, "mask2.height".
+  /// `chooseFile` is given the table of the mask that wants one, if it is not the layer itself.
+  SettingLines(WidgetPlaces& places, std::function<bool(const std::string& name, const SettingInfo&)> applies,
+               std::function<void(std::optional<std::size_t> mask)> chooseFile = {})
       : places_(places), applies_(std::move(applies)), chooseFile_(std::move(chooseFile)) {}
+
+  /// Those that a setting named "layer" can choose from.
+  SettingLines& withLayers(std::span<const LayerSettings> layers) {
+    layers_ = layers;
+    return *this;
+  }
 
   /// What is unset shows the value that `suggested` has, and takes it on when it is touched.
   template <HasSettings Owner>
@@ -22,7 +30,7 @@ class SettingLines {
     forEachSetting(
         [&](const SettingInfo& info, auto& value, const auto& suggestion) {
           const std::string name = prefix + std::string(info.key);
-          if (!applies_(name)) return;
+          if (!applies_(name, info) || !matters(info, owner)) return;
           ImGui::PushID(name.c_str());
           this->line(info, name, value, suggestion);
           ImGui::PopID();
@@ -34,19 +42,66 @@ class SettingLines {
   using Info = const SettingInfo&;
   using Name = const std::string&;
 
+  static bool matters(Info /*info*/, const auto& /*owner*/) { return true; }
+  static bool matters(Info info, const MaskSettings& mask) {
+    if (info.key == "channel") return mask.file.has_value();
+    if (info.key == "radius") return mask.convexity || mask.occlusion;
+    if (info.key == "falloff") return mask.hasInterval();
+    return info.key != "invert" || mask.isSet();
+  }
+
   template <class Value>
-  void line(Info info, Name name, Value& value, const Value& suggestion) {
-    if constexpr (HasSettings<Value>) {
+  void line(Info info, Name name, Value& value, const Value& /*suggestion*/) {
+    startLine(info);
+    field(info, value);
+    mark(places_, name);
+  }
+
+  /// There is always a table to fill in, and those that are left empty go.
+  void line(Info info, Name name, Masks& masks, const Masks& suggestion) {
+    const bool hadNone = masks.empty();
+    if (hadNone) masks.emplace_back();
+    for (mask_ = 0; mask_ < masks.size(); ++*mask_) {
+      const std::size_t index = *mask_;
       ImGui::Separator();
-      ImGui::TextUnformatted(name.c_str());
+      ImGui::TextUnformatted(index == 0 ? "mask" : "or where");
       tooltip(std::string(info.help));
-      show(value, suggestion, name + ".");
-      ImGui::Separator();
-    } else {
-      startLine(info);
-      field(info, value);
-      mark(places_, name);
+      const MaskSettings before = masks[index];
+      show(masks[index], suggestion.front(), name + (index == 0 ? "" : std::to_string(index + 1)) + ".");
+      // A hard edge would be a cliff.
+      if (!before.hasInterval() && masks[index].hasInterval() && before.falloff == 0)
+        masks[index].falloff = masks[index].convexity ? 0.005 : 0.1;
+      if (before.isSet() && !masks[index].isSet()) masks.erase(masks.begin() + static_cast<std::ptrdiff_t>(index));
     }
+    mask_.reset();
+    if (hadNone && !masks.front().isSet()) masks.clear();
+    if (!masks.empty() && masks.back().isSet() && button(places_, "Or where…")) masks.emplace_back();
+    ImGui::Separator();
+  }
+
+  void line(Info /*info*/, Name name, std::optional<AnyFilter>& filter, const std::optional<AnyFilter>& /*unused*/) {
+    if (!filter) return;
+    startLine({"filter", "A function of the ground beneath"});
+    text(std::string(nameOf(*filter)));
+    std::visit([&]<class Type>(Type& settings) { this->show(settings, Type{}, name + "."); }, *filter);
+    ImGui::Separator();
+  }
+
+  /// A layer's name, which is chosen from a list.
+  void line(Info info, Name name, std::optional<std::string>& value, const std::optional<std::string>& /*unused*/) {
+    const bool isToggled = startOptional(info, name, value.has_value());
+    if (textButton(value.value_or("Choose…")) || (isToggled && !value)) ImGui::OpenPopup("layers");
+    mark(places_, name);
+    if (isToggled) value.reset();
+    if (!ImGui::BeginPopup("layers")) return;
+    if (layers_.empty()) ImGui::TextDisabled("No layer lies beneath");
+    for (std::size_t i = layers_.size(); i-- > 0;) {
+      ImGui::PushID(static_cast<int>(i));
+      if (textItem(layers_[i].name)) value = layers_[i].name;
+      mark(places_, "choose layer " + std::to_string(i));
+      ImGui::PopID();
+    }
+    ImGui::EndPopup();
   }
 
   /// A source cannot be taken away.
@@ -67,7 +122,7 @@ class SettingLines {
   void line(Info info, Name name, std::optional<RasterSource>& value, const std::optional<RasterSource>& /*unused*/) {
     const bool isToggled = startOptional(info, name, value.has_value());
     if (isToggled && value) return value.reset();
-    if (textButton(value ? value->path.filename().string() : "Choose…") || isToggled) chooseFile_(name);
+    if (textButton(value ? value->path.filename().string() : "Choose…") || isToggled) chooseFile_(mask_);
     mark(places_, name);
     if (value) tooltip(value->path.string() + "\nClick to choose another");
   }
@@ -76,7 +131,7 @@ class SettingLines {
   template <HasSettings Table>
   void line(Info info, Name name, std::optional<Table>& value, const std::optional<Table>& suggestion) {
     if (!isSource(name)) {
-      ImGui::Separator();
+      if (!mask_) ImGui::Separator();
       toggle(info, name, value, suggestion.value_or(Table{}));
       ImGui::Dummy({0, ImGui::GetFrameHeight()});
     }
@@ -95,8 +150,10 @@ class SettingLines {
   }
 
   WidgetPlaces& places_;
-  std::function<bool(Name)> applies_;
-  std::function<void(Name)> chooseFile_;
+  std::function<bool(Name, Info)> applies_;
+  std::function<void(std::optional<std::size_t>)> chooseFile_;
+  std::span<const LayerSettings> layers_;
+  std::optional<std::size_t> mask_;  ///< The table whose lines are being shown.
 };
 
 }  // namespace heightstack

@@ -24,7 +24,7 @@ void showGrid(Editor& editor, const GridSpec& plan) {
   GridSettings edited = stated;
   const GridSettings suggested{
       .size = plan.grid.size, .extent = Extent{plan.grid.eastWest()}, .cellSize = plan.grid.cellWidth};
-  const auto applies = [&](const std::string& name) {
+  const auto applies = [&](const std::string& name, const SettingInfo& /*info*/) {
     return plan.place ? name != "extent" : name != "crs" && name != "bounds";
   };
   SettingLines(editor.places, applies).show(edited, suggested);
@@ -50,7 +50,7 @@ void showLayout(Editor& editor, const LiveTerrain& liveTerrain) {
 }
 
 void showSpeed(const LiveTerrain& liveTerrain) {
-  const Terrain& terrain = liveTerrain.terrain();
+  const ResidentTerrain& terrain = liveTerrain.terrain();
   const VertexBuffer& vertices = liveTerrain.exactVertices();
   const std::string processor = terrain.backend().description();
   const double seconds = vertices.kernelSeconds();

@@ -26,7 +26,7 @@ LayerRecipe sourceOf(const LayerRecipe& recipe) {
 std::vector<float> heightsOver(LayerRecipe source, const Frame& ground, Backend& backend) {
   const Grid grid{thumbnailSize, ground.width / (thumbnailSide - 1), ground.length / (thumbnailSide - 1)};
   if (ground.x == 0) source.place = Frame::of(grid);
-  Composite composite(backend, grid, false);
+  Composite composite(backend, grid);
   composite.update({{source}});
   return composite.heightsIn(Rect::of(thumbnailSize), 1);
 }
@@ -55,8 +55,8 @@ std::vector<Texel> shaded(const std::vector<float>& heights) {
 }  // namespace
 
 GLuint Thumbnails::of(const Terrain& terrain, std::size_t layer) {
-  const std::optional<LayerRecipe>& recipe = terrain.recipeOf(layer);
-  if (!recipe) return 0;
+  const std::optional<LayerRecipe> recipe = terrain.recipeOf(layer);
+  if (!recipe || recipe->readsValues || !recipe->curve.knots.empty()) return 0;
   const LayerRecipe source = sourceOf(*recipe);
   // Only noise depends on the ground that it covers, and counts from the middle of it if it is placed.
   Frame ground{1, 1, 1, 1};

@@ -36,7 +36,8 @@ class ViewTab {
     group("Colour");
     name("Shows");
     choice("colouring", style_->colouring, colouringNames,
-           "Height, slope, the last layer to change each cell, nothing, or what one layer adds and removes");
+           "Height, slope, the last layer to change each cell, nothing, what one layer adds and removes, or the mask "
+           "of the selected layer");
     if (style_->colouring == Colouring::height) {
       name("Ramp");
       choice("ramp", style_->ramp, rampNames, "Safe suits colour blindness, and diverging is centred on zero");

@@ -105,11 +105,29 @@ void Window::showTabs() {
   ImGui::EndTabBar();
 }
 
+/// While masks are shown, the terrain takes on that of each layer that is selected, if it is in use.
+void Window::followMask(const std::vector<std::size_t>& used, const std::vector<LayerKey>& keys) {
+  RenderStyle& style = viewport_.style();
+  const bool isToggled = std::exchange(editor_.togglesMask, false);
+  if (style.colouring != Colouring::mask) colouringWithoutMask_ = style.colouring;
+  if (isToggled) style.colouring = style.colouring == Colouring::mask ? colouringWithoutMask_ : Colouring::mask;
+  const std::optional<std::size_t> selected = editor_.document().selected();
+  const bool wasSelected = std::exchange(lastSelected_, selected).value_or(selected.value_or(0)) == selected;
+  // A layer that --mask named stays until the user selects another.
+  if (style.colouring != Colouring::mask ||
+      (wasSelected && !isToggled && std::ranges::count(keys, style.thicknessOf, &LayerKey::name) > 0))
+    return;
+  if (const auto found = std::ranges::find(used, selected); found != used.end())
+    style.thicknessOf = keys[found - used.begin()].name;
+}
+
 void Window::drawTerrain(bool verticesChanged, bool editing) {
   try {
     if (LiveTerrain* liveTerrain = workspace_->liveTerrain(); liveTerrain && liveTerrain->vertices()) {
       viewport_.setGridSpec(liveTerrain->terrain().plan());
-      viewport_.setLayers(liveTerrain->composite(), keysOf(liveTerrain->terrain()));
+      std::vector<LayerKey> keys = keysOf(liveTerrain->terrain());
+      followMask(liveTerrain->terrain().usedLayers(), keys);
+      viewport_.setLayers(liveTerrain->composite(), std::move(keys));
     }
     viewport_.draw(workspace_->vertices(), verticesChanged, editing);
   } catch (const std::exception& failure) {

@@ -37,6 +37,7 @@ class Window {
   Rect showPanels();
   void showTabs();
   void takeDrops();
+  void followMask(const std::vector<std::size_t>& used, const std::vector<LayerKey>& keys);
   void drawTerrain(bool verticesChanged, bool editing);
 
   // The workspace starts first, so that files decode while the window opens, and is reset first, for its GL buffers.
@@ -47,6 +48,8 @@ class Window {
   LayerList layers_;
   StampHandles handles_;
   ExportWindow exports_;
+  Colouring colouringWithoutMask_ = Colouring::height;
+  std::optional<std::size_t> lastSelected_;
 };
 
 }  // namespace heightstack

@@ -12,13 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::size_t gridDefiningLayerCount(const Terrain& terrain) {
+std::size_t gridDefiningLayerCount(const ResidentTerrain& terrain) {
   return terrain.sources().gridDefiningLayers(terrain.stack()).size();
 }
 
 /// Whether a file that would have had a say in the grid could not be read.
-bool lacksGridDefiningLayer(const Terrain& terrain) {
-  const auto wouldSay = [](const LayerSettings& layer) { return layer.file && !layer.place; };
+bool lacksGridDefiningLayer(const ResidentTerrain& terrain) {
+  const auto wouldSay = [](const LayerSettings& layer) { return layer.file() != nullptr && !layer.place; };
   return !terrain.stack().grid.size &&
          std::cmp_less(gridDefiningLayerCount(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
 }
@@ -28,6 +28,7 @@ bool lacksGridDefiningLayer(const Terrain& terrain) {
 Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> wake)
     : options_(inputs), resources_(resources), wake_(std::move(wake)), watcher_(wake_) {
   options_.stackDefaults.layerLimit.reset();
+  options_.overrides.clear();
   requestInputs(std::move(inputs));
   followOpening();
 }
@@ -43,7 +44,7 @@ void Workspace::request(Opening opening) {
 /// A terrain that fills its memory would leave no room for another like it.
 void Workspace::freeMemoryForOpening() {
   if (!liveTerrain_) return;
-  const Terrain& terrain = liveTerrain_->terrain();
+  const ResidentTerrain& terrain = liveTerrain_->terrain();
   const Demand held{Purpose::editing, terrain.grid().size.cells(), terrain.bytesResident()};
   if (held.bytes() > terrain.backend().freeBytes()) liveTerrain_.reset();
 }
@@ -108,7 +109,7 @@ void Workspace::adopt(Opened opened) {
   if (opened.origin && document_.stack() != leaving_)
     throw std::runtime_error(opened.origin->name + " was not opened, since this stack was edited meanwhile");
   liveTerrain_ = std::make_unique<LiveTerrain>(std::move(opened.terrain), wake_);
-  const Terrain& terrain = liveTerrain_->terrain();
+  const ResidentTerrain& terrain = liveTerrain_->terrain();
   sameGrids_ = {terrain.stack().grid};
   const bool isOpenToFiles = lacksGridDefiningLayer(terrain) ||
                              (gridDefiningLayerCount(terrain) == 0 && terrain.stack().grid == GridSettings{});
@@ -148,7 +149,7 @@ bool Workspace::updateLiveTerrain(bool isDragging) {
     if (!isDragging) liveTerrain_->prepareFor(document_.selected());
     return changed;
   } catch (const std::exception& failure) {
-    const Terrain& terrain = liveTerrain_->terrain();
+    const ResidentTerrain& terrain = liveTerrain_->terrain();
     const bool lacksMemory = dynamic_cast<const OutOfMemory*>(&failure) != nullptr;
     error_ = failure.what();
     if (lacksMemory && terrain.layout() != document_.stack().layout) {
@@ -156,9 +157,8 @@ bool Workspace::updateLiveTerrain(bool isDragging) {
       return true;
     }
     // Opened afresh, it may fit at a lower resolution, or work on the CPU.
-    const bool leavesGpu = !lacksMemory && !resources_.device && mayBlameGpu(failure, terrain.backend());
-    if (leavesGpu) resources_.device = Device::cpu;
-    if (leavesGpu) error_ = describeFallback(failure);
+    const bool leavesGpu = dynamic_cast<const DeviceFailure*>(&failure) != nullptr && !resources_.device;
+    if (leavesGpu) error_ = fallBackToCpu(resources_, Device::cuda);
     const bool mayRetry = leavesGpu || (lacksMemory && retriedRevision_ != document_.revision());
     // Otherwise it would fail again in every frame. The document can still be saved.
     const GridSettings stated = statedGrid();
@@ -209,16 +209,21 @@ void Workspace::addLayers(Paths paths, bool asStamps) {
   }
 }
 
-void Workspace::relink(std::size_t layer, bool isMask, const fs::path& path) {
+void Workspace::relink(std::size_t layer, std::optional<std::size_t> mask, const fs::path& path) {
   std::vector<LayerSettings>& layers = document_.stack().layers;
   if (layer >= layers.size()) return;
-  std::optional<RasterSource>& chosen = isMask ? layers[layer].mask.file : layers[layer].file;
-  const bool wasMissing = chosen && !isThere(chosen->path);
-  chosen = RasterSource{path};
+  const auto isMissing = [](const RasterSource* source) { return !isThere(source->path); };
+  const bool wasMissing = std::ranges::any_of(layers[layer].files(), isMissing);
+  if (mask) {
+    layers[layer].masks.resize(std::max(layers[layer].masks.size(), *mask + 1));
+    layers[layer].masks[*mask].file = RasterSource{path};
+  } else {
+    layers[layer].content = RasterSource{path};
+  }
   for (LayerSettings& other : layers) {
-    for (std::optional<RasterSource>* source : {&other.file, &other.mask.file}) {
-      if (!wasMissing || !*source || !(*source)->tiles.empty() || isThere((*source)->path)) continue;
-      if (const fs::path beside = path.parent_path() / (*source)->path.filename(); isThere(beside))
+    for (RasterSource* source : other.files()) {
+      if (!wasMissing || !source->tiles.empty() || !isMissing(source)) continue;
+      if (const fs::path beside = path.parent_path() / source->path.filename(); isThere(beside))
         *source = RasterSource{beside};
     }
   }

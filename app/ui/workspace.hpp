@@ -1,4 +1,4 @@
-// What the window has open: a document that panels edit, its file, and the stage that shows it.
+// What the window has open: a document that panels edit, its file, and the terrain that shows it.
 #pragma once
 
 #include <filesystem>
@@ -30,8 +30,9 @@ class Workspace {
 
   /// Adds files and folders above the selected layer. Stamps start in the middle of the terrain.
   void addLayers(Paths paths, bool asStamps);
-  /// Gives a layer, or its mask, another file. Other layers whose files are missing follow, if they lie beside it.
-  void relink(std::size_t layer, bool isMask, const std::filesystem::path& path);
+  /// Gives a layer, or one table of its mask, another file. Other layers whose files are missing follow, if they lie
+  /// beside it.
+  void relink(std::size_t layer, std::optional<std::size_t> mask, const std::filesystem::path& path);
 
   /// Says whether it was saved. If not, error() says why.
   bool saveAs(const std::filesystem::path& path);
@@ -88,7 +89,7 @@ class Workspace {
   };
   /// With no origin, it is the document that is open, on another grid.
   struct Opened {
-    Terrain terrain;
+    ResidentTerrain terrain;
     std::optional<Origin> origin;
     std::optional<Stack> saved;  ///< If that is not what was opened.
   };
@@ -117,7 +118,8 @@ class Workspace {
   bool hasConflict_ = false;
 
   std::unique_ptr<LiveTerrain> liveTerrain_;
-  std::vector<GridSettings> sameGrids_;  ///< Settings that the stage's grid satisfies, the one that it was given first.
+  std::vector<GridSettings>
+      sameGrids_;  ///< Settings that the terrain's grid satisfies, the one that it was given first.
   std::optional<std::size_t> gridLayers_;  ///< How many files had a say in it, if others may yet.
   bool isRegridding_ = false;
   bool justOpened_ = false;

@@ -11,8 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Nothing equals a layer with no source, so a document that was saved as this counts as modified.
-Stack unlikeAny() { return {.layers = {{}}}; }
+/// No layer has a depth below zero, so a document that was saved as this counts as modified.
+Stack unlikeAny() { return {.layers = {{.depth = -1}}}; }
 
 }  // namespace
 
@@ -69,7 +69,8 @@ void Workspace::settleConflict(bool reloads) {
     const bool mayMoveGrid =
         !stack.grid.size &&
         !std::ranges::equal(stack.layers, document_.stack().layers, [](const auto& a, const auto& b) {
-          return a.file == b.file && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
+          const bool sharesFile = a.file() == nullptr ? b.file() == nullptr : a.content == b.content;
+          return sharesFile && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
         });
     document_.commit();
     if (mayMoveGrid) leaveGrid();

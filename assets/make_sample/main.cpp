@@ -36,14 +36,14 @@ Surface erodedBedrock() {
     return 200 + mountainsAt(point) * (650 + 500 * Noise{2500, 5, 4}.at(point)) + 40 * Noise{900, 3, 5}.at(point);
   });
   erode(ground, ground.withValues(steepnessAt), 500, 30);
-  struct LiveTerrain {
+  struct Stage {
     int side;
     float extent;
     int steps;
     float uplift;
   };
-  for (const LiveTerrain stage : {LiveTerrain{257, simulatedExtent, 40, 40}, LiveTerrain{513, simulatedExtent, 30, 15},
-                                  LiveTerrain{fullSide, 1.05f * extent, 20, 8}}) {
+  for (const Stage stage : {Stage{257, simulatedExtent, 40, 40}, Stage{513, simulatedExtent, 30, 15},
+                            Stage{fullSide, 1.05f * extent, 20, 8}}) {
     // Bending the coarser grid's rivers hides its directions, and roughness gives new gullies somewhere to start.
     const float cell = ground.cellSize();
     ground = Surface::from(stage.side, stage.extent, [&](Point point) {

@@ -28,6 +28,7 @@ using BatchValues = Floats[maxBatchVectors];
 #include "kernels/cell/sample.inl"
 #include "kernels/cell/noise.inl"
 #include "kernels/cell/vertex.inl"
+#include "kernels/cell/maps.inl"
 #include "kernels/cell/masks.inl"
 #include "kernels/cell/sum.inl"
 #include "kernels/cell/composite.inl"

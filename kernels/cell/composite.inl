@@ -153,7 +153,7 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
 /// Turns what the layer's source gave into its values: in metres, and with all of its voids.
 HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Sampled& sampled) {
   auto& [values, weights] = sampled;
-  const bool isConstant = layer.heights.pitch == 0 && layer.noise.octaves == 0;
+  const bool isConstant = layer.isConstant;
   if (layer.rescales) {
     const Floats scale = splat(layer.scale);
     const Floats offset = splat(layer.offset);
@@ -182,7 +182,7 @@ HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, c
     const Floats after = heights[i * batch.stride];
     const Mask changed = unless(after == after, after == before[i]);
     storeWithin(job.marksWeights ? weights[i] : splat(static_cast<float>(layer.index)),
-                layer.index == 0 ? splat(0) < splat(1) : changed, job.topLayers.at(cells.left, batch.row),
+                layer.isBase ? splat(0) < splat(1) : changed, job.topLayers.at(cells.left, batch.row),
                 batch.columnOf(i) - cells.left, cells.right - cells.left);
   }
 }
@@ -193,7 +193,14 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
   Sampled sampled;
   samplePlanes(layout, job, layer, batch, heights, sampled);
   if (layer.noise.octaves > 0) sampleNoise(layer, batch, sampled.values);
+  if (layer.readsValues) sampleMap(job.values, batch, sampled.values);
+  if (layer.curve.count > 0) sampleCurve(layer.curve, batch, heights, sampled.values);
   finishValues(layer, batch, sampled);
+  if (layer.givesWeight) {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) heights[i * batch.stride] = sampled.weights[i];
+    return;
+  }
   BatchValues before;
   if (job.topLayers.data != nullptr) {
     HEIGHTSTACK_UNROLL

@@ -19,24 +19,36 @@ HEIGHTSTACK_CELL Floats degreesOf(Floats gradient) {
   return select(isSteep, splat(90) - degrees, degrees);
 }
 
-/// In degrees, as the vertices' normals have it, and NaN at a void. With no ground, it is level.
+/// The rise in a metre, as the vertices' normals have it.
+struct Gradient {
+  Floats eastward, northward;
+
+  HEIGHTSTACK_CELL Gradient(const MapView& ground, SlopeScale scale, int column, int row, Floats here)
+      : eastward(
+            slopeAt(loadMap(ground, column - 1, row), here, loadMap(ground, column + 1, row), scale.columnsPerMetre)),
+        northward(
+            slopeAt(loadMap(ground, column, row + 1), here, loadMap(ground, column, row - 1), scale.rowsPerMetre)) {}
+};
+
+/// In degrees, and NaN at a void. With no ground, it is level.
 HEIGHTSTACK_CELL Floats groundSlopeAt(const TerrainJob& job, const Layer& layer, int column, int row) {
   if (job.ground.data == nullptr) return splat(0);
-  const Rect known = neededFor(job, job.rect).grown(1).within(Rect::of(job.grid.size));
-  const auto at = [&](int east, int south) HEIGHTSTACK_LAMBDA {
-    if (row + south < known.top || row + south >= known.bottom) return splat(voidHeight);
-    return loadWithin(job.ground.at(known.left, row + south), column + east - known.left, known.right - known.left);
-  };
+  const MapView ground{job.ground, neededFor(job, job.rect).grown(1).within(Rect::of(job.grid.size))};
   const SlopeScale scale =
       job.rowScales != nullptr ? job.rowScales[row] : SlopeScale{layer.columnsPerMetre, layer.rowsPerMetre};
-  const Floats here = at(0, 0);
-  const Floats eastward = slopeAt(at(-1, 0), here, at(1, 0), scale.columnsPerMetre);
-  const Floats northward = slopeAt(at(0, 1), here, at(0, -1), scale.rowsPerMetre);
-  return select(isVoid(here), here, degreesOf(squareRoot(eastward * eastward + northward * northward)));
+  const Floats here = loadMap(ground, column, row);
+  const Gradient rise(ground, scale, column, row, here);
+  return select(isVoid(here), here,
+                degreesOf(squareRoot(rise.eastward * rise.eastward + rise.northward * rise.northward)));
 }
 
 HEIGHTSTACK_STAGE void weighByTerrain(const TerrainJob& job, const Layer& layer, const Batch& batch,
                                       const Floats* heights, BatchValues& weights) {
+  if (layer.readsWeights) {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i)
+      weights[i] = weights[i] * saturated(loadMap(job.weights, batch.columnOf(i), batch.row));
+  }
   if (layer.heightMask.perFalloff != 0) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i)

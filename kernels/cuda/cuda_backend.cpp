@@ -79,6 +79,7 @@ class CudaBackend final : public Backend {
 
   Device device() const override { return Device::cuda; }
   std::string description() const override { return name_; }
+  cudaStream_t stream() const override { return stream_; }
 
   std::size_t freeBytes() const override {
     std::size_t free = 0;

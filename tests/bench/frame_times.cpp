@@ -11,6 +11,7 @@
 #include "app/io/inputs.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
+#include "app/terrain/resident_terrain.hpp"
 
 namespace heightstack {
 namespace {
@@ -51,7 +52,7 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
   Stack stack = stackOf({.paths = {input}});
   stack.grid.size = {side, side};
   Progress progress;
-  Terrain terrain(std::move(stack), {}, Purpose::picture, progress);
+  ResidentTerrain terrain(std::move(stack), {}, Purpose::picture, progress);
   VertexBuffer vertices(terrain.composite());
   const auto rebuilding = [&](Rect cells) {
     return millisecondsFor([&] {

@@ -8,8 +8,8 @@
 #include <random>
 
 #include "app/stack/names.hpp"
+#include "app/terrain/resident_terrain.hpp"
 #include "app/terrain/speed.hpp"
-#include "app/terrain/terrain.hpp"
 #include "tests/support/files.hpp"
 
 namespace heightstack::test {
@@ -43,9 +43,9 @@ class LayerBench {
     for (int i = 0; i < count; ++i) {
       LayerSettings& layer = stack.layers.emplace_back(fileLayer(heights, side_));
       layer.blend = blendNames[i % std::size(blendNames)].value;
-      if (i > 0 && !mask.empty()) layer.mask.file = fileOf(mask, side_);
+      if (i > 0 && !mask.empty()) layer.masks = {{.file = fileOf(mask, side_)}};
     }
-    Terrain terrain = open(stack, Purpose::picture);
+    ResidentTerrain terrain = open(stack, Purpose::picture);
     const double time = timeWhole(terrain);
     const auto bytes = static_cast<double>(terrain.composite().bytesPerBuild());
     fmt::print("{:<52} {:9.3f} ms, {:.1f}% of its floor\n", name, time, 1e5 * bytes / bandwidth_ / time);
@@ -56,7 +56,7 @@ class LayerBench {
     if (!isWanted(name)) return;
     Stack stack = empty();
     while (stack.layers.size() < 8) stack.layers.push_back(layer());
-    Terrain terrain = open(stack, Purpose::picture);
+    ResidentTerrain terrain = open(stack, Purpose::picture);
     const double time = timeWhole(terrain);
     fmt::print("{:<52} {:9.3f} ms, {:.3g} billion cells a second\n", name, time,
                8e-6 * static_cast<double>(vertices_.size()) / time);
@@ -67,7 +67,7 @@ class LayerBench {
     if (!isWanted(name)) return;
     Stack stack = empty();
     while (std::ssize(stack.layers) < count) stack.layers.push_back(fileLayer("u16", side_));
-    Terrain terrain = open(stack, Purpose::editing);
+    ResidentTerrain terrain = open(stack, Purpose::editing);
     fmt::print("{:<52} {:9.3f} ms\n", name,
                timeEdit(terrain, stack, [&](int round) { stack.layers.back().opacity = 0.5 + 0.01 * round; }));
   }
@@ -84,10 +84,10 @@ class LayerBench {
       layer.blend = Blend::smoothMax;
       layer.feather = 20;
     }
-    Terrain whole = open(stack, Purpose::picture);
+    ResidentTerrain whole = open(stack, Purpose::picture);
     fmt::print("{:<52} {:9.3f} ms, {} resident\n", fmt::format("stamps: all {}", count), timeWhole(whole),
                describeBytes(whole.bytesResident()));
-    Terrain terrain = open(stack, Purpose::editing);
+    ResidentTerrain terrain = open(stack, Purpose::editing);
     for (const int index : {count, count / 2, 1}) {
       stack.layers[index].place = {side_ / 2.0, side_ / 2.0, side_ / 16.0, std::nullopt, 30};
       const double time = timeEdit(terrain, stack, [&](int round) {
@@ -97,7 +97,38 @@ class LayerBench {
     }
   }
 
-  LayerSettings fileLayer(const std::string& type, int side) { return {.file = fileOf(type, side)}; }
+  /// The operator by itself, from one map to another. Its floor is to read and write each cell once.
+  void timeOperator(const std::string& name, const AnyOperator& any) {
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    stack.layers.push_back({.content = Noise{}});
+    const Rect whole = Rect::of({side_, side_});
+    MapPool pool(backend_);
+    const Map ground = pool.take(whole);
+    const Map result = pool.take(whole);
+    ResidentTerrain terrain = open(stack, Purpose::picture);
+    terrain.composite().buildHeights(whole, 1, ground.field);
+    const double time = medianMilliseconds(backend_, [&](int /*round*/) {
+      runOperator(any, {terrain.grid(), nullptr, ground.view(), result.target()}, pool);
+    });
+    fmt::print("{:<52} {:9.3f} ms, {:.2f} passes\n", name, time,
+               time * bandwidth_ / (8e3 * static_cast<double>(vertices_.size())));
+  }
+
+  /// From a stack of a file, a filter and a layer above to its vertices, after an edit of each.
+  void timeFilterEdits(const AnyFilter& filter) {
+    const std::string name = fmt::format("edit: {}", nameOf(filter));
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    stack.layers = {fileLayer("u16", side_), {.content = filter, .blend = Blend::replace}, fileLayer("u16", side_)};
+    ResidentTerrain terrain = open(stack, Purpose::editing);
+    for (const int index : {2, 0}) {
+      fmt::print("{:<52} {:9.3f} ms\n", name + (index == 0 ? ", beneath it" : ", above it"),
+                 timeEdit(terrain, stack, [&](int round) { stack.layers[index].scale = 0.5 + 0.01 * round; }));
+    }
+  }
+
+  LayerSettings fileLayer(const std::string& type, int side) { return {.content = fileOf(type, side)}; }
 
   LayerSettings stampOver(const std::string& type, int side, double rotate) {
     LayerSettings layer = fileLayer(type, side);
@@ -128,21 +159,21 @@ class LayerBench {
     return {link};
   }
 
-  Terrain open(const Stack& stack, Purpose purpose) const {
+  ResidentTerrain open(const Stack& stack, Purpose purpose) const {
     Progress progress;
     return {stack, {backend_.device()}, purpose, progress};
   }
 
-  void build(Terrain& terrain, Rect rect) const {
+  void build(ResidentTerrain& terrain, Rect rect) const {
     terrain.composite().buildVertices(rect, Field<float6>::over(Rect::of({side_, side_}), vertices_.data()));
   }
 
-  double timeWhole(Terrain& terrain) const {
+  double timeWhole(ResidentTerrain& terrain) const {
     return medianMilliseconds(backend_, [&](int /*round*/) { build(terrain, Rect::of({side_, side_})); });
   }
 
   /// From the changed stack to finished vertices, on the host's clock.
-  double timeEdit(Terrain& terrain, const Stack& stack, const std::function<void(int round)>& edit) const {
+  double timeEdit(ResidentTerrain& terrain, const Stack& stack, const std::function<void(int round)>& edit) const {
     return medianMilliseconds(backend_, [&](int round) {
       edit(round);
       terrain.update(stack);
@@ -169,9 +200,9 @@ void timeAll(LayerBench& bench, int side) {
   }
   for (const auto& named : noiseNames) {
     bench.timeKind(fmt::format("noise: {}, 6 octaves", named.name),
-                   [&] { return LayerSettings{.noise = Noise{named.value}}; });
+                   [&] { return LayerSettings{.content = Noise{named.value}}; });
   }
-  bench.timeKind("noise: fbm, 6 octaves, warped", [] { return LayerSettings{.noise = Noise{.warp = 100}}; });
+  bench.timeKind("noise: fbm, 6 octaves, warped", [] { return LayerSettings{.content = Noise{.warp = 100}}; });
   bench.timeKind("resampled: u16, enlarged fourfold", [&] { return bench.fileLayer("u16", side / 4); });
   bench.timeKind("resampled: u16, placed and enlarged", [&] { return bench.stampOver("u16", side / 4, 30); });
   bench.timeKind("resampled: f32, placed and enlarged", [&] { return bench.stampOver("f32", side / 4, 30); });
@@ -179,6 +210,14 @@ void timeAll(LayerBench& bench, int side) {
   bench.timeTopEdit(4);
   bench.timeTopEdit(64);
   bench.timeStamps(500);
+  for (const double radius : {1.0, 2.0, 3.0, 5.0, 8.0, 16.0, 64.0, 512.0})
+    bench.timeOperator(fmt::format("operator: blur, {} cells", radius), Blur{radius});
+  for (const AnyFilter& filter : std::vector<AnyFilter>{Despike{}, Warp{}, Deband{1}})
+    bench.timeOperator(fmt::format("operator: {}", nameOf(filter)), filter);
+  bench.timeOperator("operator: aspect", Aspect{});
+  bench.timeOperator("operator: occlusion, 64 cells", Occlusion{64});
+  bench.timeFilterEdits(Blur{8});
+  bench.timeFilterEdits(Terrace{});
 }
 
 }  // namespace

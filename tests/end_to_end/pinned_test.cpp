@@ -58,7 +58,7 @@ TEST_P(PinnedStacks, GiveTheHeightsOfTheFirstReleaseAlsoOnceSavedAgain) {
     const Stack stack = stackOf({{scratch / name}});
     writeStackFile(stack, scratch / "saved.toml");
     for (const Stack& each : {stack, stackOf({{scratch / "saved.toml"}})}) {
-      Terrain terrain = terrainOf(each);
+      StreamedTerrain terrain = streamed(each);
       EXPECT_EQ(checksumOf(heightsOf(terrain)), checksum) << name;
     }
   }

@@ -16,6 +16,7 @@ class RealFilesTest : public GdalTest {
  protected:
   void SetUp() override {
     const char* folder = std::getenv("HEIGHTSTACK_TEST_DATA");
+    ASSERT_TRUE(folder != nullptr || std::getenv("CI") == nullptr) << "CI must have HEIGHTSTACK_TEST_DATA";
     if (folder == nullptr) GTEST_SKIP() << "HEIGHTSTACK_TEST_DATA names no folder of real files";
     fs::create_directory_symlink(fs::absolute(folder), scratch / "data");
   }

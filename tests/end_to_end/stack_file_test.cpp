@@ -104,7 +104,7 @@ TEST_F(StackFileTest, SavingKeepsCommentsAndChangesOnlyWhatWasEdited) {
   writeText(scratch / "s.toml", top + base + head + "opacity = 0.50  # half\r\n\r\n# The end\r\n");
   const std::string original = readText(scratch / "s.toml");
   Stack stack = readStackFile(scratch / "s.toml");
-  EXPECT_EQ(stack.layers[0].file, RasterSource{canonical(scratch / "in/1_base.png")});
+  EXPECT_EQ(stack.layers[0].content, Content(RasterSource{canonical(scratch / "in/1_base.png")}));
   writeStackFile(stack, scratch / "s.toml");
   EXPECT_EQ(readText(scratch / "s.toml"), original);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/stack/names.hpp"
+#include "app/stack/tree.hpp"
 #include "tests/support/terrains.hpp"
 
 namespace heightstack::test {
@@ -29,13 +30,29 @@ RandomEdits::RandomEdits(const Scratch& scratch, unsigned seed) : random_(seed) 
   });
 }
 
+AnyFilter RandomEdits::filter() {
+  const AnyFilter filters[] = {Blur{between(0, 25)},
+                               Blur{between(20, 300)},
+                               Sharpen{between(5, 120), between(0, 2)},
+                               Terrace{between(5, 60), between(0, 1)},
+                               Curve{{{0, between(-50, 50)}, {200, between(100, 200)}, {500, 600}}},
+                               Deband{below(2) == 0 ? std::optional(2.0) : std::nullopt},
+                               Despike{between(0, 90)},
+                               Warp{between(0, 200), between(100, 900), static_cast<int>(below(9))},
+                               Tileable{between(0, 400)},
+                               FillVoids{}};
+  return filters[below(std::size(filters))];
+}
+
 LayerSettings RandomEdits::layer() {
   LayerSettings layer;
-  const std::size_t kind = below(6);
+  const std::size_t kind = below(9);
   if (kind == 0)
-    layer.noise = {noiseNames[below(3)].value, between(50, 900), 3, static_cast<int>(below(9)), 0.5, 2, between(0, 90)};
-  if (kind == 1) layer.constant = between(-50, 300);
-  if (kind > 1) layer.file = {files_[below(files_.size())]};
+    layer.content =
+        Noise{noiseNames[below(3)].value, between(50, 900), 3, static_cast<int>(below(9)), 0.5, 2, between(0, 90)};
+  if (kind == 1) layer.content = between(-50, 300);
+  if (kind > 1) layer.content = RasterSource{files_[below(files_.size())]};
+  if (kind > 5) layer = {.content = filter(), .blend = Blend::replace};
   layer.name = layer.nameOfSource();
   if (below(2) == 0) layer.place = {between(0, 3000), between(0, 1400), between(20, 900)};
   for (std::size_t changes = below(5); changes > 0; --changes) change(layer);
@@ -45,9 +62,12 @@ LayerSettings RandomEdits::layer() {
 void RandomEdits::change(LayerSettings& layer) {
   const Placement anywhere{between(-200, 3200), between(-200, 1600), between(20, 1500), std::nullopt,
                            between(-400, 400)};
-  switch (below(18)) {
+  switch (below(19)) {
     case 0:
-    case 1: layer.blend = blendNames[below(std::size(blendNames))].value; break;
+    case 1:
+      layer.blend = blendNames[below(std::size(blendNames))].value;
+      if (layer.group() != nullptr) layer.content = Group{layer.blend != Blend::replace};
+      break;
     case 2: layer.opacity = between(0, 1); break;
     case 3: layer.visible = !layer.visible; break;
     case 4: toggle(layer.offset, between(-30, 30)); break;
@@ -55,25 +75,43 @@ void RandomEdits::change(LayerSettings& layer) {
     case 6: layer.feather = layer.feather > 0 ? 0 : between(0, 200); break;
     case 7: toggle(layer.place, anywhere); break;
     case 8: layer.place = anywhere; break;
-    case 9: toggle(layer.mask.file, {files_[below(4)]}); break;
-    case 10: toggle(layer.mask.height, {between(0, 200), between(200, 500)}); break;
-    case 11: toggle(layer.mask.slope, {between(0, 40), between(40, 90)}); break;
-    case 12:
-      layer.mask = {layer.mask.file, {}, layer.mask.height, layer.mask.slope, between(0, 1), below(2) == 0};
-      break;
+    case 9:
+    case 10:
+    case 11:
+    case 12: changeMasks(layer.masks); break;
     case 13: layer.align = layer.align == Align::none ? Align::median : Align::none; break;
     case 14: toggle(layer.resample, filterNames[below(4)].value); break;
     case 15: toggle(layer.range, {between(-100, 0), between(0, 400)}); break;
-    case 16: layer.hints.flipY = layer.file && !layer.hints.flipY; break;
+    case 16: layer.hints.flipY = layer.file() != nullptr && !layer.hints.flipY; break;
+    case 17:
+      if (layer.filter() != nullptr) layer.content = filter();
+      break;
     default:
       layer.name = "a\\b \"c\" 'd' # [e] = é\n" + std::to_string(below(9));
       layer.colour = {{1, static_cast<std::uint8_t>(below(256)), 255}};
   }
-  if (layer.constant) layer.range.reset();
+  if (layer.file() == nullptr && layer.noise() == nullptr) layer.range.reset();
+  if (layer.reshapesGround()) layer.align = Align::none;
+}
+
+void RandomEdits::changeMasks(Masks& masks) {
+  const std::size_t table = below(std::min<std::size_t>(masks.size(), 2) + 1);
+  MaskSettings& mask = table < masks.size() ? masks[table] : masks.emplace_back();
+  switch (below(9)) {
+    case 0:
+    case 1: toggle(mask.file, {files_[below(4)]}); break;
+    case 2: toggle(mask.height, {between(0, 200), between(200, 500)}); break;
+    case 3: toggle(mask.slope, {between(0, 40), between(40, 90)}); break;
+    case 4: toggle(mask.aspect, {between(0, 360), between(0, 360)}); break;
+    case 5: toggle(below(2) == 0 ? mask.convexity : mask.occlusion, {between(0, 0.5), 1}); break;
+    case 6: toggle(mask.noise, {.wavelength = between(50, 900), .octaves = 2}); break;
+    case 7: toggle(mask.radius, between(5, 200)); break;
+    default: mask.falloff = between(0, 1); mask.invert = below(2) == 0;
+  }
 }
 
 Stack RandomEdits::stack() {
-  Stack stack{.layers = {{.name = "whole", .file = RasterSource{files_[0]}}}, .grid = {gridSize, Extent{2990}}};
+  Stack stack{.layers = {{.name = "whole", .content = RasterSource{files_[0]}}}, .grid = {gridSize, Extent{2990}}};
   while (stack.layers.size() < 5) stack.layers.push_back(layer());
   return stack;
 }
@@ -82,15 +120,31 @@ void RandomEdits::edit(Document& document) {
   Stack& stack = document.stack();
   const std::size_t count = stack.layers.size();
   const std::size_t index = below(std::max<std::size_t>(count, 1));
-  switch (count < 2 ? 0 : below(16)) {
-    case 0: document.add({layer()}); break;
-    case 1: document.duplicate(index); break;
-    case 2: document.remove(index); break;
+  if (count > 0) document.select(index);
+  switch (count < 2 ? 0 : below(22)) {
+    case 0:
+    case 7: document.add({layer()}); break;
+    case 1: document.duplicateSelection(); break;
+    case 2: document.removeSelection(); break;
     case 3:
     case 4: document.move(index, below(count)); break;
     case 5: toggle(stack.layerLimit, static_cast<int>(index + 1)); break;
+    case 8:
+    case 9:
+      document.selectUpTo(below(count));
+      document.groupSelection();
+      change(stack.layers[document.selected().value_or(0)]);
+      break;
+    case 10: stack.layers[index].group() != nullptr ? document.ungroup(index) : document.lower(index); break;
+    case 11: stack.layers[index].masks.push_back({.layer = stack.layers[below(index + 1)].name}); break;
     case 6: stack.layout = stack.layout == Layout::table ? Layout::array : Layout::table; break;
     default: change(stack.layers[index]);
+  }
+  // A stack file cannot hold a mask that names no layer beneath it.
+  for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    std::erase_if(stack.layers[i].masks, [&](const MaskSettings& mask) {
+      return mask.layer && !layerNamedBeneath(stack.layers, i, *mask.layer);
+    });
   }
 }
 

@@ -20,7 +20,9 @@ class RandomEdits {
   std::size_t below(std::size_t end) { return random_() % end; }
   double between(double low, double high) { return low + (high - low) * static_cast<double>(below(100'000)) / 100'000; }
   LayerSettings layer();
+  AnyFilter filter();
   void change(LayerSettings& layer);
+  void changeMasks(Masks& masks);
 
   std::mt19937 random_;
   std::vector<fs::path> files_;

@@ -11,6 +11,7 @@
 #include "app/io/inputs.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/renderer.hpp"
+#include "app/terrain/resident_terrain.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/required.hpp"
 
@@ -34,7 +35,7 @@ class Studio : public testing::Test {
     Stack stack = stackOf({.paths = {scratch.path()}});
     stack.grid.extent = Extent{extent};
     Progress progress;
-    terrain = std::make_unique<Terrain>(std::move(stack), Resources{}, Purpose::editing, progress);
+    terrain = std::make_unique<ResidentTerrain>(std::move(stack), Resources{}, Purpose::editing, progress);
     if (!vertices) vertices = std::make_unique<VertexBuffer>(terrain->composite());
     vertices->rebuild(terrain->composite());
     scene = {vertices.get(), &layerView};
@@ -92,7 +93,7 @@ class Studio : public testing::Test {
   Scratch scratch;
   HeadlessContext context;
   Renderer renderer;
-  std::unique_ptr<Terrain> terrain;
+  std::unique_ptr<ResidentTerrain> terrain;
   std::unique_ptr<VertexBuffer> vertices;
   LayerView layerView;
   Scene scene;

@@ -23,7 +23,7 @@ void writeHeights(const fs::path& path, Size size, const std::function<double(in
   writeText(path.string() + ".json", fmt::format(R"({{"width": {}, "height": {}}})", size.width, size.height));
 }
 
-void reload(Terrain& terrain) {
+void reload(ResidentTerrain& terrain) {
   Progress progress;
   terrain.adopt(terrain.loading()(progress));
 }
@@ -33,14 +33,19 @@ Stack StackTest::stackFrom(const std::string& toml) const {
   return readStackFile(scratch / "stack.toml");
 }
 
-Terrain StackTest::terrainOf(Stack stack, Purpose purpose) {
+StreamedTerrain StackTest::streamed(Stack stack) {
+  stack.layout = layout();
+  return {std::move(stack), {GetParam().device}};
+}
+
+ResidentTerrain StackTest::terrainOf(Stack stack, Purpose purpose) {
   Progress progress;
   stack.layout = layout();
   return {std::move(stack), {GetParam().device}, purpose, progress, purpose == Purpose::editing};
 }
 
 std::vector<float> StackTest::build(const std::string& toml) const {
-  Terrain terrain = terrainOf(stackFrom(toml));
+  StreamedTerrain terrain = streamed(stackFrom(toml));
   return heightsOf(terrain);
 }
 

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "app/terrain/terrain.hpp"
+#include "app/terrain/resident_terrain.hpp"
+#include "app/terrain/streamed_terrain.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/processors.hpp"
 
@@ -18,13 +19,14 @@ std::vector<float> heightsOf(Terrain& terrain, Rect area = {0, 0, maxSide, maxSi
 void writeHeights(const fs::path& path, Size size, const std::function<double(int column, int row)>& heightAt);
 
 /// Reads whatever the terrain lacks, and whatever has changed on disk.
-void reload(Terrain& terrain);
+void reload(ResidentTerrain& terrain);
 
 class StackTest : public ProcessorTest {
  protected:
   /// Its files are in `scratch`.
   Stack stackFrom(const std::string& toml) const;
-  static Terrain terrainOf(Stack stack, Purpose purpose = Purpose::heights);
+  static ResidentTerrain terrainOf(Stack stack, Purpose purpose);
+  static StreamedTerrain streamed(Stack stack);
   std::vector<float> build(const std::string& toml) const;
 
   Scratch scratch;

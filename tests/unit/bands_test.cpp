@@ -17,13 +17,13 @@ using testing::HasSubstr;
 
 class BandsTest : public StackTest {
  protected:
-  Terrain within(std::size_t memory, Stack stack) {
+  static StreamedTerrain within(std::size_t memory, Stack stack) {
     stack.layout = layout();
-    return {std::move(stack), {GetParam().device, memory}, Purpose::heights, progress};
+    return {std::move(stack), {GetParam().device, memory}};
   }
 
   std::vector<float> inOnePiece(const Stack& stack) {
-    Terrain terrain(stack, {Device::cpu}, Purpose::picture, progress);
+    ResidentTerrain terrain(stack, {Device::cpu}, Purpose::picture, progress);
     return heightsOf(terrain);
   }
 
@@ -45,7 +45,7 @@ TEST_P(BandsTest, AnyStackHasTheSameBitsInAnyMemoryAndAnyArea) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
       for (int n = 0; n < 3; ++n) edits.edit(document);
       const std::vector<float> whole = inOnePiece(document.stack());
-      Terrain banded = within(std::size_t{8} << (10 + step % 8), document.stack());
+      StreamedTerrain banded = within(std::size_t{8} << (10 + step % 8), document.stack());
       const Rect area{11 * step, 5 * step, 11 * step + 37, 5 * step + 23};
       ASSERT_TRUE(sameHeights(heightsOf(banded, area), partOf(whole, 300, area)));
       ASSERT_TRUE(sameHeights(heightsOf(banded), whole));
@@ -59,7 +59,7 @@ TEST_P(BandsTest, ALargeTurnedStampGoesInStrips) {
   const Stack stack = stackFrom(
       "extent = 2599\n[[layer]]\nfile = 'base.png'\n[[layer]]\nfile = 'stamp.r32'\nblend = 'max'\n"
       "mask = { slope = [5, 80] }\nplace = { x = 1300, y = 150, width = 2500, rotate = 40 }");
-  Terrain banded = within(1 << 20, stack);
+  StreamedTerrain banded = within(1 << 20, stack);
   EXPECT_FALSE(banded.buildsWholeRows(progress));
   EXPECT_TRUE(sameHeights(heightsOf(banded), inOnePiece(stack)));
 }
@@ -69,7 +69,7 @@ TEST_P(BandsTest, FloatsAreGreysOnlyIfEvenTheirLastRowIs) {
   for (const float last : {0.5f, 2.0f}) {
     samples.back() = last;
     writeRaw(scratch / "floats.r32", samples);
-    Terrain banded = within(1 << 20, stackFrom("[[layer]]\nfile = 'floats.r32'"));
+    StreamedTerrain banded = within(1 << 20, stackFrom("[[layer]]\nfile = 'floats.r32'"));
     EXPECT_EQ(heightsOf(banded, {0, 0, 1, 1})[0], last < 1 ? 256 : 0.5f);
   }
 }
@@ -78,7 +78,7 @@ TEST_P(BandsTest, AFileThatChangesOrVanishesMeanwhileIsAnError) {
   const fs::path file = scratch / "a.r16";
   const auto failureAfter = [&](const std::function<void()>& meddle) {
     writeRaw(file, std::vector<std::uint16_t>(500 * 500, 7));
-    Terrain banded = within(100 << 10, stackFrom("[[layer]]\nfile = 'a.r16'"));
+    StreamedTerrain banded = within(100 << 10, stackFrom("[[layer]]\nfile = 'a.r16'"));
     return failureOf([&] {
       banded.forEachPiece({0, 0, 500, 500}, progress, [&](Rect cells) {
         if (cells.top == 0) meddle();
@@ -95,7 +95,7 @@ TEST_P(BandsTest, AFileThatChangesOrVanishesMeanwhileIsAnError) {
 TEST_P(BandsTest, AutoFinishesOnTheCpuWhenOthersTakeAllOfTheGpusMemory) {
   if (GetParam().device != Device::cuda) GTEST_SKIP() << "it is for a GPU";
   const Stack stack = stackFrom("size = [3000, 3000]\n[[layer]]\nnoise = {}");
-  Terrain terrain(stack, {.gpuStartSeconds = 0}, Purpose::heights, progress);
+  StreamedTerrain terrain(stack, {.gpuStartSeconds = 0});
   ASSERT_TRUE(terrain.buildsWholeRows(progress));
   ASSERT_EQ(terrain.backend().device(), Device::cuda);
   std::vector<Buffer<std::byte>> taken;
@@ -144,22 +144,21 @@ class FailingGpu final : public Backend {
 TEST(FallbackTest, AutoFinishesOnTheCpuWheneverTheGpuFails) {
   const Scratch scratch;
   Stack stack = RandomEdits(scratch, 3).stack();
-  stack.layers.push_back({.file = RasterSource{scratch / "large.png"}, .align = Align::median, .blend = Blend::max});
-  Progress progress;
-  Terrain onCpu(stack, {Device::cpu}, Purpose::heights, progress);
+  stack.layers.push_back({.content = RasterSource{scratch / "large.png"}, .align = Align::median, .blend = Blend::max});
+  StreamedTerrain onCpu(stack, {Device::cpu});
   const std::vector<float> expected = heightsOf(onCpu);
   for (int calls = 0;; calls += 1 + calls / 3) {
     static std::unique_ptr<FailingGpu> current;
     const FailingGpu& gpu = *(current = std::make_unique<FailingGpu>(calls));
     Resources resources{.memory = 200 << 10, .gpu = []() -> Backend& { return *current; }, .gpuStartSeconds = 0};
-    Terrain terrain(stack, resources, Purpose::heights, progress);
+    StreamedTerrain terrain(stack, resources);
     ASSERT_TRUE(sameHeights(heightsOf(terrain), expected)) << calls;
     ASSERT_EQ(terrain.backend().device(), gpu.hasFailed() ? Device::cpu : Device::cuda);
     if (!gpu.hasFailed()) break;
     EXPECT_THAT(terrain.notes(), Contains(AllOf(HasSubstr("CPU took over"), HasSubstr("fell off the bus"))));
 
     resources.device = Device::cuda;
-    Terrain insisting(stack, resources, Purpose::heights, progress);
+    StreamedTerrain insisting(stack, resources);
     EXPECT_EQ(failureOf([&] { heightsOf(insisting); }), "it fell off the bus");
   }
 }

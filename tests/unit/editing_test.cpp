@@ -48,15 +48,18 @@ class KeptVertices {
 
 class EditingTest : public StackTest {
  protected:
-  Terrain open(const std::string& toml) const { return terrainOf(stackFrom(toml), Purpose::editing); }
+  ResidentTerrain open(const std::string& toml) const { return terrainOf(stackFrom(toml), Purpose::editing); }
 };
 
 TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
+  // The second of these caches has room for one map, and the third for none.
+  constexpr std::size_t mapBudgets[] = {1 << 30, 200'000, 0};
   for (unsigned seed = 1; seed <= 6; ++seed) {
     RandomEdits edits(scratch, seed);
     Document document(edits.stack());
     document.stack().layout = layout();
-    Terrain terrain = terrainOf(document.stack(), Purpose::editing);
+    ResidentTerrain terrain = terrainOf(document.stack(), Purpose::editing);
+    terrain.setMapBudget(mapBudgets[seed % 3]);
     const KeptVertices kept(terrain);
     for (int step = 0; step < 50; ++step) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
@@ -67,11 +70,11 @@ TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
       if (terrain.wantsLoading()) reload(terrain);
       ASSERT_FALSE(terrain.wantsLoading());
       kept.follow(terrain);
-      if (step % 5 == 0) terrain.composite().prepareFor(step % 4, std::chrono::hours(1));
+      if (step % 5 == 0) terrain.composite().prepareFor(step % 7, std::chrono::hours(1));
 
       TearDown();
       Progress progress;
-      Terrain fresh(document.stack(), {Device::cpu}, Purpose::picture, progress);
+      ResidentTerrain fresh(document.stack(), {Device::cpu}, Purpose::picture, progress, true);
       const KeptVertices expected(fresh);
       SetUp();
       ASSERT_TRUE(sameHeights(kept.part(2), expected.part(2)));
@@ -82,7 +85,7 @@ TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
 
 TEST_P(EditingTest, AnEditChangesOnlyItsRectangleAndMovesNoSamples) {
   writePngFile(scratch / "a.png", Image::rough({401, 401}, 16, 1));
-  Terrain terrain = open(
+  ResidentTerrain terrain = open(
       "extent = 400\n[[layer]]\nfile = 'a.png'\n"
       "[[layer]]\nfile = 'a.png'\nplace = { x = 100, y = 300, width = 20 }\n"
       "[[layer]]\nconstant = 1\nplace = { x = 300, y = 100, width = 50 }\n[[layer]]\nconstant = 2");
@@ -107,13 +110,39 @@ TEST_P(EditingTest, AnEditChangesOnlyItsRectangleAndMovesNoSamples) {
   EXPECT_EQ(terrain.recipeOf(3).value_or(LayerRecipe{}).heights.value_or(PlaneUse{}).plane, samples);
 }
 
+TEST_P(EditingTest, AFilterRunsAgainOnlyWithinItsHaloOfAnEditBeneathIt) {
+  ResidentTerrain terrain = open(
+      "size = [1025, 1025]\nextent = 1024\n[[layer]]\nnoise = {}\n"
+      "[[layer]]\nconstant = 9\nplace = { x = 500, y = 500, width = 10 }\n"
+      "[[layer]]\nfilter = { type = 'blur', radius = 2 }\n[[layer]]\nconstant = 1\n"
+      "[[layer]]\nblend = 'add'\n[[layer.layer]]\nnoise = {}\n[[layer.layer]]\nfilter = 'despike'");
+  Stack stack = terrain.stack();
+  const KeptVertices kept(terrain);
+  std::size_t before = 0;
+  const auto cellsFiltered = [&] {
+    terrain.update(stack);
+    kept.follow(terrain);
+    return terrain.composite().cellsOperatedOn() - std::exchange(before, terrain.composite().cellsOperatedOn());
+  };
+  EXPECT_EQ(cellsFiltered(), 2 * 1025 * 1025);
+  stack.layers[3].content = 2.0;
+  EXPECT_EQ(cellsFiltered(), 0) << "above the one filter, and outside the group of the other";
+  stack.layers[2].opacity = 0.5;
+  EXPECT_EQ(cellsFiltered(), 0) << "its weight is no part of its map";
+  stack.layers[1].content = 5.0;
+  EXPECT_THAT(cellsFiltered(), testing::AllOf(testing::Gt(0), testing::Le(64 * 64)));
+  stack.layers[2].content = Terrace{};
+  EXPECT_EQ(cellsFiltered(), 0) << "a filter of one cell is part of buildTerrain";
+  EXPECT_EQ(terrain.composite().graph().passOf(3), 0);
+}
+
 TEST_P(EditingTest, APreviewIsTheSameGroundOnFewerCells) {
   const auto wave = [](int side) {
     return [side](int x, int y) { return 100 * std::sin(4.0 * x / (side - 1)) + 50.0 * y / (side - 1); };
   };
   writeHeights(scratch / "whole.r32", {257, 257}, wave(257));
   writeHeights(scratch / "small.r32", {129, 129}, wave(129));
-  Terrain terrain = open(
+  ResidentTerrain terrain = open(
       "[[layer]]\nfile = 'whole.r32'\n[[layer]]\nfile = 'small.r32'\n[[layer]]\nnoise = {}\n"
       "[[layer]]\nfile = 'small.r32'\nfeather = 300\nplace = { x = 1000, y = 3000, width = 1500, rotate = 20 }");
   const std::vector<float> exact = heightsOf(terrain);
@@ -130,7 +159,8 @@ TEST_P(EditingTest, AFileThatIsHalfWrittenOrMissingKeepsItsLastGoodSamples) {
     writePngFile(scratch / name, Image::of({64, 64}, 8, [&](int /*x*/, int /*y*/) { return grey; }));
   };
   write("a.png", 10);
-  Terrain terrain = open("[[layer]]\nfile = 'a.png'\nrange = [0, 255]\n[[layer]]\nfile = 'late.png'\nrange = [0, 255]");
+  ResidentTerrain terrain =
+      open("[[layer]]\nfile = 'a.png'\nrange = [0, 255]\n[[layer]]\nfile = 'late.png'\nrange = [0, 255]");
   const auto problem = [&](int layer) { return terrain.plan().layers[layer].problem; };
   EXPECT_THAT(heightsOf(terrain), Each(10));
   EXPECT_THAT(problem(1), HasSubstr("No such file"));
@@ -183,26 +213,70 @@ TEST(DocumentTest, UndoAndRedoRestoreEveryStep) {
       document.redo();
       ASSERT_TRUE(document.stack() == states[i]) << "seed " << seed << ", step " << i;
     }
-    document.duplicate(0);
+    document.select(0);
+    document.duplicateSelection();
     EXPECT_FALSE(document.canRedo());
   }
 }
 
 TEST(DocumentTest, SoloAndSelectionStayOnTheirLayers) {
   Document document(
-      {.layers = {{.name = "a", .constant = 1}, {.name = "b", .constant = 2}, {.name = "c", .constant = 3}}});
+      {.layers = {{.name = "a", .content = 1.0}, {.name = "b", .content = 2.0}, {.name = "c", .content = 3.0}}});
   const auto nameAt = [&](std::optional<std::size_t> index) {
     return index ? document.stack().layers[*index].name : "";
   };
   document.toggleSolo(1);
   document.move(2, 0);
-  document.remove(1);
-  document.add({{.name = "d", .constant = 4}});
+  document.select(1);
+  document.removeSelection();
+  document.add({{.name = "d", .content = 4.0}});
   EXPECT_EQ(nameAt(document.solo()) + nameAt(document.selected()), "bd");
-  const Stack shown = document.shown();
-  EXPECT_EQ((std::array{shown.uses(0), shown.uses(1), shown.uses(2)}), (std::array{false, false, true}));
+  EXPECT_THAT(document.shownLayers(), ElementsAre(false, false, true));
   document.undo();
   EXPECT_EQ(nameAt(document.solo()) + nameAt(document.selected()), "c");
+}
+
+TEST(DocumentTest, GroupsKeepTheirLayersThroughEveryEdit) {
+  Document document;
+  for (const char* name : {"a", "b", "c", "d"}) document.add({{.name = name, .content = 1.0}});
+  const auto outline = [&] {
+    std::string text;
+    for (const LayerSettings& layer : document.stack().layers)
+      text += std::string(layer.depth, '.') + layer.name[0] + " ";
+    return text;
+  };
+  document.select(0);
+  document.toggleSelected(2);
+  document.groupSelection();
+  EXPECT_EQ(outline(), "b .a .c g d ");
+  EXPECT_EQ(document.selected(), 3);
+  document.raise(0);
+  EXPECT_EQ(outline(), ".b .a .c g d ");
+  document.lower(4);
+  EXPECT_EQ(outline(), ".b .a .c .d g ");
+  document.lower(0);
+  document.raise(3);
+  EXPECT_EQ(outline(), "b .a .c g d ");
+  document.stack().layers[3].folded = true;
+  document.lower(4);
+  EXPECT_EQ(outline(), "b d .a .c g ");
+  document.move(4, 2);
+  EXPECT_EQ(outline(), "b d .a .c g ") << "a group cannot go into itself";
+  document.duplicateSelection();
+  document.move(7, 2);
+  EXPECT_EQ(outline(), "b d ..a ..c .g .a .c g ");
+  document.ungroup(7);
+  EXPECT_EQ(outline(), "b d .a .c g a c ");
+  document.select(1);
+  document.selectUpTo(4);
+  document.removeSelection();
+  EXPECT_EQ(outline(), "b a c ");
+}
+
+TEST(DocumentTest, MasksFollowALayerThatIsRenamed) {
+  Document document({.layers = {{.name = "road", .content = 1.0}, {.content = 2.0, .masks = {{.layer = "road"}}}}});
+  document.rename(0, "track");
+  EXPECT_EQ(document.stack().layers[1].masks[0].layer, "track");
 }
 
 TEST(DocumentTest, SavingAndLoadingGivesTheSameStackAndTheSameText) {

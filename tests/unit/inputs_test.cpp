@@ -56,7 +56,7 @@ TEST_F(InputsTest, GivesAMaskToItsLayer) {
   for (const auto& paths : {inputs.paths, {scratch / "base.png", scratch / "Rock.r16", scratch / "rock_MASK.png"}}) {
     const Stack stack = stackOf({.paths = paths});
     ASSERT_EQ(stack.layers.size(), 2);
-    EXPECT_EQ(stack.layers[1].mask.file, RasterSource{scratch / "rock_MASK.png"});
+    EXPECT_EQ(stack.layers[1].masks.at(0).file, RasterSource{scratch / "rock_MASK.png"});
   }
 }
 

@@ -241,10 +241,11 @@ TEST_P(LayersTest, MakesTheSameNoiseAtAnyResolutionWithinItsRange) {
 }
 
 TEST_P(LayersTest, FindsTheTopLayerAndTheHeightsAfterEach) {
-  Terrain terrain = terrainOf(stackFrom(overHills("constant = 100\nblend = 'max'\n[[layer]]\nconstant = 1\nmask = { "
-                                                  "slope = [0, 10] }\n[[layer]]\nconstant = 2\n"
-                                                  "place = { x = 301, y = 101, width = 100 }")),
-                              Purpose::picture);
+  ResidentTerrain terrain =
+      terrainOf(stackFrom(overHills("constant = 100\nblend = 'max'\n[[layer]]\nconstant = 1\nmask = { "
+                                    "slope = [0, 10] }\n[[layer]]\nconstant = 2\n"
+                                    "place = { x = 301, y = 101, width = 100 }")),
+                Purpose::picture);
   Composite& composite = terrain.composite();
   std::vector<Cell> cells(size.cells());
   std::ranges::generate(cells, [n = -1]() mutable { return ++n, Cell{n % 300, n / 300}; });

@@ -4,6 +4,7 @@
 #include "app/io/inputs.hpp"
 #include "app/render/headless_context.hpp"
 #include "app/render/vertex_buffer.hpp"
+#include "app/terrain/resident_terrain.hpp"
 #include "app/terrain/terrain.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/processors.hpp"
@@ -15,7 +16,7 @@ namespace {
 class RenderTest : public ProcessorTest {
  protected:
   /// Of 4096 m along its long side.
-  Terrain terrainOf(Size size, const std::function<float(int, int)>& heightAt) {
+  ResidentTerrain terrainOf(Size size, const std::function<float(int, int)>& heightAt) {
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) heights.push_back(heightAt(x, y));
     }
@@ -50,7 +51,7 @@ class RenderTest : public ProcessorTest {
 TEST_P(RenderTest, FillsEveryChunkByEitherRoute) {
   for (const Size size : {Size{4100, 5}, {5, 2050}}) {
     heights.clear();
-    Terrain terrain = terrainOf(size, [](int x, int y) { return 10 * std::sin(0.1f * x) + 3 * y; });
+    ResidentTerrain terrain = terrainOf(size, [](int x, int y) { return 10 * std::sin(0.1f * x) + 3 * y; });
     for (const VertexBuffer::Route route : {VertexBuffer::Route::interop, VertexBuffer::Route::copy}) {
       VertexBuffer buffer(terrain.composite(), route);
       buffer.rebuild(terrain.composite());
@@ -65,9 +66,9 @@ TEST_P(RenderTest, FillsEveryChunkByEitherRoute) {
 
 TEST_P(RenderTest, RebuildsOnlyWhatWasInvalidated) {
   const Size size{2100, 300};
-  Terrain after = terrainOf(size, [](int, int) { return 70; });
+  ResidentTerrain after = terrainOf(size, [](int, int) { return 70; });
   heights.clear();
-  Terrain before = terrainOf(size, [](int, int) { return 20; });
+  ResidentTerrain before = terrainOf(size, [](int, int) { return 20; });
   const Rect edited{2000, 10, 2060, 290};
   for (const VertexBuffer::Route route : {VertexBuffer::Route::interop, VertexBuffer::Route::copy}) {
     VertexBuffer buffer(before.composite(), route);

@@ -16,14 +16,20 @@ using testing::HasSubstr;
 
 class TerrainTest : public ProcessorTest {
  protected:
-  Terrain load(Purpose purpose = Purpose::editing) {
+  Stack stack() {
     inputs.stackDefaults.layout = layout();
     resources.device = GetParam().device;
-    return {stackOf(inputs), resources, purpose, progress};
+    return stackOf(inputs);
   }
+  ResidentTerrain load(Purpose purpose = Purpose::editing) { return {stack(), resources, purpose, progress}; }
+  StreamedTerrain stream() { return {stack(), resources}; }
 
   std::vector<float> heights(Purpose purpose = Purpose::editing) {
-    Terrain terrain = load(purpose);
+    if (purpose == Purpose::heights) {
+      StreamedTerrain terrain = stream();
+      return heightsOf(terrain);
+    }
+    ResidentTerrain terrain = load(purpose);
     return heightsOf(terrain);
   }
 
@@ -53,7 +59,7 @@ TEST_P(TerrainTest, GivesTheSameBitsWholeAndInBands) {
   EXPECT_TRUE(sameHeights(whole, referenceHeights(size, layers), 1e-3));
   EXPECT_EQ(progress.fraction(), 1);
 
-  Terrain banded = load(Purpose::heights);
+  StreamedTerrain banded = stream();
   EXPECT_TRUE(sameHeights(heightsOf(banded), whole));
   EXPECT_EQ(banded.heightsAt(7, 1000, progress).back(), whole[1000 * 2100 + 7]);
 }
@@ -62,7 +68,7 @@ TEST_P(TerrainTest, FollowsVisibilityLimitAndLayoutOnOneGrid) {
   const Size size{40, 30};
   const std::vector layers{addPng("1.png", Image::rough(size, 8, 1)), addPng("2.png", Image::rough(size, 16, 2)),
                            addPng("3.png", Image::rough(size, 8, 3))};
-  Terrain terrain = load();
+  ResidentTerrain terrain = load();
   Stack stack = terrain.stack();
   stack.layers[0].visible = false;
   terrain.update(stack);
@@ -82,7 +88,7 @@ TEST_P(TerrainTest, TakesItsGridFromTheLargestLayerEvenIfUnused) {
   addPng("1.png", Image::of({3, 20}, 8, [](int /*x*/, int /*y*/) { return 51; }));
   addPng("2.png", Image::rough({17, 9}, 8, 1));
   inputs.stackDefaults.layerLimit = 1;
-  EXPECT_EQ(load(Purpose::heights).grid(), (Grid{{17, 9}, 256, 256}));
+  EXPECT_EQ(stream().grid(), (Grid{{17, 9}, 256, 256}));
   EXPECT_TRUE(sameHeights(heights(Purpose::heights), std::vector(17 * 9, 102.4f), 1e-4));
 }
 
@@ -122,7 +128,7 @@ TEST_P(TerrainTest, DrawsWhatDoesNotFitItsMemoryOverTheSameGroundWithFewerCells)
   addPng("big.png", Image::of({301, 301}, 16, [](int x, int y) { return 100 * x + 50 * y; }));
   const std::vector<float> whole = heights();
   resources.memory = 1 << 20;
-  Terrain terrain = load();
+  ResidentTerrain terrain = load();
   EXPECT_EQ(terrain.grid(), (Grid{{151, 151}, 4096.0 / 150, 4096.0 / 150}));
   EXPECT_NEAR(heightsOf(terrain)[151 * 40 + 70], whole[301 * 80 + 140], 1e-3);
   EXPECT_EQ(terrain.pinnedGrid().size, (Size{301, 301}));

@@ -28,7 +28,7 @@ class TilesTest : public testing::Test {
   std::vector<float> onlyLayer() {
     const Stack stack = stackOf({.paths = {scratch.path()}});
     EXPECT_EQ(stack.layers.size(), 1);
-    plan = planSource(stack.layers[0].file.value_or(RasterSource{}), {});
+    plan = planSource(std::get<RasterSource>(stack.layers[0].content), {});
     return planesOf(*openSource(plan))[0];
   }
 
@@ -76,7 +76,7 @@ TEST_F(TilesTest, KeepsSetsAndTheirMasksApart) {
   const Stack stack = stackOf({.paths = {scratch.path()}});
   ASSERT_EQ(stack.layers.size(), 2);
   EXPECT_EQ(stack.layers[1].name, "b");
-  EXPECT_EQ(stack.layers[1].mask.file.value_or(RasterSource{}).tiles.size(), 4);
+  EXPECT_EQ(stack.layers[1].masks.at(0).file.value_or(RasterSource{}).tiles.size(), 4);
 }
 
 }  // namespace

@@ -137,6 +137,40 @@ TEST_P(EditorTest, EditsAndSavesWhatBuildThenGives) {
   EXPECT_TRUE(sameHeights(heightsOnScreen(), readRaw<float>(scratch / "built.r32")));
 }
 
+TEST_P(EditorTest, GroupsFiltersAndMasksAreMadeWithTheMouseAndSavedAsShown) {
+  open("hills");
+  xdotool("keydown ctrl");
+  click("layer 1");
+  xdotool("keyup ctrl");
+  xdotool("key ctrl+g");
+  EXPECT_THAT(names(), ElementsAre("0", "1", "2", "group"));
+  EXPECT_EQ(summit(), 896);
+  click("own terrain");
+  click("layer 2");
+  click("Add");
+  click("Filter");
+  click("add blur");
+  EXPECT_EQ(stack().layers[3].depth, 1);
+  std::get<Blur>(std::get<AnyFilter>(stack().layers[3].content)).radius = 200;
+  click("set mask.aspect");
+  EXPECT_LT(summit(), 896);
+  const std::vector<unsigned long> plain = view();
+  xdotool("key m");
+  EXPECT_EQ(window->viewport().renderView().style.thicknessOf, "blur");
+  EXPECT_NE(view(), plain);
+  xdotool("key m");
+  EXPECT_EQ(window->viewport().renderView().style.colouring, Colouring::height);
+  click("fold 4");
+  EXPECT_FALSE(window->places().contains("layer 2"));
+
+  xdotool("key ctrl+s");
+  type("../saved");
+  EXPECT_THAT(readText(scratch / "saved.toml"),
+              testing::AllOf(HasSubstr("  [[layer.layer]]"), HasSubstr("aspect = [315, 45]")));
+  ASSERT_EQ(run({"build", scratch / "saved.toml", "-o", scratch / "built.r32", "--device", "cpu"}).status, 0);
+  EXPECT_TRUE(sameHeights(heightsOnScreen(), readRaw<float>(scratch / "built.r32")));
+}
+
 TEST_P(EditorTest, ShowsOneLayerSolo) {
   open("hills");
   click("solo 1");
@@ -229,7 +263,7 @@ TEST_P(EditorTest, TakesADecimalCommaAndAsksBeforeLosingAStackWhoseFileIsGone) {
   click("constant");
   xdotool("keyup ctrl");
   type("12,5");
-  EXPECT_EQ(stack().layers[0].constant, 12.5);
+  EXPECT_EQ(stack().layers[0].content, Content(12.5));
   xdotool("key ctrl+s");
   remove(scratch / "s.toml");
   xdotool("key ctrl+q");

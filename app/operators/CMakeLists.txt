@@ -1,0 +1,13 @@
+# Every file of filters/ is compiled into both back ends, so that a new one needs only its entry in operators.hpp.
+file(GLOB filters CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" filters/*.inl)
+list(TRANSFORM filters REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${filters})
+file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/generated/filters.inl" CONTENT "${includes}")
+
+heightstack_library(operators cpu_operators.cpp gaussian.cpp map_pool.cpp operators.cpp)
+target_include_directories(heightstack_operators PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(heightstack_operators PUBLIC heightstack_raster)
+heightstack_use_highway(heightstack_operators cpu_operators.cpp)
+if(HEIGHTSTACK_HAS_CUDA)
+  target_sources(heightstack_operators PRIVATE cuda_operators.cu)
+endif()

@@ -1,0 +1,106 @@
+// Operators on the CPU: threads take tiles, and vectors run along their rows.
+#include <tbb/parallel_for.h>
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "app/operators/operators.hpp"
+#include "kernels/tiling.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "app/operators/cpu_operators.cpp"
+#include <hwy/foreach_target.h>  // Includes this file again for each instruction set.
+//
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#define HEIGHTSTACK_CELL HWY_INLINE
+#define HEIGHTSTACK_STAGE HWY_INLINE
+#define HEIGHTSTACK_LAMBDA HWY_ATTR
+#define HEIGHTSTACK_ROLLED
+#define HEIGHTSTACK_UNROLL
+#define HEIGHTSTACK_UNROLL_SOME
+
+HWY_BEFORE_NAMESPACE();
+namespace heightstack::operators::HWY_NAMESPACE {
+
+#include "kernels/cpu/lanes.inl"
+
+HWY_INLINE void storeMap(const MapTarget& target, int column, int row, Floats values) {
+  float* first = target.field.at(column, row);
+  if (column + lanes <= target.cells.right) return store(values, first);
+  storeWithin(values, splat(0) < splat(1), first, 0, target.cells.right - column);
+}
+
+HWY_INLINE Floats loadInside(const float* row, int first, int count) { return loadWithin(row, first, count); }
+
+HWY_INLINE Floats loadStrided(const float* row, int first, int stride, int count) {
+  if (stride == 1 && first >= 0 && first + lanes <= count) return loadSamples(row + first);
+  const auto index = hn::Set(IntTag(), first) + hn::Iota(IntTag(), 0) * hn::Set(IntTag(), stride);
+  const auto within = hn::Min(hn::Max(index, hn::Zero(IntTag())), hn::Set(IntTag(), count - 1));
+  return hn::IfThenElseZero(hn::RebindMask(FloatTag(), index == within), hn::GatherIndex(FloatTag(), row, within));
+}
+
+HWY_INLINE int firstLaneOf(Floats values) { return static_cast<int>(hn::GetLane(values)); }
+
+/// The kernel is a copy, so that the compiler knows that stores leave its fields alone.
+template <class Kernel>
+HWY_NOINLINE void runTile(const Kernel kernel, Rect tile) {
+  for (int row = tile.top; row < tile.bottom; ++row) {
+    for (int column = tile.left; column < tile.right; column += lanes) kernel(column, row);
+  }
+}
+
+class Launcher {
+ public:
+  explicit Launcher(MapPool& pool) : pool_(&pool) {}
+
+  MapPool& pool() const { return *pool_; }
+
+  template <class Kernel>
+  void forEachCell(Rect cells, const Kernel& kernel) const {
+    // The rows that a tile's neighbourhoods share stay in the L2 cache.
+    constexpr int columns = 2048;
+    constexpr int rows = 16;
+    const int across = divideUp(cells.size().width, columns);
+    const int down = divideUp(cells.size().height, rows);
+    tbb::parallel_for(0, across * down, [&](int index) {
+      const int left = cells.left + index / down * columns;
+      const int top = cells.top + index % down * rows;
+      runTile(kernel, cells.within({left, top, left + columns, top + rows}));
+    });
+  }
+
+ private:
+  MapPool* pool_;
+};
+
+#include "app/operators/kernels.inl"
+
+void runAny(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
+  Launcher launcher(pool);
+  visitOperator(RunOperator{&job, &launcher}, any);
+}
+
+}  // namespace heightstack::operators::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace heightstack {
+namespace operators {
+
+HWY_EXPORT(runAny);
+
+void dispatch(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
+  HWY_DYNAMIC_DISPATCH(runAny)(any, job, pool);
+}
+
+}  // namespace operators
+
+void runOperatorOnCpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
+  operators::dispatch(any, job, pool);
+}
+
+}  // namespace heightstack
+#endif

@@ -1,0 +1,44 @@
+// The stages of a Gaussian mean, whose cost does not grow with its radius.
+#pragma once
+
+#include "kernels/geometry.hpp"
+
+namespace heightstack {
+
+/// A symmetric filter along one axis, which is worked out at every `stride`-th sample, counted from the grid's first.
+struct Decimation {
+  static constexpr int mostTaps = 32;
+
+  int stride = 1;
+  int radius = 0;
+  bool isTent = false;     ///< Its weights fall in a straight line, and need no table.
+  float taps[mostTaps]{};  ///< By distance.
+};
+
+/// A tent thins a wide Gaussian's samples, a narrow Gaussian thins them again, and a cubic B-spline restores them. The
+/// variances of the three add up to the one that is wanted.
+struct GaussianAxis {
+  /// `sigma` is in cells, of which the axis has `side`.
+  GaussianAxis(double sigma, int side);
+
+  int stride() const { return tent.stride * gaussian.stride; }
+  /// How far from a cell its mean reads.
+  int halo() const { return (stride() > 1 ? 2 * stride() : 0) + gaussian.radius * tent.stride + tent.radius; }
+
+  Decimation tent;
+  Decimation gaussian;
+};
+
+struct Gaussian {
+  static Gaussian ofMetres(double sigma, const Grid& grid) {
+    return {{sigma / grid.cellWidth, grid.size.width}, {sigma / grid.cellHeight, grid.size.height}};
+  }
+  static Gaussian ofCells(double sigma, Size grid) { return {{sigma, grid.width}, {sigma, grid.height}}; }
+
+  Size halo() const { return {columns.halo(), rows.halo()}; }
+
+  GaussianAxis columns;
+  GaussianAxis rows;
+};
+
+}  // namespace heightstack

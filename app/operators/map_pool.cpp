@@ -1,0 +1,27 @@
+#include "app/operators/map_pool.hpp"
+
+#include <algorithm>
+
+namespace heightstack {
+
+Map MapPool::take(Rect cells) {
+  if (cells.empty()) return {};
+  // Columns keep their alignment, so that vector loads stay whole.
+  constexpr int floatsPerLine = 32;
+  const Rect padded{cells.left & -floatsPerLine, cells.top, (cells.right + floatsPerLine - 1) & -floatsPerLine,
+                    cells.bottom};
+  const std::size_t count = padded.size().cells();
+  const auto isFree = [](const auto& buffer) { return buffer.use_count() == 1; };
+  auto found =
+      std::ranges::find_if(buffers_, [&](const auto& buffer) { return isFree(buffer) && buffer->size() >= count; });
+  if (found == buffers_.end()) {
+    // The largest free buffer makes way, so that there are never more than were in use at once.
+    const auto largest = std::find_if(buffers_.rbegin(), buffers_.rend(), isFree);
+    if (largest != buffers_.rend()) buffers_.erase(std::next(largest).base());
+    const auto place = std::ranges::lower_bound(buffers_, count, {}, [](const auto& buffer) { return buffer->size(); });
+    found = buffers_.insert(place, std::make_shared<Buffer<float>>(*backend_, count));
+  }
+  return {Field<float>::over(padded, (*found)->data()), cells, *found};
+}
+
+}  // namespace heightstack

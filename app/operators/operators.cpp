@@ -1,0 +1,78 @@
+#include "app/operators/operators.hpp"
+
+#include <utility>
+
+namespace heightstack {
+
+std::vector<AnyFilter> everyFilter() {
+  return []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::vector{AnyFilter(std::in_place_index<Index>)...};
+  }(std::make_index_sequence<std::variant_size_v<AnyFilter>>());
+}
+
+std::string_view nameOf(const AnyFilter& filter) {
+  return std::visit([](const auto& each) { return each.name; }, filter);
+}
+
+std::string problemOf(const AnyFilter& filter) {
+  return std::visit(
+      [](const auto& each) -> std::string {
+        if constexpr (requires { each.problem(); }) return each.problem();
+        return {};
+      },
+      filter);
+}
+
+std::optional<HeightCurve> curveOf(const AnyFilter& filter) {
+  return std::visit(
+      [](const auto& each) -> std::optional<HeightCurve> {
+        if constexpr (requires { each.curve(); }) return each.curve();
+        return std::nullopt;
+      },
+      filter);
+}
+
+Size haloOf(const AnyOperator& any, const Grid& grid) {
+  return visitOperator(
+      [&]<class Operator>(const Operator& each) {
+        Size halo;
+        if constexpr (HasHalo<Operator>) halo = each.halo(grid);
+        return Size{std::min(halo.width, grid.size.width), std::min(halo.height, grid.size.height)};
+      },
+      any);
+}
+
+Rect withHalo(Rect cells, Size halo, Size grid) {
+  if (cells.empty()) return {};
+  return Rect{cells.left - halo.width, cells.top - halo.height, cells.right + halo.width, cells.bottom + halo.height}
+      .within(Rect::of(grid));
+}
+
+void runOperator(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
+  if (job.target.cells.empty()) return;
+#if HEIGHTSTACK_HAS_CUDA
+  if (pool.backend().stream() != nullptr) return runOperatorOnGpu(any, job, pool);
+#endif
+  runOperatorOnCpu(any, job, pool);
+}
+
+bool readsWholeGrid(const AnyFilter& filter) {
+  return std::visit(
+      []<class Operator>(const Operator& each) {
+        if constexpr (requires { each.needsFitting(); }) return each.needsFitting();
+        return requires { &Operator::transform; };
+      },
+      filter);
+}
+
+Fitted fitTo(const AnyFilter& filter, const SpillableRaster& ground, const Grid& grid) {
+  return std::visit(
+      [&](const auto& each) -> Fitted {
+        if constexpr (requires { each.fittedTo(ground); }) return AnyFilter(each.fittedTo(ground));
+        if constexpr (requires { each.transform(ground, grid); }) each.transform(ground, grid);
+        return ground;
+      },
+      filter);
+}
+
+}  // namespace heightstack

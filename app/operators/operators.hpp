@@ -1,0 +1,90 @@
+// Operators: functions of the ground beneath a layer. Filters give heights, and attributes give what masks select by.
+//
+// Each is one file, which is included twice. Here it declares a struct with its `name`, its `settings()`, and one of:
+//   curve()        it reads only the cell, and buildTerrain applies it;
+//   halo(grid)     it reads so many columns and rows around the cell;
+//   transform()    it reads the whole grid, in host memory or on disk.
+// With HEIGHTSTACK_KERNELS defined, each back end includes it again for the `run` function of one that has a halo.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+#include <numbers>
+
+#include "app/operators/gaussian.hpp"
+#include "app/operators/map_pool.hpp"
+#include "app/raster/fill_voids.hpp"
+#include "app/raster/setting.hpp"
+#include "kernels/job.hpp"
+#include "kernels/recipe.hpp"
+
+namespace heightstack {
+
+/// Pairs of a height in and a height out.
+using CurvePoints = std::vector<std::array<double, 2>>;
+
+#include "app/operators/attributes.inl"
+#include "generated/filters.inl"
+
+using AnyFilter = std::variant<  //
+    Blur,                        //
+    Sharpen,                     //
+    Terrace,                     //
+    Curve,                       //
+    Deband,                      //
+    Despike,                     //
+    Warp,                        //
+    Tileable,                    //
+    FillVoids>;
+
+using AnyAttribute = std::variant<Aspect, Convexity, Occlusion>;
+using AnyOperator = std::variant<AnyFilter, AnyAttribute>;
+
+template <class Operator>
+concept HasHalo = requires(Operator any) { any.halo(Grid{}); };
+
+/// Every pointer is into the memory of the back end that runs it.
+struct OperatorJob {
+  Grid grid;
+  const SlopeScale* rowScales = nullptr;  ///< Optional, as for buildTerrain.
+  MapView ground;                         ///< The target's cells with their halo, as far as the grid has them.
+  MapTarget target;
+};
+
+/// One of each, with its default settings.
+std::vector<AnyFilter> everyFilter();
+std::string_view nameOf(const AnyFilter& filter);
+/// What is wrong with its settings taken together, or nothing.
+std::string problemOf(const AnyFilter& filter);
+
+/// Unset unless it reads only the cell.
+std::optional<HeightCurve> curveOf(const AnyFilter& filter);
+/// Zero for one that has no halo.
+Size haloOf(const AnyOperator& any, const Grid& grid);
+/// The cells of the grid within a halo of these.
+Rect withHalo(Rect cells, Size halo, Size grid);
+/// For one that has a halo. On CUDA it returns before it is done.
+void runOperator(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
+
+/// Whether it needs all of the ground before it can give any cell.
+bool readsWholeGrid(const AnyFilter& filter);
+/// What such a filter makes of the ground, which it may overwrite: its values, or settings with which it has a halo.
+using Fitted = std::variant<std::monostate, SpillableRaster, AnyFilter>;
+Fitted fitTo(const AnyFilter& filter, const SpillableRaster& ground, const Grid& grid);
+
+/// Calls `visit` with the filter or the attribute itself.
+template <class Visitor>
+decltype(auto) visitOperator(const Visitor& visit, const AnyOperator& any) {
+  return std::visit([&](const auto& family) -> decltype(auto) { return std::visit(visit, family); }, any);
+}
+
+void runOperatorOnCpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
+void runOperatorOnGpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
+
+}  // namespace heightstack

@@ -1,0 +1,102 @@
+#include "app/stack/tree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <utility>
+
+namespace heightstack {
+namespace {
+
+bool changesItsLayers(const LayerSettings& group) {
+  return !group.reshapesGround() || group.opacity != 1 || group.feather > 0 || group.place || group.isMasked() ||
+         group.scale != 1 || group.offset.value_or(0) != 0;
+}
+
+}  // namespace
+
+std::size_t firstIn(std::span<const LayerSettings> layers, std::size_t layer) {
+  std::size_t first = layer;
+  while (first > 0 && layers[first - 1].depth > layers[layer].depth) --first;
+  return first;
+}
+
+std::optional<std::size_t> parentOf(std::span<const LayerSettings> layers, std::size_t layer) {
+  for (std::size_t i = layer + 1; i < layers.size() && layers[layer].depth > 0; ++i) {
+    if (layers[i].depth < layers[layer].depth) return i;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> childrenOf(std::span<const LayerSettings> layers, std::optional<std::size_t> group) {
+  std::vector<std::size_t> children;
+  for (std::size_t i = group ? firstIn(layers, *group) : 0; i < group.value_or(layers.size()); ++i) {
+    if (layers[i].depth == (group ? layers[*group].depth + 1 : 0)) children.push_back(i);
+  }
+  return children;
+}
+
+int topLevelCount(std::span<const LayerSettings> layers) {
+  return static_cast<int>(std::ranges::count(layers, 0, &LayerSettings::depth));
+}
+
+std::vector<std::size_t> listedLayers(std::span<const LayerSettings> layers) {
+  std::vector<std::size_t> listed;
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    listed.push_back(i);
+    if (layers[i].folded) i = firstIn(layers, i);
+  }
+  std::ranges::reverse(listed);
+  return listed;
+}
+
+std::optional<std::size_t> layerNamedBeneath(std::span<const LayerSettings> layers, std::size_t layer,
+                                             std::string_view name) {
+  while (layer-- > 0) {
+    if (layers[layer].name == name) return layer;
+  }
+  return std::nullopt;
+}
+
+std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std::size_t)>& isAvailable) {
+  const std::vector<LayerSettings>& layers = stack.layers;
+  std::vector<LayerRole> roles(layers.size());
+
+  // Upward, a layer learns what lies in it and beneath it. Until the way down, `isBase` is only among its siblings.
+  std::array<bool, maxDepth + 2> hasUsed{};
+  int topLevel = 0;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    const LayerSettings& layer = layers[i];
+    const bool isFilled = std::exchange(hasUsed[layer.depth + 1], false) || layer.group() == nullptr;
+    roles[i] = {.isUsed = layer.visible && isFilled && topLevel < stack.layerLimit.value_or(INT_MAX) &&
+                          (!isAvailable || isAvailable(i)),
+                .isBase = !hasUsed[layer.depth],
+                .isInlined = layer.group() != nullptr && !changesItsLayers(layer)};
+    hasUsed[layer.depth] = hasUsed[layer.depth] || roles[i].isUsed;
+    topLevel += layer.depth == 0 ? 1 : 0;
+    for (const MaskSettings& mask : layer.masks) {
+      if (const auto named = mask.layer ? layerNamedBeneath(layers, i, *mask.layer) : std::nullopt)
+        roles[*named].isInlined = false;
+    }
+  }
+
+  std::array<std::size_t, maxDepth + 1> groupAt{};
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    LayerRole& role = roles[i];
+    groupAt[layers[i].depth] = i;
+    if (layers[i].depth > 0) {
+      const std::size_t parent = groupAt[layers[i].depth - 1];
+      role.isUsed = role.isUsed && roles[parent].isUsed;
+      role.isBase = role.isBase && (roles[parent].isBase || !layers[parent].reshapesGround());
+      role.nesting = roles[parent].nesting + (roles[parent].isInlined ? 0 : 1);
+    }
+    role.isBase = role.isBase && role.isUsed;
+  }
+  return roles;
+}
+
+std::size_t lowestUsed(std::span<const LayerRole> roles) {
+  return std::ranges::find_if(roles, &LayerRole::isUsed) - roles.begin();
+}
+
+}  // namespace heightstack

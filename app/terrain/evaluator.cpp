@@ -1,0 +1,323 @@
+#include "app/terrain/evaluator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/lists.hpp"
+#include "kernels/tiling.hpp"
+
+namespace heightstack {
+namespace {
+
+/// Whether each of a run's layers reads only the cell that it writes.
+bool worksInPlace(const LayerTable& table, int first, int end) {
+  return std::none_of(table.recipes().begin() + first, table.recipes().begin() + end,
+                      [](const LayerRecipe& recipe) { return recipe.slopeMask.has_value(); });
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Backend& backend, const Grid& grid, Caching caching, std::vector<CellSize> rowCells)
+    : graph_(backend, grid, std::move(rowCells)),
+      variants_(backend, grid, graph_.rowCells()),
+      pool_(backend),
+      caching_(caching) {
+  if (caching.keepsGround) heightCache_.emplace(backend, grid);
+}
+
+void Evaluator::replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers) {
+  std::list<MapCache> kept;
+  if (end == first + 1 && layers.size() == 1) kept = std::move(mapCaches_[first]);
+  resizeWithin(mapCaches_, first, end, layers.size());
+  for (std::size_t i = first; i < first + layers.size(); ++i) mapCaches_[i].clear();
+  if (heightCache_) heightCache_->dropAbove(static_cast<int>(first));
+  const bool keepsFilter = !kept.empty() && graph_.layers()[first].filter == layers[0].filter;
+  graph_.replace(first, end, layers);
+  if (kept.empty()) return;
+  const std::vector<AnyOperator> operators = layers[0].operators();
+  kept.remove_if([&](const MapCache& cache) {
+    const bool isWanted = std::holds_alternative<AnyFilter>(cache.maker())
+                              ? keepsFilter
+                              : std::ranges::count(operators, cache.maker()) > 0;
+    return !isWanted || cache.map().cells != graph_.table().boundsOf(static_cast<int>(first));
+  });
+  mapCaches_[first] = std::move(kept);
+}
+
+void Evaluator::setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement) {
+  if (const auto* fitted = std::get_if<AnyFilter>(&measurement->fitted)) {
+    mapCaches_[layer].remove_if([&](const MapCache& cache) {
+      return std::holds_alternative<AnyFilter>(cache.maker()) && cache.maker() != AnyOperator(*fitted);
+    });
+  }
+  if (heightCache_) heightCache_->dropAbove(static_cast<int>(layer));
+  graph_.setMeasurement(layer, std::move(measurement));
+}
+
+void Evaluator::invalidate(std::size_t layer, Rect ground) {
+  for (MapCache& cache : mapCaches_[layer])
+    cache.invalidate(withHalo(ground, haloOf(cache.maker(), graph_.grid()), graph_.grid().size));
+}
+
+MapCache* Evaluator::cacheFor(const Pass& pass) {
+  const AnyOperator maker = graph_.operatorOf(pass);
+  const Rect cells = graph_.domainOf(pass);
+  for (MapCache& cache : mapCaches_[pass.owner]) {
+    if (cache.holds(maker, cells)) return &cache;
+  }
+  std::size_t wanted = cells.size().cells();
+  if (wanted * sizeof(float) > caching_.mapBytes) return nullptr;
+  for (const std::list<MapCache>& caches : mapCaches_) {
+    for (const MapCache& cache : caches) wanted += cache.map().cells.size().cells();
+  }
+  // Passes ask from the top down, so those that hide the most work come first.
+  if (wanted * sizeof(float) > caching_.mapBytes) return nullptr;
+  try {
+    return &mapCaches_[pass.owner].emplace_back(maker, cells, graph_.backend());
+  } catch (const OutOfMemory&) {
+    caching_.mapBytes = (wanted - cells.size().cells()) * sizeof(float);
+    return nullptr;
+  }
+}
+
+// NOLINTBEGIN(misc-no-recursion): the kept ground is built by a request that does not use it
+Field<float> Evaluator::keptGround(Rect cells) {
+  if (!heightCache_) return {};
+  return heightCache_->beneath(focus_, cells, [&](int start, int level, Rect part, Field<float> heights) {
+    const int pass = graph_.passOf(level - 1);
+    if (start > graph_.passes()[pass].first && worksInPlace(graph_.table(), start, level)) {
+      const Pass rest{.first = start, .end = level};
+      TerrainJob job = graph_.jobFor(rest, part);
+      job.beneath = heights.readOnly();
+      job.heights = heights;
+      return graph_.tableOf(rest).run(job);
+    }
+    const TerrainJob outputs{.heights = heights};
+    evaluate({.pass = pass, .end = level, .cells = part, .outputs = &outputs, .usesFocus = false});
+  });
+}
+
+bool Evaluator::fillSomeGround() {
+  const Rect missing = heightCache_ ? heightCache_->nextMissing(focus_) : Rect{};
+  keptGround(missing);
+  return !missing.empty();
+}
+
+void Evaluator::consultCaches(Step& step, const Request& request, bool isLast) {
+  Pass& pass = step.pass;
+  if (pass.kind == Pass::Kind::operation && graph_.storedMapOf(pass) == nullptr) step.cache = cacheFor(pass);
+  if (step.cache != nullptr) {
+    step.cells = step.cache->missingIn(step.cells);
+    // Cells are asked for in blocks. Working ahead keeps a wide halo from being most of the work of each.
+    const Size halo = haloOf(step.cache->maker(), graph_.grid());
+    step.cells = step.cache->missingIn(withHalo(step.cells, {2 * halo.width, 2 * halo.height}, graph_.grid().size));
+  }
+  if (pass.kind != Pass::Kind::layers || !request.usesFocus || focus() <= pass.first || focus() > pass.end) return;
+  pass = {.owner = focus(), .first = focus(), .end = pass.end};
+  const Rect cells = isLast && request.outputs != nullptr
+                         ? neededFor({.grid = graph_.grid(), .vertices = request.outputs->vertices}, step.cells)
+                         : step.cells;
+  const Rect ground = graph_.inputsOf(pass, cells)[0].cells;
+  step.keptGround = {keptGround(ground), ground};
+}
+
+Map Evaluator::evaluate(const Request& request) {
+  std::vector<Step> steps(request.pass + 1);
+  steps.back().cells = request.cells;
+  const TerrainJob outputs = request.outputs != nullptr ? *request.outputs : TerrainJob{};
+  for (int p = request.pass; p >= 0; --p) {
+    Step& step = steps[p];
+    step.pass = graph_.passes()[p];
+    const bool hasLayers = step.pass.kind == Pass::Kind::layers;
+    if (hasLayers && p == request.pass) step.pass.end = request.end;
+    if (hasLayers && request.visit != nullptr)
+      step.cells = step.cells.joinedWith(request.cells.within(graph_.boundsOf(step.pass)));
+    step.cells = step.cells.within(graph_.domainOf(step.pass));
+    if (step.cells.empty()) continue;
+    consultCaches(step, request, p == request.pass);
+    const Rect cells =
+        p == request.pass ? neededFor({.grid = graph_.grid(), .vertices = outputs.vertices}, step.cells) : step.cells;
+    for (const auto& [input, rect] : graph_.inputsOf(step.pass, cells)) {
+      if (input == noPass || rect.empty()) continue;
+      steps[input].cells = steps[input].cells.joinedWith(rect);
+      steps[input].lastReader = std::max(steps[input].lastReader, p);
+    }
+  }
+
+  for (int p = 0; p <= request.pass; ++p) {
+    Step& step = steps[p];
+    if (step.cache != nullptr) step.result = step.cache->map();
+    if (step.cells.empty()) continue;
+    // The last reader takes a map, and may then overwrite it.
+    const auto inputOf = [&](int input) { return input == noPass ? Map() : steps[input].result; };
+    Map ground = step.keptGround.cells.empty() ? inputOf(step.pass.beneath) : step.keptGround;
+    const Map values = inputOf(step.pass.values);
+    const Map weights = inputOf(step.pass.weights);
+    for (const int input : {step.pass.beneath, step.pass.values, step.pass.weights}) {
+      if (input != noPass && steps[input].lastReader == p) steps[input].result = {};
+    }
+    TerrainJob job{.values = values.view(), .weights = weights.view()};
+    if (p == request.pass) job.heights = outputs.heights;
+    if (p == request.pass) job.vertices = outputs.vertices;
+    if (step.pass.kind == Pass::Kind::layers && outputs.topLayers.data != nullptr &&
+        graph_.layers()[step.pass.owner].nesting == 0) {
+      job.topLayers = outputs.topLayers;
+      job.topLayerCells = request.cells;
+    }
+    if (step.pass.kind == Pass::Kind::operation) {
+      step.result = runOperation(step, std::move(ground));
+    } else if (step.pass.kind == Pass::Kind::layers && request.visit != nullptr) {
+      step.result = runEachLayer(step, job, std::move(ground), request);
+    } else {
+      step.result = runLayers(step, job, std::move(ground));
+    }
+    if (step.lastReader == noPass && p < request.pass) step.result = {};
+  }
+  return std::move(steps.back().result);
+}
+// NOLINTEND(misc-no-recursion)
+
+void Evaluator::copy(Field<const float> source, const MapTarget& target) {
+  graph_.backend().buildTerrain(
+      {.grid = graph_.grid(), .rect = target.cells, .scope = Scope::sums, .beneath = source, .heights = target.field});
+}
+
+Map Evaluator::upload(const SpillableRaster& stored, Rect cells) {
+  if (graph_.backend().stream() == nullptr && !stored.isOnDisk()) return {stored.read(cells).floats(), cells};
+  Map map = pool_.take(cells);
+  const std::size_t pitch = map.field.pitch * sizeof(float);
+  forEachBand(cells, rowsPerBand(pitch), [&](Rect band) {
+    const std::size_t bytes = (band.size().height - 1) * pitch + band.size().width * sizeof(float);
+    graph_.backend().write({reinterpret_cast<std::byte*>(map.field.at(band.left, band.top)), bytes},
+                           [&](std::byte* host) { stored.read(band, {host, band.size(), SampleType::f32, pitch}); });
+  });
+  return map;
+}
+
+Map Evaluator::runOperation(const Step& step, Map ground) {
+  if (const SpillableRaster* stored = graph_.storedMapOf(step.pass)) return upload(*stored, step.cells);
+  if (step.pass.beneath == noPass) {
+    ground = pool_.take(graph_.inputsOf(step.pass, step.cells)[0].cells);
+    copy({}, ground.target());
+  }
+  Map result = step.cache != nullptr ? step.cache->map() : pool_.take(step.cells);
+  runOperator(graph_.operatorOf(step.pass),
+              {graph_.grid(), graph_.table().job(0, 0).rowScales, ground.view(), {result.field, step.cells}}, pool_);
+  if (step.cache != nullptr) step.cache->markValid(step.cells);
+  cellsOperatedOn_ += step.cells.size().cells();
+  return result;
+}
+
+/// `job` has the maps that the pass reads, and any outputs.
+Map Evaluator::runLayers(const Step& step, TerrainJob job, Map ground) {
+  const Pass& pass = step.pass;
+  LayerTable& table = graph_.tableOf(pass);
+  const TerrainJob run = graph_.jobFor(pass, step.cells);
+  job.rect = step.cells;
+  job.layers = run.layers;
+  job.layerCount = run.layerCount;
+  job.beneath = ground.field.readOnly();
+  Map result;
+  if (job.heights.data == nullptr && job.vertices.data == nullptr) {
+    if (pass.first == pass.end) return ground;
+    const bool isInPlace = ground.isUnshared() && worksInPlace(table, pass.first, pass.end);
+    result = isInPlace ? std::move(ground) : pool_.take(step.cells);
+    result.cells = step.cells;
+    job.heights = result.field;
+    if (isInPlace) job.rect = step.cells.within(graph_.boundsOf(pass));
+  }
+  job.grid = graph_.grid();
+  if (!job.rect.empty()) table.run(job);
+  return result;
+}
+
+Map Evaluator::runEachLayer(const Step& step, const TerrainJob& maps, Map ground, const Request& request) {
+  // Each slope mask needs the layers beneath it one cell further.
+  std::vector<Rect> needed;
+  Rect around = step.cells;
+  for (int layer = step.pass.end; layer-- > step.pass.first;) {
+    needed.push_back(around);
+    around = graph_.inputsOf({.first = layer, .end = layer + 1}, around)[0].cells;
+  }
+  for (int layer = step.pass.first; layer < step.pass.end; ++layer, needed.pop_back()) {
+    const Pass one{.first = layer, .end = layer + 1};
+    TerrainJob job = graph_.jobFor(one, needed.back().within(graph_.boundsOf(layer)));
+    if (job.rect.empty()) continue;
+    const Rect shown = job.rect.within(request.cells);
+    const Map after = pool_.take(job.rect);
+    const Map cover = request.wantsCovers ? pool_.take(shown) : Map();
+    copy({}, cover.target());
+    job.values = maps.values;
+    job.weights = maps.weights;
+    job.beneath = ground.field.readOnly();
+    job.heights = after.field;
+    job.topLayers = cover.field;
+    job.topLayerCells = cover.cells;
+    job.marksWeights = true;
+    graph_.tableOf(one).run(job);
+    if (!shown.empty())
+      (*request.visit)(
+          {static_cast<std::size_t>(layer), shown, job.beneath, after.field.readOnly(), cover.field.readOnly()});
+    if (after.cells == needed.back()) {
+      ground = after;
+      continue;
+    }
+    if (!ground.isUnshared()) {
+      const Map own = pool_.take(needed.back());
+      copy(ground.field.readOnly(), own.target());
+      ground = own;
+    }
+    copy(after.field.readOnly(), {ground.field, after.cells});
+  }
+  return ground;
+}
+
+Map Evaluator::mapOf(int pass, Rect cells) {
+  return pass == noPass ? Map() : evaluate({pass, graph_.passes()[pass].end, cells});
+}
+
+Map Evaluator::heightsAfter(std::size_t count, Rect cells) {
+  return count == 0 ? Map() : evaluate({graph_.passOf(count - 1), static_cast<int>(count), cells});
+}
+
+void Evaluator::build(const TerrainJob& outputs, std::size_t count) {
+  if (count == 0) {
+    return graph_.backend().buildTerrain({.grid = graph_.grid(),
+                                          .rect = outputs.rect,
+                                          .scope = Scope::sums,
+                                          .heights = outputs.heights,
+                                          .vertices = outputs.vertices});
+  }
+  evaluate({.pass = graph_.passOf(count - 1),
+            .end = static_cast<int>(count),
+            .cells = outputs.rect,
+            .outputs = &outputs,
+            .usesFocus = outputs.topLayers.data == nullptr});
+}
+
+void Evaluator::buildVariant(std::size_t layer, const LayerRecipe& recipe, const MapTarget& target) {
+  variants_.assign({LayerRecipe{}, recipe});
+  TerrainJob job = variants_.job(1, 2);
+  job.rect = target.cells;
+  const Pass& pass = graph_.passes()[graph_.passOf(layer)];
+  const Map ground = heightsAfter(graph_.groundOf(layer), variants_.groundFor(job));
+  const Map values = mapOf(recipe.readsValues ? pass.values : noPass, job.rect);
+  const Map weights = mapOf(recipe.readsWeights ? pass.weights : noPass, job.rect);
+  job.beneath = ground.field.readOnly();
+  job.values = values.view();
+  job.weights = weights.view();
+  job.heights = target.field;
+  variants_.run(job);
+}
+
+void Evaluator::forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit) {
+  if (graph_.passes().empty()) return;
+  evaluate({.pass = static_cast<int>(graph_.passes().size()) - 1,
+            .end = graph_.passes().back().end,
+            .cells = cells,
+            .visit = &visit,
+            .wantsCovers = wantsCovers,
+            .usesFocus = false});
+}
+
+}  // namespace heightstack

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "app/operators/operators.hpp"
+
+namespace heightstack {
+
+/// An operator's map, which is worked out tile by tile as it is needed, and kept until the ground under a tile changes.
+class MapCache {
+ public:
+  /// Throws OutOfMemory.
+  MapCache(AnyOperator maker, Rect cells, Backend& backend);
+
+  bool holds(const AnyOperator& maker, Rect cells) const { return maker_ == maker && map_.cells == cells; }
+  const AnyOperator& maker() const { return maker_; }
+  const Map& map() const { return map_; }
+
+  /// The least rectangle of whole tiles that has all that it lacks of these cells.
+  Rect missingIn(Rect cells) const;
+  void markValid(Rect cells) { mark(cells, true); }
+  void invalidate(Rect cells) { mark(cells, false); }
+
+ private:
+  static constexpr int tileSide = 32;
+
+  /// Counted from its own first.
+  Rect tilesOf(Rect cells) const;
+  void mark(Rect cells, bool isValid);
+
+  AnyOperator maker_;
+  Buffer<float> memory_;
+  Map map_;
+  Rect tiles_;
+  std::vector<char> isValid_;
+};
+
+}  // namespace heightstack

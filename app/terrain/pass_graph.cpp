@@ -1,0 +1,250 @@
+#include "app/terrain/pass_graph.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "kernels/lists.hpp"
+
+namespace heightstack {
+
+/// Goes up the layers once. A run of layers stays one pass until one of them needs a map, or its ground is needed.
+class PassGraph::Compiler {
+ public:
+  explicit Compiler(PassGraph& graph) : graph_(graph), passes_(graph.passes_), places_(graph.places_) {}
+
+  /// Gives the recipes of the mask table.
+  std::vector<LayerRecipe> run() {
+    const std::vector<StackedLayer>& layers = graph_.layers_;
+    passes_.clear();
+    places_.assign(layers.size(), {});
+    for (std::size_t i = 0; i < layers.size(); ++i) noteNamedLayers(i);
+    std::array<std::size_t, maxDepth + 2> firstAt{};
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      const StackedLayer& layer = layers[i];
+      const int before = i > 0 ? layers[i - 1].nesting : 0;
+      for (int level = before + 1; level <= layer.nesting; ++level) firstAt[level] = i;
+      const std::size_t first = layer.isGroup ? firstAt[layer.nesting + 1] : i;
+      places_[i] = {noPass, layer.recipe.isBase ? 0 : first, boundsOf(i, first)};
+      const bool needsMaps = layer.recipe.readsValues || layer.recipe.readsWeights;
+      if (i == 0 || needsMaps || layer.recipe.isBase || layer.nesting != before || weightPasses_.contains(i))
+        startRun(i);
+      places_[i].pass = static_cast<int>(passes_.size()) - 1;
+      ++passes_.back().end;
+    }
+    return std::move(maskRecipes_);
+  }
+
+ private:
+  void noteNamedLayers(std::size_t layer) {
+    for (const MaskTable& table : graph_.layers_[layer].masks) {
+      for (const MaskPart& part : table.parts) {
+        const auto* named = std::get_if<LayerPart>(&part);
+        if (named != nullptr && named->distance > 0) weightPasses_.emplace(layer - named->distance, noPass);
+      }
+    }
+  }
+
+  /// A group that only weighs its layers changes no more than they do.
+  Rect boundsOf(std::size_t layer, std::size_t first) const {
+    const LayerRecipe& recipe = graph_.layers_[layer].recipe;
+    const Rect own = graph_.table_.boundsOf(static_cast<int>(layer));
+    if (first == layer || recipe.scale != 1 || recipe.offset != 0) return own;
+    Rect inner;
+    for (std::size_t i = first; i < layer; ++i) inner = inner.joinedWith(places_[i].bounds);
+    return inner.within(own);
+  }
+
+  int add(const Pass& pass) {
+    passes_.push_back(pass);
+    return static_cast<int>(passes_.size()) - 1;
+  }
+
+  int addMask(int owner, LayerRecipe recipe, int beneath, int values, int weights) {
+    recipe.readsValues = values != noPass;
+    recipe.readsWeights = weights != noPass;
+    // The first layer of a table would be a base.
+    if (maskRecipes_.empty()) maskRecipes_.emplace_back();
+    maskRecipes_.push_back(std::move(recipe));
+    const int end = static_cast<int>(maskRecipes_.size());
+    return add({Pass::Kind::mask, owner, end - 1, end, beneath, values, weights});
+  }
+
+  /// Multiplies the weights so far, if there are any, by one more part.
+  int addPart(int owner, int ground, const MaskPart& part, int product) {
+    if (const auto* noise = std::get_if<Noise>(&part))
+      return addMask(owner, {.noise = *noise}, noPass, noPass, product);
+    if (const auto* selecting = std::get_if<AttributePart>(&part)) {
+      const int attribute =
+          add({.kind = Pass::Kind::operation, .owner = owner, .beneath = ground, .attribute = selecting->attribute});
+      return addMask(owner, {.heightMask = selecting->interval, .falloff = selecting->falloff, .givesWeight = true},
+                     attribute, noPass, product);
+    }
+    const std::size_t distance = std::get<LayerPart>(part).distance;
+    if (distance == 0) return addMask(owner, {}, noPass, noPass, noPass);
+    const int weight = weightPasses_.at(owner - distance);
+    return product == noPass ? weight : addMask(owner, {}, noPass, product, weight);
+  }
+
+  int addMasks(int owner, int ground) {
+    int greatest = noPass;
+    for (const MaskTable& table : graph_.layers_[owner].masks) {
+      int product = noPass;
+      for (const MaskPart& part : table.parts) product = addPart(owner, ground, part, product);
+      if (table.recipe) product = addMask(owner, *table.recipe, ground, noPass, product);
+      greatest = greatest == noPass ? product : addMask(owner, {.blend = Blend::max}, greatest, product, noPass);
+    }
+    return greatest;
+  }
+
+  void startRun(std::size_t index) {
+    const StackedLayer& layer = graph_.layers_[index];
+    const int owner = static_cast<int>(index);
+    const int ground = places_[index].ground > 0 ? places_[places_[index].ground - 1].pass : noPass;
+    int values = layer.isGroup ? places_[index - 1].pass : noPass;
+    if (layer.filter) values = add({.kind = Pass::Kind::operation, .owner = owner, .beneath = ground});
+    const int weights = addMasks(owner, ground);
+    if (const auto named = weightPasses_.find(index); named != weightPasses_.end())
+      named->second = addMask(owner, layer.weight(), ground, layer.isGroup ? values : noPass, weights);
+    add({Pass::Kind::layers, owner, owner, owner, ground, values, weights});
+  }
+
+  PassGraph& graph_;
+  std::vector<Pass>& passes_;
+  std::vector<Place>& places_;
+  std::vector<LayerRecipe> maskRecipes_;
+  std::map<std::size_t, int> weightPasses_;  ///< Of the layers that masks name.
+};
+
+PassGraph::PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells)
+    : rowCells_(std::move(rowCells)), table_(backend, grid, rowCells_), maskTable_(backend, grid, rowCells_) {}
+
+LayerRecipe PassGraph::shiftedRecipe(std::size_t layer) const {
+  LayerRecipe recipe = layers_[layer].recipe;
+  if (measurements_[layer]) recipe.offset += measurements_[layer]->alignment.shift.value_or(0);
+  return recipe;
+}
+
+void PassGraph::replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers) {
+  resizeWithin(layers_, first, end, layers.size());
+  resizeWithin(measurements_, first, end, layers.size());
+  std::vector<LayerRecipe> recipes;
+  recipes.reserve(layers.size());
+  for (std::size_t i = first; i < first + layers.size(); ++i) {
+    layers_[i] = layers[i - first];
+    measurements_[i] = layers_[i].measured;
+    recipes.push_back(shiftedRecipe(i));
+  }
+  table_.replace(static_cast<int>(first), static_cast<int>(end), recipes);
+  const std::vector<LayerRecipe> masks = Compiler(*this).run();
+  if (const Difference changed = differenceOf(maskTable_.recipes(), masks); !changed.empty()) {
+    maskTable_.replace(static_cast<int>(changed.first), static_cast<int>(changed.oldEnd),
+                       std::span(masks).subspan(changed.first, changed.newEnd - changed.first));
+  }
+}
+
+void PassGraph::setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement) {
+  measurements_[layer] = std::move(measurement);
+  table_.replace(static_cast<int>(layer), static_cast<int>(layer) + 1, std::array{shiftedRecipe(layer)});
+}
+
+Size PassGraph::haloOf(std::size_t layer) const {
+  const StackedLayer& stacked = layers_[layer];
+  const auto hasSlope = [](const MaskTable& table) { return table.recipe && table.recipe->slopeMask; };
+  const int slope = stacked.recipe.slopeMask || std::ranges::any_of(stacked.masks, hasSlope) ? 1 : 0;
+  Size halo{slope, slope};
+  for (const AnyOperator& each : stacked.operators()) {
+    const Size own = heightstack::haloOf(each, grid());
+    halo = {std::max(halo.width, own.width), std::max(halo.height, own.height)};
+  }
+  return halo;
+}
+
+Rect PassGraph::domainOf(const Pass& pass) const {
+  return pass.kind == Pass::Kind::layers ? Rect::of(grid().size) : table_.boundsOf(pass.owner);
+}
+
+Rect PassGraph::boundsOf(const Pass& pass) const {
+  if (pass.kind != Pass::Kind::layers) return domainOf(pass);
+  Rect bounds;
+  for (int layer = pass.first; layer < pass.end; ++layer) bounds = bounds.joinedWith(places_[layer].bounds);
+  return bounds;
+}
+
+TerrainJob PassGraph::jobFor(const Pass& pass, Rect cells) const {
+  TerrainJob job = (pass.kind == Pass::Kind::mask ? maskTable_ : table_).job(pass.first, pass.end);
+  job.rect = cells;
+  return job;
+}
+
+AnyOperator PassGraph::operatorOf(const Pass& pass) const {
+  if (pass.attribute) return *pass.attribute;
+  const Measurement* measured = measurements_[pass.owner].get();
+  const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr;
+  return fitted != nullptr ? *fitted : layers_[pass.owner].filter.value_or(AnyFilter());
+}
+
+const SpillableRaster* PassGraph::storedMapOf(const Pass& pass) const {
+  const Measurement* measured =
+      pass.kind == Pass::Kind::operation && !pass.attribute ? measurements_[pass.owner].get() : nullptr;
+  return measured != nullptr ? std::get_if<SpillableRaster>(&measured->fitted) : nullptr;
+}
+
+std::array<PassInput, 3> PassGraph::inputsOf(const Pass& pass, Rect cells) const {
+  if (cells.empty() || storedMapOf(pass) != nullptr) return {};
+  if (pass.kind == Pass::Kind::operation)
+    return {{{pass.beneath, withHalo(cells, heightstack::haloOf(operatorOf(pass), grid()), grid().size)}}};
+  const Rect ground = (pass.kind == Pass::Kind::mask ? maskTable_ : table_).groundFor(jobFor(pass, cells));
+  const Rect own =
+      pass.kind == Pass::Kind::layers && pass.first < pass.end ? ground.within(places_[pass.first].bounds) : ground;
+  return {{{pass.beneath, ground}, {pass.values, own}, {pass.weights, own}}};
+}
+
+std::vector<Rect> PassGraph::needsOf(Rect cells, std::size_t count) const {
+  std::vector<Rect> needs(count > 0 ? passOf(count - 1) + 1 : 0);
+  for (std::size_t p = needs.size(); p-- > 0;) {
+    Pass pass = passes_[p];
+    if (pass.kind == Pass::Kind::layers) pass.end = std::min(pass.end, static_cast<int>(count));
+    needs[p] = needs[p].joinedWith(cells).within(domainOf(pass));
+    if (needs[p].empty()) needs[p] = {};
+    for (const auto& [input, rect] : inputsOf(pass, needs[p])) {
+      if (input != noPass && !rect.empty()) needs[input] = needs[input].joinedWith(rect);
+    }
+  }
+  return needs;
+}
+
+void PassGraph::forEachPlaneRead(Rect cells, std::size_t count,
+                                 const std::function<void(const PlaneRef&, Rect, Rect)>& use) const {
+  const std::vector<Rect> needs = needsOf(cells, count);
+  for (std::size_t p = 0; p < needs.size(); ++p) {
+    Pass pass = passes_[p];
+    if (pass.kind == Pass::Kind::operation || needs[p].empty()) continue;
+    if (pass.kind == Pass::Kind::layers) pass.end = std::min(pass.end, static_cast<int>(count));
+    (pass.kind == Pass::Kind::mask ? maskTable_ : table_).forEachPlaneRead(jobFor(pass, needs[p]), use);
+  }
+}
+
+std::size_t PassGraph::workingBytes(Rect cells) const {
+  if (passes_.size() < 2) return 0;
+  std::size_t largest = 0;
+  for (const Rect need : needsOf(cells, layers_.size())) largest = std::max(largest, need.size().cells());
+  // A ground for each open group and each layer that a mask names, and the stages of one operator.
+  std::size_t maps = 6 + std::ranges::max(layers_, {}, &StackedLayer::nesting).nesting;
+  for (std::size_t p = 0; p + 1 < passes_.size(); ++p)
+    maps += passes_[p].kind == Pass::Kind::mask && passes_[p + 1].weights != static_cast<int>(p) &&
+                    passes_[p + 1].kind == Pass::Kind::layers
+                ? 1
+                : 0;
+  return maps * largest * sizeof(float);
+}
+
+int PassGraph::haloRows() const {
+  std::int64_t rows = 0;
+  for (const Pass& pass : passes_) {
+    if (pass.kind == Pass::Kind::layers) rows += haloOf(pass.first).height;
+  }
+  return static_cast<int>(std::min<std::int64_t>(rows, grid().size.height));
+}
+
+}  // namespace heightstack

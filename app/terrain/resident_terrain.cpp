@@ -1,0 +1,114 @@
+#include "app/terrain/resident_terrain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/terrain/loader.hpp"
+#include "kernels/lists.hpp"
+
+namespace heightstack {
+
+ResidentTerrain::ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress,
+                                 bool forgiving)
+    : Terrain(std::move(stack), resources, purpose == Purpose::editing, forgiving), layout_(stack_.layout) {
+  load(purpose, progress);
+  unplacedSources_ = {};
+  if (!forgiving) checkReadable(stack_, sources_);
+  const Demand held{purpose, grid().size.cells(), bytesResident()};
+  const std::size_t budget = budgetOn(backend(), resources_);
+  caching_ = {purpose == Purpose::editing,
+              (budget - std::min(budget, resources_.memory ? held.bytes() : held.bytesToDraw())) / 2};
+  resolveLayers();
+}
+
+void ResidentTerrain::load(Purpose purpose, Progress& progress) {
+  constexpr int leastSide = 65;
+  const Size full = fullGridSpec_.grid.size;
+  std::string shortage;
+  for (int step = 1;;) {
+    try {
+      choice_ = Loader(stack_, gridSpec_, sources_, nullptr, purpose).load(resources_, nullptr, progress);
+      break;
+    } catch (const OutOfMemory& failure) {
+      if (shortage.empty()) shortage = failure.what();
+      step += divideUp(step, 4);
+      const int side = (std::max(full.width, full.height) - 1) / step + 1;
+      if (side < leastSide) throw OutOfMemory(shortage + "; allow more, or use fewer --layers");
+      static_cast<GridSpec&>(plan_) = gridSpec_ = withGrid(fullGridSpec_, fullGridSpec_.grid.thinnedTo(side));
+    } catch (const DeviceFailure&) {
+      ownNotes_.push_back(fallBackToCpu(resources_, Device::cuda));
+    } catch (const FileError&) {
+      sources_.checkUnchanged();
+      throw;
+    }
+    sources_ = unplacedSources_;
+    sources_.settleOn(gridSpec_, nullptr);
+  }
+  if (purpose == Purpose::picture) sources_.checkUnchanged();
+  if (shortage.empty()) return;
+  ownNotes_.push_back(fmt::format("shown at a reduced resolution, {} x {}, while exports keep all {} x {} cells ({})",
+                                  grid().size.width, grid().size.height, full.width, full.height, shortage));
+}
+
+void ResidentTerrain::update(const Stack& edited) {
+  const auto [first, oldEnd, end] = differenceOf(stack_.layers, edited.layers);
+  resizeWithin(stack_.layers, first, oldEnd, end - first);
+  resizeWithin(plan_.layers, first, oldEnd, end - first);
+  resizeWithin(resolved_, first, oldEnd, end - first);
+  std::copy(edited.layers.begin() + first, edited.layers.begin() + end, stack_.layers.begin() + first);
+  stack_.layout = edited.layout;
+  stack_.layerLimit = edited.layerLimit;
+  resolveLayers(first, end);
+}
+
+bool ResidentTerrain::wantsLoading() const {
+  return layout_ != stack_.layout || std::ranges::any_of(resolved_, &Resolved::wantsLoading);
+}
+
+std::function<Sources(Progress&)> ResidentTerrain::loading() const {
+  return [stack = stack_, known = sources_, gridSpec = gridSpec_, resources = resources_,
+          backend = &backend()](Progress& progress) {
+    Sources sources(stack, &known);
+    sources.settleOn(gridSpec, &known);
+    Loader(stack, gridSpec, sources, &known, Purpose::editing).load(resources, backend, progress);
+    return sources;
+  };
+}
+
+void ResidentTerrain::adopt(Sources sources) {
+  sources_ = std::move(sources);
+  layout_ = stack_.layout;
+  for (const LoadedSource& source : sources_.all()) {
+    if (!source.rasters.empty()) layout_ = source.rasters.front()->samples.store->layout();
+  }
+  resolveLayers();
+  // It would hold on to samples that have been replaced.
+  if (preview_) preview_->update(stacked_);
+}
+
+Composite& ResidentTerrain::preview(int side) {
+  const Grid coarse = grid().thinnedTo(side);
+  if (!preview_ || preview_->grid() != coarse)
+    preview_ = std::make_unique<Composite>(backend(), coarse, Caching{true, caching_.mapBytes / 4},
+                                           withGrid(gridSpec_, coarse).rowCells());
+  preview_->update(stacked_);
+  return *preview_;
+}
+
+double ResidentTerrain::cellsToMeasure() const {
+  double cells = 0;
+  for (std::size_t i = 0; i < stacked_.size(); ++i) {
+    if (stacked_[i].needsMeasuring())
+      cells += static_cast<double>((stacked_[i].filter ? grid().size : boundsOf(i).size()).cells());
+  }
+  return cells;
+}
+
+void ResidentTerrain::setMapBudget(std::size_t bytes) {
+  caching_.mapBytes = bytes;
+  composite_.reset();
+}
+
+}  // namespace heightstack

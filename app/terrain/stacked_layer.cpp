@@ -1,0 +1,55 @@
+#include "app/terrain/stacked_layer.hpp"
+
+namespace heightstack {
+
+LayerRecipe StackedLayer::gauge(Stable side) const {
+  LayerRecipe gauge{.heights = recipe.heights,
+                    .noise = recipe.noise,
+                    .readsValues = recipe.readsValues,
+                    .scale = recipe.scale,
+                    .offset = recipe.offset - alignsAt.value_or(0),
+                    .blend = Blend::difference,
+                    .place = recipe.place,
+                    .coverage = recipe.coverage};
+  if (gauge.coverage) gauge.coverage->meaning.scale = wholeCoverage;
+  if (side == Stable::all) return gauge;
+  gauge.mask = recipe.mask;
+  gauge.heightMask = recipe.heightMask;
+  gauge.slopeMask = recipe.slopeMask;
+  gauge.readsWeights = recipe.readsWeights;
+  gauge.falloff = recipe.falloff;
+  gauge.invertsMasks = recipe.invertsMasks != (side == Stable::outside);
+  gauge.clipsToMasks = true;
+  return gauge;
+}
+
+bool StackedLayer::measuresLike(const StackedLayer& other) const {
+  if (!needsMeasuring() || filter != other.filter || alignsAt.has_value() != other.alignsAt.has_value()) return false;
+  const Stable side = stable.value_or(Stable::inside);
+  return !alignsAt ||
+         (stable == other.stable && gauge(side) == other.gauge(side) && (side == Stable::all || masks == other.masks));
+}
+
+LayerRecipe StackedLayer::weight() const {
+  LayerRecipe weight = recipe;
+  weight.givesWeight = true;
+  weight.isBase = false;
+  // Values bear on a weight only by their voids, and neither noise nor a filter has any of its own.
+  weight.noise.reset();
+  weight.curve = {};
+  weight.readsValues = isGroup;
+  return weight;
+}
+
+std::vector<AnyOperator> StackedLayer::operators() const {
+  std::vector<AnyOperator> all;
+  if (filter) all.emplace_back(*filter);
+  for (const MaskTable& table : masks) {
+    for (const MaskPart& part : table.parts) {
+      if (const auto* selecting = std::get_if<AttributePart>(&part)) all.emplace_back(selecting->attribute);
+    }
+  }
+  return all;
+}
+
+}  // namespace heightstack
