@@ -1,6 +1,6 @@
 // Fills part of a pyramid's level with the means of the next finer one.
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D pyramid;
 layout(binding = 0) writeonly uniform image2D coarser;
 layout(location = 0) uniform ivec4 texels;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/backend.hpp"
@@ -35,6 +36,12 @@ Object link(std::initializer_list<Object> shaders) {
   throw GlUnavailable(fmt::format("{} could not link the shaders: {}", rendererName(), log.data()));
 }
 
+Object createBuffer() {
+  GLuint name = 0;
+  glCreateBuffers(1, &name);
+  return {name, [](GLuint buffer) { glDeleteBuffers(1, &buffer); }};
+}
+
 Object createTexture(GLenum target) {
   GLuint name = 0;
   glCreateTextures(target, 1, &name);
@@ -65,10 +72,8 @@ int limit(GLenum name) {
 }
 
 Object makeBuffer(std::size_t bytes, GLenum usage) {
-  GLuint name = 0;
-  glCreateBuffers(1, &name);
-  Object buffer(name, [](GLuint owned) { glDeleteBuffers(1, &owned); });
-  glNamedBufferData(name, static_cast<GLsizeiptr>(bytes), nullptr, usage);
+  Object buffer = createBuffer();
+  glNamedBufferData(buffer.name(), static_cast<GLsizeiptr>(bytes), nullptr, usage);
   check("allocate " + describeBytes(bytes));
   return buffer;
 }
@@ -80,6 +85,28 @@ void downloadBytes(GLuint buffer, std::size_t offset, std::span<std::byte> targe
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
   glCopyNamedBufferSubData(buffer, copy.name(), static_cast<GLintptr>(offset), 0, bytes);
   glGetNamedBufferSubData(copy.name(), 0, bytes, target.data());
+}
+
+ReadbackBuffer::ReadbackBuffer(std::span<const std::byte> contents) : buffer_(createBuffer()) {
+  constexpr GLbitfield access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const auto size = static_cast<GLsizeiptr>(contents.size());
+  glNamedBufferStorage(name(), size, contents.data(), access | GL_CLIENT_STORAGE_BIT);
+  mapped_ = static_cast<const std::byte*>(glMapNamedBufferRange(name(), 0, size, access));
+  check("allocate " + describeBytes(contents.size()));
+}
+
+void ReadbackBuffer::fenceWrites() {
+  glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+  fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+}
+
+void ReadbackBuffer::read(std::size_t offset, std::span<std::byte> target) const {
+  constexpr GLuint64 nanosecondsPerWait = 1'000'000'000;
+  // The commands after the fence are sent too, so that the GPU has work while the caller uses the result.
+  glFlush();
+  while (glClientWaitSync(fence_.get(), 0, nanosecondsPerWait) == GL_TIMEOUT_EXPIRED) continue;
+  check("read a buffer back");
+  std::copy_n(mapped_ + offset, target.size(), target.data());
 }
 
 Object makeVertexArray() {
@@ -123,6 +150,8 @@ Object makeProgram(std::string_view vertexShader, std::string_view fragmentShade
 
 Object makeComputeProgram(std::string_view shader) { return link({makeShader(GL_COMPUTE_SHADER, shader)}); }
 
-void dispatch(Size items) { glDispatchCompute(divideUp(items.width, 8), divideUp(items.height, 8), 1); }
+void dispatch(Size items, Size group) {
+  glDispatchCompute(divideUp(items.width, group.width), divideUp(items.height, group.height), 1);
+}
 
 }  // namespace heightstack::gl

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/geometry.hpp"
@@ -68,6 +69,29 @@ void download(GLuint buffer, std::size_t first, std::span<Value> target) {
   downloadBytes(buffer, first * sizeof(Value), std::as_writable_bytes(target));
 }
 
+/// A buffer in host memory that shaders write. Reading it waits only for the commands that write it, so the GPU can
+/// go on with later ones.
+class ReadbackBuffer {
+ public:
+  ReadbackBuffer() = default;
+  explicit ReadbackBuffer(std::span<const std::byte> contents);
+
+  GLuint name() const { return buffer_.name(); }
+  /// Call this after the commands that write the buffer.
+  void fenceWrites();
+  /// Waits for the last fence, and copies bytes from `offset` on.
+  void read(std::size_t offset, std::span<std::byte> target) const;
+
+ private:
+  struct DeleteFence {
+    void operator()(GLsync fence) const { glDeleteSync(fence); }
+  };
+
+  Object buffer_;
+  const std::byte* mapped_ = nullptr;
+  std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence_;
+};
+
 Object makeVertexArray();
 /// Filtered linearly, and clamped at its edges.
 Object makeTexture(Size size, GLenum format, int levels = 1);
@@ -77,8 +101,8 @@ Object makeFramebuffer(const Object& colour, const Object& depth = {});
 /// Shaders are given without their version, which is 450.
 Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader);
 Object makeComputeProgram(std::string_view shader);
-/// Runs the compute program in use over some items, in groups of 8 x 8.
-void dispatch(Size items);
+/// Runs the compute program in use over some items. `group` must be the local size that its shader declares.
+void dispatch(Size items, Size group = {8, 8});
 
 /// The one of its type that all current users share, since compiling programs is slow.
 template <class Programs>

@@ -35,13 +35,12 @@ Rect Pyramid::texelsOf(Rect cells) const {
 }
 
 void Pyramid::bindAsImage(GLuint unit, int level) const {
-  glBindImageTexture(unit, name(), level, GL_FALSE, 0, GL_WRITE_ONLY, format_);
+  glBindImageTexture(unit, name(), level, GL_FALSE, 0, GL_READ_WRITE, format_);
 }
 
-void Pyramid::reduce(Rect texels) const {
+void Pyramid::reduce(Rect texels, const Pyramid* companion) const {
   if (texels.empty()) return;
   glUseProgram(program_->reduce.name());
-  glBindTextureUnit(0, name());
   Size finer = used_;
   for (int level = 1; level < levels_; ++level) {
     // One texel further, which at the grid's edge repeats the last for filtering to find.
@@ -49,10 +48,14 @@ void Pyramid::reduce(Rect texels) const {
     const Rect written = Rect{texels.left, texels.top, texels.right + 1, texels.bottom + 1}.within(
         {0, 0, padded_.width >> level, padded_.height >> level});
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    bindAsImage(0, level);
     glUniform4i(0, written.left, written.top, written.right, written.bottom);
     glUniform3i(1, finer.width - 1, finer.height - 1, level - 1);
-    gl::dispatch(written.size());
+    for (const Pyramid* pyramid : {this, companion}) {
+      if (pyramid == nullptr) continue;
+      glBindTextureUnit(0, pyramid->name());
+      pyramid->bindAsImage(0, level);
+      gl::dispatch(written.size(), {16, 8});
+    }
     finer = blocksOf(Rect::of(finer), 2).size();
   }
   glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);

@@ -17,9 +17,10 @@ class Pyramid {
   /// A grid too large for one texture keeps every second, fourth or further cell.
   Pyramid(Size grid, GLenum format);
 
-  /// Brings the coarser levels up to date with some texels of the finest. A NaN counts in no mean.
-  void reduce(Rect texels) const;
-  /// For a compute shader to write the finest level.
+  /// Updates the coarser levels from some texels of the finest. NaNs are left out of each mean.
+  /// `companion` is an optional pyramid of the same grid, which is reduced too and shares the barriers.
+  void reduce(Rect texels, const Pyramid* companion = nullptr) const;
+  /// Binds a level for a compute shader to read or write.
   void bindAsImage(GLuint unit, int level = 0) const;
 
   GLuint name() const { return texture_.name(); }

@@ -1,18 +1,29 @@
 #include "app/render/relief.hpp"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
+#include "embedded/leafStatsShader.hpp"
 #include "embedded/mapShader.hpp"
-#include "embedded/surveyShader.hpp"
 
 namespace heightstack {
+namespace {
+
+/// Makes a program current, and gives it the inputs of shaders/chunk.glsl.
+void useOnChunk(const gl::Object& program, const Relief::Change& change) {
+  glUseProgram(program.name());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, change.vertices);
+  glUniform4i(0, change.chunk.left, change.chunk.top, change.chunk.right, change.chunk.bottom);
+}
+
+}  // namespace
 
 static_assert(Relief::leafCells << (Relief::levels - 1) == chunkCells);
 
 struct Relief::Programs {
   gl::Object map = gl::makeComputeProgram(embedded::mapShader);
-  gl::Object stats = gl::makeComputeProgram(embedded::surveyShader);
+  gl::Object statsFromMap = gl::makeComputeProgram(embedded::leafStatsShader);
 };
 
 void Relief::Node::include(const Node& other) {
@@ -31,46 +42,67 @@ Relief::Relief(Size grid)
     counts_[level] = blocksOf(quads, leafCells << level).size();
     nodes_[level].resize(counts_[level].cells());
   }
-  leaves_ = gl::makeBuffer(0, GL_DYNAMIC_DRAW);
-  gl::refill<Node>(leaves_, nodes_[0]);
+  leaves_ = gl::ReadbackBuffer(std::as_bytes(std::span(nodes_[0])));
+  if (heightMap_.step() > 1) {
+    statsFromVertices_ = gl::makeComputeProgram("#define READ_VERTICES\n" + std::string(embedded::leafStatsShader));
+  }
 }
 
-void Relief::follow(GLuint vertices, Rect chunk, Rect cells) {
-  const auto use = [&](const gl::Object& program) {
-    glUseProgram(program.name());
-    glUniform4i(0, chunk.left, chunk.top, chunk.right, chunk.bottom);
-  };
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, vertices);
+void Relief::update(std::span<const Change> changes) {
+  // Each pass takes all the changes before the next begins, because every barrier drains the GPU.
+  for (const Change& change : changes) copyToMaps(change);
+  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+  for (const Change& change : changes) measureLeaves(change);
+  leaves_.fenceWrites();
+  // The mipmaps come last, so that the GPU makes them while finish() builds the quadtree.
+  reduceMaps(changes);
+}
 
-  const Rect texels = heightMap_.texelsOf(cells);
-  use(programs_->map);
+void Relief::copyToMaps(const Change& change) const {
+  const Rect texels = heightMap_.texelsOf(change.cells);
+  useOnChunk(programs_->map, change);
   heightMap_.bindAsImage(0);
   slopeMap_.bindAsImage(1);
   glUniform4i(1, texels.left, texels.top, texels.right, texels.bottom);
   glUniform1i(2, heightMap_.step());
   gl::dispatch(texels.size());
-  heightMap_.reduce(texels);
-  slopeMap_.reduce(texels);
+}
 
+void Relief::measureLeaves(const Change& change) {
+  const Rect chunk = change.chunk;
+  const Rect cells = change.cells;
   // A vertex belongs to the quads on either side of it.
   const Rect quads = Rect{cells.left - 1, cells.top - 1, cells.right, cells.bottom}.within(
       {chunk.left, chunk.top, std::max(chunk.right - 1, 1), std::max(chunk.bottom - 1, 1)});
   const Rect leaves = blocksOf(quads, leafCells);
-  use(programs_->stats);
+  useOnChunk(heightMap_.step() > 1 ? statsFromVertices_ : programs_->statsFromMap, change);
+  heightMap_.bindAsImage(0);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, leaves_.name());
   glUniform3i(1, leaves.left, leaves.top, counts_[0].width);
   glUniform2i(2, grid_.width - 1, grid_.height - 1);
   glDispatchCompute(leaves.size().width, leaves.size().height, 1);
-  surveyed_ = surveyed_.joinedWith(leaves);
+  unreadLeaves_ = unreadLeaves_.joinedWith(leaves);
+}
+
+void Relief::reduceMaps(std::span<const Change> changes) const {
+  const auto reduce = [&](Rect cells) { heightMap_.reduce(heightMap_.texelsOf(cells), &slopeMap_); };
+  Rect bounds;
+  std::size_t changedCells = 0;
+  for (const Change& change : changes) {
+    bounds = bounds.joinedWith(change.cells);
+    changedCells += change.cells.size().cells();
+  }
+  // Each rectangle costs a barrier for each level, so changes that fill most of their bounds are reduced as one.
+  if (bounds.size().cells() <= 2 * changedCells) return reduce(bounds);
+  for (const Change& change : changes) reduce(change.cells);
 }
 
 void Relief::finish() {
-  Rect changed = std::exchange(surveyed_, {});
+  Rect changed = std::exchange(unreadLeaves_, {});
   if (changed.empty()) return;
   const std::size_t first = Size{counts_[0].width, changed.top}.cells();
-  gl::download(leaves_.name(), first,
-               std::span(&nodes_[0][first], Size{counts_[0].width, changed.size().height}.cells()));
-  gl::check("survey the vertices");
+  const std::span rows(&nodes_[0][first], Size{counts_[0].width, changed.size().height}.cells());
+  leaves_.read(first * sizeof(Node), std::as_writable_bytes(rows));
 
   for (int level = 1; level < levels; ++level) {
     changed = blocksOf(changed, 2);

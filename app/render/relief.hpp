@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "app/render/pyramid.hpp"
@@ -23,7 +24,7 @@ class Relief {
   /// A node's error is at least this many times a child's, so that one has finished morphing when the next starts.
   static constexpr float errorGrowth = 1.4f;
 
-  /// As shaders/survey.comp writes it.
+  /// As shaders/leaf_stats.comp writes it.
   struct Node {
     float low = HeightRange::infinity;
     float high = -HeightRange::infinity;
@@ -36,10 +37,18 @@ class Relief {
     void include(const Node& other);
   };
 
+  /// A rectangle of cells whose vertices have been rebuilt, within one chunk.
+  struct Change {
+    GLuint vertices = 0;  ///< The chunk's buffer.
+    Rect chunk;
+    Rect cells;
+  };
+
   explicit Relief(Size grid);
 
-  /// Takes in cells that have changed in a chunk's buffer. The nodes follow at finish().
-  void follow(GLuint vertices, Rect chunk, Rect cells);
+  /// Queues the GL work that updates the maps and the leaves. Changes are cheaper together than one at a time.
+  void update(std::span<const Change> changes);
+  /// Waits for the leaves, and updates the nodes and the range of heights from them.
   void finish();
 
   Size nodeCount(int level) const { return counts_[level]; }
@@ -56,6 +65,9 @@ class Relief {
  private:
   struct Programs;
 
+  void copyToMaps(const Change& change) const;
+  void measureLeaves(const Change& change);
+  void reduceMaps(std::span<const Change> changes) const;
   void gather(int level, int x, int y);
 
   std::shared_ptr<const Programs> programs_;
@@ -64,8 +76,9 @@ class Relief {
   Pyramid slopeMap_;
   std::array<Size, levels> counts_;
   std::array<std::vector<Node>, levels> nodes_;
-  gl::Object leaves_;
-  Rect surveyed_;  ///< The leaves that are newer in that buffer than here.
+  gl::Object statsFromVertices_;  ///< This program is compiled only if the height map skips cells.
+  gl::ReadbackBuffer leaves_;
+  Rect unreadLeaves_;  ///< The leaves that are newer in leaves_ than in nodes_.
   HeightRange heights_;
   double meanHeight_ = 0;
 };

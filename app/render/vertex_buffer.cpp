@@ -1,6 +1,7 @@
 #include "app/render/vertex_buffer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "app/render/mesh_point.hpp"
@@ -107,7 +108,9 @@ void VertexBuffer::rebuildShared(Composite& composite) {
     });
     noteKernelTime(seconds, cells);
   });
-  for (const auto& [chunk, rect] : stale_) relief_.follow(bufferOf(chunk), chunks_[chunk].rect, rect);
+  std::vector<Relief::Change> changes(stale_.size());
+  std::ranges::transform(stale_, changes.begin(), [&](Piece piece) { return changeOf(piece); });
+  relief_.update(changes);
   stale_.clear();
 }
 
@@ -123,7 +126,11 @@ void VertexBuffer::rebuildByCopy(Composite& composite, Piece piece) {
     backend.copy(std::as_bytes(staging_.span().first(onHost.size())), reinterpret_cast<std::byte*>(onHost.data()));
     upload(piece, onHost.data());
   }
-  relief_.follow(bufferOf(piece.chunk), chunks_[piece.chunk].rect, rect);
+  relief_.update(std::array{changeOf(piece)});
+}
+
+Relief::Change VertexBuffer::changeOf(Piece piece) const {
+  return {bufferOf(piece.chunk), chunks_[piece.chunk].rect, piece.rect};
 }
 
 void VertexBuffer::upload(Piece piece, const float6* vertices) const {

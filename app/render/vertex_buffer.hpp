@@ -75,6 +75,7 @@ class VertexBuffer {
   void enqueue(Piece piece);
   void rebuildShared(Composite& composite);
   void rebuildByCopy(Composite& composite, Piece piece);
+  Relief::Change changeOf(Piece piece) const;
   void upload(Piece piece, const float6* vertices) const;
   void noteKernelTime(double seconds, std::size_t cells);
 

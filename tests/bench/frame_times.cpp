@@ -61,6 +61,7 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
     });
   };
   const double whole = rebuilding({0, 0, side, side});
+  const double kernel = 1000 * vertices.kernelSeconds();
   const double part = rebuilding({side / 3, side / 3, side / 3 + 256, side / 3 + 256});
 
   const Scene scene{.vertices = &vertices};
@@ -69,11 +70,11 @@ void timeGrid(Renderer& renderer, const std::filesystem::path& input, int side) 
       renderView.camera.orbit({1e-4, 0});
       renderer.draw(scene, renderView);
     });
-    return fmt::format("{:.1f} ms, {:.2f}", milliseconds, static_cast<double>(renderer.trianglesDrawn()) / 1e6);
+    return fmt::format("{:.2f} ms, {:.2f}", milliseconds, static_cast<double>(renderer.trianglesDrawn()) / 1e6);
   };
   const RenderView far = RenderView::framing(scene, {}, {1920, 1080});
-  fmt::print("| {0} x {0} | {1} | {2} | {3:.1f} ms | {4:.1f} ms |\n", side, drawing(far), drawing(fromNear(scene, far)),
-             whole, part);
+  fmt::print("| {0} x {0} | {1} | {2} | {3:.2f} ms | {4:.2f} ms | {5:.2f} ms |\n", side, drawing(far),
+             drawing(fromNear(scene, far)), whole, kernel, part);
 }
 
 }  // namespace
@@ -84,7 +85,8 @@ int main(int count, char** arguments) try {
   if (count < 3) throw UsageError("usage: frame_times INPUT SIDE...");
   const HeadlessContext context;
   Renderer renderer;
-  fmt::print("{}\n| grid | far, million triangles | near | rebuild all | rebuild 256 x 256 |\n", gl::rendererName());
+  fmt::print("{}\n| grid | far, million triangles | near | rebuild all | buildTerrain in that | rebuild 256 x 256 |\n",
+             gl::rendererName());
   for (int i = 2; i < count; ++i) timeGrid(renderer, arguments[1], std::stoi(arguments[i]));
   return 0;
 } catch (const std::exception& failure) {

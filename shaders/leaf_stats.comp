@@ -19,11 +19,21 @@ layout(location = 2) uniform ivec2 lastCell;
 
 shared Node columns[leafCells + 1];
 
+// Each height is read seven times. The height map is six times denser than the vertices, so a leaf of it stays in the
+// GPU's cache. The vertices are read only where the grid is too large for the map to hold every cell.
+#ifdef READ_VERTICES
+float heightOf(ivec2 cell) { return vertexHeight(cell); }
+#else
+// With a sampler in place of the image, this shader takes twice as long on llvmpipe.
+layout(binding = 0, r32f) readonly uniform image2D heightMap;
+float heightOf(ivec2 cell) { return imageLoad(heightMap, cell).r; }
+#endif
+
 // The most by which the mesh of a stride misses a height in part of a column. Voids make NaNs, which never count.
 float errorOf(int column, int top, int bottom, int stride) {
   int left = column & -stride;
   int right = withinChunk(ivec2(left + stride, 0)).x;
-  vec2 south = vec2(vertexHeight(ivec2(left, top)), vertexHeight(ivec2(right, top)));
+  vec2 south = vec2(heightOf(ivec2(left, top)), heightOf(ivec2(right, top)));
   vec2 north;
   int quadTop = top;
   int quadBottom = top;
@@ -32,11 +42,11 @@ float errorOf(int column, int top, int bottom, int stride) {
     quadTop = row;
     quadBottom = min(row + stride, bottom);
     north = south;
-    south = vec2(vertexHeight(ivec2(left, quadBottom)), vertexHeight(ivec2(right, quadBottom)));
+    south = vec2(heightOf(ivec2(left, quadBottom)), heightOf(ivec2(right, quadBottom)));
     for (int y = row == top ? row : row + 1; y <= quadBottom; ++y) {
       vec2 share = shareOfQuad(ivec2(column, y), ivec2(left, quadTop), ivec2(right, quadBottom));
       float meshed = heightInQuad(north.x, share.x > share.y ? north.y : south.x, south.y, share);
-      float error = abs(meshed - vertexHeight(ivec2(column, y)));
+      float error = abs(meshed - heightOf(ivec2(column, y)));
       if (error > worst) worst = error;
     }
   }
@@ -47,7 +57,7 @@ Node measure(int column, ivec2 first, ivec2 last) {
   float infinity = uintBitsToFloat(0x7f800000u);
   Node node = Node(infinity, -infinity, 0.0, 0u, 0u, float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
   for (int row = first.y; row <= last.y; ++row) {
-    float height = vertexHeight(ivec2(column, row));
+    float height = heightOf(ivec2(column, row));
     // A leaf's last row and column are its neighbours' first.
     bool isOwn = (column < last.x || column == lastCell.x) && (row < last.y || row == lastCell.y);
     if (isnan(height)) {
