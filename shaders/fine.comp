@@ -1,11 +1,12 @@
-// Rasterises patches whose triangles span few pixels, of which a GPU's fixed stages pass only about a million a
-// millisecond. A group takes a patch. Depths are positive floats, so their bits order as they do.
+// Rasterises patches of very small triangles, since a GPU's fixed-function stages draw only about a million a
+// millisecond. A work group takes one patch. Depths are positive floats, so their bits compare in the same order.
 
 layout(local_size_x = 256) in;
 layout(binding = 2, r32ui) uniform uimage2D fineDepths;
 
-// Whole numbers leave no gap between triangles. With patches of up to 500 pixels, their products fit.
-const int steps = 64;
+// Positions are fixed-point, which leaves no gaps between triangles. Their products fit in an int for patches of up to
+// 500 pixels.
+const int subpixels = 64;
 
 shared ivec2 points[skirtedVertices * skirtedVertices];
 shared float depths[skirtedVertices * skirtedVertices];
@@ -17,8 +18,8 @@ void rasterise(ivec3 corners) {
   ivec2 b = points[corners.y];
   ivec2 c = points[corners.z];
   int area = crossOf(b - a, c - a);
-  ivec2 first = max(min(a, min(b, c)) / steps, 0);
-  ivec2 last = min(max(a, max(b, c)) / steps, drawnSize - 1);
+  ivec2 first = max(min(a, min(b, c)) / subpixels, 0);
+  ivec2 last = min(max(a, max(b, c)) / subpixels, drawnSize - 1);
   int across = last.x - first.x + 1;
   int count = area > 0 && across > 0 ? across * (last.y - first.y + 1) : 0;
 
@@ -26,8 +27,8 @@ void rasterise(ivec3 corners) {
   vec2 gain = (vec2(depths[corners.y], depths[corners.z]) - depth) / float(area);
   ivec2 pixel = first;
   for (int i = 0; i < count; ++i) {
-    ivec4 x = pixel.x * steps - a.x + ivec4(samplesX * steps);
-    ivec4 y = pixel.y * steps - a.y + ivec4(samplesY * steps);
+    ivec4 x = pixel.x * subpixels - a.x + ivec4(samplesX * subpixels);
+    ivec4 y = pixel.y * subpixels - a.y + ivec4(samplesY * subpixels);
     ivec4 ofB = x * (c.y - a.y) - y * (c.x - a.x);
     ivec4 ofC = y * (b.x - a.x) - x * (b.y - a.y);
     ivec4 outside = ofB | ofC | (area - ofB - ofC);
@@ -45,7 +46,7 @@ void main() {
   int lanes = int(gl_WorkGroupSize.x);
   for (int i = lane; i < skirtedVertices * skirtedVertices; i += lanes) {
     vec4 clip = offsetToClip * vec4(patchVertex(own, i).offset, 1.0);
-    points[i] = ivec2(round((0.5 + 0.5 * clip.xy / clip.w) * vec2(steps * drawnSize)));
+    points[i] = ivec2(round((0.5 + 0.5 * clip.xy / clip.w) * vec2(subpixels * drawnSize)));
     depths[i] = clip.z / clip.w;
   }
   barrier();

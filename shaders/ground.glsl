@@ -1,4 +1,4 @@
-// The colour of the ground, before light.
+// Computes the colour of the ground before lighting.
 
 const int byHeight = 0;
 const int bySlope = 1;
@@ -6,7 +6,7 @@ const int byLayer = 2;
 const int byThickness = 4;
 
 layout(binding = 4) uniform sampler2D ramp;
-layout(binding = 5) uniform sampler2D layerMap;  // Colours or thicknesses.
+layout(binding = 5) uniform sampler2D layerMap;  // This map holds either layer colours or thicknesses.
 layout(binding = 6) uniform sampler2D drape;
 
 float shareOfRamp(float value) { return clamp((value - rampSpan.x) * rampSpan.y, 0.0, 1.0); }
@@ -22,9 +22,8 @@ float latticeValue(uvec2 node) {
   return float(int(mixed ^ mixed << 11)) / 2147483648.0;
 }
 
-// Mottling that is fixed to the ground, of the sizes that a pixel of some cells can show. It colours, and shapes
-// nothing.
-float grain(vec2 cell, float level) {
+// Returns value noise for colouring. It is fixed to the ground, and has the octaves that a mipmap level can show.
+float mottleNoise(vec2 cell, float level) {
   const int octaves = 5;
   float finest = log2(texelMetres()) + max(level + 1.0, -5.0);
   float sum = 0.0;
@@ -35,21 +34,22 @@ float grain(vec2 cell, float level) {
     vec2 share = smoothstep(0.0, 1.0, fract(point));
     float value = mix(mix(latticeValue(node), latticeValue(node + uvec2(1, 0)), share.x),
                       mix(latticeValue(node + uvec2(0, 1)), latticeValue(node + 1u), share.x), share.y);
-    // Sizes fade in and out at both ends, so that none appears at once.
+    // Octaves fade in and out at both ends of the range, so that none pops into view.
     sum += value * clamp(size - finest + 1.0, 0.0, 1.0) * clamp((finest + octaves - 1.0 - size) / 3.0, 0.0, 1.0);
   }
   return sum;
 }
 
-// The ramp's zones, shifted as in nature: plants climb gullies, and rock shows where it is too steep for soil or snow.
+// Returns the ramp's colour with its zones shifted as in nature. Plants climb gullies, and rock shows where the ground
+// is too steep for soil or snow.
 vec3 naturalColour(vec3 place, vec2 slope, float level) {
   float scale = max(level, levelFor(diagonal / 1500.0)) + 2.5;
-  float around = lookUp(heightMap, place.xy, scale).r;
+  float around = sampleMap(heightMap, place.xy, scale).r;
   float hollow = isnan(around) ? 0.0 : (around - place.z) / (placePerMetre.z * exp2(scale) * texelMetres());
   hollow = clamp(9.0 * hollow, -1.0, 1.0);
-  // Halfway between the true slope and that which is drawn.
+  // Steepness is the geometric mean of the true slope and the exaggerated one.
   float steepness = length(slope) * sqrt(placePerMetre.z);
-  float mottle = grain(place.xy, level);
+  float mottle = mottleNoise(place.xy, level);
   float share = shareOfRamp(place.z);
   float snowy = smoothstep(0.58, 0.70, share);
   float shift = mix(-0.07 * hollow, 0.07 * hollow + 0.035 * slope.y / -(0.5 + length(slope)), snowy);
@@ -62,9 +62,9 @@ vec3 naturalColour(vec3 place, vec2 slope, float level) {
   return mix(colour * (1.0 - roughness * mottle), rock * (1.0 + 0.13 * mottle), 0.92 * bare);
 }
 
-// `slope` is as drawn, with the exaggeration.
+// `slope` includes the exaggeration.
 vec3 groundColour(vec3 place, vec2 slope, float level) {
-  vec4 mapped = lookUp(layerMap, place.xy, level);
+  vec4 mapped = sampleMap(layerMap, place.xy, level);
   float value = place.z;
   if (colouring == bySlope) value = degrees(atan(length(slope) * placePerMetre.z));
   if (colouring == byThickness) value = isnan(mapped.r) ? 0.0 : mapped.r;
@@ -84,8 +84,8 @@ vec3 groundColour(vec3 place, vec2 slope, float level) {
   return colour;
 }
 
-// The section's line, white between dark edges so that it shows on any ground.
-vec3 withTrace(vec3 colour, vec2 cell, float span) {
+// Draws the section's line in white with dark edges, so that it shows on any ground.
+vec3 withSectionLine(vec3 colour, vec2 cell, float span) {
   vec2 run = (trace.zw - trace.xy) / placePerMetre.xy;
   vec2 offset = (cell - trace.xy) / placePerMetre.xy;
   float pixelsAway = length(offset - run * clamp(dot(offset, run) / dot(run, run), 0.0, 1.0)) / span;
@@ -93,7 +93,8 @@ vec3 withTrace(vec3 colour, vec2 cell, float span) {
   return mix(colour, vec3(1.0), clamp(1.3 - pixelsAway, 0.0, 1.0));
 }
 
-// How much of a pixel contour lines cover, given the metres of height that it spans. Every fifth is bolder.
+// Returns the fraction of a pixel that contour lines cover. `span` is the metres of height across the pixel. Every
+// fifth line is bolder.
 float contourCover(float height, float span) {
   float line = round(height / contourInterval);
   float pixelsAway = abs(height - line * contourInterval) / max(span, 1e-9);

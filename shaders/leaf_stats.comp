@@ -1,4 +1,4 @@
-// Measures leaves of the quadtree: a group takes a leaf, and an invocation one of its columns.
+// Computes the statistics of the quadtree's leaves. A work group takes a leaf, and an invocation takes a column.
 
 const int leafCells = 64;
 const int levels = 6;
@@ -14,7 +14,7 @@ struct Node {
 
 layout(local_size_x = leafCells + 1) in;
 layout(std430, binding = 1) writeonly buffer Leaves { Node leaves[]; };
-layout(location = 1) uniform ivec3 firstLeaf;  // And the leaves in a row.
+layout(location = 1) uniform ivec3 firstLeaf;  // z is the number of leaves in a row of the grid.
 layout(location = 2) uniform ivec2 lastCell;
 
 shared Node columns[leafCells + 1];
@@ -29,7 +29,7 @@ layout(binding = 0, r32f) readonly uniform image2D heightMap;
 float heightOf(ivec2 cell) { return imageLoad(heightMap, cell).r; }
 #endif
 
-// The most by which the mesh of a stride misses a height in part of a column. Voids make NaNs, which never count.
+// Returns the most by which the mesh of a stride misses a height in part of a column. NaNs from voids are ignored.
 float errorOf(int column, int top, int bottom, int stride) {
   int left = column & -stride;
   int right = withinChunk(ivec2(left + stride, 0)).x;
@@ -58,7 +58,7 @@ Node measure(int column, ivec2 first, ivec2 last) {
   Node node = Node(infinity, -infinity, 0.0, 0u, 0u, float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
   for (int row = first.y; row <= last.y; ++row) {
     float height = heightOf(ivec2(column, row));
-    // A leaf's last row and column are its neighbours' first.
+    // A leaf's last row and column are its neighbours' first, so they count only at the edge of the grid.
     bool isOwn = (column < last.x || column == lastCell.x) && (row < last.y || row == lastCell.y);
     if (isnan(height)) {
       if (isOwn) ++node.voids;

@@ -1,11 +1,12 @@
-// Sun, sky and haze. Colours are linear until `displayed`. Shadows are traced through the height pyramid for each
-// pixel, so an edit leaves nothing to bring up to date.
+// Computes sunlight, skylight and haze. Colours are linear until displayed() encodes them. Shadows are traced through
+// the height pyramid for each pixel, so no edit makes them stale.
 
 const vec3 haze = vec3(0.50, 0.59, 0.71);
 
 vec3 linear(vec3 shown) { return mix(shown / 12.92, pow((shown + 0.055) / 1.055, vec3(2.4)), step(0.04045, shown)); }
 
-// As it is up to a shoulder, so that ground in the sun has the legend's colours, and from there easing into white.
+// Tone-maps a colour and encodes it as sRGB. Colours below the shoulder are unchanged, so that sunlit ground matches
+// the legend.
 vec3 displayed(vec3 colour) {
   const float shoulder = 0.7;
   vec3 over = max(colour - shoulder, 0.0) / (1.0 - shoulder);
@@ -13,7 +14,7 @@ vec3 displayed(vec3 colour) {
   return mix(12.92 * colour, 1.055 * pow(colour, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, colour));
 }
 
-// Above the horizon the sky, and below it the backdrop on which the block stands.
+// Returns the colour of the sky above the horizon, or of the backdrop below it.
 vec3 skyColour(vec3 towards) {
   float glow = pow(max(dot(towards, toSun), 0.0), 12.0);
   vec3 away = towards.z > 0.0 ? vec3(0.10, 0.24, 0.58) : vec3(0.045, 0.062, 0.095);
@@ -21,52 +22,54 @@ vec3 skyColour(vec3 towards) {
 }
 
 vec3 hazed(vec3 colour, float range) {
-  // It lies over the terrain, and not between that and a distant eye.
+  // Haze lies only over the terrain, so the distance from the eye to the block does not count.
   float outside =
       length((eyePlace - clamp(eyePlace, vec3(0.0, 0.0, floorHeight), vec3(lastCell, highest))) / placePerMetre);
   return isOrthographic ? colour
                         : mix(haze, colour, exp(-max(range - outside, 0.0) / (5.0 * diagonal + 16.0 * outside)));
 }
 
-// Level ground in the open gets about one in all, wherever the sun stands. Maps get it white.
-vec3 lightOn(vec3 facing, float sun, float sky) {
+// Returns the light on a surface. Open, level ground gets about 1 wherever the sun is. The light is near white except
+// with the natural ramp.
+vec3 lightOn(vec3 normal, float sun, float sky) {
   vec3 sunlight = mix(vec3(1.50, 1.04, 0.62), vec3(1.32, 1.19, 0.98), smoothstep(0.05, 0.6, toSun.z));
   vec3 skylight = vec3(0.26, 0.34, 0.52);
   if (!isNatural) {
     sunlight = vec3(0.91, 0.89, 0.85);
     skylight = vec3(0.33, 0.35, 0.39);
   }
-  float direct = max(dot(facing, toSun), 0.0) / (isNatural ? 0.2 + 0.8 * toSun.z : max(toSun.z, 0.3));
+  float direct = max(dot(normal, toSun), 0.0) / (isNatural ? 0.2 + 0.8 * toSun.z : max(toSun.z, 0.3));
   // Slopes that face the sun would bleach a map's colours.
   direct = 0.75 * sun * (isNatural ? direct : min(direct, 0.75 + 0.25 * direct));
-  float bounced = 0.10 * (1.0 - facing.z);
+  float bounced = 0.10 * (1.0 - normal.z);
   // The sky is brighter to one side of the sun, so that slopes keep their shape in shadow.
-  float aslant = dot(facing.xy, vec2(-toSun.y, toSun.x) * 0.5 + toSun.xy * 0.25);
-  return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * facing.z + aslant);
+  float aslant = dot(normal.xy, vec2(-toSun.y, toSun.x) * 0.5 + toSun.xy * 0.25);
+  return sunlight * (direct + bounced * sky) + skylight * sky * (0.62 + 0.38 * normal.z + aslant);
 }
 
-// Rise over run from a place to the ground so many metres away, averaged over `blur` metres. `heading` is in cells.
+// Returns rise over run from a place to the ground `range` metres away, averaged over `blur` metres. `heading` is in
+// cells per metre.
 float riseTo(vec3 place, vec2 heading, float range, float blur) {
-  return (standingHeight(place.xy + range * heading, levelFor(blur)) - place.z) / (placePerMetre.z * range);
+  return (occluderHeight(place.xy + range * heading, levelFor(blur)) - place.z) / (placePerMetre.z * range);
 }
 
-// The share of the sun that a place sees, ignoring ground nearer than `start` metres. Steps and the texels that they
-// read grow together, so nothing is stepped over, and far edges blur as a wide sun's do.
-float sunlit(vec3 place, float start, float softness, bool wanted) {
+// Returns the fraction of the sun that is visible from a place, ignoring ground nearer than `start` metres. The steps
+// and the texels grow together, so the ray skips nothing and distant shadows are soft.
+float sunVisibility(vec3 place, float start, float softness, bool enabled) {
   const float growth = 0.11;
   float level = length(toSun.xy);
   vec2 heading = toSun.xy / max(level, 1e-6) * placePerMetre.xy;
   float rise = toSun.z / max(level, 1e-6);
   float penumbra = min(softness * (1.0 + rise * rise) / (1.0 + softness * rise), 0.8 * rise + 1e-4);
 
-  // Only the stretch over the grid, and under its highest point, can hold anything.
+  // The ray can be blocked only while it is over the grid and below the highest point.
   vec2 safe = mix(heading, vec2(1e-20), equal(heading, vec2(0.0)));
   vec2 toFirst = -place.xy / safe;
   vec2 toLast = (vec2(lastCell) - place.xy) / safe;
   vec2 enters = min(toFirst, toLast);
   vec2 leaves = max(toFirst, toLast);
   float headroom = (highest - place.z) / placePerMetre.z;
-  float end = wanted ? min(min(leaves.x, leaves.y), headroom / max(rise - penumbra, 1e-6)) : 0.0;
+  float end = enabled ? min(min(leaves.x, leaves.y), headroom / max(rise - penumbra, 1e-6)) : 0.0;
 
   float horizon = -1e9;
   float range = max(start, 1.0001 * max(enters.x, enters.y));
@@ -78,7 +81,7 @@ float sunlit(vec3 place, float start, float softness, bool wanted) {
     horizon = max(horizon, found);
     range += stride;
   }
-  // Coarse texels round a crest off, which would shorten its shadow, so it is looked at again more closely.
+  // Coarse texels round off a crest and shorten its shadow, so the crest is sampled again more finely.
   float stride = 0.3 * growth * crest;
   for (int i = horizon > 0.0 && horizon < rise + penumbra && stride > 0.3 * start ? -5 : 3; i < 3; ++i) {
     horizon = max(horizon, riseTo(place, heading, crest + i * stride, max(stride, 0.7 * start)));
@@ -86,15 +89,16 @@ float sunlit(vec3 place, float start, float softness, bool wanted) {
   return 1.0 - smoothstep(rise - penumbra, rise + penumbra, horizon);
 }
 
-// The share of the sky that ground sees above its own plane, from a spiral of samples out to a tenth of the terrain.
-float skylit(vec3 place, vec2 slope, float start, bool wanted) {
+// Returns the fraction of the sky that is visible above the ground's own plane. The samples spiral out to a tenth of
+// the terrain's diagonal.
+float skyVisibility(vec3 place, vec2 slope, float start, bool enabled) {
   const int count = 14;
   const mat2 goldenTurn = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
   float range = 2.0 * start;
   float growth = pow(max(0.1 * diagonal / range, 2.0), 1.0 / count);
   vec2 heading = vec2(0.8, 0.6);
   float hidden = 0.0;
-  for (int i = wanted ? count : 0; i > 0; --i) {
+  for (int i = enabled ? count : 0; i > 0; --i) {
     float rise = riseTo(place, heading * placePerMetre.xy, range, 0.6 * range);
     float own = max(dot(slope, heading), 0.0);
     hidden += max(rise * inversesqrt(1.0 + rise * rise) - 0.6 * own * inversesqrt(1.0 + own * own), 0.0);

@@ -1,26 +1,27 @@
-// The terrain at any scale, from its pyramids.
+// Samples the height and slope pyramids at any scale.
 
 layout(binding = 2) uniform sampler2D heightMap;
 layout(binding = 3) uniform sampler2D slopeMap;
 
 bool isOnGrid(vec2 cell) { return all(greaterThanEqual(cell, vec2(0.0))) && all(lessThanEqual(cell, vec2(lastCell))); }
 
-// The level whose texels are so many metres wide.
+// Returns the mipmap level whose texels are `metres` wide.
 float levelFor(float metres) { return log2(metres * sqrt(-placePerMetre.x * placePerMetre.y) / cellsPerTexel); }
 
 float texelMetres() { return exp2(-levelFor(1.0)); }
 
-vec4 lookUp(sampler2D map, vec2 cell, float level) {
+vec4 sampleMap(sampler2D map, vec2 cell, float level) {
   return textureLod(map, (clamp(cell, vec2(0.0), vec2(lastCell)) + 0.5 * cellsPerTexel) * mapScale, level);
 }
 
-// That of the floor where there is no ground.
-float standingHeight(vec2 cell, float level) {
-  float height = lookUp(heightMap, cell, level).r;
+// Returns the ground's height, or the floor's height at a void, outside the grid or past the cut.
+float occluderHeight(vec2 cell, float level) {
+  float height = sampleMap(heightMap, cell, level).r;
   return isnan(height) || !isOnGrid(cell) || pastCut(cell) > 0.0 ? floorHeight : height;
 }
 
-// The height of the finest mesh, from those corners of its triangle that are not voids, and their share of it.
+// Returns the height of the finest mesh in x, interpolated from the corners that are not voids. y is the total weight
+// of those corners.
 vec2 meshHeight(vec2 cell) {
   vec2 texel = clamp(cell, vec2(0.0), vec2(lastCell)) / cellsPerTexel;
   ivec2 first = min(ivec2(texel), ivec2(vec2(lastCell) / cellsPerTexel) - 1);

@@ -1,10 +1,10 @@
-// Stores a value for each of some cells in a pyramid: as it is, or as the colour of the layer that it numbers.
+// Writes a rectangle of values into a pyramid. If the values are layer numbers, it writes those layers' colours.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0) writeonly uniform image2D map;
 layout(std430, binding = 0) readonly buffer Values { float values[]; };
 layout(std430, binding = 1) readonly buffer Palette { vec4 palette[]; };
-layout(location = 0) uniform ivec3 cells;  // Left, top and width.
+layout(location = 0) uniform ivec3 cells;  // The rectangle's left, top and width.
 layout(location = 1) uniform ivec4 texels;
 layout(location = 2) uniform int cellsPerTexel;
 layout(location = 3) uniform bool areLayers;

@@ -1,4 +1,4 @@
-// A patch has one more ring of vertices around it: a skirt, which hides the cracks between levels.
+// Computes the vertices of a patch. An extra ring of them forms a skirt, which hides the cracks between levels.
 
 const int patchQuads = 32;
 const int skirtedQuads = patchQuads + 2;
@@ -14,10 +14,10 @@ layout(std430, binding = 1) readonly buffer Patches { Patch patches[]; };
 layout(location = 1) uniform int firstPatch;
 
 struct PatchVertex {
-  ivec2 quad;     // Its place in the patch.
-  ivec2 outward;  // From there to its place in the skirt, if it is in that.
+  ivec2 quad;     // The vertex's position in the patch.
+  ivec2 outward;  // The step outward for a vertex of the skirt, and otherwise zero.
   ivec2 cell;
-  vec3 offset;  // With a NaN for the height of a void.
+  vec3 offset;  // z is NaN at a void.
 };
 
 float coarserHeight(ivec2 cell, int stride) {

@@ -4,7 +4,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(binding = 0) uniform sampler2D pyramid;
 layout(binding = 0) writeonly uniform image2D coarser;
 layout(location = 0) uniform ivec4 texels;
-layout(location = 1) uniform ivec3 finer;  // Its last texel, and its level.
+layout(location = 1) uniform ivec3 finer;  // xy is the finer level's last texel, and z is that level's number.
 
 void main() {
   ivec2 texel = texels.xy + ivec2(gl_GlobalInvocationID.xy);

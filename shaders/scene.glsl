@@ -1,11 +1,11 @@
-// What the terrain's shaders share; app/render/scene_uniforms.hpp fills it. They work in two spaces:
+// The uniforms that the terrain's shaders share. app/render/scene_uniforms.hpp fills them. The shaders use two spaces:
 // - an *offset* is metres from the eye, east, north and up, with heights exaggerated. It is precise near the eye;
 // - a *place* is a column, a row and a true height.
 
-layout(std140, binding = 0) uniform Scene {
+layout(std140, binding = 0) uniform SceneUniforms {
   mat4 offsetToClip;
   vec3 right;
-  float pixelSize;  // In metres, and in perspective at a depth of one.
+  float pixelSize;  // A pixel's width in metres. In perspective, it is the width at a depth of one.
   vec3 up;
   float nearest;
   vec3 forward;
@@ -16,22 +16,22 @@ layout(std140, binding = 0) uniform Scene {
   float lowest;
   vec3 placePerMetre;
   float highest;
-  vec3 anchorOffset;  // Of the place at anchorCell and the eye's height.
+  vec3 anchorOffset;  // The offset of the point over anchorCell at the eye's height.
   float floorHeight;
-  vec3 cut;  // Dotted with a cell counted from anchorCell and a one: metres past the section's face.
+  vec3 cut;  // dot(cut, vec3(cell - anchorCell, 1)) is the distance in metres past the section's face.
   float waterLevel;
-  vec3 alongCut;  // Likewise: from 0 to 1 across the grid.
+  vec3 alongCut;  // The same product with alongCut runs from 0 to 1 along the cut.
   float contourInterval;
-  vec4 trace;     // The ends of the section's line, as cells, where it is drawn on the ground.
-  vec4 samplesX;  // Where a pixel's samples lie in it.
+  vec4 trace;     // The cells at the ends of the section's line, when it is drawn on the ground.
+  vec4 samplesX;  // The positions of the four samples within a pixel.
   vec4 samplesY;
-  vec4 drapeShare;  // The drape's north-west corner and its size, as shares of the grid.
+  vec4 drapeShare;  // The drape's north-west corner and its size, as fractions of the grid.
   ivec2 drawnSize;
   ivec2 anchorCell;
   ivec2 lastCell;
   vec2 firstPixel;  // The lower left corner of what is drawn, in pixels from the line of sight.
-  vec2 mapScale;    // From cells to a pyramid's coordinates.
-  vec2 rampSpan;    // The value at the ramp's start, and the share of it that a unit takes.
+  vec2 mapScale;    // This factor converts cells to a pyramid's texture coordinates.
+  vec2 rampSpan;    // x is the value at the ramp's start, and y is the fraction of the ramp that one unit spans.
   float cellsPerTexel;
   float skirtPixels;
   ivec2 latticeSize;
@@ -54,9 +54,10 @@ vec3 placeOf(vec3 offset) { return eyePlace + offset * placePerMetre; }
 
 float pastCut(vec2 cell) { return dot(cut, vec3(cell - vec2(anchorCell), 1.0)); }
 
-// Where fine.comp keeps the depth of one of a pixel's samples.
+// Returns the texel in which fine.comp stores the depth of one sample of a pixel.
 ivec2 fineTexel(ivec2 pixel, int index) { return 2 * pixel + ivec2(index & 1, index >> 1); }
 
-// What the first pass leaves in a sample besides its depth: this for a wall, and less by how much wire covers ground.
+// The first pass writes a mark with each depth. A wall gets wallMark, and ground gets wireMark times the wireframe's
+// coverage.
 const float wallMark = 1.0;
 const float wireMark = 0.5;

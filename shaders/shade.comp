@@ -8,18 +8,19 @@ layout(binding = 1) writeonly uniform image2D pictureDepths;
 layout(binding = 2, r32ui) uniform uimage2D fineDepths;
 
 const int samples = 4;
-const float nowhere = 1e30;
+const float noHitDepth = 1e30;
 
-// What a ray meets. `soaked` is added where it crosses water on its way to anything but ground.
+// These are the kinds of surface that a ray can hit. `behindWater` is added if the ray crosses water before it hits
+// anything but ground.
 const int backdrop = 0;
 const int ground = 1;
 const int wall = 2;
-const int face = 3;  // Of the section.
-const int soaked = 4;
+const int face = 3;  // This is the face that the section exposes.
+const int behindWater = 4;
 
 struct Ray {
   vec3 origin;
-  vec3 step;  // For each metre of depth.
+  vec3 step;  // The ray's displacement for each metre of depth.
 };
 
 Ray rayThrough(vec2 pixel) {
@@ -29,13 +30,13 @@ Ray rayThrough(vec2 pixel) {
 
 vec3 placeOn(Ray ray, float depth) { return placeOf(ray.origin + depth * ray.step); }
 
-// The depth at which a ray passes the section's face. The eye is always on the side that is cut away.
+// Returns the depth at which a ray crosses the section's face. The eye is always on the side that is cut away.
 float depthOfCut(Ray ray) {
   float approach = -dot(cut.xy, ray.step.xy * placePerMetre.xy);
-  return approach > 0.0 ? pastCut(eyePlace.xy) / approach : nowhere;
+  return approach > 0.0 ? pastCut(eyePlace.xy) / approach : noHitDepth;
 }
 
-// The depths at which a ray enters and leaves the box that water fills, and that at which it passes the water's level.
+// Returns the depths at which a ray enters the water's box, leaves it, and crosses the water level.
 vec3 throughWater(Ray ray) {
   vec3 from = placeOf(ray.origin);
   vec3 step = ray.step * placePerMetre;
@@ -58,12 +59,12 @@ Hit hitOf(ivec2 pixel, int index, Ray ray) {
   float stored = texelFetch(depthSamples, pixel, index).r;
   float mark = texelFetch(markSamples, pixel, index).r;
   float fine = uintBitsToFloat(imageLoad(fineDepths, fineTexel(pixel, index)).r);
-  imageStore(fineDepths, fineTexel(pixel, index), uvec4(0));  // For the next picture.
+  imageStore(fineDepths, fineTexel(pixel, index), uvec4(0));  // This clears the sample for the next frame.
   if (fine > stored) {
     stored = fine;
     mark = 0.0;
   }
-  Hit hit = Hit(backdrop, nowhere, 0.0);
+  Hit hit = Hit(backdrop, noHitDepth, 0.0);
   if (stored > 0.0) {
     hit.kind = mark > (wallMark + wireMark) / 2.0 ? wall : ground;
     hit.depth = isOrthographic ? (1.0 - stored) * farthest : nearest / stored;
@@ -73,7 +74,7 @@ Hit hitOf(ivec2 pixel, int index, Ray ray) {
     float depth = depthOfCut(ray);
     vec3 place = placeOn(ray, depth);
     vec2 top = meshHeight(place.xy);
-    // It reaches as high as a coarser mesh may, so that no ray slips under that.
+    // The face reaches as high as a coarser mesh can, so that no ray slips between them.
     float slack = skirtPixels / 3.0 * pixelSpan(depth) * placePerMetre.z;
     if (depth < hit.depth && isOnGrid(place.xy) && top.y > 0.999 && place.z > floorHeight && place.z < top.x + slack) {
       hit = Hit(face, depth, 0.0);
@@ -81,45 +82,46 @@ Hit hitOf(ivec2 pixel, int index, Ray ray) {
   }
   if (hasWater && hit.kind != ground) {
     vec3 water = throughWater(ray);
-    if (min(water.y, hit.depth) - water.x > pixelSpan(water.x)) hit.kind += soaked;
+    if (min(water.y, hit.depth) - water.x > pixelSpan(water.x)) hit.kind += behindWater;
   }
   return hit;
 }
 
 struct Surface {
   vec3 place;
-  vec3 facing;
+  vec3 normal;
   vec3 colour;
   float heightSpan;  // The metres of height that the pixel spans.
 };
 
 Surface groundSurface(vec3 place, vec3 sight, float span) {
-  // A first look at the slope tells how far the pixel is drawn out over the ground.
-  vec3 facing = normalize(vec3(-lookUp(slopeMap, place.xy, levelFor(2.0 * span)).xy / placePerMetre.z, 1.0));
-  float level = levelFor(0.72 * span * sqrt(facing.z / max(abs(dot(facing, sight)), 0.08)));
-  vec2 slope = lookUp(slopeMap, place.xy, level).xy / placePerMetre.z;
-  float height = lookUp(heightMap, place.xy, level).r;
+  // A coarse sample of the slope estimates how far the pixel stretches over the ground.
+  vec3 normal = normalize(vec3(-sampleMap(slopeMap, place.xy, levelFor(2.0 * span)).xy / placePerMetre.z, 1.0));
+  float level = levelFor(0.72 * span * sqrt(normal.z / max(abs(dot(normal, sight)), 0.08)));
+  vec2 slope = sampleMap(slopeMap, place.xy, level).xy / placePerMetre.z;
+  float height = sampleMap(heightMap, place.xy, level).r;
   if (!isnan(height)) place.z = height;
-  facing = normalize(vec3(-slope, 1.0));
+  normal = normalize(vec3(-slope, 1.0));
 
-  float slant = min(dot(facing, sight), -0.05);
-  // A pixel's step each way, or enough for a GPU's coarse weights. Lines by the smoother slope map would vary in width.
+  float slant = min(dot(normal, sight), -0.05);
+  // Heights are differenced over one pixel, or further if the GPU's 8-bit filter weights need it. The slope map is
+  // smoother, and would give contour lines of uneven width.
   float pixels = max(1.0, texelMetres() / (16.0 * span));
   vec2 heights = vec2(0.0);
   for (int i = contourInterval > 0.0 || hasWater ? 0 : 2; i < 2; ++i) {
     vec3 aside = i == 0 ? right : up;
-    vec3 step = pixels * span * (aside - sight * dot(facing, aside) / slant) * placePerMetre;
-    float rise = lookUp(heightMap, place.xy + step.xy, level).r - place.z;
+    vec3 step = pixels * span * (aside - sight * dot(normal, aside) / slant) * placePerMetre;
+    float rise = sampleMap(heightMap, place.xy + step.xy, level).r - place.z;
     heights += (i == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (isnan(rise) ? step.z : rise) / pixels;
   }
-  return Surface(place, facing, groundColour(place, slope, level), length(heights));
+  return Surface(place, normal, groundColour(place, slope, level), length(heights));
 }
 
-// Away from the ground around a void's rim, smoothed over the steps of its cells.
-vec2 outwardAtRim(vec2 cell, float span, bool wanted) {
+// Returns the outward normal of a void's rim, smoothed over the steps between cells.
+vec2 outwardAtRim(vec2 cell, float span, bool enabled) {
   float radius = max(1.7 * cellsPerTexel, 3.0 * span * placePerMetre.x);
   vec2 outward = vec2(1e-3);
-  for (int i = wanted ? 8 : 0; i > 0; --i) {
+  for (int i = enabled ? 8 : 0; i > 0; --i) {
     vec2 heading = vec2(cos(0.7854 * i), sin(0.7854 * i));
     vec2 near = cell + radius * heading * vec2(1.0, -1.0);
     outward -= isOnGrid(near) ? heading * meshHeight(near).y : vec2(0.0);
@@ -128,7 +130,7 @@ vec2 outwardAtRim(vec2 cell, float span, bool wanted) {
 }
 
 Surface wallSurface(vec3 place, int kind, float span) {
-  // How far it is from the north, east, south and west sides, which are the first four paths of the strata.
+  // `away` holds the distances to the north, east, south and west sides, which are the first four paths of the strata.
   vec2 share = place.xy / vec2(lastCell);
   vec4 away = abs(vec4(place.y, lastCell.x - place.x, lastCell.y - place.y, place.x) / placePerMetre.yxyx);
   float least = min(min(away.x, away.y), min(away.z, away.w));
@@ -136,34 +138,35 @@ Surface wallSurface(vec3 place, int kind, float span) {
   bool isRim = voidShare > 0.0 && kind == wall && least > max(span, 0.02 / placePerMetre.x);
 
   vec2 outward = outwardAtRim(place.xy, span, isRim);
-  Core core = coreOnLattice(place.xy);
+  StrataSample strata = strataOnLattice(place.xy);
   if (kind == face) {
     outward = cut.xy * placePerMetre.xy;
-    core = coreOnPath(4, dot(alongCut, vec3(place.xy - vec2(anchorCell), 1.0)));
+    strata = strataOnPath(4, dot(alongCut, vec3(place.xy - vec2(anchorCell), 1.0)));
   } else if (!isRim) {
     outward = vec2(side == 1, side == 0) - vec2(side == 3, side == 2);
-    core = coreOnPath(side, side % 2 == 0 ? share.x : share.y);
+    strata = strataOnPath(side, side % 2 == 0 ? share.x : share.y);
   }
   float heightSpan = span * placePerMetre.z / max(up.z, 0.2);
   vec2 top = meshHeight(place.xy);
   float depth = top.y > 0.0 ? max(top.x - place.z, 0.5 * heightSpan) : highest - floorHeight;
-  vec3 colour = strataColour(core, depth - 0.5 * heightSpan, depth + 0.5 * heightSpan, kind == wall || kind == face);
+  vec3 colour = strataColour(strata, depth - 0.5 * heightSpan, depth + 0.5 * heightSpan, kind == wall || kind == face);
   return Surface(place, vec3(outward, 0.0), colour, heightSpan);
 }
 
-// Walls are there to be read against the key, so they get a fill light, and darken only towards the floor.
+// Walls get a fill light and darken only near the floor, so that their colours can be matched with the key.
 vec3 lightOnWall(Surface surface) {
   float aboveFloor = (surface.place.z - floorHeight) / (placePerMetre.z * diagonal);
-  float sunward = dot(surface.facing, toSun);
+  float sunward = dot(surface.normal, toSun);
   vec3 light = mix(vec3(0.46, 0.49, 0.56), vec3(1.12, 1.06, 0.98), smoothstep(-1.0, 0.8, sunward));
-  return light * (0.85 + 0.2 * abs(dot(surface.facing, forward))) * (1.0 - 0.4 * exp(-90.0 * aboveFloor));
+  return light * (0.85 + 0.2 * abs(dot(surface.normal, forward))) * (1.0 - 0.4 * exp(-90.0 * aboveFloor));
 }
 
-// The backdrop darkens around the block's foot, unless voids make that far other than the grid's edge.
-float openness(vec3 place) {
+// Returns the fraction of ambient light that reaches the backdrop near the block. The darkening fades out with many
+// voids, since the block's outline is then not the grid's edge.
+float floorVisibility(vec3 place) {
   vec2 foot = clamp(place.xy, vec2(0.0), vec2(lastCell));
   float away = max(length((place.xy - foot) / placePerMetre.xy), pastCut(place.xy));
-  float height = lookUp(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
+  float height = sampleMap(heightMap, foot, levelFor(max(away, 1e-4 * diagonal))).r;
   float reach = 0.5 * ((voidShare > 0.0 ? highest : height) - floorHeight) / placePerMetre.z;
   return 1.0 - 0.45 * (1.0 - smoothstep(0.05, 0.15, voidShare)) * exp(-away / clamp(reach, 1e-9, 0.02 * diagonal));
 }
@@ -186,7 +189,7 @@ vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, fl
 }
 
 vec3 shade(Hit hit, Ray ray) {
-  int kind = hit.kind % soaked;
+  int kind = hit.kind % behindWater;
   vec3 sight = normalize(ray.step);
   float depth = hit.depth;
   if (kind == backdrop) depth = (floorHeight - eyePlace.z) / (placePerMetre.z * min(ray.step.z, -1e-6));
@@ -198,23 +201,26 @@ vec3 shade(Hit hit, Ray ray) {
 
   bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
   float start = max(span, 0.7 * texelMetres());
-  bool isTraced = hasShadows && (kind == ground ? dot(surface.facing, toSun) > 0.0 : isFloor && voidShare == 0.0);
-  // The block's own shadow is far softer. Among voids, its long steps would give it ragged edges.
-  float sun = sunlit(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
-  float sky =
-      skylit(surface.place, -surface.facing.xy / max(surface.facing.z, 1e-3), start, hasShadows && kind == ground);
+  bool isTraced = hasShadows && (kind == ground ? dot(surface.normal, toSun) > 0.0 : isFloor && voidShare == 0.0);
+  // The block's shadow on the floor is far softer. It is left out if there are voids, where its long steps would give
+  // ragged edges.
+  float sun =
+      sunVisibility(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
+  float sky = skyVisibility(surface.place, -surface.normal.xy / max(surface.normal.z, 1e-3), start,
+                            hasShadows && kind == ground);
 
   vec3 colour = skyColour(isOrthographic ? vec3(0.0, 0.0, -1.0) : sight);
-  if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * openness(place);
+  if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * floorVisibility(place);
   if (kind == ground) {
-    colour = surface.colour * lightOn(surface.facing, sun * (0.75 + 0.25 * sky), sky);
+    colour = surface.colour * lightOn(surface.normal, sun * (0.75 + 0.25 * sky), sky);
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
     colour = mix(colour, vec3(0.01), 0.7 * hit.wire);
   }
   if (kind >= wall) colour = surface.colour * lightOnWall(surface);
   if (kind != backdrop) colour = hazed(colour, depth * length(ray.step));
-  if (hit.kind >= soaked || (hasWater && kind == ground)) colour = underWater(colour, surface, kind, ray, depth, sun);
-  return trace.xy != trace.zw ? withTrace(colour, place.xy, span) : colour;
+  if (hit.kind >= behindWater || (hasWater && kind == ground))
+    colour = underWater(colour, surface, kind, ray, depth, sun);
+  return trace.xy != trace.zw ? withSectionLine(colour, place.xy, span) : colour;
 }
 
 void main() {
@@ -222,7 +228,7 @@ void main() {
   if (any(greaterThanEqual(pixel, drawnSize))) return;
   vec2 corner = firstPixel + vec2(pixel);
   Hit hits[samples];
-  Hit front = Hit(backdrop, 2.0 * nowhere, 0.0);
+  Hit front = Hit(backdrop, 2.0 * noHitDepth, 0.0);
   for (int i = 0; i < samples; ++i) {
     hits[i] = hitOf(pixel, i, rayThrough(corner + vec2(samplesX[i], samplesY[i])));
     if (hits[i].depth < front.depth) front = hits[i];
@@ -239,7 +245,7 @@ void main() {
     if (hits[i].kind == front.kind && hits[i].depth - front.depth <= 8.0 * pixelSpan(front.depth)) {
       near += own;
     } else {
-      // Three surfaces have no mean, so the last stands for all that are behind.
+      // If there are more than two surfaces, the last sample stands for all those behind the nearest.
       far = own * (far.w + 1.0);
       back = hits[i];
     }
@@ -254,5 +260,5 @@ void main() {
   // Noise of half a step keeps the backdrop from banding.
   float noise = 0.5 * latticeValue(uvec2(ivec2(floor(corner))));
   imageStore(picture, pixel, vec4(displayed(colour) + noise / 255.0, 1.0));
-  imageStore(pictureDepths, pixel, vec4(front.depth < nowhere ? near.z / near.w : 0.0));
+  imageStore(pictureDepths, pixel, vec4(front.depth < noHitDepth ? near.z / near.w : 0.0));
 }

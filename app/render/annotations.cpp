@@ -12,18 +12,18 @@
 namespace heightstack {
 namespace {
 
-/// What else a reader needs in order to measure from the picture.
-std::vector<std::string> remarksOn(const Scene& scene, const RenderStyle& style) {
-  std::vector<std::string> remarks;
+/// Returns the notes under the legend, which a reader needs in order to measure from the picture.
+std::vector<std::string> legendNotes(const Scene& scene, const RenderStyle& style) {
+  std::vector<std::string> notes;
   if (scene.colouring(style) == Colouring::thickness) {
-    remarks.push_back("Adds " + describeVolume(scene.layerMap()->earthworks().added));
-    remarks.push_back("Removes " + describeVolume(scene.layerMap()->earthworks().removed));
+    notes.push_back("Adds " + describeVolume(scene.layerMap()->earthworks().added));
+    notes.push_back("Removes " + describeVolume(scene.layerMap()->earthworks().removed));
   }
   if (style.contours)
-    remarks.push_back("Contours every " + overlayPanel::length(contourIntervalOf(style, scene.heights())));
-  if (style.water) remarks.push_back(fmt::format("Water at {} m", overlayPanel::number(*style.water)));
-  if (style.exaggeration != 1) remarks.push_back(fmt::format("Heights exaggerated {:.4g} ×", style.exaggeration));
-  return remarks;
+    notes.push_back("Contours every " + overlayPanel::length(contourIntervalOf(style, scene.heights())));
+  if (style.water) notes.push_back(fmt::format("Water at {} m", overlayPanel::number(*style.water)));
+  if (style.exaggeration != 1) notes.push_back(fmt::format("Heights exaggerated {:.4g} ×", style.exaggeration));
+  return notes;
 }
 
 std::string legendTitle(const Scene& scene, const RenderStyle& style) {
@@ -57,11 +57,11 @@ void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, dou
 std::optional<Canvas> legendOf(const Scene& scene, const RenderView& renderView) {
   const bool isCovered = scene.drape != nullptr && scene.drape->isOpaque();
   const std::optional<ColourScale> scale = isCovered ? std::nullopt : scene.colourScale(renderView.style);
-  const std::vector<std::string> remarks = remarksOn(scene, renderView.style);
-  if (!scale && remarks.empty()) return std::nullopt;
+  const std::vector<std::string> notes = legendNotes(scene, renderView.style);
+  if (!scale && notes.empty()) return std::nullopt;
   const double em = renderView.textSize;
   const double width = 13 * em;
-  const glm::dvec2 size(width + 1.6 * em, em * ((scale ? 4.1 : 0.9) + 1.1 * static_cast<double>(remarks.size())));
+  const glm::dvec2 size(width + 1.6 * em, em * ((scale ? 4.1 : 0.9) + 1.1 * static_cast<double>(notes.size())));
   glm::dvec2 pen(0.8 * em);
   Canvas canvas = overlayPanel::backing(pen, size, em);
   pen += glm::dvec2(0.8, 1) * em;
@@ -72,23 +72,24 @@ std::optional<Canvas> legendOf(const Scene& scene, const RenderView& renderView)
     paintScale(canvas, *scale, pen + glm::dvec2(0, 0.75 * em), std::round(width), em);
     pen.y += 3.3 * em;
   }
-  for (const std::string& remark : remarks) {
-    canvas.text(fittedText(remark, 0.8 * em, width), pen, 0.8 * em, overlayPanel::faintInk);
+  for (const std::string& note : notes) {
+    canvas.text(fittedText(note, 0.8 * em, width), pen, 0.8 * em, overlayPanel::faintInk);
     pen.y += 1.1 * em;
   }
   return canvas;
 }
 
-/// Top first, as they lie.
+/// Draws the key to the layers, with the top layer first.
 Canvas keyOf(const std::vector<LayerKey>& keys, const RenderView& renderView) {
   const double em = renderView.textSize;
   const double size = 0.85 * em;
-  const auto room = static_cast<std::size_t>(std::clamp((renderView.terrainArea().bottom / em - 12) / 1.15, 2.0, 12.0));
+  const auto maxRows =
+      static_cast<std::size_t>(std::clamp((renderView.terrainArea().bottom / em - 12) / 1.15, 2.0, 12.0));
   std::vector<LayerKey> rows(keys.rbegin(), keys.rend());
-  const bool isCutShort = rows.size() > room;
+  const bool isCutShort = rows.size() > maxRows;
   if (isCutShort) {
-    rows.resize(room);
-    rows.back().name = fmt::format("and {} more", keys.size() - room + 1);
+    rows.resize(maxRows);
+    rows.back().name = fmt::format("and {} more", keys.size() - maxRows + 1);
   }
   double width = 0;
   for (LayerKey& row : rows) {
@@ -108,7 +109,7 @@ Canvas keyOf(const std::vector<LayerKey>& keys, const RenderView& renderView) {
   return canvas;
 }
 
-/// The plot, and the letters of its ends where they lie on the terrain.
+/// Adds the section plot, and the labels A and B where the section ends on the terrain.
 void addSection(std::vector<Canvas>& panels, const Scene& scene, const RenderView& renderView) {
   const std::optional<Cut> cut = Cut::of(renderView.style.section, scene.vertices->grid());
   if (!cut || !scene.layers || scene.layers->profile().empty()) return;

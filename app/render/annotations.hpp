@@ -1,4 +1,4 @@
-// What makes a picture a figure: a legend, a key to the layers, a scale bar, a north arrow and the section's plot.
+// The annotations of a picture: a legend, a key to the layers, a scale bar, a north arrow and the section plot.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace heightstack {
 
-/// None for a picture too small to hold them.
+/// Returns a canvas for each annotation, or none if the picture is too small to hold them.
 std::vector<Canvas> annotationsOf(const Scene& scene, const RenderView& renderView);
 
 struct ScaleBar {
@@ -16,7 +16,7 @@ struct ScaleBar {
   double pixels = 0;
 };
 
-/// A round length, as it appears at the camera's target.
+/// Returns a round length, and its size in pixels at the distance of the camera's target.
 ScaleBar scaleBarOf(const Scene& scene, const RenderView& renderView);
 
 }  // namespace heightstack

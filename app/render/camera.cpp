@@ -7,18 +7,18 @@
 namespace heightstack {
 namespace {
 
-/// Half the picture's height at a distance of one: a field of view of 35 degrees.
+/// The tangent of half the vertical field of view, which is 35 degrees.
 constexpr double halfHeight = 0.3153;
-/// Short of 90, so that no turn lands on the top view.
-constexpr double steepest = 89.9;
+/// The greatest elevation, in degrees. It is under 90 so that orbiting never selects the top view.
+constexpr double maxElevation = 89.9;
 
-/// The sides of a part of the picture, as slopes from the line of sight, drawn in a little to leave a margin.
-struct Opening {
+/// The side planes of a view frustum, as slopes from the line of sight. They are inset to leave a margin.
+struct Frustum {
   glm::dvec2 low;
   glm::dvec2 high;
 };
 
-Opening openingOf(Size picture, Rect part) {
+Frustum frustumOf(Size picture, Rect part) {
   const Lens lens{picture};
   const double pixel = 2 * halfHeight / picture.height;
   const glm::dvec2 low = pixel * lens.offsetOf({part.left, part.bottom});
@@ -29,7 +29,7 @@ Opening openingOf(Size picture, Rect part) {
 
 Direction turned(Direction direction, glm::dvec2 degrees, double lowest) {
   return {std::fmod(direction.azimuth + degrees.x + 360, 360),
-          std::clamp(direction.elevation + degrees.y, std::min(lowest, direction.elevation), steepest)};
+          std::clamp(direction.elevation + degrees.y, std::min(lowest, direction.elevation), maxElevation)};
 }
 
 }  // namespace
@@ -56,22 +56,22 @@ std::optional<glm::dvec2> Lens::pixelOf(glm::dvec3 point) const {
   return glm::dvec2(size.width / 2.0 + seen.x / span, size.height / 2.0 - seen.y / span);
 }
 
-glm::dvec3 Lens::pointAt(glm::dvec2 place, double depth) const {
-  return eye + axes * glm::dvec3(offsetOf(place) * pixelSpan(depth), -depth);
+glm::dvec3 Lens::pointAt(glm::dvec2 position, double depth) const {
+  return eye + axes * glm::dvec3(offsetOf(position) * pixelSpan(depth), -depth);
 }
 
-Ray Lens::rayThrough(glm::dvec2 place) const {
-  return {pointAt(place, 0), glm::normalize(axes * glm::dvec3(offsetOf(place) * (orthographic ? 0 : pixel), -1))};
+Ray Lens::rayThrough(glm::dvec2 position) const {
+  return {pointAt(position, 0), glm::normalize(axes * glm::dvec3(offsetOf(position) * (orthographic ? 0 : pixel), -1))};
 }
 
 OrbitCamera OrbitCamera::framing(std::span<const Bounds> boxes, Direction direction, Size picture, Rect part) {
   OrbitCamera camera;
   camera.direction_ = direction;
   const glm::dmat3 axes = camera.axes();
-  const auto [low, high] = openingOf(picture, part);
+  const auto [low, high] = frustumOf(picture, part);
   const glm::dvec3 back = camera.isTopView() ? glm::dvec3(0) : axes[2];
 
-  // Each side of the view is a plane. Slide all four in until they touch a box, and stand where they meet.
+  // Each side of the frustum is moved inward until it touches a box. The camera stands where the four sides meet.
   Bounds all = boxes.front();
   for (const Bounds& box : boxes) all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
   glm::dvec2 most(-HeightRange::infinity);
@@ -91,15 +91,15 @@ OrbitCamera OrbitCamera::framing(std::span<const Bounds> boxes, Direction direct
 }
 
 OrbitCamera OrbitCamera::circling(const Bounds& bounds, Direction direction, Size picture, Rect part) {
-  // The box sweeps out a cylinder, and each side of the view touches that.
+  // A turning box sweeps out a cylinder, so the frustum is fitted to that cylinder.
   OrbitCamera camera;
-  camera.direction_ = {direction.azimuth, std::min(direction.elevation, steepest)};
+  camera.direction_ = {direction.azimuth, std::min(direction.elevation, maxElevation)};
   const glm::dmat3 axes = camera.axes();
   const glm::dvec3 half = (bounds.high - bounds.low) / 2.0;
   const auto reach = [&](glm::dvec3 along) {
     return glm::length(glm::dvec2(half)) * glm::length(glm::dvec2(along)) + half.z * std::abs(along.z);
   };
-  const auto [low, high] = openingOf(picture, part);
+  const auto [low, high] = frustumOf(picture, part);
   const double sideways = std::min(high.x, -low.x);
   const double most = reach(axes[1] + high.y * axes[2]);
   const double least = -reach(axes[1] + low.y * axes[2]);
@@ -125,7 +125,7 @@ void OrbitCamera::lookAround(glm::dvec2 drag) {
   constexpr double degreesPerHeight = 90;
   if (drag == glm::dvec2(0)) return;
   const glm::dvec3 before = eye();
-  direction_ = turned(direction_, degreesPerHeight * drag, -steepest);
+  direction_ = turned(direction_, degreesPerHeight * drag, -maxElevation);
   target_ += before - eye();
 }
 
@@ -147,10 +147,10 @@ void OrbitCamera::lookFrom(Direction direction) { direction_ = direction; }
 
 Lens OrbitCamera::lens(Size picture, const Bounds& bounds) const {
   const double pixel = 2 * halfHeight / picture.height;
-  // Float depths that fall from 1 to 0 at infinity are as precise with any near plane, so it can be very near.
+  // Reversed float depth is equally precise with any near plane, so the plane can be very near.
   if (!isTopView()) return {picture, eye(), axes(), false, pixel, distance_ * 1e-5};
-  const double room = bounds.high.z - bounds.low.z + bounds.diagonal() / 100;
-  return {picture, {target_.x, target_.y, bounds.high.z + room}, axes(), true, pixel * distance_, 0, 4 * room};
+  const double gap = bounds.high.z - bounds.low.z + bounds.diagonal() / 100;
+  return {picture, {target_.x, target_.y, bounds.high.z + gap}, axes(), true, pixel * distance_, 0, 4 * gap};
 }
 
 }  // namespace heightstack

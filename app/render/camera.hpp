@@ -1,4 +1,4 @@
-// Cameras. Their space is ground metres, with heights stretched by the exaggeration.
+// Cameras. Camera space is ground metres, with heights multiplied by the exaggeration.
 #pragma once
 
 #include <glm/mat3x3.hpp>
@@ -12,7 +12,7 @@
 
 namespace heightstack {
 
-/// A box, such as that around a terrain as it is drawn.
+/// An axis-aligned bounding box.
 struct Bounds {
   glm::dvec3 low{0};
   glm::dvec3 high{1, 1, 0};
@@ -20,54 +20,57 @@ struct Bounds {
   glm::dvec3 centre() const { return (low + high) / 2.0; }
   double diagonal() const;
   double distanceTo(glm::dvec3 point) const;
-  /// How far it reaches from its centre along a direction, in multiples of that.
+  /// Returns the greatest dot product of `direction` with the offset from the centre to a point of the box.
   double reachAlong(glm::dvec3 direction) const;
 };
 
 struct Ray {
   glm::dvec3 origin{0};
-  glm::dvec3 direction{0, 0, -1};  ///< Of length one.
+  glm::dvec3 direction{0, 0, -1};  ///< This is a unit vector.
 
   glm::dvec3 at(double distance) const { return origin + distance * direction; }
 };
 
 glm::dvec3 unitVector(Direction direction);
 
-/// How space falls on a picture. Pixels count from its upper left corner, and depths along the line of sight.
+/// The projection from camera space to a picture. Pixels count from the upper left corner, and depth is measured along
+/// the line of sight.
 struct Lens {
   Size size;
   glm::dvec3 eye{0};
   glm::dmat3 axes{1};  ///< Its columns are right, up and back.
   bool orthographic = false;
-  double pixel = 1;     ///< The metres that a pixel spans, in perspective at a depth of one.
-  double nearest = 0;   ///< The least depth that is seen in perspective.
-  double farthest = 1;  ///< The greatest that is seen without.
+  double pixel = 1;     ///< The width of a pixel in metres. In perspective, it is the width at a depth of one.
+  double nearest = 0;   ///< The depth of the near plane. Only a perspective projection has one.
+  double farthest = 1;  ///< The depth of the far plane. Only an orthographic projection has one.
 
   double pixelSpan(double depth) const { return orthographic ? pixel : pixel * depth; }
   double depthOf(glm::dvec3 point) const;
-  /// Nothing for a point behind the eye.
+  /// Returns the pixel at which a point appears, or nothing if the point is behind the eye.
   std::optional<glm::dvec2> pixelOf(glm::dvec3 point) const;
-  glm::dvec3 pointAt(glm::dvec2 place, double depth) const;
-  Ray rayThrough(glm::dvec2 place) const;
-  /// From the line of sight to a place in the picture, in pixels rightward and upward.
-  glm::dvec2 offsetOf(glm::dvec2 place) const { return {place.x - size.width / 2.0, size.height / 2.0 - place.y}; }
+  glm::dvec3 pointAt(glm::dvec2 position, double depth) const;
+  Ray rayThrough(glm::dvec2 position) const;
+  /// Returns a pixel's offset from the centre of the picture, rightward and upward.
+  glm::dvec2 offsetOf(glm::dvec2 position) const {
+    return {position.x - size.width / 2.0, size.height / 2.0 - position.y};
+  }
 };
 
-/// Looks at a target from a direction: in perspective, or straight down with north up and without.
+/// A perspective camera that turns about a target. Its top view is orthographic, with north up.
 class OrbitCamera {
  public:
-  /// Stands as near as it can with all the boxes, of which there must be one, in `part` of a picture.
+  /// Returns the nearest camera that shows all the boxes within `part` of a picture. `boxes` must not be empty.
   static OrbitCamera framing(std::span<const Bounds> boxes, Direction direction, Size picture, Rect part);
-  /// Aims at the box's centre, from where it stays in `part` of a picture through a whole turn.
+  /// Returns a turntable camera that keeps the box within `part` of a picture through a whole turn.
   static OrbitCamera circling(const Bounds& bounds, Direction direction, Size picture, Rect part);
 
-  /// Each follows a drag, given in picture heights rightward and downward. Turning ends the top view.
+  /// orbit() and lookAround() take a drag in picture heights, rightward and downward. Both end the top view.
   void orbit(glm::dvec2 drag);
   void lookAround(glm::dvec2 drag);
-  /// Goes nearer to a point with positive steps, and keeps it at its pixel.
+  /// Moves towards a point if `steps` is positive, and away if it is negative. The point stays at the same pixel.
   void zoom(double steps, glm::dvec3 towards);
   void move(glm::dvec3 by) { target_ += by; }
-  /// Puts the target at another depth, and leaves the eye.
+  /// Moves the target along the line of sight to a depth. The eye does not move.
   void focusAt(double depth);
   void lookFrom(Direction direction);
 
@@ -76,9 +79,9 @@ class OrbitCamera {
   double distance() const { return distance_; }
   glm::dvec3 target() const { return target_; }
   glm::dvec3 eye() const { return target_ + distance_ * unitVector(direction_); }
-  /// Its columns are right, up and back.
+  /// Returns a matrix whose columns are right, up and back.
   glm::dmat3 axes() const;
-  /// The top view takes in the whole height of `bounds`.
+  /// Returns the projection. In the top view, its depth range covers the whole height of `bounds`.
   Lens lens(Size picture, const Bounds& bounds) const;
 
   bool operator==(const OrbitCamera&) const = default;

@@ -23,7 +23,7 @@ const stbtt_fontinfo* font() {
   return &info;
 }
 
-/// Calls `use` with each glyph and where it starts, and gives where the text ends, all in the font's units.
+/// Calls `use` with each glyph and its start position, and returns the text's width. Both are in font units.
 template <class Use>
 int forEachGlyph(std::string_view text, Use use) {
   int pen = 0;
@@ -104,21 +104,21 @@ void Canvas::triangle(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c, glm::vec4 colour
   });
 }
 
-void Canvas::text(std::string_view words, glm::dvec2 at, double size, glm::vec4 colour, double anchor) {
+void Canvas::text(std::string_view utf8, glm::dvec2 at, double size, glm::vec4 colour, double anchor) {
   const float scale = fontScale(size);
-  const double left = at.x - anchor * widthOfText(words, size);
+  const double left = at.x - anchor * widthOfText(utf8, size);
   const double baseline = std::round(at.y + 0.3 * size);
-  forEachGlyph(words, [&](int glyph, int pen) {
+  forEachGlyph(utf8, [&](int glyph, int pen) {
     const double x = left + static_cast<double>(scale) * pen;
     const auto shift = static_cast<float>(x - std::floor(x));
-    Rect ink;
-    stbtt_GetGlyphBitmapBoxSubpixel(font(), glyph, scale, scale, shift, 0, &ink.left, &ink.top, &ink.right,
-                                    &ink.bottom);
-    if (ink.empty()) return;
-    const auto [width, height] = ink.size();
-    std::vector<unsigned char> cover(ink.size().cells());
+    Rect glyphBox;
+    stbtt_GetGlyphBitmapBoxSubpixel(font(), glyph, scale, scale, shift, 0, &glyphBox.left, &glyphBox.top,
+                                    &glyphBox.right, &glyphBox.bottom);
+    if (glyphBox.empty()) return;
+    const auto [width, height] = glyphBox.size();
+    std::vector<unsigned char> cover(glyphBox.size().cells());
     stbtt_MakeGlyphBitmapSubpixel(font(), cover.data(), width, height, width, scale, scale, shift, 0, glyph);
-    const glm::dvec2 corner(std::floor(x) + ink.left, baseline + ink.top);
+    const glm::dvec2 corner(std::floor(x) + glyphBox.left, baseline + glyphBox.top);
     fill(corner, corner + glm::dvec2(width, height), colour, [&, pitch = width](glm::dvec2 pixel) {
       const glm::ivec2 own = pixel - corner;
       return cover[own.y * pitch + own.x] / 255.0;

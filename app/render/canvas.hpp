@@ -1,4 +1,4 @@
-// A small picture with transparency, painted on the CPU, to lay over the terrain's.
+// A small RGBA image that is painted on the CPU and blended over the picture of the terrain.
 #pragma once
 
 #include <glm/ext/vector_uint4_sized.hpp>
@@ -13,15 +13,15 @@
 
 namespace heightstack {
 
-/// The font file of the window and of pictures.
+/// Returns the font file that the window and the annotations use.
 std::string_view typeface();
 
-/// Of UTF-8 text in letters `size` pixels high.
+/// Returns the width in pixels of UTF-8 text whose font size is `size` pixels.
 double widthOfText(std::string_view text, double size);
-/// Cut short with an ellipsis if it is wider.
+/// Returns the text, shortened with an ellipsis if it is wider than `width`.
 std::string fittedText(std::string_view text, double size, double width);
 
-/// Points are in the pixels of the larger picture. Colours are sRGB and opacity. Edges are anti-aliased.
+/// Coordinates are pixels of the whole picture. Colours are sRGB with alpha. Edges are anti-aliased.
 class Canvas {
  public:
   explicit Canvas(Rect place) : place_(place), pixels_(place.size().cells(), glm::u8vec4(0)) {}
@@ -29,16 +29,16 @@ class Canvas {
   void box(glm::dvec2 low, glm::dvec2 high, glm::vec4 colour, double radius = 0);
   void line(glm::dvec2 from, glm::dvec2 to, double width, glm::vec4 colour);
   void triangle(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c, glm::vec4 colour);
-  /// `at` is halfway up the capitals, and `anchor` of the way along the text.
-  void text(std::string_view words, glm::dvec2 at, double size, glm::vec4 colour, double anchor = 0);
+  /// Draws text centred vertically on `at`. `anchor` is 0 to align it left, 0.5 to centre it, or 1 to align it right.
+  void text(std::string_view utf8, glm::dvec2 at, double size, glm::vec4 colour, double anchor = 0);
 
   Rect place() const { return place_; }
-  /// Top row first.
+  /// Returns the pixels, with the top row first.
   std::span<const glm::u8vec4> pixels() const { return pixels_; }
   void layOver(const Picture& picture) const;
 
  private:
-  /// `cover` gives the share of a pixel that is covered, from its centre.
+  /// Blends a colour into a rectangle. `cover` maps the centre of a pixel to the fraction of it that is covered.
   template <class Cover>
   void fill(glm::dvec2 low, glm::dvec2 high, glm::vec4 colour, Cover cover);
 

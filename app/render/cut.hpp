@@ -1,4 +1,4 @@
-// Where a section's line crosses a grid, in ground metres.
+// The line of a section, clipped to a grid. All positions are in ground metres.
 #pragma once
 
 #include <glm/vec2.hpp>
@@ -11,15 +11,15 @@ namespace heightstack {
 
 struct Cut {
   glm::dvec2 origin{0};    ///< The section's first point.
-  glm::dvec2 along{1, 0};  ///< Towards its second, and of length one.
-  Range across;            ///< Metres from the origin at which the endless line enters and leaves the grid.
-  Range plotted;           ///< The part of that between the two points.
+  glm::dvec2 along{1, 0};  ///< The unit vector from the first point towards the second.
+  Range across;            ///< The distances from the origin at which the infinite line enters and leaves the grid.
+  Range plotted;           ///< The part of `across` that lies between the section's two points.
 
-  /// Nothing if there is no section, or if it lies off the grid.
+  /// Returns nothing if there is no section, or if it lies outside the grid.
   static std::optional<Cut> of(const std::optional<Section>& section, const Grid& grid);
 
   glm::dvec2 at(double metres) const { return origin + metres * along; }
-  /// Of length one, and across the line towards a point.
+  /// Returns the unit normal of the line, on the side where `point` lies.
   glm::dvec2 towards(glm::dvec2 point) const;
   bool operator==(const Cut&) const = default;
 };

@@ -27,7 +27,7 @@ void takeChannel(const RasterHeader& header, const Rows& plane, int row, int ste
   });
 }
 
-/// Clears the pixels whose every channel is a void, such as the collar of an orthophoto.
+/// Makes pixels transparent where every channel is a void, as in the collar of an orthophoto.
 void clearVoids(const RasterHeader& header, Planes planes, int row, int step, std::span<glm::u8vec4> pixels) {
   if (!header.meaning.voidCode && header.type != SampleType::f32) return;
   withSampleType(header.type, [&]<class Sample>(Sample) {
@@ -41,7 +41,7 @@ void clearVoids(const RasterHeader& header, Planes planes, int row, int step, st
   });
 }
 
-/// Bilinear, at a place that counts from the first pixel's middle. It is clear past the picture's edges.
+/// Samples the image bilinearly, counting from the centre of its first pixel. It is transparent outside its edges.
 glm::u8vec4 pixelAt(const DrapeImage& image, glm::vec2 place) {
   const glm::vec2 last(image.size.width - 1, image.size.height - 1);
   if (glm::any(glm::lessThan(place, glm::vec2(-0.5f))) || glm::any(glm::greaterThan(place, last + 0.5f))) return {};
@@ -55,7 +55,7 @@ glm::u8vec4 pixelAt(const DrapeImage& image, glm::vec2 place) {
          0.5f;
 }
 
-/// Any GL takes a texture of this side.
+/// Every OpenGL 4.5 driver supports a texture of this size.
 constexpr int largestDrape = 16384;
 
 }  // namespace
@@ -98,7 +98,7 @@ DrapeImage DrapeImage::read(const std::filesystem::path& path) {
 DrapeImage DrapeImage::placedOn(const GridSpec& gridSpec) const {
   if (!place || !gridSpec.place) return *this;
   const Size grid = gridSpec.grid.size;
-  // Much of a large picture may have no place in a small grid's projection.
+  // The grid is projected onto the picture first, since a large picture may exceed the grid's projection.
   const Box whole = Box::of(grid);
   const Box underGrid = footprintOn(*place, size, *gridSpec.place, grid);
   const bool isLarger = underGrid.area() > 0 && underGrid.area() < Box::of(size).area();

@@ -10,31 +10,31 @@
 
 namespace heightstack {
 
-/// sRGB and opacity, north row first. Light is multiplied by opacity, so that what is clear never tints its neighbours.
+/// An sRGB image with its north row first. Alpha is premultiplied in linear light, so that transparent pixels never
+/// tint their neighbours.
 struct DrapeImage {
   Size size;
   std::vector<glm::u8vec4> pixels;
   std::filesystem::path file;
   std::optional<Georeference> place;
-  Box share{{0, 0}, {1, 1}};  ///< The part of the grid that it spans, from the north-west.
+  Box share{{0, 0}, {1, 1}};  ///< The part of the grid that the image spans, in fractions from the north-west.
 
-  /// Reads any raster of 8 or 16 bits, shrunk if need be to 16384 pixels a side, which any GL takes.
-  /// It needs no GL context. Throws FileError.
+  /// Reads any 8- or 16-bit raster, shrunk to at most 16384 pixels a side. It needs no GL context. Throws FileError.
   static DrapeImage read(const std::filesystem::path& path);
 
-  /// Resamples a georeferenced picture onto the part of a georeferenced grid that it covers. Any other spans the grid.
-  /// Throws FileError if it lies wholly outside.
+  /// Resamples the image onto the part of the grid that it covers. Unless both are georeferenced, the image spans the
+  /// whole grid. Throws FileError if the image lies wholly outside the grid.
   DrapeImage placedOn(const GridSpec& gridSpec) const;
 };
 
-/// Its share of the grid counts to the outer edges of the cells.
+/// A DrapeImage in a texture. share() is measured between the outer edges of the grid's cells.
 class Drape {
  public:
   explicit Drape(const DrapeImage& image);
 
   GLuint texture() const { return texture_.name(); }
   const Box& share() const { return share_; }
-  /// Whether it hides all of the ground.
+  /// Returns whether the drape hides all of the ground.
   bool isOpaque() const { return isOpaque_; }
 
  private:

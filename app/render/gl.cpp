@@ -10,8 +10,8 @@
 namespace heightstack::gl {
 namespace {
 
-Object makeShader(GLenum terrainArea, std::string_view source) {
-  Object shader(glCreateShader(terrainArea), [](GLuint name) { glDeleteShader(name); });
+Object makeShader(GLenum stage, std::string_view source) {
+  Object shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   const std::string whole = "#version 450 core\n" + std::string(source);
   const GLchar* text = whole.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
@@ -79,7 +79,7 @@ Object makeBuffer(std::size_t bytes, GLenum usage) {
 }
 
 void downloadBytes(GLuint buffer, std::size_t offset, std::span<std::byte> target) {
-  // Through a buffer of its own, since a driver may move one that is read from into host memory.
+  // The bytes pass through a staging buffer, since a driver may move a buffer that is read into host memory.
   const auto bytes = static_cast<GLsizeiptr>(target.size());
   const Object copy = makeBuffer(target.size(), GL_STREAM_READ);
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);

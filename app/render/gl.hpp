@@ -47,7 +47,7 @@ class Object {
 /// Loads the functions of the context that is current. Throws GlUnavailable.
 void load(GLADloadfunc findFunction);
 
-/// What draws, such as "llvmpipe (LLVM 15.0.6, 256 bits)".
+/// Returns the name of the GL renderer, such as "llvmpipe (LLVM 15.0.6, 256 bits)".
 std::string rendererName();
 
 /// Throws OutOfMemory or std::runtime_error if a call has failed. `action` completes "OpenGL could not ...".
@@ -63,7 +63,7 @@ void refill(const Object& buffer, std::span<const Value> values) {
 }
 
 void downloadBytes(GLuint buffer, std::size_t offset, std::span<std::byte> target);
-/// Reads values from the `first` on, once the commands that write them are done.
+/// Reads values starting at index `first`. It waits for the commands that write them.
 template <class Value>
 void download(GLuint buffer, std::size_t first, std::span<Value> target) {
   downloadBytes(buffer, first * sizeof(Value), std::as_writable_bytes(target));
@@ -93,18 +93,18 @@ class ReadbackBuffer {
 };
 
 Object makeVertexArray();
-/// Filtered linearly, and clamped at its edges.
+/// Makes a texture that is filtered linearly and clamped at its edges.
 Object makeTexture(Size size, GLenum format, int levels = 1);
 Object makeMultisampledTexture(Size size, GLenum format, int samples);
 Object makeFramebuffer(const Object& colour, const Object& depth = {});
 
-/// Shaders are given without their version, which is 450.
+/// Shader sources must have no #version line. Version 450 is added to them.
 Object makeProgram(std::string_view vertexShader, std::string_view fragmentShader);
 Object makeComputeProgram(std::string_view shader);
 /// Runs the compute program in use over some items. `group` must be the local size that its shader declares.
 void dispatch(Size items, Size group = {8, 8});
 
-/// The one of its type that all current users share, since compiling programs is slow.
+/// Returns an instance that all its users on this thread share, since compiling programs is slow.
 template <class Programs>
 std::shared_ptr<const Programs> shared() {
   static thread_local std::weak_ptr<const Programs> last;

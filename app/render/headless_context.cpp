@@ -17,7 +17,7 @@ Function extension(const char* name) {
   return reinterpret_cast<Function>(eglGetProcAddress(name));
 }
 
-/// Lower is better.
+/// Ranks a device, lowest first: CUDA's first GPU, other CUDA GPUs, any other GPU, and then software.
 int rankOf(EGLDeviceEXT device) {
   const char* text = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
   const std::string_view extensions = text ? text : "";

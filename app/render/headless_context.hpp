@@ -7,7 +7,7 @@ namespace heightstack {
 /// An OpenGL context that needs no display, current on this thread for as long as it lives.
 class HeadlessContext {
  public:
-  /// Takes the GPU that CUDA uses, or else any other, or else software. Throws GlUnavailable with the reason.
+  /// Uses CUDA's GPU if it can, then any other GPU, and then software. Throws GlUnavailable with the reason.
   HeadlessContext();
 
  private:
@@ -15,7 +15,7 @@ class HeadlessContext {
     void operator()(void* display) const;
   };
 
-  std::unique_ptr<void, Terminate> display_;  ///< Ending it ends the context.
+  std::unique_ptr<void, Terminate> display_;  ///< Terminating the display also destroys the context.
 };
 
 }  // namespace heightstack

@@ -45,7 +45,7 @@ class CudaSharedBuffers final : public SharedBuffers {
   explicit CudaSharedBuffers(std::span<const gl::Object> buffers) {
     for (const gl::Object& buffer : buffers) {
       cudaGraphicsResource_t resource = nullptr;
-      // Not write-discard, which would lose the rest of a buffer when part of it is rebuilt.
+      // The write-discard flag would lose the rest of a buffer when only part of it is rebuilt.
       const cudaError_t status = cudaGraphicsGLRegisterBuffer(&resource, buffer.name(), cudaGraphicsRegisterFlagsNone);
       if (status != cudaSuccess) {
         cudaGetLastError();

@@ -15,7 +15,7 @@ class InteropUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Buffers registered with CUDA. They must outlive this.
+/// GL buffers that are registered with CUDA. The buffers must outlive this object.
 class SharedBuffers {
  public:
   SharedBuffers() = default;
@@ -23,7 +23,7 @@ class SharedBuffers {
   SharedBuffers& operator=(const SharedBuffers&) = delete;
   virtual ~SharedBuffers() = default;
 
-  /// Lends CUDA the buffers while `use` runs. The pointers hold only that long.
+  /// Maps the buffers for CUDA while `use` runs. The pointers are valid only during that call.
   virtual void whileMapped(const std::function<void(std::span<float6* const>)>& use) = 0;
 };
 

@@ -1,4 +1,4 @@
-// Where a point on the ground lies in the finest mesh.
+// Locates points on the ground in the full-resolution mesh.
 #pragma once
 
 #include <algorithm>
@@ -11,18 +11,19 @@
 
 namespace heightstack {
 
-/// The column and row of a point in ground metres.
+/// Converts a point in ground metres to a fractional column and row.
 inline glm::dvec2 cellOf(glm::dvec2 ground, const Grid& grid) {
   return {ground.x / grid.cellWidth, grid.size.height - 1 - ground.y / grid.cellHeight};
 }
 
-/// A corner of the triangle that holds a point, and how much it counts there.
+/// A corner of the triangle that holds a point, with its barycentric weight.
 struct MeshCorner {
   Cell cell;
   double weight = 0;
 };
 
-/// A point off the grid is taken to its edge. One that is all but on a vertex or an edge gives the rest no weight.
+/// Returns the corners of the triangle that holds a point, which is clamped to the grid. A point very near a vertex or
+/// an edge snaps to it, so the other corners get no weight.
 inline std::array<MeshCorner, 3> cornersAround(glm::dvec2 ground, const Grid& grid) {
   constexpr double fineness = 1 << 20;
   const glm::dvec2 last(grid.size.width - 1, grid.size.height - 1);

@@ -1,4 +1,4 @@
-// What annotations share: their colours, their backing, and how they write numbers.
+// The colours, background and number formats that all annotations share.
 #pragma once
 
 #include <string>
@@ -13,15 +13,15 @@ inline constexpr glm::vec4 ink{0.93, 0.94, 0.96, 1};
 inline constexpr glm::vec4 faintInk{0.70, 0.73, 0.78, 1};
 inline constexpr glm::vec4 rule{1, 1, 1, 0.14};
 
-/// A dark, rounded backing. `textSize` sets the scale of every card, and is also its margin.
+/// Returns a canvas with a dark, rounded background. `textSize` sets the radius of its corners.
 Canvas backing(glm::dvec2 low, glm::dvec2 size, double textSize);
 
-/// Round values within a range, at most `most` of them.
+/// Returns round values within a range, for the ticks of an axis. `most` limits their number.
 std::vector<double> ticksIn(Range range, double most);
 
-/// With a true minus sign, and no more digits than it needs.
+/// Formats a number with a typographic minus sign and no trailing zeros.
 std::string number(double value);
-/// Such as "500 m" or "2 km".
+/// Formats a length with a suitable unit, such as "500 m" or "2 km".
 std::string length(double metres);
 
 }  // namespace heightstack::overlayPanel

@@ -22,7 +22,7 @@ class PatchChooser {
       sides_[2 * i + 1] = sideAt(-lens.axes[i], -low[i]);
     }
 
-    // How far a step moves on screen at the picture's worst corner, for one that moves a pixel at its centre.
+    // A displacement that spans one pixel at the picture's centre spans up to this many at its corners.
     const glm::dvec2 corner = lens.orthographic ? glm::dvec2(0) : lens.pixel * glm::abs(lens.offsetOf({0, 0}));
     const glm::dvec3 up = glm::abs(glm::dvec3(0, 0, 1) * lens.axes);
     upwardGain_ = glm::length(glm::dvec2(up) + corner * up.z);
@@ -32,7 +32,7 @@ class PatchChooser {
   ChunkPatches patchesOfChunk(int x, int y) const {
     struct Visit {
       int level, x, y;
-      double parentError;  ///< In pixels.
+      double parentError;  ///< The parent's error is in pixels.
     };
     ChunkPatches patches{static_cast<std::size_t>(y * relief_->nodeCount(Relief::levels - 1).width + x)};
     std::vector<Visit> pending{{Relief::levels - 1, x, y, HeightRange::infinity}};
@@ -94,7 +94,7 @@ class PatchChooser {
            patch.column + side >= grid_.size.width - 1 || patch.row + side >= grid_.size.height - 1;
   }
 
-  /// The least and the most metres by which a box lies on the side that is cut away.
+  /// Returns the range of a box's signed distances from the cut. Positive distances are on the side that is removed.
   Range pastCut(const Bounds& box) const {
     if (!request_.cut) return {-1, -1};
     const glm::dvec2 outward = request_.cut->towards(request_.lens.eye);
@@ -111,13 +111,14 @@ class PatchChooser {
   }
 
   bool isFine(const Bounds& box, double parentError) const {
-    constexpr double mostPixels = 400;
-    // One invocation visits every pixel around a triangle, so none may be tall. A cliff shows in the parent's error.
-    constexpr double mostParentError = 24;
+    constexpr double maxPixels = 400;
+    // One invocation visits every pixel in a triangle's bounds, so triangles must be small. A cliff has tall ones, and
+    // gives the parent a large error.
+    constexpr double maxParentError = 24;
     const Lens& lens = request_.lens;
     const double span = lens.pixelSpan(lens.depthOf(box.centre()) - box.reachAlong(lens.axes[2]));
-    return request_.sortsOutFine && parentError < mostParentError &&
-           anyGain_ * box.diagonal() < (mostPixels - 8 * request_.tolerance) * span;
+    return request_.separatesFine && parentError < maxParentError &&
+           anyGain_ * box.diagonal() < (maxPixels - 8 * request_.tolerance) * span;
   }
 
   double pixelError(const Relief::Node& node, int level, const Bounds& box) const {

@@ -20,7 +20,7 @@ Pyramid::Pyramid(Size grid, GLenum format) : program_(gl::shared<Program>()), fo
   const int block = 1 << (levels_ - 1);
   padded_ = {roundUp(used_.width, block), roundUp(used_.height, block)};
   texture_ = gl::makeTexture(padded_, format, levels_);
-  // Filtering touches the padding with no weight, where a stray NaN would still count.
+  // The padding is cleared because filtering reads it with zero weight, and a NaN there would still spread.
   for (const Rect padding :
        {Rect{used_.width, 0, padded_.width, padded_.height}, Rect{0, used_.height, padded_.width, padded_.height}}) {
     if (padding.empty()) continue;
@@ -43,7 +43,7 @@ void Pyramid::reduce(Rect texels, const Pyramid* companion) const {
   glUseProgram(program_->reduce.name());
   Size finer = used_;
   for (int level = 1; level < levels_; ++level) {
-    // One texel further, which at the grid's edge repeats the last for filtering to find.
+    // One more texel is written on the right and below. At the grid's edge it repeats the last texel, for filtering.
     texels = blocksOf(texels, 2);
     const Rect written = Rect{texels.left, texels.top, texels.right + 1, texels.bottom + 1}.within(
         {0, 0, padded_.width >> level, padded_.height >> level});

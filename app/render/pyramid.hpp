@@ -1,4 +1,4 @@
-// A value for each cell of a grid, in a texture whose coarser levels are kept up by rectangle.
+// A mipmapped texture with a value for each cell of a grid. Its mipmaps are updated a rectangle at a time.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 
 namespace heightstack {
 
-/// The blocks of `side` a side that a rectangle touches.
+/// Returns the square blocks of `side` cells that a rectangle touches.
 constexpr Rect blocksOf(Rect rect, int side) {
   return {rect.left / side, rect.top / side, divideUp(rect.right, side), divideUp(rect.bottom, side)};
 }
@@ -24,11 +24,11 @@ class Pyramid {
   void bindAsImage(GLuint unit, int level = 0) const;
 
   GLuint name() const { return texture_.name(); }
-  /// Cells from one texel of the finest level to the next.
+  /// Returns the number of cells between neighbouring texels of the finest level.
   int step() const { return step_; }
-  /// The texels whose cells lie in a rectangle.
+  /// Returns the texels whose cells lie in a rectangle.
   Rect texelsOf(Rect cells) const;
-  /// Of the texture, which is padded so that every level halves exactly.
+  /// Returns the size of the texture, which is padded so that every level halves exactly.
   Size paddedSize() const { return padded_; }
 
  private:

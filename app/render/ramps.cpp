@@ -7,11 +7,11 @@
 namespace heightstack {
 namespace {
 
-/// Meadow, forest, alpine grass, scree and snow.
+/// The stops are meadow, forest, alpine grass, scree and snow.
 constexpr RampStop naturalStops[] = {{0, 0x8a9a5b},      {0.06f, 0x728a4d}, {0.18f, 0x4c6b3f}, {0.33f, 0x4f6a41},
                                      {0.47f, 0x828555},  {0.59f, 0xa08e69}, {0.69f, 0x9a8e80}, {0.725f, 0xa19b94},
                                      {0.755f, 0xf0f2f6}, {1, 0xfdfdff}};
-/// Lightness rises all the way, and hue runs from blue to yellow, which all common kinds of colour blindness keep.
+/// Lightness rises throughout, and hue runs from blue to yellow, so the ramp suits the common colour blindnesses.
 constexpr RampStop safeStops[] = {{0, 0x23306e}, {0.25f, 0x2c6396}, {0.5f, 0x4d9a9a}, {0.75f, 0xa9c47f}, {1, 0xfbeea0}};
 constexpr RampStop divergingStops[] = {
     {0, 0x1c4587}, {0.25f, 0x62a0cf}, {0.5f, 0xe9e7e2}, {0.75f, 0xe08e5c}, {1, 0x9c2220}};
@@ -30,7 +30,7 @@ Range centredOnZero(const HeightRange& values) {
 
 ColourScale naturalScale(const RenderStyle& style, Range heights, double mean) {
   if (style.water && *style.water < heights.high) heights.low = std::max(heights.low, *style.water);
-  // A few summits far above the rest would leave all else green, and hills get no snow.
+  // The span follows the mean height, or a few high summits would leave the rest green. Low relief gets no snow.
   const double relief = heights.high - heights.low;
   const double usual = mean > heights.low ? std::clamp(4.2 * (mean - heights.low), 0.55 * relief, relief) : relief;
   const double span = glm::mix(relief / 0.66, usual, glm::smoothstep(250.0, 900.0, relief));

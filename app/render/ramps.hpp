@@ -12,7 +12,7 @@
 
 namespace heightstack {
 
-/// sRGB from 0 to 1, from such as 0xff8000.
+/// Converts a colour such as 0xff8000 to sRGB components from 0 to 1.
 inline glm::vec3 colourFromHex(unsigned rgb) {
   return glm::vec3(rgb >> 16 & 0xff, rgb >> 8 & 0xff, rgb & 0xff) / 255.0f;
 }
@@ -25,21 +25,21 @@ struct RampStop {
 struct ColourScale {
   std::span<const RampStop> stops;
   Range ends;   ///< The values at the ramp's ends.
-  Range shown;  ///< Those that a legend covers.
+  Range shown;  ///< The values that the legend covers.
   std::string unit;
 
-  /// sRGB.
+  /// Returns the sRGB colour of a value.
   glm::vec3 colourAt(double value) const;
 };
 
-/// Nothing for a colouring that has no ramp. `thicknesses` are those of the layer that the look names.
+/// Returns nothing if the colouring has no ramp. `thicknesses` is the range of the layer that the style names.
 std::optional<ColourScale> colourScaleOf(const RenderStyle& style, const HeightRange& heights, double meanHeight,
                                          const HeightRange& thicknesses);
 
-/// The greatest of 1, 2, 5, 10, 20 and so on, or their tenths, that is at most `value`.
+/// Returns the greatest number that is at most `value` and is 1, 2 or 5 times a power of ten.
 double roundNumberUpTo(double value);
 
-/// In metres, or zero for none.
+/// Returns the metres between contour lines, or zero if there are none.
 double contourIntervalOf(const RenderStyle& style, const HeightRange& heights);
 
 }  // namespace heightstack

@@ -1,4 +1,4 @@
-// What drawing needs to know of a grid of vertices: maps of height and slope, and how far coarser meshes stray.
+// What the renderer derives from the vertices: height and slope maps, and a quadtree of the errors of coarser meshes.
 #pragma once
 
 #include <array>
@@ -11,27 +11,27 @@
 
 namespace heightstack {
 
-/// Cells along the side of a chunk of vertices, which keeps it under the 128 MB that any GL can bind.
+/// The number of cells along a side of a chunk. It keeps a chunk's vertices under 128 MB, which any GL can bind.
 inline constexpr int chunkCells = 2048;
-/// Quads along the side of a patch, the unit of drawing.
+/// The number of quads along a side of a patch, which is the unit of drawing.
 inline constexpr int patchQuads = 32;
 
 class Relief {
  public:
-  /// Levels of the quadtree. A node of level n is one patch with every 2^(n+1)th vertex, and a root is a chunk.
+  /// The quadtree's depth. A node of level n is one patch with every 2^(n+1)th vertex, and a root is a chunk.
   static constexpr int levels = 6;
   static constexpr int leafCells = 2 * patchQuads;
-  /// A node's error is at least this many times a child's, so that one has finished morphing when the next starts.
+  /// A node's error is at least this many times a child's, so that each level finishes morphing before the next starts.
   static constexpr float errorGrowth = 1.4f;
 
-  /// As shaders/leaf_stats.comp writes it.
+  /// The statistics of a node. The layout must match Node in shaders/leaf_stats.comp.
   struct Node {
     float low = HeightRange::infinity;
     float high = -HeightRange::infinity;
-    float sum = 0;  ///< Of heights. In this and the next, a cell counts in one leaf.
+    float sum = 0;  ///< The sum of the heights. In `sum` and `voids`, a cell on a border counts in only one leaf.
     std::uint32_t voids = 0;
-    std::uint32_t touchesVoid = 0;  ///< Even at its border.
-    /// For each level, the most metres by which its mesh misses a height here.
+    std::uint32_t touchesVoid = 0;  ///< This is 1 if any vertex is a void, including those on the border.
+    /// For each level, this is the most metres by which that level's mesh misses a height in the node.
     std::array<float, levels> errors{};
 
     void include(const Node& other);
@@ -53,13 +53,13 @@ class Relief {
 
   Size nodeCount(int level) const { return counts_[level]; }
   const Node& node(int level, int x, int y) const { return nodes_[level][y * counts_[level].width + x]; }
-  /// The leaves that hold some cells, joined.
+  /// Returns the combined statistics of the leaves that hold some cells.
   Node around(Rect cells) const;
   HeightRange heights() const { return heights_; }
   double meanHeight() const { return meanHeight_; }
 
   const Pyramid& heightMap() const { return heightMap_; }
-  /// Rise over run, eastward and northward.
+  /// The slope map holds rise over run, eastward and northward.
   const Pyramid& slopeMap() const { return slopeMap_; }
 
  private:

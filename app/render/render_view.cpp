@@ -8,14 +8,14 @@
 namespace heightstack {
 namespace {
 
-/// Boxes that hold the block more closely than one can, and leave out where there are only voids.
-std::vector<Bounds> columnsOf(const Scene& scene, double exaggeration) {
+/// Returns boxes that bound the terrain more tightly than one box can. Areas of only voids get no box.
+std::vector<Bounds> boundingBoxesOf(const Scene& scene, double exaggeration) {
   constexpr int perSide = 48;
   const Bounds whole = scene.bounds(exaggeration);
   if (scene.heights().empty()) return {whole};
   const Size size = scene.vertices->grid().size;
   const auto cellAt = [](int share, int cells) { return static_cast<int>(std::int64_t{cells - 1} * share / perSide); };
-  std::vector<Bounds> columns;
+  std::vector<Bounds> boxes;
   for (int y = 0; y < perSide; ++y) {
     for (int x = 0; x < perSide; ++x) {
       const Relief::Node ground =
@@ -24,10 +24,10 @@ std::vector<Bounds> columnsOf(const Scene& scene, double exaggeration) {
       if (ground.low > ground.high) continue;
       const glm::dvec2 step = glm::dvec2(whole.high) / double{perSide};
       const glm::dvec2 corner = step * glm::dvec2(x, perSide - 1 - y);
-      columns.push_back({{corner, whole.low.z}, {corner + step, ground.high * exaggeration}});
+      boxes.push_back({{corner, whole.low.z}, {corner + step, ground.high * exaggeration}});
     }
   }
-  return columns;
+  return boxes;
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ Bounds Scene::bounds(double exaggeration) const {
   Bounds box{{0, 0, lowest * exaggeration},
              {stepsAlong(grid.size.width) * grid.cellWidth, stepsAlong(grid.size.height) * grid.cellHeight,
               range.high * exaggeration}};
-  // Islands among voids stand on less, or they would be towers.
+  // The base is thinner where there are many voids, or islands would look like towers.
   const double solid = 1 - static_cast<double>(range.voids) / static_cast<double>(grid.size.cells());
   box.low.z -= std::max(0.06 * (box.high.z - box.low.z), 0.014 * solid * solid * std::hypot(box.high.x, box.high.y));
   return box;
@@ -68,38 +68,37 @@ RenderView RenderView::framing(const Scene& scene, const ViewSettings& settings,
 void RenderView::frameAll(const Scene& scene) {
   Direction direction = camera.direction();
   direction.elevation = std::max(direction.elevation, 0.0);
-  // Water fills the whole block, voids and all.
-  std::vector<Bounds> columns = columnsOf(scene, style.exaggeration);
-  if (const double level = style.water.value_or(-HeightRange::infinity) * style.exaggeration;
-      level > columns[0].low.z) {
+  // Water fills the whole block, including its voids.
+  std::vector<Bounds> boxes = boundingBoxesOf(scene, style.exaggeration);
+  if (const double level = style.water.value_or(-HeightRange::infinity) * style.exaggeration; level > boxes[0].low.z) {
     const Bounds whole = scene.bounds(style.exaggeration);
     for (const double x : {0.0, whole.high.x}) {
       for (const double y : {0.0, whole.high.y})
-        columns.push_back({{x, y, whole.low.z}, {x, y, std::min(level, whole.high.z + whole.diagonal())}});
+        boxes.push_back({{x, y, whole.low.z}, {x, y, std::min(level, whole.high.z + whole.diagonal())}});
     }
   }
-  camera = OrbitCamera::framing(columns, direction, size, terrainArea());
+  camera = OrbitCamera::framing(boxes, direction, size, terrainArea());
 
-  // A map fills its corners, so it goes under the legend and the scale, or between them.
+  // The top view fills its corners, so it is placed below the legend and the scale bar, or between them.
   if (camera.isTopView() && isAnnotated()) {
     const auto side = static_cast<int>(15.5 * textSize);
     const Rect whole = terrainArea();
     camera =
-        OrbitCamera::framing(columns, direction, size, {0, static_cast<int>(6 * textSize), whole.right, whole.bottom});
+        OrbitCamera::framing(boxes, direction, size, {0, static_cast<int>(6 * textSize), whole.right, whole.bottom});
     const OrbitCamera between =
-        OrbitCamera::framing(columns, direction, size, {side, 0, whole.right - side, whole.bottom});
+        OrbitCamera::framing(boxes, direction, size, {side, 0, whole.right - side, whole.bottom});
     if (between.distance() < camera.distance()) camera = between;
   }
 
-  // Only what the cut leaves, unless framing that would take the eye across the cut.
+  // The camera frames only what the cut leaves, unless that would move the eye across the cut.
   const std::optional<Cut> cut = opening(scene);
   if (!cut) return;
   const glm::dvec2 outward = cut->towards(camera.eye());
-  std::erase_if(columns, [&](const Bounds& column) {
-    return glm::dot(glm::dvec2(column.centre()) - cut->origin, outward) > column.reachAlong({outward, 0});
+  std::erase_if(boxes, [&](const Bounds& box) {
+    return glm::dot(glm::dvec2(box.centre()) - cut->origin, outward) > box.reachAlong({outward, 0});
   });
-  if (columns.empty()) return;
-  const OrbitCamera closer = OrbitCamera::framing(columns, direction, size, terrainArea());
+  if (boxes.empty()) return;
+  const OrbitCamera closer = OrbitCamera::framing(boxes, direction, size, terrainArea());
   if (cut->towards(closer.eye()) == outward) camera = closer;
 }
 

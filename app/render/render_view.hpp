@@ -1,4 +1,4 @@
-// What a picture is of, and how it is taken.
+// The inputs of a picture: the scene to draw, and the view of it.
 #pragma once
 
 #include "app/render/camera.hpp"
@@ -10,19 +10,19 @@
 
 namespace heightstack {
 
-/// Any part may be missing. With no vertices there is only sky.
+/// The things to draw. Any pointer may be null. A scene with no vertices shows only sky.
 struct Scene {
   const VertexBuffer* vertices = nullptr;
   const LayerView* layers = nullptr;
   const Drape* drape = nullptr;
-  double trueNorth = 0;  ///< Radians clockwise from the top of the grid.
+  double trueNorth = 0;  ///< The direction of true north, in radians clockwise from the top of the grid.
 
   HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
   const Strata* strata() const { return layers ? layers->strata() : nullptr; }
   const LayerMap* layerMap() const { return layers ? layers->map() : nullptr; }
-  /// That of the look, or plain while its map is not ready.
+  /// Returns the style's colouring, or plain while the layer map that it needs is not ready.
   Colouring colouring(const RenderStyle& style) const;
-  /// Of the whole block, from its floor up, in a camera's space.
+  /// Returns the bounds of the whole block, including its base, in camera space.
   Bounds bounds(double exaggeration) const;
   std::optional<ColourScale> colourScale(const RenderStyle& style) const;
 };
@@ -31,18 +31,18 @@ struct RenderView {
   Size size;
   OrbitCamera camera;
   RenderStyle style;
-  double textSize = 17;   ///< Of the annotations, in pixels.
-  bool hasKey = true;     ///< To the layers' colours, which a window lists itself.
-  double pixelError = 1;  ///< The most by which the mesh may miss a vertex.
+  double textSize = 17;   ///< The font size of the annotations, in pixels.
+  bool hasKey = true;     ///< Whether to draw the key to the layers. The window lists the layers itself.
+  double pixelError = 1;  ///< The most pixels by which the drawn mesh may miss a vertex.
 
-  /// The whole terrain, as the settings ask for it, with text to suit the size.
+  /// Returns a view of the whole terrain with these settings, and a font size that suits the picture.
   static RenderView framing(const Scene& scene, const ViewSettings& settings, Size size);
-  /// Keeps the camera's direction.
+  /// Moves the camera to show the whole terrain, without changing its direction.
   void frameAll(const Scene& scene);
-  /// The part of the picture that the section plot leaves.
+  /// Returns the part of the picture above the section plot.
   Rect terrainArea() const;
   bool isAnnotated() const;
-  /// Where the block is cut open. The top view, and a cut that would leave nothing, show only the line.
+  /// Returns the cut that opens the block. There is none in the top view, or if the cut would leave nothing.
   std::optional<Cut> opening(const Scene& scene) const;
 
   Lens lens(const Scene& scene) const { return camera.lens(size, scene.bounds(style.exaggeration)); }

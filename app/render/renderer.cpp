@@ -16,15 +16,15 @@
 namespace heightstack {
 namespace {
 
-/// Every OpenGL 4.5 offers as many.
+/// Every OpenGL 4.5 driver supports four samples.
 constexpr int samplesPerPixel = 4;
 constexpr int rampTexels = 512;
-/// With the skirt on both sides.
+/// The number of quads along a side of a patch, including the skirt at both ends.
 constexpr int skirtedQuads = patchQuads + 2;
 constexpr int patchTriangles = 2 * skirtedQuads * skirtedQuads;
 
 std::vector<std::uint16_t> patchIndices() {
-  // In bands, so that the row above is still in the GPU's cache of vertices.
+  // Quads are listed in narrow bands, so that the row above is still in the GPU's vertex cache.
   constexpr int bandQuads = 7;
   constexpr int pitch = skirtedQuads + 1;
   std::vector<std::uint16_t> indices;
@@ -68,7 +68,7 @@ Renderer::Targets::Targets(Size pixels)
       picture(gl::makeFramebuffer(colours)),
       pictureDepths(gl::makeFramebuffer(depths)) {
   glClearTexImage(fineDepths.name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-  // Whole numbers cannot be filtered, and a texture that asks for it is incomplete.
+  // An integer texture cannot be filtered, and is incomplete unless its filters are GL_NEAREST.
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTextureParameteri(fineDepths.name(), filter, GL_NEAREST);
 }
@@ -87,7 +87,7 @@ Renderer::Renderer()
 }
 
 void Renderer::drawPart(const Scene& scene, const RenderView& renderView, Rect pixels) {
-  // A smaller picture uses a corner of the targets, since a window changes between sizes as it starts and stops.
+  // The targets only grow, since a window changes the picture's size whenever the camera starts or stops moving.
   drawn_ = pixels.size();
   const Size needed = Rect::of(targets_.size).joinedWith(Rect::of(drawn_)).size();
   if (needed != targets_.size) targets_ = Targets(needed);
@@ -214,7 +214,7 @@ Picture Renderer::photograph(const Scene& scene, const RenderView& renderView, i
       showedTerrain_ = std::ranges::max(depths) > 0;
     }
   }
-  for (const Canvas& overlayPanel : annotationsOf(scene, renderView)) overlayPanel.layOver(picture);
+  for (const Canvas& panel : annotationsOf(scene, renderView)) panel.layOver(picture);
   return picture;
 }
 

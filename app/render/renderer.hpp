@@ -1,4 +1,4 @@
-// Draws a terrain, alike in a window's context and a headless one.
+// Draws a terrain, in either a window's context or a headless one.
 #pragma once
 
 #include <cstddef>
@@ -19,20 +19,20 @@ class Renderer {
   void draw(const Scene& scene, const RenderView& renderView) {
     drawPart(scene, renderView, Rect::of(renderView.size));
   }
-  /// Stretches that picture over a part of the window, whose rows count from the bottom.
+  /// Stretches the last picture over an area of the window. The area's rows count from the bottom.
   void present(Rect area) const;
-  /// The depth of what a pixel of that picture shows, unless it is the backdrop. It waits for GL.
+  /// Returns the depth at a pixel of the last picture, or nothing if it shows the backdrop. It waits for GL.
   std::optional<double> depthAt(glm::dvec2 pixel) const;
-  /// In that picture, with skirts and without what was culled.
+  /// Returns the number of triangles in the last picture, including skirts and excluding culled patches.
   std::size_t trianglesDrawn() const { return triangles_; }
 
-  /// A picture of any size with its annotations, drawn in tiles. It replaces the renderer's own.
+  /// Returns an annotated picture of any size. It is drawn in tiles, which overwrite the renderer's own picture.
   Picture photograph(const Scene& scene, const RenderView& renderView, int tileSide = 2048);
-  /// Whether any of the terrain is in the last photograph.
+  /// Returns whether the last photograph showed any terrain.
   bool showedTerrain() const { return showedTerrain_; }
 
  private:
-  /// The first pass leaves depths and marks for each sample, and the second colours and depths for each pixel.
+  /// The first pass writes a depth and a mark for each sample. The second writes a colour and a depth for each pixel.
   struct Targets {
     Targets() = default;
     explicit Targets(Size pixels);

@@ -7,7 +7,7 @@ namespace {
 
 std::int32_t flag(bool value) { return value ? 1 : 0; }
 
-/// Depth falls from 1 to 0, in perspective at infinity, which keeps it precise in floats.
+/// Returns a projection with reversed depth, which keeps floats precise. In perspective, depth reaches 0 at infinity.
 glm::dmat4 projectionOnto(const Lens& lens, Rect pixels) {
   const glm::dvec2 half = glm::dvec2(pixels.size().width, pixels.size().height) / 2.0;
   const glm::dvec2 centre = lens.offsetOf(glm::dvec2(pixels.left, pixels.top) + half);
@@ -37,7 +37,7 @@ void setLens(SceneUniforms& uniforms, const Lens& lens, Rect pixels) {
   uniforms.isOrthographic = flag(lens.orthographic);
 }
 
-/// Gives the anchor cell's place in ground metres.
+/// Sets the grid's uniforms, and returns the position of the anchor cell in ground metres.
 glm::dvec2 setGrid(SceneUniforms& uniforms, const Grid& grid, glm::dvec3 eye, double exaggeration) {
   const glm::dvec3 metres(grid.cellWidth, -grid.cellHeight, exaggeration);
   const glm::dvec3 northWest(0, grid.northSouth(), 0);

@@ -56,7 +56,7 @@ struct alignas(16) SceneUniforms {
   std::int32_t hasDrape = 0;
   float voidShare = 0;
 
-  /// For drawing some pixels of a shot. Where the samples lie is left to whoever owns them.
+  /// Returns the uniforms for drawing some pixels of a view. The caller must set samplesX and samplesY.
   static SceneUniforms of(const Scene& scene, const RenderView& renderView, Rect pixels);
 };
 

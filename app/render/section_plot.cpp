@@ -9,7 +9,7 @@
 namespace heightstack {
 namespace {
 
-/// From metres along the cut and of height to pixels.
+/// Maps distances along the cut, and heights, to pixels.
 struct PlotFrame {
   glm::dvec2 low;
   glm::dvec2 high;
@@ -30,11 +30,11 @@ Range heightsToPlot(const Transect& profile) {
     for (const float height : heights) found = found.joinedWith({height, height});
   }
   if (found.empty()) return {0, 1};
-  const double room = found.high > found.low ? found.high - found.low : std::max(1.0f, std::abs(found.low) / 100);
-  return {found.low - 0.12 * room, found.high + 0.06 * room};
+  const double span = found.high > found.low ? found.high - found.low : std::max(1.0f, std::abs(found.low) / 100);
+  return {found.low - 0.12 * span, found.high + 0.06 * span};
 }
 
-/// A height for the middle of each column of pixels.
+/// Resamples a profile to one height at the centre of each column of pixels.
 Transect resampledTo(const Transect& profile, int columns) {
   Transect result;
   for (const std::vector<float>& heights : profile) {
@@ -70,7 +70,7 @@ void paintStrata(Canvas& canvas, const PlotFrame& frame, Transect tops, const st
   for (std::size_t x = 0; x < tops.back().size(); ++x) {
     if (std::isnan(tops.back()[x])) continue;
     const double left = frame.low.x + static_cast<double>(x);
-    // From the top down, each a pixel into the next, so that no backing shows between them.
+    // Layers are painted from the top down, each a pixel into the next, so that no background shows between them.
     for (std::size_t layer = tops.size(); layer-- > 0;) {
       const double top = frame.yOf(tops[layer][x]);
       const double bottom = layer == 0 ? frame.high.y : frame.yOf(tops[layer - 1][x]);
@@ -80,7 +80,8 @@ void paintStrata(Canvas& canvas, const PlotFrame& frame, Transect tops, const st
   }
 }
 
-/// A layer's line is left out where it changed nothing, so that it never hides that of the layer that did.
+/// Draws the ground after each layer. A layer's line is left out where it changed nothing, so that it does not hide the
+/// line beneath.
 void paintLines(Canvas& canvas, const PlotFrame& frame, const Transect& heights, const std::vector<LayerKey>& keys,
                 double em) {
   for (std::size_t layer = 0; layer < heights.size(); ++layer) {

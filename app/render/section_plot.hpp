@@ -6,7 +6,7 @@
 
 namespace heightstack {
 
-/// Fills what is left of each layer with its colour, and draws the ground as it stood after each as a line.
+/// Fills what remains of each layer with its colour, and draws the ground after each layer as a line.
 Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double textSize);
 
 }  // namespace heightstack

@@ -13,7 +13,7 @@ namespace {
 constexpr int strataPaths = 5;
 constexpr int pathOfCut = 4;
 
-/// On a small grid, several to a cell, since a cut crosses its triangles anywhere. Very many layers get fewer.
+/// A small grid gets several columns to a cell, since a cut crosses its triangles anywhere. A deep stack gets fewer.
 int columnsAlongPath(Size grid, std::size_t layers) {
   const int quads = std::max({grid.width - 1, grid.height - 1, 1});
   return std::min(roundUp(256, quads), layers <= 128 ? 4096 : 512) + 1;
@@ -24,10 +24,10 @@ Size latticeOver(Size grid, std::size_t layers) {
   return {std::clamp(grid.width, 2, most), std::clamp(grid.height, 2, most)};
 }
 
-/// The cells within some of a point in ground metres.
-Rect cellsNear(glm::dvec2 point, const Grid& grid, int reach) {
+/// Returns the cells within `radius` cells of a point in ground metres.
+Rect cellsNear(glm::dvec2 point, const Grid& grid, int radius) {
   const glm::ivec2 cell = cellOf(point, grid);
-  return Rect{cell.x, cell.y, cell.x + 1, cell.y + 1}.grown(reach);
+  return Rect{cell.x, cell.y, cell.x + 1, cell.y + 1}.grown(radius);
 }
 
 }  // namespace
@@ -73,12 +73,12 @@ void Strata::addPath(Batch& batch, int path, glm::dvec2 from, glm::dvec2 to, Rec
 }
 
 void Strata::addLattice(Batch& batch, const Relief& relief, Rect changed) const {
-  const int reach = 1 + std::max(grid_.size.width / (lattice_.width - 1), grid_.size.height / (lattice_.height - 1));
+  const int radius = 1 + std::max(grid_.size.width / (lattice_.width - 1), grid_.size.height / (lattice_.height - 1));
   for (int y = 0; y < lattice_.height; ++y) {
     for (int x = 0; x < lattice_.width; ++x) {
       const glm::dvec2 point(grid_.eastWest() * x / (lattice_.width - 1),
                              grid_.northSouth() * (1 - y / (lattice_.height - 1.0)));
-      const Rect near = cellsNear(point, grid_, reach);
+      const Rect near = cellsNear(point, grid_, radius);
       if (!near.meets(changed)) continue;
       const Relief::Node ground = relief.around(near);
       if (ground.touchesVoid == 0 || ground.low > ground.high) continue;
@@ -91,7 +91,7 @@ void Strata::addLattice(Batch& batch, const Relief& relief, Rect changed) const 
 void Strata::sample(Composite& composite, const Batch& batch) {
   Transect tops = transectAt(composite, batch.points);
   erodeToStrata(tops);
-  // Under any floor, yet small enough to be blended with its neighbours.
+  // This depth lies below any floor, yet is small enough to interpolate with its neighbours.
   const auto bottomless = static_cast<float>(10 * std::hypot(grid_.eastWest(), grid_.northSouth()));
   for (std::size_t i = 0; i < batch.columns.size(); ++i) {
     const std::size_t column = batch.columns[i];

@@ -1,4 +1,4 @@
-// The layers under the walls of the block, as columns for shaders/strata.glsl.
+// The layers that show on the walls of the block, sampled in columns for shaders/strata.glsl.
 #pragma once
 
 #include <optional>
@@ -17,13 +17,13 @@ class Strata {
  public:
   Strata(const Grid& grid, std::size_t layers);
 
-  /// Samples the columns in some cells again, and all those of a cut that has moved.
+  /// Resamples the columns within `changed`, and all the columns of the cut if it has moved.
   void follow(Composite& composite, const Relief& relief, Rect changed, const std::optional<Cut>& cut);
 
   GLuint buffer() const { return buffer_.name(); }
   int pathColumns() const { return pathColumns_; }
   Size latticeSize() const { return lattice_; }
-  /// The lowest height at which one layer meets another, or infinity.
+  /// Returns the lowest height at which two layers meet, or infinity if none do.
   float lowestSeam() const { return lowestSeam_; }
 
  private:
@@ -43,7 +43,7 @@ class Strata {
   Size lattice_;
   std::optional<Cut> cut_;
   std::vector<float> depths_;
-  std::vector<float> seams_;  ///< The lowest of each column.
+  std::vector<float> seams_;  ///< The lowest boundary between layers in each column.
   float lowestSeam_ = HeightRange::infinity;
   gl::Object buffer_;
 };

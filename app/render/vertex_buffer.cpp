@@ -9,7 +9,7 @@
 namespace heightstack {
 namespace {
 
-/// Rows that are built and copied in one go, which on a CPU takes a few milliseconds.
+/// The copy route builds this many rows at a time, which takes a CPU a few milliseconds.
 constexpr int pieceRows = 256;
 
 std::uint64_t nextBufferNumber() {
@@ -73,7 +73,7 @@ Rect VertexBuffer::changedSince(Revision earlier) const {
 }
 
 void VertexBuffer::enqueue(Piece piece) {
-  // A piece that already waits keeps its turn, so that every part is reached while a slider is still moving.
+  // A piece that is already queued keeps its place, so that every piece is rebuilt even while a slider keeps moving.
   const auto covers = [](const Piece& outer, const Piece& inner) {
     return outer.chunk == inner.chunk && inner.rect.within(outer.rect) == inner.rect;
   };

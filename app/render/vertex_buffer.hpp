@@ -25,10 +25,10 @@ class VertexBuffer {
     Rect rect;
   };
 
-  /// Takes the preferred route where it can be had. Throws OutOfMemory.
+  /// Uses the preferred route if it is available, and otherwise copies. Throws OutOfMemory.
   explicit VertexBuffer(Composite& composite, Route preferred = Route::interop);
 
-  /// Call one of these when the terrain has changed. Vertices keep their old values until they are rebuilt.
+  /// Call invalidate() when the terrain has changed. Vertices keep their old values until they are rebuilt.
   void invalidate() { invalidate(Rect::of(grid_.size)); }
   /// The rectangle must include the cells whose normals changed. It may reach past the grid.
   void invalidate(Rect cells);
@@ -40,13 +40,13 @@ class VertexBuffer {
   const Grid& grid() const { return grid_; }
   const std::vector<Chunk>& chunks() const { return chunks_; }
   GLuint bufferOf(std::size_t chunk) const { return buffers_[chunk].name(); }
-  /// It follows the vertices, as they are rebuilt.
+  /// Returns the maps and the quadtree, which rebuild() keeps up to date.
   const Relief& relief() const { return relief_; }
   HeightRange heights() const { return relief_.heights(); }
-  /// Of the mesh at a point in ground metres, or a void outside it. It waits for GL.
+  /// Returns the mesh's height at a point in ground metres, or a void outside the grid. It waits for GL.
   double heightAt(Point ground) const;
 
-  /// A state of one buffer's vertices, for whatever else must follow them.
+  /// Identifies a state of one buffer's vertices, so that data derived from them can tell when it is stale.
   struct Revision {
     std::uint64_t buffer = 0;
     std::size_t edits = 0;
@@ -54,18 +54,18 @@ class VertexBuffer {
     bool operator==(const Revision&) const = default;
   };
   Revision revision() const { return revision_; }
-  /// At least the cells that were invalidated since then.
+  /// Returns a rectangle that holds every cell invalidated since an earlier revision.
   Rect changedSince(Revision earlier) const;
 
-  /// Of buildTerrain alone, for the whole grid at the pace of the last build.
+  /// Returns the time that buildTerrain would take for the whole grid, at the rate of the last build.
   double kernelSeconds() const { return kernelSeconds_; }
 
   Route route() const { return shared_ ? Route::interop : Route::copy; }
-  /// Why the vertices are copied.
+  /// Returns the reason that the vertices are copied. It is empty with interop.
   const std::string& copyReason() const { return copyReason_; }
 
  private:
-  /// Stale cells of one chunk.
+  /// A rectangle of stale cells in one chunk.
   struct Piece {
     std::size_t chunk = 0;
     Rect rect;
@@ -88,8 +88,8 @@ class VertexBuffer {
   Buffer<float6> staging_;
   std::deque<Piece> stale_;
   Revision revision_;
-  std::deque<Rect> lastEdits_;  ///< Newest first.
-  double spentSeconds_ = 0;     ///< Since it was last whole, as is the next.
+  std::deque<Rect> lastEdits_;  ///< The newest edit is first.
+  double spentSeconds_ = 0;     ///< This and builtCells_ count from when no vertices were last stale.
   std::size_t builtCells_ = 0;
   double kernelSeconds_ = 0;
 };

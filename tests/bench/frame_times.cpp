@@ -18,13 +18,13 @@ namespace {
 
 bool isSoftware() { return gl::rendererName().starts_with("llvmpipe"); }
 
-/// On software GL, the processor's time summed over its threads, which other work on the machine hardly changes.
+/// Returns wall-clock time. On software GL it returns processor time, which other work on the machine hardly changes.
 double millisecondsSoFar() {
   if (isSoftware()) return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// The median of some runs after a first, each until GL has finished.
+/// Returns the median time of several runs after a warm-up. Each run lasts until GL has finished.
 double millisecondsFor(const std::function<void()>& work) {
   std::vector<double> times;
   for (int run = 0; run <= (isSoftware() ? 5 : 31); ++run) {
@@ -37,7 +37,7 @@ double millisecondsFor(const std::function<void()>& work) {
   return times[times.size() / 2];
 }
 
-/// Low over the middle of the terrain, with half of it stretching away to the horizon.
+/// Returns a view from low over the middle of the terrain, with half of it stretching to the horizon.
 RenderView fromNear(const Scene& scene, RenderView renderView) {
   const Bounds bounds = scene.bounds(1);
   glm::dvec3 eye = bounds.centre();

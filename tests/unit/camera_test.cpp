@@ -12,7 +12,7 @@ namespace {
 const Bounds framedBox{{0, 0, 100}, {4000, 1000, 900}};
 constexpr Size widePicture{1600, 900};
 
-/// The least share of the way from the middle of `part` to its edges that holds the box.
+/// Returns how far the box reaches from the centre of `part`, as a fraction of the distance to its edges.
 double shareFilled(const OrbitCamera& camera, Rect part) {
   const glm::dvec2 half = glm::dvec2(part.size().width, part.size().height) / 2.0;
   double reach = 0;

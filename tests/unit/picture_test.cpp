@@ -1,4 +1,4 @@
-// What a picture must show.
+// Tests what rendered pictures show.
 #include <cmath>
 #include <numbers>
 
@@ -46,7 +46,7 @@ TEST_F(PictureTest, TheMeshKeepsWithinAPixelOfTheGround) {
     forEachPixel(
         [&](glm::ivec2 pixel) {
           const glm::dvec3 seen = pointAt(pixel).value_or(glm::dvec3(0));
-          // Away from the walls and from silhouettes, where a pixel has no one depth.
+          // Walls and silhouettes are skipped, since a pixel there has no single depth.
           if (std::max(std::abs(seen.x - 2048), std::abs(seen.y - 2048)) > 1900) return;
           for (const glm::ivec2 step : {glm::ivec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
             const glm::dvec3 beside = pointAt(pixel + step).value_or(glm::dvec3(0));
@@ -68,7 +68,7 @@ TEST_F(PictureTest, NoSkyShowsThroughTheGroundWhereLevelsOrChunksMeet) {
   frame({155, 30}, bareStyle, {320, 200});
   for (const double pixelError : {1, 12}) {
     for (const double azimuth : {100, 150}) {
-      // From the south-east corner, where four chunks meet.
+      // The camera stands at the south-east corner, where four chunks meet.
       standAt({4080, 20, 760}, {azimuth + 10, 45}, 300);
       renderView.pixelError = pixelError;
       take();
@@ -226,7 +226,7 @@ TEST_F(PictureTest, AWireframeShowsTheQuads) {
   const Picture solid = std::move(picture);
   renderView.style.wireframe = true;
   take();
-  // Six inner lines and the diagonals, each some 240 pixels long and one or two wide.
+  // The wireframe has six inner lines and the diagonals, each about 240 pixels long and one or two wide.
   EXPECT_GT(differences(solid, 10), 2000);
   EXPECT_LT(differences(solid, 10), 8000);
 }

@@ -49,7 +49,7 @@ float bumpyHeight(int x, int y) { return 40 * std::sin(0.05f * x) * std::cos(0.1
 
 class RenderTest : public ProcessorTest {
  protected:
-  /// Of 4096 m along its long side.
+  /// Returns a terrain of one layer, and appends its samples to `heights`.
   ResidentTerrain terrainOf(Size size, const std::function<float(int, int)>& heightAt) {
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) heights.push_back(heightAt(x, y));
@@ -145,7 +145,7 @@ TEST_P(RenderTest, RebuildsOnlyWhatWasInvalidated) {
 TEST_P(RenderTest, MeasuresLeavesWhetherOrNotTheHeightMapHoldsEveryCell) {
   for (const Size size : {Size{2150, 140}, {gl::limit(GL_MAX_TEXTURE_SIZE) + 30, 12}}) {
     heights.clear();
-    Terrain terrain = terrainOf(size, bumpyHeight);
+    ResidentTerrain terrain = terrainOf(size, bumpyHeight);
     VertexBuffer buffer(terrain.composite());
     buffer.rebuild(terrain.composite());
     EXPECT_EQ(buffer.relief().heightMap().step(), size.height == 12 ? 2 : 1);
@@ -158,12 +158,12 @@ TEST_P(RenderTest, MeasuresLeavesWhetherOrNotTheHeightMapHoldsEveryCell) {
 
 TEST_P(RenderTest, SeveralEditsAtOnceGiveTheMapsOfAFreshBuild) {
   const Size size{2150, 140};
-  Terrain before = terrainOf(size, bumpyHeight);
+  ResidentTerrain before = terrainOf(size, bumpyHeight);
   // The edits of the first pair are close, and have their mipmaps made together. Those of the second are far apart.
   for (const auto& edits : {std::array{Rect{1990, 20, 2100, 64}, Rect{2000, 70, 2120, 128}},
                             {Rect{5, 5, 64, 30}, Rect{2040, 99, 2140, 130}}}) {
     heights.clear();
-    Terrain after = terrainOf(size, [&](int x, int y) {
+    ResidentTerrain after = terrainOf(size, [&](int x, int y) {
       const Rect cell{x, y, x + 1, y + 1};
       return bumpyHeight(x, y) + (edits[0].meets(cell) || edits[1].meets(cell) ? 25.0f : 0.0f);
     });
