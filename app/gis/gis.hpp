@@ -10,6 +10,7 @@
 #include "app/raster/reader.hpp"
 #include "app/raster/stored_samples.hpp"
 #include "app/raster/warp.hpp"
+#include "app/support/input_file.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
 
@@ -86,6 +87,8 @@ class Gis {
   virtual GisRaster open(const RasterAddress& address) const = 0;
   /// The files in an archive, by their paths within it. Throws FileError.
   virtual std::vector<std::string> membersOf(const std::filesystem::path& archive) const = 0;
+  /// Streams the bytes of one file in an archive. This function and the stream throw FileError.
+  virtual ByteStream openMember(const std::filesystem::path& archive, const std::string& member) const = 0;
   /// Throws FileError.
   virtual AuxMetadata readAuxMetadata(const std::filesystem::path& auxXml) const = 0;
   /// The files that a VRT draws on. Throws FileError.

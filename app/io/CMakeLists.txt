@@ -1,6 +1,7 @@
 heightstack_library(io
   colour.cpp
   companions.cpp
+  folder_files.cpp
   folders.cpp
   formats.cpp
   inputs.cpp
@@ -9,6 +10,7 @@ heightstack_library(io
   place_from_beside.cpp
   web_tiles.cpp
   open_raster.cpp
+  products.cpp
   raster_file.cpp
   sidecar.cpp
   source.cpp
@@ -39,7 +41,9 @@ heightstack_library(io
   formats/tiff_reader.cpp
   formats/tiff_writer.cpp
   formats/vrt_writer.cpp
-  formats/tokenizer.cpp)
+  formats/tokenizer.cpp
+  formats/xyz.cpp
+  formats/xyz_points.cpp)
 target_link_libraries(heightstack_io
   PUBLIC heightstack_gis heightstack_stack
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF

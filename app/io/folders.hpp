@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/io/inputs.hpp"
+#include "app/io/folder_files.hpp"
 
 namespace heightstack {
 
@@ -15,13 +15,8 @@ struct Entry {
   RasterSource source;
 };
 
-bool isExcluded(const std::filesystem::path& file, const Inputs& inputs);
-
 /// The name of the layer that an entry of this name masks, in lower case, if it is a mask.
 std::optional<std::string> maskedName(const std::string& name);
-
-/// In natural order, and excluded ones too. ArcInfo grids and web tiles count, though they lie in subfolders.
-std::vector<std::filesystem::path> heightmapsIn(const std::filesystem::path& folder);
 
 /// Its own files, and those that its VRTs draw on, however deep.
 std::vector<std::filesystem::path> filesBehind(const RasterSource& source);

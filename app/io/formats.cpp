@@ -17,6 +17,7 @@
 #include "app/io/formats/stb_reader.hpp"
 #include "app/io/formats/surfer.hpp"
 #include "app/io/formats/tiff.hpp"
+#include "app/io/formats/xyz.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
 
@@ -34,6 +35,7 @@ constexpr InputFormat inputFormats[] = {
     {"TIFF", ".tif .tiff", isTiff, true, openTiff},
     {"Esri ASCII", ".asc", isEsriAscii, true, openEsriAscii},
     {"Surfer", ".grd", isSurferText, false, openSurferText},
+    {"XYZ", ".xyz", nullptr, false, openXyz},
     {"SRTM HGT", ".hgt", nullptr, false, openHgt},
     {"zip, gzip or tar", ".zip .gz .tgz .tar", nullptr, false, openArchive},
     {"DTED", ".dt0 .dt1 .dt2", isDted, false, openWithGdal},
@@ -45,7 +47,6 @@ constexpr InputFormat inputFormats[] = {
     {"VRT", ".vrt", isVrt, true, openWithGdal},
     {"WebP", ".webp", isWebP, true, openWithGdal},
     {"JPEG 2000", ".jp2 .j2k", isJpeg2000, true, openWithGdal},
-    {"XYZ", ".xyz", nullptr, false, openWithGdal},
     {"BAG", ".bag", nullptr, false, openWithGdal},
     {"GeoPackage", ".gpkg", nullptr, false, openWithGdal},
     {"ArcInfo grid", "w001001.adf", nullptr, false, openWithGdal},
@@ -85,6 +86,7 @@ const InputFormat& inputFormatOf(InputFile& file) {
     if (format.recognises && (format.unmistakable || !onlyNameTells) && format.recognises(head)) return format;
   }
   if (onlyNameTells) return *named;
+  if (looksLikeXyz(head)) return *std::ranges::find(inputFormats, "XYZ", &InputFormat::name);
   if (gdalIdentifies(file.path())) return *std::rbegin(inputFormats);
   if (named) file.fail(fmt::format("it is damaged, or is no {} file, nor any other heightmap", named->name));
   file.fail("it is not a heightmap in any of these formats: " + inputFormatNames(false) + ", " +

@@ -77,7 +77,8 @@ void placeFromOutside(RasterHeader& header, const fs::path& path, const ReadHint
   const std::optional<fs::path> world = worldFileOf(path);
   if (world && !header.georeference) header.georeference = Georeference{readWorldFile(*world)};
   if (!header.georeference) {
-    if (const std::optional<WebTile> tile = webTileNamed(path, hints.encoding.has_value()))
+    const fs::path name = hints.member.empty() ? path : path / hints.member;
+    if (const std::optional<WebTile> tile = webTileNamed(name, hints.encoding.has_value()))
       header.georeference = placeOf(*tile, header.size);
     return;
   }

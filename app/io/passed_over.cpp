@@ -40,6 +40,11 @@ bool mayHoldHeights(const fs::path& file) {
                             ".md5 .sha256 .svg .db .blend .blend1 .psd .xcf .kra .glb .obj .mtl .stl .fbx .bak ~");
 }
 
+bool isZarrStore(const fs::path& folder) {
+  return std::ranges::any_of(std::array{".zgroup", ".zarray", "zarr.json"},
+                             [&](const char* name) { return isThere(folder / name); });
+}
+
 bool holdsHeightmapsBeneath(const fs::path& folder) {
   // A project's folder can hold a great many files, and a download's has its model near the top.
   constexpr int deepest = 3;

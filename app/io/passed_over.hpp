@@ -12,6 +12,8 @@ bool isSidecarName(const std::filesystem::path& file);
 /// sidecars cannot, and text can only if it looks like a grid.
 bool mayHoldHeights(const std::filesystem::path& file);
 
+bool isZarrStore(const std::filesystem::path& folder);
+
 /// Whether some file with a heightmap's extension lies within a few levels of a folder.
 bool holdsHeightmapsBeneath(const std::filesystem::path& folder);
 

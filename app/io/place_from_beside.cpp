@@ -68,7 +68,8 @@ ReaderPointer withAuxMetadata(ReaderPointer source, const fs::path& raster) {
   if (addsCrs || metresIn(aux.unit)) {
     const HeightUnit own = header.unit;
     settleUnit(header, aux.unit);
-    header.unit.isOnBand = header.format == "Surfer" || (own.isOnBand && own.metres == header.unit.metres);
+    header.unit.isOnBand =
+        header.format == "Surfer" || header.format == "XYZ" || (own.isOnBand && own.metres == header.unit.metres);
   }
   if (aux.scale != 1 || aux.offset != 0) {
     header.meaning.scale = static_cast<float>(aux.scale);

@@ -146,7 +146,7 @@ std::vector<Tile> tilesOf(std::span<const std::filesystem::path> files, const Re
   forEachInOrder(files.size(), [&](std::size_t i) {
     ReadHints own = hints;
     for (const std::string& member :
-         isArchiveName(files[i]) ? heightmapsInArchive(files[i], hints.variable) : std::vector<std::string>(1)) {
+         isArchiveName(files[i]) ? heightmapsInArchive(files[i], hints) : std::vector<std::string>(1)) {
       own.member = member;
       const RasterHeader header = openRaster(files[i], own)->header();
       found[i].push_back({files[i], header, Rect::of(header.size), member});

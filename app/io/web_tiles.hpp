@@ -13,11 +13,11 @@ struct WebTile {
   int x = 0;
   int y = 0;                   ///< Counted southward.
   std::filesystem::path root;  ///< The folder that holds the whole set.
-  std::string prefix;          ///< What precedes the numbers in its name.
+  std::string label;           ///< The text around the numbers in its name.
 };
 
-/// Recognises `Z/X/Y.EXT`, `Z-X-Y.EXT` and `Z_X_Y.EXT`. Text may precede the numbers only where colours are known to
-/// encode heights, since many other names end in a date or a version.
+/// Recognises `Z/X/Y.EXT`, `Z/X/Y.LABEL.EXT`, `Z-X-Y.EXT` and `Z_X_Y.EXT`. Where colours are known to encode heights,
+/// dots may also part the numbers, and text may surround them. Elsewhere such names are often dates or versions.
 std::optional<WebTile> webTileNamed(const std::filesystem::path& file, bool isEncoded);
 
 /// Unset unless a picture of this size can be a tile: square, 256 to 1024 pixels a side, with any border of up to 2.

@@ -34,6 +34,13 @@ std::string symbolOf(double metres) {
   return fmt::format("units of {:g} m", metres);
 }
 
+/// Matches "m**2 s**-2", "m2 s-2", "m^2/s^2" and their like.
+bool isGeopotential(std::string_view unit) {
+  std::string bare = lowerCase(unit);
+  std::erase_if(bare, [](char letter) { return std::string_view(" *^.[]").find(letter) != std::string_view::npos; });
+  return bare == "m2s-2" || bare == "m2/s2";
+}
+
 }  // namespace
 
 double metresIn(LengthUnit unit) { return units[static_cast<int>(unit)].metres; }
@@ -61,14 +68,17 @@ HeightUnit heightUnitOf(double metres) { return {.name = symbolOf(metres), .metr
 void settleUnit(RasterHeader& header, std::string_view named) {
   const Crs& crs = header.place().crs;
   HeightUnit& unit = header.unit;
-  if (const std::optional<double> metres = metresIn(named)) {
+  if (isGeopotential(named)) {
+    constexpr double standardGravity = 9.80665;
+    unit = {.name = std::string(named), .metres = 1 / standardGravity, .isKnown = true};
+  } else if (const std::optional<double> metres = metresIn(named)) {
     unit = {.name = std::string(named), .metres = *metres, .isKnown = true};
   } else if (crs.verticalUnit > 0) {
     unit = heightUnitOf(crs.verticalUnit);
   } else if (!named.empty()) {
     header.assumptions.push_back(fmt::format("its unit, \"{}\", is no length and is not used; --unit sets one", named));
   }
-  unit.isOnBand = unit.isKnown;
+  unit.isOnBand = unit.isKnown && !isGeopotential(named);
   unit.isDepth = crs.countsDepth;
 }
 

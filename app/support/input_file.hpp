@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "app/support/file_handle.hpp"
 
 namespace heightstack {
+
+/// Each call fills the target with the next bytes and returns their count, which falls short only at the end.
+using ByteStream = std::function<std::size_t(std::span<std::byte> target)>;
 
 /// A regular file, read through a buffer. Every failure is a FileError.
 class InputFile {

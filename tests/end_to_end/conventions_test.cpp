@@ -173,6 +173,52 @@ TEST_F(ConventionsTest, ARawFileIsReadInTheWayThatIsFarSmootherUnlessItsLayoutIs
   EXPECT_TRUE(sameHeights(build("wide.raw --range 0,65535"), {hills.begin(), hills.begin() + 128 * 64}));
 }
 
+TEST_F(ConventionsTest, ARawFileThatIsMostlySeaIsJudgedByItsLand) {
+  for (const int radius : {12, 45}) {
+    std::vector<float> island;
+    std::vector<std::uint16_t> swapped;
+    for (int i = 0; i < 256 * 256; ++i) {
+      const auto [y, x] = std::div(i, 256);
+      const double share = std::max(0.0, 1 - std::hypot(x - 70, y - 150) / radius);
+      const auto metres = static_cast<std::uint16_t>(8000 * share * share);
+      island.push_back(metres);
+      swapped.push_back(static_cast<std::uint16_t>(metres << 8 | metres >> 8));
+    }
+    writeRaw(scratch / "floats.raw", island);
+    writeRaw(scratch / "big.raw", swapped);
+    writeRaw(scratch / "little.raw", std::vector<std::uint16_t>(island.begin(), island.end()));
+    for (const std::string name : {"floats.raw", "big.raw", "little.raw"})
+      EXPECT_TRUE(sameHeights(build(name + " --range 0,65535"), island)) << name << radius;
+
+    std::vector<std::uint8_t> outline(island.size());
+    std::ranges::transform(island, outline.begin(), [](float height) { return height > 0 ? 255 : 0; });
+    writeRaw(scratch / "bytes.raw", outline);
+    EXPECT_TRUE(sameHeights(build("bytes.raw --range 0,255"), std::vector<float>(outline.begin(), outline.end())));
+  }
+}
+
+TEST_F(ConventionsTest, NetCdfLimitsAreUnpackedIfTheyAreFloatsAndGeopotentialIsAHeight) {
+  const auto heightsWith = [&](const std::string& properties) {
+    writeText(scratch / "t.vrt",
+              R"(<VRTDataset><Group name="/"><Dimension name="y" size="1"/><Dimension name="x" size="4"/>)"
+              R"(<Array name="z"><DataType>Int16</DataType><DimensionRef ref="y"/><DimensionRef ref="x"/>)"
+              R"(<InlineValues>-600 -200 200 2000</InlineValues>)" +
+                  properties + "</Array></Group></VRTDataset>");
+    shell("rm -f t.nc && gdalmdimtranslate -q t.vrt t.nc");
+    return build("t.nc");
+  };
+  const auto packedWithRange = [](const char* type) {
+    return fmt::format(R"(<Offset>250</Offset><Scale>0.5</Scale><Attribute name="valid_range">)"
+                       R"(<DataType>{}</DataType><Value>0</Value><Value>1000</Value></Attribute>)",
+                       type);
+  };
+  const float none = voidHeight;
+  EXPECT_TRUE(sameHeights(heightsWith(packedWithRange("Float32")), std::vector<float>{none, 150, 350, none}));
+  EXPECT_TRUE(sameHeights(heightsWith(packedWithRange("Int16")), std::vector<float>{none, none, 350, none}));
+  for (const std::string unit : {"m**2 s**-2", "m2/s2"})
+    EXPECT_NEAR(heightsWith("<Unit>" + unit + "</Unit>").back(), 2000 / 9.80665, 1e-4) << unit;
+}
+
 TEST_F(ConventionsTest, VrtsWithRawBandsOverOneFileCanBeReadAtOnce) {
   constexpr int side = 700;
   std::vector<float> samples(side * side);

@@ -35,6 +35,21 @@ class DownloadsTest : public GdalTest {
     writePngFile(scratch / name, tile);
   }
 
+  /// Cuts the columns from `left` on out of the source.
+  void writeTile(const std::string& name, int left, int width) const {
+    shell(fmt::format("gdal_translate -q -srcwin {} 0 {} 40 source.tif {}", left, width, (scratch / name).string()));
+  }
+  /// Writes a raster in the source's place that holds other values.
+  void writeOther(const std::string& name) const {
+    shell("gdal_translate -q -ot Byte -scale 0 1000 1 9 source.tif " + (scratch / name).string());
+  }
+  void zip(const std::string& folder) const {
+    shell(fmt::format("cd {0} && cmake -E tar cf ../{0}.zip --format=zip *", folder));
+  }
+  std::vector<std::string> notesOf(const std::string& input) const {
+    return report("build " + input + " -o out.tif")["notes"];
+  }
+
   std::vector<float> expected;
 };
 
@@ -48,6 +63,7 @@ TEST_F(DownloadsTest, ReadsTheOtherFormatsOfGdalByNameAndInAFolder) {
                                       {"t.cub", "-of ISIS3"},
                                       {"t.rst", "-of RST"},
                                       {"t.grd", "-of RRASTER"},
+                                      {"t.grd", "-of NWT_GRD"},
                                       {"t.raw", "-of ENVI"},
                                       {"t.ter", "-of Terragen -co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=1000"}}) {
     SCOPED_TRACE(name);
@@ -72,6 +88,83 @@ TEST_F(DownloadsTest, AnArchiveGivesItsModelAndNotWhatComesWithIt) {
   }
   fs::resize_file(scratch / "one.zip", fs::file_size(scratch / "one.zip") / 2);
   EXPECT_THAT(refusalOf("build one.zip -o out.tif"), HasSubstr("truncated"));
+}
+
+TEST_F(DownloadsTest, AProductGivesItsModelWhetherItIsPackedOrNot) {
+  const std::vector<std::string> products[] = {
+      {"aster/N45E015_dem.tif", "aster/N45E015_num.tif"},
+      {"alos/N045E015_DSM.tif", "alos/N045E015_MSK.tif", "alos/N045E015_STK.tif"},
+      {"arctic/10_27_v4.1_dem.tif", "arctic/10_27_v4.1_browse.tif", "arctic/10_27_v4.1_mad.tif"},
+      {"gebco/gebco_2023_n50.nc", "gebco/gebco_2023_tid_n50.nc"},
+      {"cop/DEM/DSM_N45_DEM.tif", "cop/AUXFILES/DSM_N45_HEM.tif", "cop/PREVIEW/DSM_N45_DEM_ABS_QL.tif"}};
+  for (const std::vector<std::string>& files : products) {
+    const std::string folder = files[0].substr(0, files[0].find('/'));
+    writeTile(files[0], 0, 60);
+    for (const std::string& file : std::span(files).subspan(1)) writeOther(file);
+    zip(folder);
+    EXPECT_TRUE(sameHeights(build(folder + ".zip"), expected)) << folder;
+    EXPECT_TRUE(sameHeights(build(folder), expected)) << folder;
+    EXPECT_THAT(notesOf(folder), ElementsAre(HasSubstr("quality layer"))) << folder;
+  }
+  shell("mv aster/N45E015_num.tif aster/other_num.tif");
+  EXPECT_EQ(report("info aster")["layers"].size(), 2) << "no model has its name";
+}
+
+TEST_F(DownloadsTest, AnArchiveGivesItsOneKindOfModelOrThatWhichIsNamed) {
+  writeTile("a/site_dtm.tif", 0, 60);
+  writeOther("a/site_intensity.tif");
+  zip("a");
+  EXPECT_TRUE(sameHeights(build("a.zip"), expected));
+  writeOther("a/site_dsm.tif");
+  zip("a");
+  EXPECT_THAT(refusalOf("build a.zip -o out.tif"), HasSubstr("--variable"));
+  EXPECT_TRUE(sameHeights(build("a.zip --variable DTM"), expected));
+}
+
+TEST_F(DownloadsTest, AnArchiveMayHoldTextGridsButNoOtherArchives) {
+  shell("mkdir text inner && gdal_translate -q -of AAIGrid source.tif text/dgm.txt && echo hello > text/readme.txt");
+  zip("text");
+  EXPECT_TRUE(sameHeights(build("text.zip"), expected));
+  writeText(scratch / "points/a.xyz", "5 15 0\n15 15 7\n5 5 100\n");
+  zip("points");
+  shell("gzip -c points/a.xyz > inner/a.xyz.gz");
+  for (const char* name : {"points.zip", "inner/a.xyz.gz"})
+    EXPECT_TRUE(sameHeights(build(name), std::vector<float>{0, 7, 100, voidHeight})) << name;
+  zip("inner");
+  EXPECT_THAT(refusalOf("build inner.zip -o out.tif"), HasSubstr("a.xyz.gz; unpack it"));
+}
+
+TEST_F(DownloadsTest, TilesInSeveralSubfoldersAreOneLayer) {
+  for (const auto& [name, left] : {std::pair("e0/a.tif", 0), {"e0/b.tif", 15}, {"e1/a.tif", 30}, {"e1/deep/b.tif", 45}})
+    writeTile(std::string("tree/") + name, left, 15);
+  writeText(scratch / "named.toml", "[[layer]]\nfile = \"tree\"\n");
+  report("build tree -o saved.toml");
+  for (const char* input : {"tree", "named.toml", "saved.toml"})
+    EXPECT_TRUE(sameHeights(build(input), expected)) << input;
+  EXPECT_EQ(report("info tree")["layers"][0]["name"], "tree");
+  shell("mv tree/e0/a.tif tree/top.tif");
+  EXPECT_TRUE(sameHeights(build("tree"), expected));
+  EXPECT_THAT(notesOf("tree"), testing::IsEmpty());
+}
+
+TEST_F(DownloadsTest, AFolderWithItsOwnLayerGainsNoneFromProductsInSubfolders) {
+  writeTile("in/dem.tif", 0, 60);
+  writeTile("in/one/dem.tif", 0, 60);
+  writeTile("in/tree/e0/a.tif", 0, 30);
+  writeTile("in/tree/e1/a.tif", 30, 30);
+  for (const char* kind : {"dem", "num"}) {
+    writeTile(fmt::format("in/aster/w_{}.tif", kind), 0, 30);
+    writeTile(fmt::format("in/aster/e_{}.tif", kind), 30, 30);
+  }
+  writeText(scratch / "in/z.zarr/.zgroup", "{}");
+  EXPECT_TRUE(sameHeights(build("in"), expected));
+  EXPECT_THAT(notesOf("in"), ElementsAre(HasSubstr("aster: it is passed over, since it holds more than"),
+                                         HasSubstr("one: it is passed over, since it holds one heightmap"),
+                                         HasSubstr("tree: it is passed over, since it holds no heightmap of its own"),
+                                         HasSubstr("Zarr")));
+  shell("rm -r in/*/");
+  writeText(scratch / "in/old/broken.tif", "This is no TIFF.");
+  EXPECT_TRUE(sameHeights(build("in"), expected));
 }
 
 TEST_F(DownloadsTest, AnArchiveOfTilesIsJoinedAndOneOfLayersNeedsAChoice) {
@@ -108,11 +201,16 @@ TEST_F(DownloadsTest, WebTilesAreJoinedAtTheirDeepestZoomHoweverTheyAreNamed) {
   for (const auto& [x, y] : {std::pair(4, 2), {5, 2}, {5, 3}}) {
     writeWebTile(fmt::format("nested/3/{}/{}.png", x, y), 10 * x + y);
     writeWebTile(fmt::format("flat/3-{}-{}.png", x, y), 10 * x + y);
+    writeWebTile(fmt::format("suffix/3-{}-{}.terrarium.png", x, y), 10 * x + y);
+    writeWebTile(fmt::format("dots/3.{}.{}.png", x, y), 10 * x + y);
+    writeWebTile(fmt::format("labelled/3/{}/{}@2x.terrarium.png", x, y), 10 * x + y);
     writeWebTile(fmt::format("named/terrarium_3_{}_{}.png", x, y), 10 * x + y);
   }
   writeWebTile("nested/2/2/1.png", 200);
+  shell("cmake -E tar cf nested.zip --format=zip nested");
   report("build nested --encoding terrarium -o saved.toml");
-  for (const std::string input : {"nested", "nested/3", "nested/3/*/*", "flat", "flat/*", "named", "saved.toml"}) {
+  for (const std::string input : {"nested", "nested/3", "nested/3/*/*", "flat", "flat/*", "named", "suffix", "suffix/*",
+                                  "dots", "labelled", "nested.zip", "saved.toml"}) {
     const std::vector<float> heights = build(input + " --encoding terrarium");
     ASSERT_EQ(heights.size(), 512 * 512) << input;
     EXPECT_TRUE(sameHeights(std::vector<float>{heights[0], heights[511], heights[511 * 512], heights.back()},
@@ -122,6 +220,8 @@ TEST_F(DownloadsTest, WebTilesAreJoinedAtTheirDeepestZoomHoweverTheyAreNamed) {
     EXPECT_NEAR(transform[0].get<double>(), 0, 1e-6);
     EXPECT_NEAR(transform[3].get<double>(), 20037508.3428 / 2, 1e-3);
   }
+  shell("touch nested/tilemapresource.xml && cmake -E tar cf northward.zip --format=zip nested");
+  EXPECT_THAT(refusalOf("build northward.zip --encoding terrarium -o out.tif"), HasSubstr("unpack it"));
 }
 
 TEST_F(DownloadsTest, AStrayWebTileIsNotAddedToTheOthers) {

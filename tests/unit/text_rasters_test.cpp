@@ -1,4 +1,7 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
+
+#include <numeric>
 
 #include "app/io/open_raster.hpp"
 #include "tests/support/files.hpp"
@@ -60,6 +63,52 @@ TEST_F(TextRastersTest, NamesWhatIsWrongWithEsriAscii) {
   for (const auto& [rest, cause] : cases) {
     const std::string text = head + rest;
     EXPECT_THAT(failureOf([&] { read("t.asc", text); }), HasSubstr(cause));
+  }
+}
+
+TEST_F(TextRastersTest, ReadsXyzInAnyOrderWithVoidsForMissingPoints) {
+  for (const char* text : {"105 55 0\n115 55 100\n135 55 3\n105 45 4\n",
+                           "# a comment\n105\t45\t4\n135\t55\t3\n\n105\t55\t0\n115\t55\t100\n105\t55\t0",
+                           "\xef\xbb\xbfX,Y,Z\r\n105,55,0\r\n105,45,4\r\n115,55,100\r\n135,55,3\r\n",
+                           "id;\"Northing\";\"Easting\";h\n1;55,0;105,0;0\n2;55;115;1e2\n3;55;135;3,0\n4;45;105;4\n",
+                           "105, 55, 0, 9\n115, 55, 100, 9\n135, 55, 3, 9\n105, 45, 4, 9\n125, 45, NaN, 9\n"}) {
+    for (const char* name : {"t.xyz", "t.csv"}) {
+      SCOPED_TRACE(text);
+      const float none = voidHeight;
+      EXPECT_TRUE(sameHeights(read(name, text), std::vector<float>{0, 100, none, 3, 4, none, none, none}));
+      EXPECT_EQ(header.georeference, Georeference{Affine::northUp({100, 60}, 10, 10)});
+    }
+  }
+}
+
+TEST_F(TextRastersTest, ReadsXyzWithRoundedDegreesInMemoryAndSpilled) {
+  constexpr Size size{600, 20};
+  std::vector<float> expected(size.cells());
+  std::iota(expected.begin(), expected.end(), 0.0f);
+  for (const int decimals : {6, 4}) {
+    std::string text;
+    for (int x = 0; x < size.width; ++x) {
+      for (int y = 0; y < size.height; ++y)
+        text +=
+            fmt::format("{1:.{0}f} {2:.{0}f} {3}\n", decimals, 10 + x / 1200.0, 50 - y / 1200.0, y * size.width + x);
+    }
+    EXPECT_TRUE(sameHeights(read("t.xyz", text), expected));
+    EXPECT_NEAR(header.place().transform.cellWidth(), 1 / 1200.0, 1e-7);
+  }
+  const ReaderPointer spilled = openRaster(scratch / "t.xyz", {});
+  spilled->prepare({.spillPool = std::make_shared<SpillPool>(1000)});
+  EXPECT_TRUE(sameHeights(planesOf(*spilled)[0], expected));
+}
+
+TEST_F(TextRastersTest, NamesWhatIsWrongWithXyz) {
+  const std::pair<std::string, std::string> cases[] = {{"0 0 1\n10 0 1\n24 0 1\n", "no regular grid"},
+                                                       {"0 0 1\n1 1 1\n700 900 1\n", "no regular grid"},
+                                                       {"0 0 1\n1 0 1\n0 0 2\n", "line 3: an earlier line"},
+                                                       {"0 0 1\n1 0", "line 2: it lacks"},
+                                                       {"2\nwater\nO 0 0 0\nH 1 0 0\n", "not the x, y and z"}};
+  for (const auto& [text, cause] : cases) {
+    const std::string bytes = text;
+    EXPECT_THAT(failureOf([&] { read("t.xyz", bytes); }), HasSubstr(cause));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "app/gis/gdal/netcdf_conventions.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
 #include "app/support/text.hpp"
@@ -33,24 +34,28 @@ void refuseNetworkNames(const fs::path& path) {
   }
 }
 
+/// Returns an open option without which the driver would not give this dataset's heights, or null.
+const char* openOptionFor(GDALDataset& dataset) {
+  const std::string_view driver = dataset.GetDriverName();
+  // By default, the first three bands of a Northwood grid are a picture of its heights.
+  if (driver == "NWT_GRD") return "BAND_COUNT=1";
+  return driver == "netCDF" && hasUnpackedValidRange(dataset) ? "HONOUR_VALID_RANGE=NO" : nullptr;
+}
+
 GDALDatasetUniquePtr openNamed(const fs::path& path, const std::string& name) {
   const Failures failures;
-  GDALDatasetUniquePtr dataset(
-      GDALDataset::Open(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR | GDAL_OF_INTERNAL));
+  constexpr unsigned flags = GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR | GDAL_OF_INTERNAL;
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(name.c_str(), flags));
+  if (const char* const options[] = {dataset ? openOptionFor(*dataset) : nullptr, nullptr}; options[0] != nullptr)
+    dataset.reset(GDALDataset::Open(name.c_str(), flags, nullptr, options));
   if (dataset) return dataset;
   const auto* driver = GDALDriver::FromHandle(GDALIdentifyDriver(name.c_str(), nullptr));
   const std::string_view format = driver ? driver->GetDescription() : "";
-  if (format == "XYZ") {
-    throw NotAHeightmap(path,
-                        "its points are no regular grid in the order of its rows; sort them, or grid them as "
-                        "gdal_grid can (GDAL: " +
-                            failures.first() + ")");
-  }
   if (format == "GPKG" && GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR | GDAL_OF_INTERNAL)))
     throw NotAHeightmap(path, "it holds vectors, and no raster");
   if (isArchiveName(path) && (format.empty() || format == "netCDF"))
     throw NotAHeightmap(path, "what it holds cannot be read while it is packed; unpack it");
-  if (format.empty() && hasExtensionAmong(path, ".rst .map .h5 .hdf .xyz .mem"))
+  if (format.empty() && hasExtensionAmong(path, ".rst .map .h5 .hdf .mem"))
     throw NotAHeightmap(path, "it is no raster in any format that GDAL reads");
   throw FileError(path,
                   "GDAL cannot read it: it is in a form that GDAL lacks, or is damaged or truncated, or a file that it "
@@ -67,8 +72,12 @@ std::string rootOf(const fs::path& archive) {
 
 bool holdsOneFile(const fs::path& archive) { return rootOf(archive).starts_with("/vsigzip/"); }
 
+std::string nameOfMember(const fs::path& archive, const std::string& member) {
+  return rootOf(archive) + (holdsOneFile(archive) ? "" : "/" + member);
+}
+
 GDALDatasetUniquePtr openFile(const fs::path& path, const std::string& member = "") {
-  if (!member.empty()) return openNamed(path, rootOf(path) + (holdsOneFile(path) ? "" : "/" + member));
+  if (!member.empty()) return openNamed(path, nameOfMember(path, member));
   if (extensionOf(path) == ".vrt") refuseNetworkNames(path);
   // An absolute path cannot be mistaken for one of GDAL's prefixes.
   return openNamed(path, absolute(path).string());
@@ -123,6 +132,18 @@ std::vector<std::string> membersOf(const fs::path& archive) {
   const CPLStringList names(VSIReadDirRecursive(rootOf(archive).c_str()));
   if (names.empty()) throw FileError(archive, "the archive is empty, damaged or truncated; download it again");
   return {names.List(), names.List() + names.size()};
+}
+
+ByteStream openMember(const fs::path& archive, const std::string& member) {
+  const Failures opening;
+  VsiFile opened = openVsiFile(nameOfMember(archive, member).c_str());
+  opening.check(archive, opened != nullptr);
+  return [archive, file = std::shared_ptr<VSILFILE>(std::move(opened))](std::span<std::byte> target) {
+    const Failures failures;
+    const std::size_t count = VSIFReadL(target.data(), 1, target.size(), file.get());
+    failures.check(archive, true);
+    return count;
+  };
 }
 
 std::mutex& rawBandMutex() {

@@ -35,6 +35,7 @@ std::string headOf(const char* name, std::size_t bytes);
 
 bool identifies(const std::filesystem::path& path);
 std::vector<std::string> membersOf(const std::filesystem::path& archive);
+ByteStream openMember(const std::filesystem::path& archive, const std::string& member);
 
 /// The raster in a file, or its one variable of heights, or that which the address names. Throws FileError.
 GDALDatasetUniquePtr openDataset(const RasterAddress& address);

@@ -20,6 +20,9 @@ class GdalGis final : public Gis {
   bool identifies(const fs::path& path) const override { return gdal::identifies(path); }
   GisRaster open(const RasterAddress& address) const override { return gdal::openRaster(address); }
   std::vector<std::string> membersOf(const fs::path& archive) const override { return gdal::membersOf(archive); }
+  ByteStream openMember(const fs::path& archive, const std::string& member) const override {
+    return gdal::openMember(archive, member);
+  }
   AuxMetadata readAuxMetadata(const fs::path& auxXml) const override { return gdal::readAuxMetadata(auxXml); }
   std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }

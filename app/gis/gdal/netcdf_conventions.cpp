@@ -58,16 +58,57 @@ std::vector<double> numbersOf(const GDALMDArray& array, const char* attribute) {
   return found ? found->ReadAsDoubleArray() : std::vector<double>();
 }
 
+/// A variable in GDAL's multidimensional interface, which alone gives its axes and the types of its attributes.
+struct Variable {
+  GDALDatasetUniquePtr file;
+  std::shared_ptr<GDALMDArray> array;  ///< Null if the variable is not found.
+};
+
+Variable variableOf(GDALDataset& dataset) {
+  const char* name = dataset.GetRasterBand(1)->GetMetadataItem("NETCDF_VARNAME");
+  const CPLStringList files(dataset.GetFileList());
+  if (name == nullptr || files.empty()) return {};
+  Variable variable{GDALDatasetUniquePtr(GDALDataset::Open(files[0], GDAL_OF_MULTIDIM_RASTER | GDAL_OF_INTERNAL))};
+  if (variable.file) variable.array = variable.file->GetRootGroup()->ResolveMDArray(name, "");
+  return variable;
+}
+
+bool isPacked(GDALRasterBand& band) {
+  return GDALDataTypeIsInteger(band.GetRasterDataType()) != 0 && (band.GetScale() != 1 || band.GetOffset() != 0);
+}
+
+/// CF gives the limits of packed integers as packed integers. Limits that are floats are unpacked, as NCEP writes them.
+bool hasFloatLimits(const GDALMDArray& array) {
+  return std::ranges::any_of(std::array{"valid_range", "valid_min", "valid_max"}, [&](const char* name) {
+    const std::shared_ptr<GDALAttribute> limit = array.GetAttribute(name);
+    return limit && GDALDataTypeIsFloating(limit->GetDataType().GetNumericDataType()) != 0;
+  });
+}
+
+/// Returns the intervals of stored numbers that lie outside the valid limits, unless GDAL applies those itself.
+std::vector<Range> invalidRangesOf(const GDALMDArray& array, GDALRasterBand& band) {
+  const std::vector<double> least = numbersOf(array, "valid_min");
+  const std::vector<double> most = numbersOf(array, "valid_max");
+  const std::vector<double> both = numbersOf(array, "valid_range");
+  Range valid{least.empty() ? -HUGE_VAL : least[0], most.empty() ? HUGE_VAL : most[0]};
+  if (isPacked(band) && hasFloatLimits(array)) {
+    if (both.size() == 2) valid = {both[0], both[1]};
+    const auto pack = [&](double value) { return std::round((value - band.GetOffset()) / band.GetScale()); };
+    valid = {std::min(pack(valid.low), pack(valid.high)), std::max(pack(valid.low), pack(valid.high))};
+  } else if (!least.empty() && !most.empty()) {
+    return {};
+  }
+  std::vector<Range> invalid;
+  if (std::isfinite(valid.low)) invalid.push_back({-HUGE_VAL, std::nextafterf(valid.low, -HUGE_VALF)});
+  if (std::isfinite(valid.high)) invalid.push_back({std::nextafterf(valid.high, HUGE_VALF), HUGE_VAL});
+  return invalid;
+}
+
 NetCdfValues valuesOf(const GDALMDArray& array, GDALRasterBand& band) {
-  NetCdfValues values;
+  NetCdfValues values{invalidRangesOf(array, band)};
   for (const double missing : numbersOf(array, "missing_value")) {
     if (missing != band.GetNoDataValue() && !std::isnan(missing)) values.voids.push_back({missing, missing});
   }
-  // GDAL applies the two limits only where both are given.
-  const std::vector<double> least = numbersOf(array, "valid_min");
-  const std::vector<double> most = numbersOf(array, "valid_max");
-  if (!least.empty() && most.empty()) values.voids.push_back({-HUGE_VAL, std::nextafterf(least[0], -HUGE_VALF)});
-  if (!most.empty() && least.empty()) values.voids.push_back({std::nextafterf(most[0], HUGE_VALF), HUGE_VAL});
 
   const std::string name = textOf(array, "standard_name");
   if (name == "depth" || name.starts_with("sea_floor_depth")) values.isDepth = true;
@@ -120,15 +161,16 @@ void placeByAxes(const std::filesystem::path& path, GDALDataset& dataset, const 
 }  // namespace
 
 NetCdfValues applyNetCdfConventions(const std::filesystem::path& path, GDALDataset& dataset, RasterHeader& header) {
-  GDALRasterBand& band = *dataset.GetRasterBand(1);
-  const char* name = band.GetMetadataItem("NETCDF_VARNAME");
-  const CPLStringList files(dataset.GetFileList());
-  if (name == nullptr || files.empty()) return {};
-  const GDALDatasetUniquePtr file(GDALDataset::Open(files[0], GDAL_OF_MULTIDIM_RASTER | GDAL_OF_INTERNAL));
-  const std::shared_ptr<GDALMDArray> array = file ? file->GetRootGroup()->ResolveMDArray(name, "") : nullptr;
-  if (!array || array->GetDimensionCount() < 2) return {};
-  placeByAxes(path, dataset, *array, header);
-  return valuesOf(*array, band);
+  const Variable variable = variableOf(dataset);
+  if (!variable.array || variable.array->GetDimensionCount() < 2) return {};
+  placeByAxes(path, dataset, *variable.array, header);
+  return valuesOf(*variable.array, *dataset.GetRasterBand(1));
+}
+
+bool hasUnpackedValidRange(GDALDataset& dataset) {
+  if (dataset.GetRasterCount() == 0 || !isPacked(*dataset.GetRasterBand(1))) return false;
+  const Variable variable = variableOf(dataset);
+  return variable.array && hasFloatLimits(*variable.array);
 }
 
 }  // namespace heightstack::gdal

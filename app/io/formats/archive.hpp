@@ -7,9 +7,9 @@
 
 namespace heightstack {
 
-/// The members that hold heights, in natural order, or the one that `variable` names. Previews and the quality layers
-/// of the usual products are left out. Throws FileError, which is NotAHeightmap if there is none.
-std::vector<std::string> heightmapsInArchive(const std::filesystem::path& archive, const std::string& variable);
+/// Returns the members that hold heights, in natural order, or those that the hints' `variable` names. Previews and
+/// quality layers are left out. Throws FileError, which is NotAHeightmap if no member can be read.
+std::vector<std::string> heightmapsInArchive(const std::filesystem::path& archive, const ReadHints& hints);
 
 ReaderPointer openArchive(Source source);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -56,15 +57,18 @@ std::vector<RawLayout> layoutsThatFit(const InputFile& file, std::optional<Size>
                         file.size(), 8 * bytes));
 }
 
-/// Some samples of one row, from `left` on.
-std::vector<float> samplesAt(const InputFile& file, const RawLayout& layout, int left, int row, int count) {
-  const Raster stored({count, 1}, layout.type);
-  file.readAt((Size{layout.size.width, row}.cells() + left) * bytesOf(layout.type),
-              {stored.rows().data, stored.rows().rowBytes()});
+std::vector<float> samplesOfRow(const InputFile& file, const RawLayout& layout, int row) {
+  const Raster stored({layout.size.width, 1}, layout.type);
+  file.readAt(row * stored.rows().rowBytes(), {stored.rows().data, stored.rows().rowBytes()});
   if (layout.order != std::endian::native && layout.type != SampleType::u8) swapBytes(stored.rows());
-  std::vector<float> values(count);
+  std::vector<float> values(layout.size.width);
   copySamples(stored.rows(), rowOver(values));
   return values;
+}
+
+/// Compares bits, so that a run of NaN is level too.
+bool isLevel(std::span<const float> run) {
+  return std::memcmp(run.data(), run.data() + 1, run.size_bytes() - sizeof(float)) == 0;
 }
 
 /// Floats that are read from the wrong bytes mostly have absurd exponents. Files mark voids with the largest of all.
@@ -73,33 +77,82 @@ bool isAbsurd(float value) {
   return (size > 0 && size < 1e-20f) || (size > 1e12f && size < 1e30f);
 }
 
-struct Roughness {
-  int rough = 0;
-  int tried = 0;
-
-  double share() const { return (rough + 1.0) / (tried + 2); }
+/// Short runs of samples from all over a file, each with the run beneath it. Level runs are left out, since flat sea
+/// looks the same in every layout.
+struct VaryingRuns {
+  int length = 0;
+  std::vector<float> upper;
+  std::vector<float> lower;
 };
 
-/// Counts how often a sample differs more from a neighbour than from a distant sample. Noise does so half of the time,
-/// and terrain seldom, whatever its scale.
-Roughness roughnessOf(const InputFile& file, const RawLayout& layout) {
-  constexpr int mostRows = 32;
-  constexpr int mostColumns = 1024;
+VaryingRuns varyingRunsOf(const InputFile& file, const RawLayout& layout) {
+  constexpr int fewestRows = 32;
+  constexpr int mostRows = 256;
+  constexpr std::size_t enoughSamples = 8192;
   const auto [width, height] = layout.size;
   const int rows = std::min(mostRows, height - 1);
-  const int columns = std::min(mostColumns, width);
+  VaryingRuns runs{std::min(static_cast<int>(64 / bytesOf(layout.type)), width)};
+  for (int i = 0; i < rows && (i < fewestRows || runs.upper.size() < enoughSamples); ++i) {
+    // The stride is a prime above the count of rows, so it visits each once, in a scattered order.
+    const int row = static_cast<int>((2 * (i * 419 % rows) + 1LL) * (height - 1) / (2 * rows));
+    const std::vector<float> upper = samplesOfRow(file, layout, row);
+    std::vector<int> starts;
+    for (int x = 0; x + runs.length <= width; x += runs.length) {
+      if (!isLevel(std::span(upper).subspan(x, runs.length))) starts.push_back(x);
+    }
+    if (starts.empty()) continue;
+    const std::vector<float> lower = samplesOfRow(file, layout, row + 1);
+    constexpr std::size_t mostRunsInRow = 32;
+    for (std::size_t run = 0; run < starts.size(); run += divideUp(starts.size(), mostRunsInRow)) {
+      std::copy_n(&upper[starts[run]], runs.length, std::back_inserter(runs.upper));
+      std::copy_n(&lower[starts[run]], runs.length, std::back_inserter(runs.lower));
+    }
+  }
+  return runs;
+}
+
+/// Returns the median difference between samples that lie far apart and are unequal.
+double reliefOf(const std::vector<float>& samples) {
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const double difference = std::abs(double{samples[i]} - samples[(i + samples.size() / 3) % samples.size()]);
+    if (difference > 0) differences.push_back(difference);
+  }
+  if (differences.empty()) return 1;
+  const auto middle = differences.begin() + std::ssize(differences) / 2;
+  std::ranges::nth_element(differences, middle);
+  return *middle;
+}
+
+struct Roughness {
+  double total = 0;
+  int count = 0;
+
+  /// The added terms make a level file smooth, and keep a handful of samples from deciding.
+  double mean() const { return (total + 1) / (count + 64); }
+};
+
+/// Sums second differences as shares of the relief, each at most 1. Noise averages about 0.8, and terrain under 0.2,
+/// whatever its scale.
+Roughness roughnessOf(const InputFile& file, const RawLayout& layout) {
+  const VaryingRuns runs = varyingRunsOf(file, layout);
+  const auto& [length, upper, lower] = runs;
+  const double relief = reliefOf(upper);
   Roughness roughness;
-  for (int i = 0; i < rows; ++i) {
-    const int row = static_cast<int>((2 * i + 1LL) * (height - 1) / (2 * rows));
-    const int left = static_cast<int>(i * 13 % mostRows * std::int64_t{width - columns} / mostRows);
-    const std::vector<float> here = samplesAt(file, layout, left, row, columns);
-    const std::vector<float> below = samplesAt(file, layout, left, row + 1, columns);
-    const std::vector<float> far = samplesAt(file, layout, left, (row + height / 3) % height, columns);
-    for (int x = 0; x + 1 < columns; ++x) {
-      const float distant = std::abs(far[(x + columns / 3) % columns] - here[x]);
-      for (const float near : {here[x + 1], below[x]})
-        roughness.rough += isAbsurd(here[x]) || std::abs(near - here[x]) > distant ? 1 : 0;
-      roughness.tried += 2;
+  const auto add = [&](float sample, float neighbour, double secondDifference) {
+    const double share = std::abs(secondDifference) / relief;
+    if (isAbsurd(sample) || std::isnan(sample) != std::isnan(neighbour)) {
+      roughness.total += 1;
+    } else if (!std::isnan(share)) {
+      roughness.total += std::min(share, 1.0);
+    }
+    ++roughness.count;
+  };
+  for (std::size_t start = 0; start < upper.size(); start += length) {
+    for (std::size_t i = start + 1; i + 1 < start + length; ++i) {
+      const double rise = double{upper[i]} - upper[i - 1];
+      add(upper[i], upper[i + 1], double{upper[i + 1]} - upper[i] - rise);
+      add(upper[i], lower[i], double{lower[i]} - lower[i - 1] - rise);
     }
   }
   return roughness;
@@ -132,17 +185,17 @@ RawLayout rawLayoutOf(const Source& source) {
   std::ranges::transform(layouts, measured.begin(), [&](const RawLayout& layout) { return roughnessOf(file, layout); });
   // A few rough samples are no evidence.
   constexpr int leastEvidence = 24;
-  if (measured.front().rough < leastEvidence) return usual;
-  const auto smoothest = std::ranges::min_element(measured, {}, &Roughness::share);
-  if (3 * smoothest->share() < measured.front().share()) {
+  if (measured.front().total < leastEvidence) return usual;
+  const auto smoothest = std::ranges::min_element(measured, {}, &Roughness::mean);
+  if (2 * smoothest->mean() < measured.front().mean()) {
     RawLayout found = layouts[smoothest - measured.begin()];
     found.assumption =
         fmt::format("it is taken as {}, which is far smoother than as {}; {} says otherwise", describe(found),
                     describe(usual), found.type == usual.type ? "--byte-order" : "--raw-size");
     return found;
   }
-  constexpr double shareOfNoise = 0.2;
-  if (layouts.back().type == usual.type || measured.front().share() < shareOfNoise) return usual;
+  constexpr double roughestTerrain = 0.2;
+  if (layouts.back().type == usual.type || measured.front().mean() < roughestTerrain) return usual;
   file.fail(fmt::format("its length fits {} or {}, and neither looks like terrain; --raw-size WxH decides",
                         describe(usual), describe(layouts[1])));
 }

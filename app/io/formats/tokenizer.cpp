@@ -6,7 +6,9 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
+#include "app/support/errors.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
@@ -27,10 +29,13 @@ bool parse(std::string_view word, Number& number) {
 
 }  // namespace
 
-Tokenizer::Tokenizer(InputFile& file, bool comments) : file_(&file), comments_(comments) {
-  constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
-  if (file.head(byteOrderMark.size()) == byteOrderMark) file.seek(consumed_ = byteOrderMark.size());
+Tokenizer::Tokenizer(InputFile& file, bool comments)
+    : Tokenizer(file.path(), [&file](std::span<std::byte> target) { return file.readSome(target); }, comments) {
+  file.seek(0);
 }
+
+Tokenizer::Tokenizer(std::filesystem::path path, ByteStream stream, bool comments)
+    : path_(std::move(path)), stream_(std::move(stream)), comments_(comments) {}
 
 bool Tokenizer::refill(std::size_t keepFrom) {
   linesConsumed_ += std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(keepFrom), '\n');
@@ -40,11 +45,15 @@ bool Tokenizer::refill(std::size_t keepFrom) {
   wordStart_ = 0;
   const std::size_t kept = text_.size();
   text_.resize(kept + (64 << 10));
-  text_.resize(kept + file_->readSome(std::as_writable_bytes(std::span(text_).subspan(kept))));
+  text_.resize(kept + stream_(std::as_writable_bytes(std::span(text_).subspan(kept))));
+  constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+  if (consumed_ == 0 && kept == 0 && text_.starts_with(byteOrderMark))
+    text_.replace(0, byteOrderMark.size(), byteOrderMark.size(), ' ');
   return text_.size() > kept;
 }
 
-std::string_view Tokenizer::next() {
+template <class Predicate>
+std::string_view Tokenizer::nextUntil(const Predicate& endsToken) {
   for (bool inComment = false; at_ < text_.size() || refill(at_); ++at_) {
     const char letter = text_[at_];
     inComment = (comments_ && letter == '#') || (inComment && letter != '\n' && letter != '\r');
@@ -53,16 +62,24 @@ std::string_view Tokenizer::next() {
   wordStart_ = at_;
   do {
     at_ = std::find_if(text_.begin() + static_cast<std::ptrdiff_t>(at_), text_.end(),
-                       [this](char letter) { return isSpace(letter) || (letter == '#' && comments_); }) -
+                       [&](char letter) { return endsToken(letter) || (letter == '#' && comments_); }) -
           text_.begin();
     if (at_ - wordStart_ > longestWord) fail("it is not text that a raster can be read from");
   } while (at_ == text_.size() && refill(wordStart_));
   return std::string_view(text_).substr(wordStart_, at_ - wordStart_);
 }
 
+std::string_view Tokenizer::next() {
+  return nextUntil([](char letter) { return isSpace(letter); });
+}
+
+std::string_view Tokenizer::nextLine() {
+  return nextUntil([](char letter) { return letter == '\n' || letter == '\r'; });
+}
+
 template <class Number>
 Number Tokenizer::numberIn(std::string_view word) const {
-  if (word.empty()) file_->failAsTruncated();
+  if (word.empty()) throw FileError(path_, "the file is truncated; save or copy it again");
   Number number = 0;
   if (parse(word, number)) return number;
   std::string plain(word.substr(word[0] == '+' ? 1 : 0));
@@ -81,7 +98,7 @@ template double Tokenizer::numberIn(std::string_view) const;
 
 void Tokenizer::fail(const std::string& cause) const {
   const auto lines = std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(wordStart_), '\n');
-  file_->fail(fmt::format("line {}: {}", linesConsumed_ + lines + 1, cause));
+  throw FileError(path_, fmt::format("line {}: {}", linesConsumed_ + lines + 1, cause));
 }
 
 }  // namespace heightstack

@@ -13,9 +13,13 @@ class Tokenizer {
  public:
   /// With `comments`, from `#` to the end of a line is one.
   Tokenizer(InputFile& file, bool comments);
+  /// Reads a stream from its start. Errors name `path`.
+  Tokenizer(std::filesystem::path path, ByteStream stream, bool comments);
 
   /// Empty at the end of the file. It holds until the next call.
   std::string_view next();
+  /// Like next(), but the token runs to the end of its line. Blank lines are skipped.
+  std::string_view nextLine();
   /// Makes next() give its last word again.
   void unread() { at_ = wordStart_; }
   /// Where in the file the last word ended.
@@ -29,8 +33,11 @@ class Tokenizer {
 
  private:
   bool refill(std::size_t keepFrom);
+  template <class Predicate>
+  std::string_view nextUntil(const Predicate& endsToken);
 
-  InputFile* file_;
+  std::filesystem::path path_;
+  ByteStream stream_;
   bool comments_;
   std::string text_;
   std::size_t at_ = 0;
