@@ -78,14 +78,26 @@ RasterHeader plainHeaderOf(const TiffHandle& tiff, const Blocks& blocks, const f
           .alphaMayBeNarrower = true};
 }
 
-/// A thread's buffers, which serve every file, since thousands may be open.
-struct DecodeBuffers {
-  static std::byte* room(Buffer<std::byte>& buffer, std::size_t bytes) {
-    if (buffer.size() < bytes) buffer = Buffer<std::byte>(cpuBackend(), bytes + bytes / 8);
-    return buffer.data();
+/// Uninitialised bytes that only grow. They come from the heap, since a worker thread may end after the CPU back end,
+/// which would have to free a Buffer, has been destroyed.
+class ScratchBytes {
+ public:
+  std::byte* atLeast(std::size_t bytes) {
+    if (size_ < bytes) {
+      data_ = std::make_unique_for_overwrite<std::byte[]>(bytes + bytes / 8);
+      size_ = bytes + bytes / 8;
+    }
+    return data_.get();
   }
 
-  Buffer<std::byte> packed, unpacked, row;
+ private:
+  std::unique_ptr<std::byte[]> data_;
+  std::size_t size_ = 0;
+};
+
+/// Each thread has one set of these for all files, since thousands of files may be open.
+struct DecodeBuffers {
+  ScratchBytes packed, unpacked, row;
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater{libdeflate_alloc_decompressor(),
                                                                                         libdeflate_free_decompressor};
 };
@@ -173,7 +185,7 @@ class TiffReader final : public BlockReader {
     if (packedBytes > file_.size()) file_.failAsTruncated();
     const std::size_t needed = rows * blockPitch();
     if (blocks_.inflates) return inflate(decoder, TIFFGetStrileOffset(tiff, index), packedBytes, needed);
-    std::byte* block = DecodeBuffers::room(decoder.buffers.unpacked, needed);
+    std::byte* block = decoder.buffers.unpacked.atLeast(needed);
     const auto bytes = static_cast<tmsize_t>(needed);
     decoder.tiff.check((blocks_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, index, block, bytes) ==
                        bytes);
@@ -181,10 +193,10 @@ class TiffReader final : public BlockReader {
   }
 
   std::byte* inflate(Decoder decoder, std::uint64_t offset, std::size_t packedBytes, std::size_t needed) const {
-    std::byte* packed = DecodeBuffers::room(decoder.buffers.packed, packedBytes);
+    std::byte* packed = decoder.buffers.packed.atLeast(packedBytes);
     if (file_.readAt(offset, {packed, packedBytes}) < packedBytes) file_.failAsTruncated();
     const std::size_t whole = blockBytes();
-    std::byte* block = DecodeBuffers::room(decoder.buffers.unpacked, whole);
+    std::byte* block = decoder.buffers.unpacked.atLeast(whole);
     std::size_t inflated = 0;
     if (libdeflate_zlib_decompress(decoder.buffers.inflater.get(), packed, packedBytes, block, whole, &inflated) !=
             LIBDEFLATE_SUCCESS ||
@@ -197,7 +209,7 @@ class TiffReader final : public BlockReader {
   const std::byte* unpredicted(Decoder decoder, std::byte* row) const {
     if (blocks_.predictor == PREDICTOR_HORIZONTAL) undoDifferences(row, blocks_.width, bytesOf(storage_.type));
     if (blocks_.predictor != PREDICTOR_FLOATINGPOINT) return row;
-    std::byte* floats = DecodeBuffers::room(decoder.buffers.row, blockPitch());
+    std::byte* floats = decoder.buffers.row.atLeast(blockPitch());
     undoFloatDifferences(row, blocks_.width, bytesOf(storage_.type), floats);
     return floats;
   }
