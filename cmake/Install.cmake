@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS heightstack DESTINATION bin)
 if(GDAL_FOUND)
-  install(TARGETS heightstack_gdal heightstack_proj DESTINATION lib/heightstack)
+  install(TARGETS heightstack_gdal DESTINATION lib/heightstack)
 endif()
 install(DIRECTORY assets/sample DESTINATION share/heightstack)
 install(FILES assets/heightstack.desktop DESTINATION share/applications)

@@ -1,4 +1,4 @@
-heightstack_library(gis coded_keys.cpp common_crs.cpp gis.cpp ground.cpp reproject.cpp)
+heightstack_library(gis common_crs.cpp common_crs_keys.cpp gis.cpp ground.cpp reproject.cpp)
 target_link_libraries(heightstack_gis PUBLIC heightstack_raster)
 target_compile_definitions(heightstack_gis PRIVATE HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 
@@ -8,13 +8,6 @@ if(GDAL_FOUND)
     gdal/module.cpp gdal/netcdf_conventions.cpp gdal/raster_reader.cpp gdal/start.cpp gdal/vrt_pieces.cpp)
   heightstack_configure(heightstack_gdal)
   target_link_libraries(heightstack_gdal PRIVATE heightstack_raster GDAL::GDAL TIFF::TIFF)
-
-  pkg_check_modules(Proj REQUIRED IMPORTED_TARGET proj)
-  add_library(heightstack_proj MODULE proj/module.cpp)
-  heightstack_configure(heightstack_proj)
-  target_include_directories(heightstack_proj PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(heightstack_proj PRIVATE PkgConfig::Proj)
-
-  set_target_properties(heightstack_gdal heightstack_proj PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heightstack")
-  add_dependencies(heightstack_gis heightstack_gdal heightstack_proj)
+  set_target_properties(heightstack_gdal PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heightstack")
+  add_dependencies(heightstack_gis heightstack_gdal)
 endif()

@@ -32,6 +32,8 @@ constexpr Zones utmZones[] = {{32601, 32660, &world, 'N'},
                               {26901, 26923, &northAmerica, 'N'},
                               {25828, 25837, &europe, 'N'}};
 constexpr double falseEasting = 500'000;
+constexpr double southernFalseNorthing = 10'000'000;
+constexpr double centralScale = 0.9996;
 
 std::string wktOfDegrees(const Datum& datum) {
   return fmt::format(R"(GEOGCS["{}",DATUM["{}",SPHEROID["{}",6378137,{}]],PRIMEM["Greenwich",0],)"
@@ -65,12 +67,12 @@ std::optional<Crs> commonCrs(int code) {
     const std::string name = fmt::format("{} / UTM zone {}{}", datum->name, zone, hemisphere);
     return crsNamed(
         name, code, *datum,
-        fmt::format(
-            R"(PROJCS["{}",{},PROJECTION["Transverse_Mercator"],PARAMETER["latitude_of_origin",0],)"
-            R"(PARAMETER["central_meridian",{}],PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",{}],)"
-            R"(PARAMETER["false_northing",{}],UNIT["metre",1],AXIS["Easting",EAST],AXIS["Northing",NORTH],)"
-            R"(AUTHORITY["EPSG","{}"]])",
-            name, wktOfDegrees(*datum), 6 * zone - 183, falseEasting, hemisphere == 'S' ? 10'000'000 : 0, code));
+        fmt::format(R"(PROJCS["{}",{},PROJECTION["Transverse_Mercator"],PARAMETER["latitude_of_origin",0],)"
+                    R"(PARAMETER["central_meridian",{}],PARAMETER["scale_factor",{}],PARAMETER["false_easting",{}],)"
+                    R"(PARAMETER["false_northing",{}],UNIT["metre",1],AXIS["Easting",EAST],AXIS["Northing",NORTH],)"
+                    R"(AUTHORITY["EPSG","{}"]])",
+                    name, wktOfDegrees(*datum), 6 * zone - 183, centralScale, falseEasting,
+                    hemisphere == 'S' ? southernFalseNorthing : 0, code));
   }
   return std::nullopt;
 }
@@ -79,6 +81,23 @@ bool isTrueToScale(const Crs& crs, Point point) {
   // The scale passes 1.01 about 920 km from the central meridian.
   return !crs.geographic && commonCrs(crs.epsg).has_value() && std::abs(point.x - falseEasting) < 800'000 &&
          std::abs(point.y) < 1e7;
+}
+
+double gridConvergenceOf(const Crs& zone, Point point) {
+  const bool isSouthern = std::ranges::any_of(utmZones, [&](const Zones& zones) {
+    return zones.hemisphere == 'S' && zone.epsg >= zones.first && zone.epsg <= zones.last;
+  });
+  const double northing = (point.y - (isSouthern ? southernFalseNorthing : 0)) / centralScale;
+  // The footpoint is the point of the central meridian that has this northing. The series is in the third flattening.
+  const double n = zone.flattening / (2 - zone.flattening);
+  const double rectifying = northing * (1 + n) / (zone.semiMajorAxis * (1 + n * n / 4));
+  const double footpoint =
+      rectifying + 1.5 * n * std::sin(2 * rectifying) + 21.0 / 16 * n * n * std::sin(4 * rectifying);
+  const double eccentricitySquared = zone.flattening * (2 - zone.flattening);
+  const double primeVertical =
+      zone.semiMajorAxis / std::sqrt(1 - eccentricitySquared * std::pow(std::sin(footpoint), 2));
+  const double easting = (point.x - falseEasting) / centralScale;
+  return std::atan2(std::tanh(easting / primeVertical) * std::sin(footpoint), std::cos(footpoint));
 }
 
 }  // namespace heightstack

@@ -14,4 +14,7 @@ Crs wgs84();
 /// Whether `crs` is such a zone, and its metres are within 1% of the ground's at this point.
 bool isTrueToScale(const Crs& crs, Point point);
 
+/// Returns the radians clockwise from true north to grid north. isTrueToScale must hold at the point.
+double gridConvergenceOf(const Crs& zone, Point point);
+
 }  // namespace heightstack

@@ -1,34 +1,26 @@
 #include "app/gis/gis.hpp"
 
-#include "app/gis/projections.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/system.hpp"
 
 namespace heightstack {
-
 namespace {
 
-template <class Interface>
-const Interface& loaded(const char* library, const char* module, const char* function) {
+const Gis& loadModule() {
   if (HEIGHTSTACK_HAS_GDAL == 0)
     throw GisUnavailable("this program was built without GDAL; install libgdal-dev and build it again");
   try {
-    return *reinterpret_cast<const Interface* (*)()>(functionInModule(module, function))();
+    return *reinterpret_cast<const Gis* (*)()>(functionInModule("heightstack_gdal", "heightstackGis"))();
   } catch (const std::runtime_error& reason) {
-    throw GisUnavailable(std::string(library) + " could not be loaded: " + reason.what());
+    throw GisUnavailable(std::string("GDAL could not be loaded: ") + reason.what());
   }
 }
 
 }  // namespace
 
 const Gis& gis() {
-  static const Gis& module = loaded<Gis>("GDAL", "heightstack_gdal", "heightstackGis");
-  return module;
-}
-
-const Projections& projections() {
-  static const auto& module = loaded<Projections>("PROJ", "heightstack_proj", "heightstackProjections");
-  return module;
+  static const Gis* const module = &loadModule();
+  return *module;
 }
 
 const Gis& gisFor(const std::filesystem::path& file, std::string_view action) {

@@ -99,6 +99,8 @@ class Gis {
   virtual bool areSame(const Crs& a, const Crs& b) const = 0;
   /// Horizontal only, with east first. Throws std::runtime_error if PROJ knows no way.
   virtual Mapping transformation(const Crs& from, const Crs& to) const = 0;
+  /// Turns projected points into radians of longitude and latitude on the system's own ellipsoid, or into NaN.
+  virtual void unproject(const Crs& crs, std::span<Point> points) const = 0;
 
   /// These three include the vertical system.
   virtual std::string wktOf(const Crs& crs) const = 0;

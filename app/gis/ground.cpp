@@ -4,7 +4,6 @@
 
 #include "app/gis/common_crs.hpp"
 #include "app/gis/gis.hpp"
-#include "app/gis/projections.hpp"
 
 namespace heightstack {
 namespace {
@@ -30,7 +29,7 @@ bool hasRowsAlongParallels(const Georeference& place, Size size) {
   std::array<Point, 4> corners;
   for (std::size_t i = 0; i < corners.size(); ++i)
     corners[i] = place.transform({size.width * (i % 2 == 0 ? 0.1 : 0.7), size.height * (i < 2 ? 0.1 : 0.7)});
-  projections().unproject(place.crs, corners);
+  gis().unproject(place.crs, corners);
   return std::abs(corners[0].y - corners[1].y) + std::abs(corners[2].y - corners[3].y) < 1e-12;
 }
 
@@ -56,7 +55,7 @@ Point groundCellSize(const Georeference& place, Size size) {
   std::array ends{place.transform({middle.x - step / 2, middle.y}), place.transform({middle.x + step / 2, middle.y}),
                   place.transform({middle.x, middle.y - step / 2}), place.transform({middle.x, middle.y + step / 2})};
   if (!crs.geographic) {
-    projections().unproject(crs, ends);
+    gis().unproject(crs, ends);
     crs.unit = 1;
   }
   const Point measured{metresBetween(ends[0], ends[1], crs) / step, metresBetween(ends[2], ends[3], crs) / step};
@@ -80,7 +79,7 @@ std::vector<CellSize> rowCellSizes(const Georeference& place, Size size) {
       points.push_back(place.transform(cell));
   }
   if (isProjected) {
-    projections().unproject(crs, points);
+    gis().unproject(crs, points);
     crs.unit = 1;
   }
   const Point usual = groundCellSize(place, size);
@@ -101,10 +100,11 @@ std::vector<CellSize> rowCellSizes(const Georeference& place, Size size) {
 double trueNorthOn(const Georeference& place, Size size) {
   if (!place.crs.known() || place.crs.geographic) return 0;
   const Point middle = place.transform({size.width / 2.0 + 0.5, size.height / 2.0});
+  if (isTrueToScale(place.crs, middle)) return -gridConvergenceOf(place.crs, middle);
   const double step = 0.01 * place.transform.cellHeight();
   std::array points{middle, Point{middle.x + step, middle.y}, Point{middle.x, middle.y + step}};
   try {
-    projections().unproject(place.crs, points);
+    gis().unproject(place.crs, points);
   } catch (const GisUnavailable&) {
     return 0;
   }

@@ -5,8 +5,6 @@
 #include <vector>
 
 #include "app/gis/gis.hpp"
-#include "app/gis/projections.hpp"
-#include "app/support/errors.hpp"
 
 namespace heightstack {
 namespace {
@@ -64,16 +62,12 @@ std::optional<Georeference> placeOf(const WebTile& tile, Size size) {
   const auto side = static_cast<int>(std::bit_floor(static_cast<unsigned>(size.width)));
   const double border = (size.width - side) / 2.0;
   if (size.width != size.height || side < 256 || side > 1024 || border > 2) return std::nullopt;
-  constexpr int webMercator = 3857;
   constexpr double equator = 2 * std::numbers::pi * 6378137;
   const double length = equator / (1 << tile.zoom);
   const Affine transform =
       Affine::northUp({tile.x * length - equator / 2, equator / 2 - tile.y * length}, length / side, length / side);
-  try {
-    return Georeference{transform.from({-border, -border}), projections().crsOfCode(webMercator).value_or(Crs{})};
-  } catch (const GisUnavailable& reason) {
-    throw FileError(tile.root, std::string("cannot place web tiles, since ") + reason.what());
-  }
+  static const Crs webMercator = gisFor(tile.root, "place web tiles").crsFrom("EPSG:3857");
+  return Georeference{transform.from({-border, -border}), webMercator};
 }
 
 }  // namespace heightstack

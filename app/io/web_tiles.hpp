@@ -21,7 +21,7 @@ struct WebTile {
 std::optional<WebTile> webTileNamed(const std::filesystem::path& file, bool isEncoded);
 
 /// Unset unless a picture of this size can be a tile: square, 256 to 1024 pixels a side, with any border of up to 2.
-/// Throws FileError in a build without PROJ.
+/// Throws FileError in a build without GDAL.
 std::optional<Georeference> placeOf(const WebTile& tile, Size size);
 
 /// Whether a folder or a file's stem is a number as such names have them.

@@ -5,6 +5,7 @@
 
 #include "app/gis/common_crs.hpp"
 #include "app/gis/gis.hpp"
+#include "app/gis/ground.hpp"
 #include "tests/support/gdal_tools.hpp"
 
 namespace heightstack::test {
@@ -24,6 +25,18 @@ TEST_F(GeoTiffTest, EverySystemThatIsSpeltOutIsTheOneInProjsDatabase) {
     ++count;
   }
   EXPECT_EQ(count, 1 + 60 + 60 + 23 + 10);
+}
+
+TEST_F(GeoTiffTest, TrueNorthInAUtmZoneIsWhereProjPutsIt) {
+  for (const int code : {32633, 32719, 26910}) {
+    const Crs zone = commonCrs(code).value_or(Crs{});
+    for (const Point corner : {Point{170'000, 1e6}, {500'000, 5e6}, {720'000, 5e6}, {1'200'000, 2e6}, {420'000, 9e6}}) {
+      const Affine transform = Affine::northUp(corner, 10, 10);
+      EXPECT_NEAR(trueNorthOn({transform, zone}, {9, 9}), trueNorthOn({transform, gis().crsFrom(zone.code)}, {9, 9}),
+                  1e-5)
+          << code << ": " << corner.x << ", " << corner.y;
+    }
+  }
 }
 
 TEST_F(GeoTiffTest, AFileMeansTheSameWhoeverReadsItsTags) {

@@ -3,6 +3,7 @@
 #include <cpl_string.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -163,6 +164,21 @@ Mapping transformation(const Crs& from, const Crs& to) {
       transformer->apply(points);
     };
   });
+}
+
+void unproject(const Crs& crs, std::span<Point> points) {
+  try {
+    const auto geographic = remembered<Crs>(crs, {}, [&] {
+      const OGRSpatialReference projected = horizontalOf(crs);
+      OGRSpatialReference base;
+      base.CopyGeogCSFrom(&projected);
+      return crsOf(base);
+    });
+    transformation(crs, geographic)(points);
+    for (Point& point : points) point = {point.x * geographic.unit, point.y * geographic.unit};
+  } catch (const std::runtime_error&) {
+    std::ranges::fill(points, Point{NAN, NAN});  // PROJ has no inverse for some projections.
+  }
 }
 
 }  // namespace heightstack::gdal

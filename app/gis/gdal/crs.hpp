@@ -21,6 +21,7 @@ std::string wktOf(const OGRSpatialReference& reference, const std::string& forma
 
 bool areSame(const Crs& a, const Crs& b);
 Mapping transformation(const Crs& from, const Crs& to);
+void unproject(const Crs& crs, std::span<Point> points);
 
 /// PROJ searches its database for each of these answers, and a stack asks the same for every file.
 template <class Answer, class Find>

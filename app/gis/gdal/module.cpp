@@ -28,6 +28,7 @@ class GdalGis final : public Gis {
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }
   bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }
   Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }
+  void unproject(const Crs& crs, std::span<Point> points) const override { gdal::unproject(crs, points); }
   std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT2_2019"); }
   std::string esriWktOf(const Crs& crs) const override {
     return gdal::wktOf(gdal::wholeOf(crs.verticalWkt.empty() ? crs.horizontal() : crs), "WKT1_ESRI");

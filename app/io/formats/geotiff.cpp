@@ -8,7 +8,7 @@
 #include <mutex>
 #include <sstream>
 
-#include "app/gis/coded_keys.hpp"
+#include "app/gis/common_crs_keys.hpp"
 #include "app/io/sidecar.hpp"
 #include "app/raster/units.hpp"
 #include "app/support/system.hpp"
@@ -100,7 +100,7 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
 
 bool PlainGeoTags::describe(RasterHeader& header, Storage& storage) const {
   Explanation explanation;
-  if (const std::optional<Crs> crs = codedCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
+  if (const std::optional<Crs> crs = commonCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
     RasterHeader labelled{.georeference = Georeference{.crs = *crs}};
     settleUnit(labelled, heights_.empty() ? "" : "metre");
     explanation = {*crs, labelled.unit, labelled.assumptions};

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/gis/coded_keys.hpp"
+#include "app/gis/common_crs_keys.hpp"
 #include "app/io/formats/deflate.hpp"
 #include "app/io/formats/tiff.hpp"
 #include "app/io/formats/tiff_handle.hpp"
@@ -120,8 +120,8 @@ class TiffWriter final : public RasterWriter {
     setList(pixelScale, std::array{place.transform.cellWidth(), place.transform.cellHeight(), 0.0});
     setList(tiePoint, std::array{0.0, 0.0, 0.0, corner.x, corner.y, 0.0});
     if (!place.crs.known()) return;
-    const std::optional<GeoKeys> coded = codedKeysOf(place.crs);
-    const GeoKeys found = coded ? *coded : gisFor(path, "write a CRS").geoKeysOf(place.crs);
+    const std::optional<GeoKeys> common = keysOfCommonCrs(place.crs);
+    const GeoKeys found = common ? *common : gisFor(path, "write a CRS").geoKeysOf(place.crs);
     setList(keyDirectory, found.directory);
     setList(keyDoubles, found.doubles);
     if (!found.text.empty()) set(keyText, found.text.c_str());

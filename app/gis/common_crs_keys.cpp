@@ -1,10 +1,8 @@
-#include "app/gis/coded_keys.hpp"
+#include "app/gis/common_crs_keys.hpp"
 
 #include <utility>
 
 #include "app/gis/common_crs.hpp"
-#include "app/gis/projections.hpp"
-#include "app/raster/units.hpp"
 
 namespace heightstack {
 namespace {
@@ -36,12 +34,10 @@ bool agrees(const Crs& crs, int key, int value, const std::vector<double>& doubl
     case projectedCitation: return true;
     case geographicCode:
     case projectedCode: return value == crs.epsg;
-    case angularUnit: return value == 9102 && (!crs.geographic || isNear(crs.unit, std::numbers::pi / 180));
+    case angularUnit: return value == 9102;
     case semiMajorAxis: return isNear(number, crs.semiMajorAxis);
     case inverseFlattening: return isNear(1 / number, crs.flattening);
-    case linearUnit:
-      return (value == 9001 && crs.unit == 1) || (value == 9002 && isNear(crs.unit, metresInFoot)) ||
-             (value == 9003 && isNear(crs.unit, metresInSurveyFoot));
+    case linearUnit: return value == 9001 && !crs.geographic;
     default: return false;
   }
 }
@@ -50,7 +46,7 @@ bool agrees(const Crs& crs, int key, int value, const std::vector<double>& doubl
 
 bool tiesMiddles(const GeoKeys& keys) { return keys.valueOf(rasterType) == 2; }
 
-std::optional<GeoKeys> codedKeysOf(const Crs& crs) {
+std::optional<GeoKeys> keysOfCommonCrs(const Crs& crs) {
   if (crs.epsg == 0 || crs.statesDatum()) return std::nullopt;
   const auto code = static_cast<std::uint16_t>(crs.epsg);
   // Version 1.1.0 with three keys: the kind of model, that a pixel is an area, and the system.
@@ -58,17 +54,12 @@ std::optional<GeoKeys> codedKeysOf(const Crs& crs) {
   return GeoKeys{{1, 1, 0, 3, model, 0, 1, 1, rasterType, 0, 1, 1, projectedCode, 0, 1, code}};
 }
 
-std::optional<Crs> codedCrsIn(const GeoKeys& keys) {
+std::optional<Crs> commonCrsIn(const GeoKeys& keys) {
   if (keys.directory.empty()) return Crs{};
   const int code = keys.valueOf(keys.valueOf(model) == 1 ? projectedCode : geographicCode).value_or(userDefined);
   // Some programs put units and whole definitions in the citations.
   if (code >= userDefined || !keys.valueOf(model) || keys.text.find('=') != std::string::npos) return std::nullopt;
   std::optional<Crs> crs = commonCrs(code);
-  try {
-    if (!crs) crs = projections().crsOfCode(code);
-  } catch (const GisUnavailable&) {
-    return std::nullopt;  // Asking GDAL then gives the reason, with the file's name.
-  }
   for (std::size_t at = 4; crs && at + 4 <= keys.directory.size(); at += 4) {
     if (!agrees(*crs, keys.directory[at], keys.directory[at + 3], keys.doubles)) crs.reset();
   }
