@@ -8,7 +8,7 @@ namespace heightstack {
 namespace {
 
 struct Datum {
-  int code;  ///< Of its longitude and latitude.
+  int code;  ///< The EPSG code of the datum's geographic system.
   std::string_view name;
   std::string_view wktName;
   std::string_view ellipsoid;

@@ -1,4 +1,4 @@
-// The systems of most elevation models, spelt out, since looking one up takes longer than a small build.
+// A built-in table of the systems that most elevation models use. Loading GDAL takes longer than a small build.
 #pragma once
 
 #include <optional>
@@ -7,11 +7,11 @@
 
 namespace heightstack {
 
-/// By its EPSG code: longitude and latitude on WGS 84, or a zone of UTM on WGS 84, NAD83 or ETRS89.
+/// Returns the system of an EPSG code, if it is WGS 84 in degrees, or a UTM zone on WGS 84, NAD83 or ETRS89.
 std::optional<Crs> commonCrs(int code);
 Crs wgs84();
 
-/// Whether `crs` is such a zone, and its metres are within 1% of the ground's at this point.
+/// Returns whether `crs` is a built-in UTM zone whose metres are within 1% of ground metres at this point.
 bool isTrueToScale(const Crs& crs, Point point);
 
 /// Returns the radians clockwise from true north to grid north. isTrueToScale must hold at the point.

@@ -22,7 +22,7 @@ enum Key : std::uint16_t {
 };
 constexpr int userDefined = 32767;
 
-/// Whether a key says only what the system's definition does.
+/// Returns whether a key agrees with the system's definition, and adds nothing to it.
 bool agrees(const Crs& crs, int key, int value, const std::vector<double>& doubles) {
   const auto isNear = [](double a, double b) { return std::abs(a / b - 1) < 1e-12; };
   const double number = std::cmp_less(value, doubles.size()) ? doubles[value] : 0;
@@ -49,7 +49,7 @@ bool tiesMiddles(const GeoKeys& keys) { return keys.valueOf(rasterType) == 2; }
 std::optional<GeoKeys> keysOfCommonCrs(const Crs& crs) {
   if (crs.epsg == 0 || crs.statesDatum()) return std::nullopt;
   const auto code = static_cast<std::uint16_t>(crs.epsg);
-  // Version 1.1.0 with three keys: the kind of model, that a pixel is an area, and the system.
+  // The directory has version 1.1.0 and three keys: the model type, PixelIsArea, and the EPSG code.
   if (crs.geographic) return GeoKeys{{1, 1, 0, 3, model, 0, 1, 2, rasterType, 0, 1, 1, geographicCode, 0, 1, code}};
   return GeoKeys{{1, 1, 0, 3, model, 0, 1, 1, rasterType, 0, 1, 1, projectedCode, 0, 1, code}};
 }

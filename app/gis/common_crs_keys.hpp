@@ -7,7 +7,7 @@
 
 namespace heightstack {
 
-/// Whether a raster is tied by the middles of its pixels, rather than by their corners.
+/// Returns whether the tie point refers to the centre of a pixel, and not to its corner.
 bool tiesMiddles(const GeoKeys& keys);
 
 /// Returns nothing unless `crs` is a common system with no vertical datum.

@@ -1,4 +1,4 @@
-// What the program asks of GDAL, which lives in a module that is loaded on first use.
+// The interface to GDAL, which lives in a module that is loaded on first use.
 #pragma once
 
 #include <cstdint>
@@ -29,21 +29,21 @@ struct GisPiece {
 struct GisRaster {
   ReaderPointer reader;
   Storage storage;
-  bool hasMask = false;          ///< Voids are marked beside the samples, where only `reader` sees them.
-  std::vector<GisPiece> pieces;  ///< Of a VRT that only lays whole files side by side, the topmost last.
+  bool hasMask = false;          ///< The file has a mask band, which only `reader` applies.
+  std::vector<GisPiece> pieces;  ///< The sources of a VRT that is a plain mosaic. The last is on top.
   /// The files of a VRT whose values it passes on unchanged, so that their unit is its own.
   std::vector<std::filesystem::path> unitSources;
 };
 
-/// One raster of a file.
+/// Identifies one raster within a file.
 struct RasterAddress {
   std::filesystem::path path;
   std::string member;    ///< The file to read, if `path` is an archive.
-  std::string variable;  ///< Chooses among the variables or tables of a file that has several.
+  std::string variable;  ///< The variable or table to read, in a file that has several.
   int band = 1;
 };
 
-/// What the `.aux.xml` beside a raster says of it and of one band.
+/// The entries of an `.aux.xml` for a raster and its first band.
 struct AuxMetadata {
   std::optional<Affine> transform;
   Crs crs;
@@ -61,7 +61,7 @@ struct GeoKeys {
   std::vector<double> doubles;
   std::string text;
 
-  /// Of a key that is one whole number.
+  /// Returns the value of a key that holds one integer.
   std::optional<int> valueOf(int key) const {
     for (std::size_t at = 4; at + 4 <= directory.size(); at += 4) {
       if (directory[at] == key && directory[at + 1] == 0) return directory[at + 3];
@@ -81,40 +81,40 @@ class Gis {
 
   virtual std::string version() const = 0;
 
-  /// Whether some driver takes the file for its own.
+  /// Returns whether some driver recognises the file.
   virtual bool identifies(const std::filesystem::path& path) const = 0;
   /// Throws FileError, which is NotAHeightmap if the file holds no raster of a known format.
   virtual GisRaster open(const RasterAddress& address) const = 0;
-  /// The files in an archive, by their paths within it. Throws FileError.
+  /// Returns the files in an archive, by their paths within it. Throws FileError.
   virtual std::vector<std::string> membersOf(const std::filesystem::path& archive) const = 0;
   /// Streams the bytes of one file in an archive. This function and the stream throw FileError.
   virtual ByteStream openMember(const std::filesystem::path& archive, const std::string& member) const = 0;
   /// Throws FileError.
   virtual AuxMetadata readAuxMetadata(const std::filesystem::path& auxXml) const = 0;
-  /// The files that a VRT draws on. Throws FileError.
+  /// Returns the files that a VRT draws on. Throws FileError.
   virtual std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& vrt) const = 0;
 
-  /// From an authority's code, WKT, a PROJ string or the text of a `.prj`. Throws std::invalid_argument.
+  /// Parses an authority's code, WKT, a PROJ string or the text of a `.prj`. Throws std::invalid_argument.
   virtual Crs crsFrom(const std::string& text) const = 0;
   virtual bool areSame(const Crs& a, const Crs& b) const = 0;
-  /// Horizontal only, with east first. Throws std::runtime_error if PROJ knows no way.
+  /// Returns a horizontal transformation, with east as the first axis. Throws std::runtime_error if PROJ has none.
   virtual Mapping transformation(const Crs& from, const Crs& to) const = 0;
   /// Turns projected points into radians of longitude and latitude on the system's own ellipsoid, or into NaN.
   virtual void unproject(const Crs& crs, std::span<Point> points) const = 0;
 
-  /// These three include the vertical system.
+  /// wktOf, esriWktOf and geoKeysOf include the vertical system.
   virtual std::string wktOf(const Crs& crs) const = 0;
   virtual std::string esriWktOf(const Crs& crs) const = 0;
   virtual GeoKeys geoKeysOf(const Crs& crs) const = 0;
 };
 
-/// Throws GisUnavailable with the reason.
+/// Loads GDAL on the first call. Throws GisUnavailable with the reason if it cannot.
 const Gis& gis();
 
-/// Throws FileError that says what cannot be done, such as "read NetCDF", and why.
+/// Works like gis(), but throws a FileError that names the file and the action, such as "read NetCDF".
 const Gis& gisFor(const std::filesystem::path& file, std::string_view action);
 
-/// With its vertical system, to be written in a file.
+/// Returns WKT that includes the vertical system, to be written in a file.
 inline std::string fullWktOf(const Crs& crs, const std::filesystem::path& file) {
   return crs.statesDatum() ? gisFor(file, "write a CRS").wktOf(crs) : crs.wkt;
 }

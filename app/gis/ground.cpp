@@ -8,7 +8,7 @@
 namespace heightstack {
 namespace {
 
-/// Between two nearby places in a geographic CRS, by the ellipsoid's radii of curvature.
+/// Returns the distance between two nearby points of a geographic CRS, from the ellipsoid's radii of curvature.
 double metresBetween(Point a, Point b, const Crs& crs) {
   const double latitude = (a.y + b.y) / 2 * crs.unit;
   const double eccentricitySquared = crs.flattening * (2 - crs.flattening);
@@ -24,7 +24,7 @@ Crs crsInEffect(const Georeference& place, Size size) {
   return isInDegrees ? Crs{.geographic = true, .unit = std::numbers::pi / 180} : place.crs;
 }
 
-/// Whether each row of the grid is a parallel, along which longitude grows evenly.
+/// Returns whether each row of the grid is a parallel, along which longitude grows evenly.
 bool hasRowsAlongParallels(const Georeference& place, Size size) {
   std::array<Point, 4> corners;
   for (std::size_t i = 0; i < corners.size(); ++i)
@@ -48,7 +48,8 @@ Point groundCellSize(const Georeference& place, Size size) {
   const Point nominal{place.transform.cellWidth() * crs.unit, place.transform.cellHeight() * crs.unit};
   if (!crs.known() && !crs.geographic) return nominal;
 
-  // A little off the middle, which may be a pole, and a short way, so that coarse cells are measured there too.
+  // The measurement is taken just off the middle, which may be a pole. Its step is short, so that it holds for coarse
+  // cells too.
   constexpr double step = 0.02;
   const Point middle{size.width / 2.0 + (crs.geographic ? 0 : 0.5), size.height / 2.0};
   if (isTrueToScale(crs, place.transform(middle))) return nominal;
@@ -69,7 +70,7 @@ std::vector<CellSize> rowCellSizes(const Georeference& place, Size size) {
   const bool isProjected = !crs.geographic;
   if (isProjected && (!crs.known() || commonCrs(crs.epsg) || !hasRowsAlongParallels(place, size))) return {};
 
-  // For each row, two points half a cell apart across it, and two a little apart along it.
+  // Each row gets four points: two to measure its height, and two to measure a cell's width.
   constexpr double step = 0.02;
   const double middle = size.width / 2.0;
   std::vector<Point> points;

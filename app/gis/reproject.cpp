@@ -9,7 +9,7 @@
 namespace heightstack {
 namespace {
 
-/// Files round their origins and cell sizes, and a lattice that is this many cells off is the same one.
+/// Files round their origins and cell sizes, so grids that differ by this share of a cell count as aligned.
 constexpr double alignmentTolerance = 0.01;
 
 bool covers(Rect place, Size size) {
@@ -37,7 +37,7 @@ Mapping cellMapping(const Georeference& from, const Georeference& to, Size toSiz
 }
 
 Box footprintOn(const Georeference& grid, Size gridSize, const Georeference& raster, Size rasterSize) {
-  // Inside as well as along the edges, for a raster that holds a pole or the rim of the projection.
+  // Points are sampled inside as well as on the edges, since a raster may hold a pole or the rim of the projection.
   constexpr int steps = 24;
   std::vector<Point> points;
   for (int y = 0; y <= steps; ++y) {
@@ -46,7 +46,7 @@ Box footprintOn(const Georeference& grid, Size gridSize, const Georeference& ras
   }
   cellMapping(raster, grid, gridSize)(points);
   const Point middle = points[points.size() / 2];
-  // On a grid of longitudes, a raster across their seam stays in one piece.
+  // On a grid in degrees, a raster that crosses the antimeridian stays in one piece.
   const double turn = grid.crs.geographic && !grid.transform.isRotated() && std::isfinite(middle.x)
                           ? fullTurnOf(grid.crs) / grid.transform.cellWidth()
                           : 0;

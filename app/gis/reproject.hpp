@@ -1,4 +1,4 @@
-// One georeferenced raster in terms of another's grid.
+// Maps one georeferenced raster onto the grid of another.
 #pragma once
 
 #include <optional>
@@ -8,22 +8,22 @@
 
 namespace heightstack {
 
-/// An unknown CRS is taken to be the other.
+/// Returns whether two systems are equivalent. An unknown CRS equals any other.
 bool areSame(const Crs& a, const Crs& b);
 
-/// From the cells of one raster to those of another, which has this size.
+/// Returns the mapping from the cells of one raster to those of another, whose size is `toSize`.
 Mapping cellMapping(const Georeference& from, const Georeference& to, Size toSize);
 
-/// The box around a raster, in the cells of another. It is empty if none of it has a place there.
+/// Returns a raster's bounding box in the cells of a grid. The box is empty if no part of the raster projects there.
 Box footprintOn(const Georeference& grid, Size gridSize, const Georeference& raster, Size rasterSize);
 
-/// The grid's cells that a raster occupies, if the two share a lattice.
+/// Returns the grid's cells that a raster occupies, if their cells are aligned.
 std::optional<Rect> alignedPlace(const Georeference& grid, const Georeference& raster, Size rasterSize);
 
-/// The header of what `reprojected` gives.
+/// Returns the header of the reader that `reprojected` would return.
 RasterHeader reprojectedHeader(RasterHeader header, const Georeference& grid, Size size);
 
-/// A georeferenced raster on another grid: copied exactly where they share a lattice, and warped otherwise.
+/// Reads a georeferenced raster on another grid. It is copied exactly if their cells are aligned, and warped otherwise.
 ReaderPointer reprojected(ReaderPointer source, const Georeference& grid, Size size, std::optional<Filter> filter = {},
                           VoidRule rule = VoidRule::majority);
 

@@ -24,7 +24,7 @@ bool isGreyRow(const RasterHeader& header, Planes colour, int row) {
   std::uint8_t coloured = 0;
   for (int x = 0; x < width; ++x) {
     const Sample spread = std::max(std::max(red[x], green[x]), blue[x]) - std::min(std::min(red[x], green[x]), blue[x]);
-    // Floats in metres have no full scale but their own size.
+    // Floats in metres have no full scale, so their tolerance follows their own size.
     const bool beyond =
         spread > (std::is_integral_v<Sample> ? allowed
                                              : std::max<Sample>(allowed, 0.04f * std::abs(static_cast<float>(red[x]))));
@@ -104,7 +104,8 @@ class EncodedReader final : public RasterReader {
     const std::vector<Rows> colour = spare_.bufferFor(colour_->header(), planes[0].size.height);
     colour_->read(firstRow, colour);
     if (header_.hasAlpha) copySamples(colour.back(), planes[1]);
-    // Both are a 24-bit count of steps from some depth. Dividing rounds once, where multiplying by 0.1 would twice.
+    // Both encodings count 24-bit steps up from a fixed depth. Dividing rounds once, and multiplying by 0.1 would round
+    // twice.
     const int zero = encoding_ == Encoding::terrarium ? 32768 * 256 : 100000;
     const float stepsPerMetre = encoding_ == Encoding::terrarium ? 256 : 10;
     const int width = header_.size.width;

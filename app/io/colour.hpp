@@ -1,4 +1,4 @@
-// Heights from red, green and blue.
+// Reads heights from rasters in colour.
 #pragma once
 
 #include <filesystem>
@@ -8,16 +8,16 @@
 
 namespace heightstack {
 
-/// Whether the channels agree within 4% of full scale. It reads only as far as the first pixel in colour.
+/// Returns whether the channels agree within 4% of full scale. It reads only as far as the first pixel in colour.
 bool isGrey(RasterReader& colour);
 
-/// Reads a colour raster from its red. Reading throws FileError where it is not grey.
+/// Reads a colour raster's red channel. Reading throws FileError at the first row that is not grey.
 ReaderPointer asGrey(ReaderPointer colour, std::filesystem::path path);
 
-/// One channel by itself. Such pictures pack unrelated maps, so their alpha is no coverage. Throws FileError.
+/// Reads one channel alone. Alpha is not taken as coverage, since such pictures pack unrelated maps. Throws FileError.
 ReaderPointer channelOf(ReaderPointer source, Channel channel, const std::filesystem::path& path);
 
-/// Metres from 8-bit colours.
+/// Decodes Terrain-RGB or Terrarium colours to metres.
 ReaderPointer decoded(ReaderPointer colour, Encoding encoding);
 
 }  // namespace heightstack

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Another file of the same stem, to which a `.prj` or a `.wld` of that stem may belong.
+/// Returns another file of the same stem, to which a `.prj` or a `.wld` of that stem may belong.
 std::optional<fs::path> namesakeOf(const fs::path& file) {
   for (const fs::path& other : fs::directory_iterator(absolute(file).parent_path())) {
     if (other.stem() != file.stem() || other.filename() == file.filename() || is_directory(other)) continue;
@@ -27,7 +27,7 @@ std::optional<fs::path> namesakeOf(const fs::path& file) {
   return std::nullopt;
 }
 
-/// Whether a `.prj` that is worded otherwise gives the same CRS, and leaves the heights in metres.
+/// Returns whether an existing `.prj` states the same CRS in other words, and leaves the heights in metres.
 bool statesTheSame(const fs::path& file, const Crs& crs) {
   try {
     const Crs stated = crsBeside(file);
@@ -38,7 +38,7 @@ bool statesTheSame(const fs::path& file, const Crs& crs) {
   }
 }
 
-/// An old `.prj` goes with the grid that is replaced. Any other was never ours to change.
+/// Returns the `.prj` to write. Throws FileError if that would change one that does not belong to the replaced grid.
 Beside projectionFor(const fs::path& file, const Crs& crs) {
   Beside projection{projectionPathOf(file), crs.known() ? gisFor(file, "write a CRS").esriWktOf(crs) : ""};
   if (!exists(projection.path)) return projection;
@@ -61,7 +61,7 @@ bool hasOwnSidecar(const fs::path& file) {
 
 std::vector<Beside> filesBesideName(const fs::path& file, Companion companion, Sidecar sidecar,
                                     const std::optional<Georeference>& place) {
-  // GDAL would trust its old notes and overviews over the new file.
+  // GDAL would trust an old `.aux.xml`, overviews or mask over the new file, so they are removed.
   std::vector<Beside> files{{gdalNotesOf(file)}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
   for (const fs::path& world : worldFileNamesOf(file)) {
     if (exists(world) && exists(file) && !(extensionOf(world) == ".wld" && namesakeOf(file))) files.push_back({world});

@@ -1,4 +1,4 @@
-// The files beside a raster that is written.
+// Plans and commits the files that accompany a written raster, such as its sidecar and `.prj`.
 #pragma once
 
 #include <deque>
@@ -11,19 +11,19 @@
 
 namespace heightstack {
 
-/// With no text it is removed, since it would describe the file that is replaced.
+/// A file to write beside a raster. If it has no text it is removed, since it describes the raster that is replaced.
 struct Beside {
   std::filesystem::path path;
   std::string text;
-  std::filesystem::path linkTo;  ///< If set, it becomes a symbolic link to this file, which has the text.
+  std::filesystem::path linkTo;  ///< If this is set, `path` becomes a symbolic link to it.
 };
 
-/// The first is the format's companion, if it has one. The sidecar gains the place. Where the file is a symbolic link,
-/// those of its target follow.
+/// Returns the files to write or remove beside a raster, with the format's own companion first. `place` is added to the
+/// sidecar. If the raster is a symbolic link, the files beside its target follow.
 std::vector<Beside> filesBeside(const std::filesystem::path& file, Companion companion = Companion::none,
                                 const Sidecar& sidecar = {}, const std::optional<Georeference>& place = {});
 
-/// Rasters that are whole, with what lies beside each.
+/// Commits finished rasters together with the files beside each.
 class RasterCommit : private Commit {
  public:
   using Commit::moves;

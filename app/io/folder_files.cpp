@@ -50,7 +50,7 @@ void addWebTilesBeneath(const fs::path& folder, int levels, std::vector<fs::path
   }
 }
 
-/// Why a file of a kind that often holds something else is no layer of its folder, or nothing if it is one.
+/// Returns why an archive, or a file that often holds no raster, is not a layer. Returns no text if it is a layer.
 std::string reasonToPassOver(const fs::path& file, const std::vector<fs::path>& neighbours, const ReadHints& hints) {
   if (!isArchiveName(file) && !hasExtensionAmong(file, ".gpkg .xyz .h5 .hdf .rst .map")) return {};
   try {
@@ -66,7 +66,7 @@ std::string reasonToPassOver(const fs::path& file, const std::vector<fs::path>& 
   } catch (const NotAHeightmap& reason) {
     return reason.what();
   } catch (const FileError&) {
-    return {};  // Reading it as a layer reports what is wrong.
+    return {};  // The fault is reported when the file is read as a layer.
   }
 }
 

@@ -30,13 +30,13 @@ std::vector<std::filesystem::path> subfoldersOf(const std::filesystem::path& fol
 bool dropAuxiliaryLayers(std::vector<std::filesystem::path>& files, const ReadHints& hints,
                          std::vector<std::string>& remarks);
 
-/// Whether a file that is named as a web tile also has a tile's size and place. An unreadable file counts as a tile,
-/// so that its fault is reported with its set.
+/// Returns whether a file that is named as a web tile also has a tile's size and place. An unreadable file counts as a
+/// tile, so that its fault is reported with its set.
 bool isWebTile(const std::filesystem::path& file, const ReadHints& hints);
 
 /// Returns the sources of a VRT, and nothing for any other file.
 std::vector<std::filesystem::path> drawnOnBy(const std::filesystem::path& file);
-/// Whether a file is a VRT with a source in this folder.
+/// Returns whether a file is a VRT with a source in this folder.
 bool drawsOn(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 }  // namespace heightstack

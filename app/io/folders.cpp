@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By name without the extension first, so that "hills.png" lies under "hills 2.png".
+/// Orders entries by their names without extensions first, so that "hills.png" lies under "hills 2.png".
 bool isBefore(const Entry& a, const Entry& b) {
   return a.name != b.name ? naturallyBefore(a.name, b.name) : a.source.path < b.source.path;
 }
@@ -29,12 +29,13 @@ std::string folderNameOf(const fs::path& file) {
   return absolute(file).lexically_normal().parent_path().filename().string();
 }
 
-/// Whether unreadable files count as tiles. If they do, a damaged tile stays in its set and is reported with it.
+/// Decides whether unreadable files count as tiles. If they do, a damaged tile stays in its set and is reported with
+/// it.
 enum class Unreadable : std::uint8_t { isTile, isNoTile };
 
 bool isGeoreferencedSet(std::span<const fs::path> files, const ReadHints& hints, Unreadable unreadable) {
   std::vector<Tile> tiles;
-  // Most folders are no set, and their first two files show it.
+  // Most folders are not a set of tiles, and their first two files show that.
   const std::size_t few = std::min<std::size_t>(files.size(), 2);
   for (const std::span part : {files.first(few), files.subspan(few)}) {
     std::vector<std::vector<Tile>> readable(part.size());

@@ -1,4 +1,4 @@
-// Which files of a folder make which rasters.
+// Groups the files of a folder into layers and masks.
 #pragma once
 
 #include <filesystem>
@@ -15,25 +15,25 @@ struct Entry {
   RasterSource source;
 };
 
-/// The name of the layer that an entry of this name masks, in lower case, if it is a mask.
+/// Returns the lower-case name of the layer that an entry of this name masks, or nothing if it is not a mask.
 std::optional<std::string> maskedName(const std::string& name);
 
-/// Its own files, and those that its VRTs draw on, however deep.
+/// Returns a source's own files, and the sources of its VRTs at any depth.
 std::vector<std::filesystem::path> filesBehind(const RasterSource& source);
 
-/// A VRT over tiles that are among the files would count them twice.
+/// Removes each VRT whose tiles are among the files, since it would count them twice.
 void dropVrtsOverOthers(std::vector<std::filesystem::path>& files);
 
 /// Joins the files that are named as tiles, and otherwise keeps their order.
 std::vector<Entry> entriesAmong(const std::vector<std::filesystem::path>& files, const ReadHints& hints);
 
-/// The tiles that a folder holds, or any other source as it is. Throws FileError.
+/// Lists the tiles of a source that is a folder, and returns any other source unchanged. Throws FileError.
 RasterSource withTilesListed(const RasterSource& source, const ReadHints& hints);
-/// The folder of a set of tiles, if it holds no other layer.
+/// Returns the folder of a set of tiles if it holds no other layer, and otherwise the source unchanged.
 RasterSource asFolderIfWhole(const RasterSource& source, const ReadHints& hints);
 
-/// With its sets of georeferenced tiles and those of its subfolders, in natural order. It remarks on whatever else may
-/// hold heights.
+/// Returns the layers and masks of a folder in natural order, including the tile sets of its subfolders. It adds a
+/// remark for whatever else may hold heights.
 std::vector<Entry> entriesIn(const std::filesystem::path& folder, const Inputs& inputs,
                              std::vector<std::string>& remarks);
 

@@ -51,7 +51,7 @@ constexpr InputFormat inputFormats[] = {
     {"GeoPackage", ".gpkg", nullptr, false, openWithGdal},
     {"ArcInfo grid", "w001001.adf", nullptr, false, openWithGdal},
     {"Terragen", ".ter", nullptr, false, openWithGdal},
-    // A file of any other name is also tried as this one.
+    // A file that no other format claims is offered to GDAL under this entry, which must stay last.
     {"GDAL's other elevation formats",
      ".ace2 .bt .byn .cub .ers .gtx .gxf .h5 .hdf .hf2 .hfz .map .mpr .mtw .rst .sdat .sigdem .zmap", nullptr, false,
      openWithGdal},

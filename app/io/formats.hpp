@@ -1,5 +1,5 @@
-// The file formats, behind one reader and one writer interface. A new one is a file in formats/ and a line in
-// formats.cpp.
+// Every file format lies behind one reader interface and one writer interface. A new format is a file in formats/ and a
+// line in formats.cpp.
 #pragma once
 
 #include <filesystem>
@@ -16,20 +16,20 @@
 
 namespace heightstack {
 
-/// A file to be read, and what is known of it from elsewhere.
+/// A file to be read, with what options and its sidecar say about it.
 struct Source {
   InputFile file;
   ReadHints hints;
   std::optional<Sidecar> sidecar;
-  int nesting = 0;  ///< How many VRTs, one within another, lead to it.
+  int nesting = 0;  ///< The number of nested VRTs that lead to this file.
 };
 
 struct InputFormat {
   std::string_view name;
-  std::string_view extensions;  ///< In lower case, with spaces between.
-  /// Whether a file's first bytes are this format's. Null for a format that only its extension tells.
+  std::string_view extensions;  ///< The extensions are in lower case, separated by spaces.
+  /// Tests a file's first bytes. It is null for a format that has no signature, and is known only by its extension.
   bool (*recognises)(std::string_view head);
-  /// Its signature is too long to turn up by chance in a file that has none.
+  /// The signature is too long to occur by chance in a file of a format that has none.
   bool unmistakable;
   ReaderPointer (*open)(Source source);
 };
@@ -42,7 +42,8 @@ class RasterWriter {
   RasterWriter& operator=(const RasterWriter&) = delete;
   virtual ~RasterWriter() = default;
 
-  /// Until the last, rows must come in multiples of this. The file is then the same however they are cut.
+  /// Every call but the last must pass a multiple of this many rows. The file then does not depend on how they are
+  /// split.
   virtual int rowsAtOnce() const { return 1; }
   virtual void write(const Rows& rows) = 0;
 };
@@ -51,12 +52,13 @@ using WriterPointer = std::unique_ptr<RasterWriter>;
 
 struct OutputHeader {
   Size size;
-  Georeference place;  ///< North up. A grid that is nowhere on the Earth has its south-west sample at the origin.
+  /// The transform is north up. A grid with no georeferencing has its south-west sample at the origin.
+  Georeference place;
   SampleType type = SampleType::f32;
-  int channels = 1;          ///< Interleaved.
-  bool holdsHeights = true;  ///< Or else it is a map, whose whole numbers are 0 at voids.
-  float lowest = 0;          ///< Of its values, for a format that must find a number to mark voids with.
-  bool compresses = false;   ///< Where its format leaves that open.
+  int channels = 1;          ///< Channels are interleaved.
+  bool holdsHeights = true;  ///< If false, the raster is a map, whose integers are 0 at voids.
+  float lowest = 0;          ///< The lowest value, for a format that must choose a nodata value below it.
+  bool compresses = false;   ///< This applies only to formats in which compression is optional.
   bool repeatsAsRgb = false;
 };
 
@@ -65,22 +67,22 @@ enum class Companion : std::uint8_t { none, sidecar, projection };
 
 struct OutputFormat {
   std::string_view extensions;
-  SampleType type;  ///< u16 for greys over a range, and f32 for metres.
+  SampleType type;  ///< The type is u16 for greys over a range, and f32 for metres.
   bool holdsVoids;
   bool needsLowest;
   Companion companion;
   WriterPointer (*open)(OutputFile& file, const OutputHeader& header);
 };
 
-/// By the file's contents where they tell, since extensions are often wrong. Throws FileError.
+/// Identifies a file by its contents where it can, since extensions are often wrong. Throws FileError.
 const InputFormat& inputFormatOf(InputFile& file);
-/// Throws UsageError.
+/// Returns the format of a path's extension. Throws UsageError if there is none.
 const OutputFormat& outputFormatOf(const std::filesystem::path& path);
 
 bool hasHeightmapExtension(const std::filesystem::path& path);
-/// Such as "PNG, JPEG": those that need GDAL, or those that do not.
+/// Returns the names of the formats that need GDAL, or of those that do not, such as "PNG, JPEG".
 std::string inputFormatNames(bool needingGdal);
-/// Such as ".png .r16".
+/// Returns the extensions that can be written, such as ".png .r16".
 std::string outputExtensions();
 
 }  // namespace heightstack

@@ -57,7 +57,7 @@ ReaderPointer openAsStored(const fs::path& path, const ReadHints& hints, const s
   return format.open({std::move(file), hints, sidecar});
 }
 
-/// A file that states its own place needs none, and JSON beside such a file is often another program's.
+/// Ignores an invalid sidecar beside a georeferenced file, since such JSON is often another program's.
 std::optional<Sidecar> sidecarFor(const fs::path& path, const ReadHints& hints) {
   try {
     return readSidecarOf(path);
@@ -95,7 +95,7 @@ void placeFromOutside(RasterHeader& header, const fs::path& path, const ReadHint
   if (header.kind == RasterKind::image && !header.range) header.kind = RasterKind::placedImage;
 }
 
-/// The samples as the file has them, with all that is known of their meaning and place.
+/// Opens a file's samples as they are stored, with a header that includes all that its companion files say.
 ReaderPointer openDescribed(const fs::path& path, const ReadHints& hints, const std::optional<Sidecar>& sidecar) {
   ReaderPointer reader = openAsStored(path, hints, sidecar);
   if (reader->header().band != hints.band) {
@@ -113,7 +113,7 @@ ReaderPointer openDescribed(const fs::path& path, const ReadHints& hints, const 
   return withFullScaleAlpha(std::move(reader), [=] { return openAsStored(path, hints, sidecar); });
 }
 
-/// One plane of samples, and perhaps alpha.
+/// Opens a file as one plane of samples, and its alpha if it has any.
 ReaderPointer openGrey(const fs::path& path, const ReadHints& hints, const std::optional<Sidecar>& sidecar) {
   ReaderPointer reader = openDescribed(path, hints, sidecar);
   if (hints.channel) {

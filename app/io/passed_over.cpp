@@ -46,7 +46,7 @@ bool isZarrStore(const fs::path& folder) {
 }
 
 bool holdsHeightmapsBeneath(const fs::path& folder) {
-  // A project's folder can hold a great many files, and a download's has its model near the top.
+  // The search is limited, since a project's folder can hold very many files and a download has its model near the top.
   constexpr int deepest = 3;
   constexpr int mostEntries = 10'000;
   std::error_code error;

@@ -1,20 +1,20 @@
-// Remarks on what a folder holds that may be a DEM, and is not among its layers.
+// Recognises what is not a layer of its folder but may hold heights, so that it gets a remark.
 #pragma once
 
 #include <filesystem>
 
 namespace heightstack {
 
-/// Whether a file only says what another means, as a world file or a header does.
+/// Returns whether a file only describes another, as a world file or a header does.
 bool isSidecarName(const std::filesystem::path& file);
 
-/// For a file that has no heightmap's extension: whether it could hold heights all the same. Documents, vectors and
-/// sidecars cannot, and text can only if it looks like a grid.
+/// Returns whether a file without a heightmap's extension could still hold heights. Documents, vectors and sidecars
+/// cannot, and text can only if it looks like a grid.
 bool mayHoldHeights(const std::filesystem::path& file);
 
 bool isZarrStore(const std::filesystem::path& folder);
 
-/// Whether some file with a heightmap's extension lies within a few levels of a folder.
+/// Returns whether some file with a heightmap's extension lies within a few levels of a folder.
 bool holdsHeightmapsBeneath(const std::filesystem::path& folder);
 
 }  // namespace heightstack

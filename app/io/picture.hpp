@@ -7,7 +7,7 @@
 
 namespace heightstack {
 
-/// 8-bit sRGB, top row first, with no gaps between rows.
+/// An 8-bit sRGB picture, top row first, with no gaps between rows.
 class Picture {
  public:
   static constexpr int channels = 3;

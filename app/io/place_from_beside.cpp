@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Most such files hold only statistics, and are not worth loading GDAL for.
+/// Most `.aux.xml` files hold only statistics, and are not worth loading GDAL for.
 bool bearsOnHeights(const fs::path& auxXml) {
   if (!isThere(auxXml)) return false;
   const std::string text = InputFile(auxXml).head(1 << 20);
@@ -52,7 +52,7 @@ Affine readWorldFile(const fs::path& path) {
     if (word.empty()) file.fail("a world file has six numbers, and this has fewer; correct it, or remove it");
     transform.terms[term] = words.numberIn<double>(word);
   }
-  // It places the middle of the first pixel.
+  // A world file gives the centre of the first pixel.
   return transform.from({-0.5, -0.5});
 }
 

@@ -1,4 +1,4 @@
-// What the files beside a raster say of it: a world file, a `.prj`, and GDAL's `.aux.xml`.
+// Reads the world file, `.prj` and `.aux.xml` beside a raster.
 #pragma once
 
 #include <filesystem>
@@ -15,8 +15,8 @@ Crs crsBeside(const std::filesystem::path& raster);
 /// Throws FileError unless the file has its six numbers.
 Affine readWorldFile(const std::filesystem::path& path);
 
-/// For formats that GDAL does not read for us. It takes the scale, offset, unit and nodata value from the `.aux.xml`,
-/// and the CRS and transform where the raster has none. Throws FileError.
+/// Applies the `.aux.xml` of a raster that GDAL does not read: its scale, offset, unit and nodata value, and its CRS
+/// and transform if the raster has none. Throws FileError.
 ReaderPointer withAuxMetadata(ReaderPointer source, const std::filesystem::path& raster);
 
 }  // namespace heightstack

@@ -1,4 +1,4 @@
-// One raster that is being written, and the file beside it that states what its format cannot.
+// Writes one raster, and lists the files that go beside it.
 #pragma once
 
 #include <filesystem>
@@ -8,23 +8,23 @@
 
 namespace heightstack {
 
-/// Throws UsageError or FileError for what can be known to fail before there are samples.
+/// Throws UsageError or FileError now if writing this raster is bound to fail later.
 void checkRasterWritable(const std::filesystem::path& path);
 
-/// Where part of a grid lies. One that is nowhere on the Earth has its south-west sample at the origin.
+/// Returns the georeference of part of a grid. A grid with none has its south-west sample at the origin.
 Georeference placeOfPart(const Grid& grid, const std::optional<Georeference>& place, Rect part);
 
-/// 16-bit greys over a range, which the heights must fit.
+/// Converts heights to 16-bit greys over a range, which the heights must fit.
 Raster quantised(const Rows& heights, Range range);
 
-/// Until it is committed, whatever is at its path stays as it was.
+/// A raster that is being written. Any file at its path is untouched until it is committed.
 class RasterFile {
  public:
-  /// With no sidecar it is a picture. The header's place is stated beside it only if it `isOnEarth`.
+  /// A raster with no sidecar is a picture. Its companion files state the header's place only if `isOnEarth` is set.
   RasterFile(const std::filesystem::path& path, const OutputHeader& header, std::optional<Sidecar> sidecar,
              bool isOnEarth);
 
-  /// North first, in any number of calls. The last closes the file.
+  /// Takes rows north first, in any number of calls. The last row closes the file.
   void write(const Rows& rows);
   OutputFile& file() { return file_; }
   std::vector<Beside> beside() const { return filesBeside(file_.path(), companion_, sidecar_, place_); }
@@ -35,7 +35,7 @@ class RasterFile {
   OutputFile file_;
   WriterPointer writer_;
   int rowsLeft_;
-  Raster pending_;  ///< For rows that are too few for the writer.
+  Raster pending_;  ///< Holds rows until there are enough for the writer.
   int pendingRows_ = 0;
   Companion companion_;
   Sidecar sidecar_;

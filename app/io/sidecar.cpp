@@ -142,7 +142,7 @@ std::optional<std::filesystem::path> worldFileOf(const std::filesystem::path& ra
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster) {
   std::error_code error;
   std::filesystem::path path = sidecarPathOf(raster);
-  // A link to a heightmap means what the heightmap means.
+  // A link to a heightmap uses the sidecar of its target, unless it has its own.
   if (!exists(path, error) && is_symlink(raster, error)) path = sidecarPathOf(canonical(raster, error));
   if (!exists(path, error)) path = stagingPathOf(path, raster);
   if (!exists(path, error)) return std::nullopt;

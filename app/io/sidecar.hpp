@@ -1,4 +1,4 @@
-// `t.png.json`: what reading `t.png` back needs, and the format cannot state. docs/formats.md has the keys.
+// The sidecar `t.png.json` states what `t.png` cannot. docs/formats.md lists the keys.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@
 
 namespace heightstack {
 
-/// What must be typed into an engine to import a heightmap.
+/// The numbers that a user must type into an engine to import a heightmap.
 struct EngineNumbers {
   std::string name;
   std::vector<std::pair<std::string, double>> numbers;
@@ -30,21 +30,21 @@ struct Sidecar {
   std::string crs;
   bool flipY = false;
   std::optional<bool> sharesBorders;
-  std::optional<EngineNumbers> engine;  ///< It is written for people, and not read.
+  std::optional<EngineNumbers> engine;  ///< These are written for the user, and are never read back.
   bool hasVersion = false;
 };
 
 std::filesystem::path sidecarPathOf(const std::filesystem::path& raster);
 
-/// Where GDAL keeps what a format cannot state.
+/// Returns the path of the `.aux.xml`, in which GDAL keeps what a format cannot state.
 inline std::filesystem::path gdalNotesOf(const std::filesystem::path& raster) { return raster.string() + ".aux.xml"; }
 
-/// The names that a world file of this raster may have, such as `t.pgw`, `t.pngw` and `t.wld` for `t.png`.
+/// Returns the names that a world file of this raster may have, such as `t.pgw`, `t.pngw` and `t.wld` for `t.png`.
 std::vector<std::filesystem::path> worldFileNamesOf(const std::filesystem::path& raster);
-/// The first of those that exists.
+/// Returns the raster's world file, if one exists.
 std::optional<std::filesystem::path> worldFileOf(const std::filesystem::path& raster);
 
-/// Nothing where the raster has no sidecar. Throws FileError where it is damaged.
+/// Returns nothing if the raster has no sidecar. Throws FileError if the sidecar is damaged.
 std::optional<Sidecar> readSidecarOf(const std::filesystem::path& raster);
 
 nlohmann::ordered_json jsonOf(const EngineNumbers& engine);

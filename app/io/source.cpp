@@ -95,7 +95,7 @@ ReaderPointer openTile(const Tile& tile, ReadHints hints) {
   if (tile.zone) return openSource(*tile.zone);
   hints.member = tile.member;
   ReaderPointer reader = openRaster(tile.file, hints);
-  // Not by the CRS, whose text PROJ words differently from one call to the next.
+  // The CRS is not compared, since PROJ may word its WKT differently from one call to the next.
   const auto essence = [](const RasterHeader& header) {
     return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning,
                       header.place().transform);
@@ -105,7 +105,8 @@ ReaderPointer openTile(const Tile& tile, ReadHints hints) {
   return reader;
 }
 
-/// A zone's outermost columns may end a little short of its place, and are then repeated.
+/// Resamples a tile onto the set's grid. If a zone ends a little short of its place, its outermost columns are
+/// repeated.
 ReaderPointer onGeoGrid(ReaderPointer reader, const Tile& tile, const Georeference& set) {
   const Georeference geoGrid = geoGridOf(tile, set);
   const Size size = tile.header.size;
@@ -124,7 +125,7 @@ void joinByGeoreference(SourcePlan& plan, std::vector<Tile>& pieces) {
   plan.geoGrid = plan.header.georeference;
 }
 
-/// One for each width of cell, the finest first. None if all tiles have the same.
+/// Groups tiles into zones of equal cell width, finest first. Returns none if all tiles have the same width.
 std::vector<Tile> zonesOf(const SourcePlan& plan) {
   std::vector<SourcePlan> groups;
   for (const Tile& tile : plan.tiles) {
@@ -145,7 +146,7 @@ std::vector<Tile> zonesOf(const SourcePlan& plan) {
   return zones;
 }
 
-/// A level tile looks the same in either byte order, so it takes the one that the others were found to have.
+/// A level tile looks the same in either byte order, so all tiles take the order that any of them was found to have.
 void shareByteOrder(SourcePlan& plan, std::span<const std::filesystem::path> files) {
   const auto guessed =
       std::ranges::find_if(plan.tiles, [](const Tile& tile) { return tile.header.isGuessedBigEndian; });
@@ -174,7 +175,7 @@ SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
                                 fmt::join(members, ", ")));
   }
   shareByteOrder(plan, listed.files());
-  // Tiles that were saved without a place on the Earth all claim the same one.
+  // Tiles that were saved with no real georeferencing all have the same transform.
   const bool georeferenced =
       shareCells(plan.tiles) && plan.tiles[0].header.place().transform != plan.tiles[1].header.place().transform;
   const auto hasCrs = [](const Tile& tile) {

@@ -1,4 +1,4 @@
-// A file, or a set of tiles, as one raster.
+// Reads a file, or a set of tiles, as one raster.
 #pragma once
 
 #include <vector>
@@ -8,15 +8,15 @@
 namespace heightstack {
 
 struct SourcePlan {
-  std::filesystem::path path;  ///< To name it by.
-  RasterHeader header;         ///< Of the whole. Its georeference may be replaced before it is opened.
-  std::vector<Tile> tiles;     ///< A single file is one.
-  std::vector<Tile> zones;     ///< In place of the tiles, where their cell size changes with latitude.
+  std::filesystem::path path;  ///< The path that messages name.
+  RasterHeader header;         ///< The header of the whole set. Its georeference may be replaced before it is opened.
+  std::vector<Tile> tiles;     ///< A single file counts as one tile.
+  std::vector<Tile> zones;     ///< These are read in place of the tiles if the cell size changes with latitude.
   ReadHints hints;
-  std::optional<Georeference> geoGrid;  ///< On which georeferenced tiles were placed.
+  std::optional<Georeference> geoGrid;  ///< The grid on which georeferenced tiles were placed.
 };
 
-/// Reads headers, and of tiles placed by name, their borders. Throws FileError.
+/// Reads the files' headers, and the borders of tiles that are placed by name. Throws FileError.
 SourcePlan planSource(const RasterSource& source, const ReadHints& hints);
 
 /// The plan must outlive the reader.

@@ -6,11 +6,11 @@
 
 namespace heightstack {
 
-/// Of `NAME_x0_y0.EXT`, with either axis first and in any letter case.
+/// The parts of the name `NAME_x0_y0.EXT`. Either axis may come first, in any letter case.
 struct TileName {
   std::string name;
   int x = 0;
-  int y = 0;  ///< Southward.
+  int y = 0;  ///< Rows count southward.
 };
 
 std::optional<TileName> tileNameOf(const std::filesystem::path& file);

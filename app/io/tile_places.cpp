@@ -18,7 +18,7 @@ namespace {
 
 Georeference placeOf(const Tile& tile) { return tile.header.place(); }
 
-/// In the cells of the first tile.
+/// Returns each tile's bounds in the cells of the first tile.
 std::vector<Box> boxesOf(std::span<const Tile> tiles) {
   std::vector<Box> boxes(tiles.size());
   for (std::size_t i = 0; i < tiles.size(); ++i) {
@@ -65,8 +65,8 @@ bool sharesCellsWith(const Tile& tile, const Tile& first) {
          (haveSameCellWidth(tile, first) || liesInOtherZone(tile, first)) && areSame(a.crs, b.crs);
 }
 
-/// Samples that lie on whole degrees leave the edges of a coarse tile between those of the fine cells. Its box then
-/// starts at the cell of its first sample. It ends at that of its last if neighbours share that column.
+/// Snaps a coarse tile to the fine cells, which its edges miss when samples lie on whole degrees. The box starts at the
+/// cell of the first sample. It ends at the cell of the last sample if neighbours share that column.
 Box snappedToFineCells(Box box, const Tile& tile) {
   if (std::abs(box.low.x - std::round(box.low.x)) < 0.01) return box;
   const double half = box.width() / tile.header.size.width / 2;

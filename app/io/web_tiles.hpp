@@ -1,4 +1,4 @@
-// Tiles of web maps, which state their place on the Web Mercator grid only by their names.
+// Places the tiles of web maps on the Web Mercator grid by their names.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +11,7 @@ namespace heightstack {
 struct WebTile {
   int zoom = 0;
   int x = 0;
-  int y = 0;                   ///< Counted southward.
+  int y = 0;                   ///< Rows count southward.
   std::filesystem::path root;  ///< The folder that holds the whole set.
   std::string label;           ///< The text around the numbers in its name.
 };
@@ -20,11 +20,11 @@ struct WebTile {
 /// dots may also part the numbers, and text may surround them. Elsewhere such names are often dates or versions.
 std::optional<WebTile> webTileNamed(const std::filesystem::path& file, bool isEncoded);
 
-/// Unset unless a picture of this size can be a tile: square, 256 to 1024 pixels a side, with any border of up to 2.
-/// Throws FileError in a build without GDAL.
+/// Returns a tile's place if a picture of this size can be a tile: square, 256 to 1024 pixels a side, with a border of
+/// up to 2. Throws FileError in a build without GDAL.
 std::optional<Georeference> placeOf(const WebTile& tile, Size size);
 
-/// Whether a folder or a file's stem is a number as such names have them.
+/// Returns whether a name is a number as web tiles have them, without leading zeros.
 bool isTileNumber(std::string_view name);
 
 }  // namespace heightstack

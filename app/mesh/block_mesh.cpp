@@ -11,7 +11,7 @@ namespace {
 
 using Corners = std::array<Node, 3>;
 
-/// Eight ranks for each doubling.
+/// Returns an error's bucket in the queue. There are eight buckets for each doubling.
 int rankOf(float error) { return static_cast<int>(std::bit_cast<std::uint32_t>(error) >> 20); }
 
 std::uint64_t spreadBits(std::uint64_t bits) {
@@ -21,7 +21,8 @@ std::uint64_t spreadBits(std::uint64_t bits) {
   return (bits | bits << 1) & 0x55555555;
 }
 
-/// Rounds of growing size, drawn as if by lot, keep cavities small; a Z-shaped curve within each keeps walks short.
+/// Returns a node's key in a biased randomised insertion order. Random rounds of growing size keep cavities small, and
+/// Morton order within each round keeps walks short.
 std::uint64_t turnOf(Node node) {
   const std::uint64_t alongCurve = spreadBits(node.x) | spreadBits(node.y) << 1;
   std::uint64_t lot = (alongCurve + 1) * 0x9e3779b97f4a7c15;
@@ -29,8 +30,8 @@ std::uint64_t turnOf(Node node) {
   return static_cast<std::uint64_t>(std::bit_width(lot) / 2) << 32 | alongCurve;
 }
 
-/// What a face adds to the mesh. One with a void corner and two others is half a square. If the square has no other
-/// void, one of its halves stands in for the triangle of ground, whichever way the diagonal happens to run.
+/// Returns the triangle that a face adds to the mesh, if any. A face with one void corner is half a square. If the
+/// square has no other void, one of its halves yields the triangle of ground, whichever way the diagonal runs.
 std::optional<Corners> groundOf(Corners corners, const BlockHeights& heights) {
   const auto isVoid = [&](Node node) { return std::isnan(heights.at(node)); };
   const auto voids = std::ranges::count_if(corners, isVoid);
@@ -50,7 +51,7 @@ class Numbering {
 
   void add(Node node) { tokens_[wordOf(node)].bits |= bitOf(node); }
 
-  /// Ends the adding, and gives the samples' places in the grid.
+  /// Numbers the samples that were added, and returns their cells in the grid. No more may be added.
   std::vector<Cell> settle(Rect block) {
     std::vector<Cell> cells;
     for (int i = 0; i < std::ssize(tokens_); ++i) {
@@ -84,8 +85,8 @@ class Numbering {
 
 }  // namespace
 
-/// Rows of the grid may lie a power of two apart, and then crowd each other out of the cache. A copy avoids that, and
-/// pays unless the block is too large for the cache anyway.
+/// Copies the block unless it is too large for the cache. Rows of the grid may lie a power of two apart, and would then
+/// evict each other.
 void BlockMesher::load(const GridHeights& heights, Rect block) {
   constexpr std::size_t mostCopied = 300'000;
   static_assert(mostCopied / (longestBlock + 1) >= BlockHeights::overreach, "overreach ends within the next row");
@@ -139,7 +140,7 @@ bool BlockMesher::refine(double maxError, const Watcher& watcher) {
     }
     const int index = ranks_[top].back();
     ranks_[top].pop_back();
-    // Another face may have taken this number since, and will do as well if it has the same rank.
+    // Another face may have reused this index. It serves as well if it lies in the same bucket.
     const Face& face = delaunay_.faces()[index];
     if (rankOf(face.error) != top || face.error <= maxError) continue;
     enqueue(delaunay_.insert(face.worst, index));

@@ -14,15 +14,15 @@
 namespace heightstack {
 
 struct BlockMesh {
-  std::vector<Cell> vertices;  ///< In reading order.
+  std::vector<Cell> vertices;  ///< The vertices are in row-major order.
   std::vector<Triangle> triangles;
   double error = 0;
 };
 
-/// It keeps its memory from one block to the next.
+/// Meshes one block at a time, and reuses its memory for the next.
 class BlockMesher {
  public:
-  /// Is told now and then how many more triangles the block is sure to have, and says whether to go on.
+  /// This callback periodically receives the number of triangles that were just added, and returns whether to go on.
   using Watcher = std::function<bool(std::size_t triangles)>;
 
   /// The pins are all the vertices of the block's border, and of the voids' edges. They may repeat.
@@ -37,7 +37,8 @@ class BlockMesher {
   std::vector<float> samples_;
   BlockHeights heights_;
   Delaunay delaunay_;
-  /// Faces by the leading bits of their error: near enough to a sorted queue, at a constant cost.
+  /// A bucket queue of faces, by the leading bits of their error. It is nearly sorted, at a constant cost for each
+  /// face.
   std::array<std::vector<int>, 2048> ranks_;
 };
 

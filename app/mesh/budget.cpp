@@ -13,12 +13,13 @@
 namespace heightstack {
 namespace {
 
-/// In its block, in the whole, and in the copy that a solid or a search keeps.
+/// A triangle is held three times: in its block, in the whole mesh, and in the copy that a solid or a search keeps.
 constexpr std::size_t bytesPerTriangle = 48;
 
 struct Attempt {
   double maxError = 0;
-  double triangles = std::numeric_limits<double>::infinity();  ///< So it stays where it was given up.
+  /// The count stays infinite if the attempt was abandoned.
+  double triangles = std::numeric_limits<double>::infinity();
 };
 
 class BudgetSearch {
@@ -91,7 +92,7 @@ class BudgetSearch {
            resampling_.maxError <= 1.01 * tooMany_.maxError;
   }
 
-  /// Between the nearest attempts on either side.
+  /// Returns the next error to try, between the nearest attempts above and below the budget.
   double nextError(int round) const {
     const double high = resampling_.maxError;
     const double low = std::max(tooMany_.maxError, high * 0x1p-20);
@@ -124,10 +125,10 @@ class BudgetSearch {
   const MeshSettings& settings_;
   Phase& phase_;
   std::size_t budget_;
-  double share_;  ///< Of the phase, for the next attempt.
+  double share_;  ///< The share of the phase's progress that the next attempt gets.
   double loosest_ = 0;
   Attempt tooMany_, resampling_;
-  Attempt last_;  ///< That was finished.
+  Attempt last_;  ///< The last attempt that ran to its end.
   Fitted best_;
 };
 

@@ -1,4 +1,4 @@
-// Finds the least error that a number of triangles can buy, by meshing at several.
+// Finds the least error that fits a budget of triangles, by meshing at several errors.
 #pragma once
 
 #include "app/mesh/mesh.hpp"
@@ -8,8 +8,8 @@
 namespace heightstack {
 
 struct Fitted {
-  Mesh surface;         ///< Of the last part.
-  double maxError = 0;  ///< At which it was made.
+  Mesh surface;         ///< The mesh of the last part.
+  double maxError = 0;  ///< The error bound with which the mesh was made.
 };
 
 /// Meshes at the settings' maxError, or at about the least error above it at which the parts together keep to

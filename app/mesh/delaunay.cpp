@@ -41,7 +41,8 @@ int Delaunay::locate(Node node, int from) const {
   return from;
 }
 
-/// Gathers the faces whose circles hold the node. They form a tree, so going depth first meets its shores in turn.
+/// Gathers the faces whose circumcircles hold the node. They form a tree, so a depth-first walk meets the cavity's
+/// edges in order.
 void Delaunay::openCavity(Node node, int face) {
   const auto shoreOf = [](const Face& of, int side) {
     return Shore{of.corners[side], of.corners[nextSide[side]], of.across[side]};

@@ -8,7 +8,7 @@
 
 namespace heightstack {
 
-/// The most cells along a block's side, so that areas fit 32 bits and the test of a circle 64.
+/// The most cells along a block's side. With it, areas fit in 32 bits and the in-circle test in 64.
 inline constexpr int longestBlock = 8192;
 
 /// A sample's place in its block.
@@ -20,7 +20,7 @@ struct alignas(4) Node {
   bool operator==(const Node&) const = default;
 };
 
-/// Twice the area of the triangle, with a sign. It is positive for a face's corners.
+/// Returns twice the area of the triangle, with a sign. It is positive for a face's corners.
 constexpr int doubleArea(Node a, Node b, Node c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 
 struct alignas(32) Face {
@@ -29,8 +29,8 @@ struct alignas(32) Face {
   std::array<Node, 3> corners;
   /// Side i runs from corner i to the next. Across it lies `4 * face + side`, or the outside.
   std::array<int, 3> across{};
-  Node worst;       ///< The sample that lies farthest above or below the face,
-  float error = 0;  ///< and how far.
+  Node worst;       ///< The sample that lies farthest above or below the face.
+  float error = 0;  ///< The vertical distance of that sample from the face.
 };
 
 class Delaunay {
@@ -38,16 +38,16 @@ class Delaunay {
   /// Starts again, with two faces over the rectangle from (0, 0) to this corner.
   void reset(Node farCorner);
 
-  /// A face that holds the node, inside or on a side, found by walking from another.
+  /// Returns a face that holds the node, inside or on a side. It walks there from the face `from`.
   int locate(Node node, int from) const;
-  /// Adds a node that is no corner yet, and which `face` holds. Gives the faces around it, which replace any that had
-  /// their numbers.
+  /// Inserts a node that lies in `face` and is not yet a vertex. Returns the new faces, which reuse the indices of the
+  /// faces that they replace.
   std::span<const int> insert(Node node, int face);
 
   std::span<Face> faces() { return faces_; }
 
  private:
-  /// A side of the cavity that a new node opens.
+  /// An edge of the cavity that a new node opens.
   struct Shore {
     Node from, to;
     int across;

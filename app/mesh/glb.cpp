@@ -33,7 +33,7 @@ Box boxOf(const PlacedMesh& placed) {
       [](const Box& one, const Box& other) { return one.joinedWith(other); });
 }
 
-/// The binary chunk: each vertex's position, place in the map and normal together, and then the triangles.
+/// The layout of the binary chunk. Interleaved positions, texture coordinates and normals come before the triangles.
 struct GlbBuffer {
   std::size_t stride, vertexBytes, triangleBytes;
 
@@ -100,7 +100,7 @@ void checkGlbSize(const OutputFile& file, std::size_t bytes) {
                               static_cast<double>(bytes) / 0x1p30));
 }
 
-/// A tag of four letters, as the number that a header holds.
+/// Returns a four-letter tag as the number that a header holds.
 constexpr std::size_t fourLetters(const char (&letters)[5]) {
   return letters[0] | letters[1] << 8 | letters[2] << 16 | letters[3] << 24;
 }

@@ -4,7 +4,7 @@
 
 namespace heightstack {
 
-/// A view of a grid's heights, which need hold only those that are looked at.
+/// A view of a grid's heights. It need hold only the cells that are read.
 struct GridHeights {
   GridHeights(const Piece& piece, Size grid)
       : held{piece.cells, piece.rows}, cells(piece.floats().readOnly()), size(grid) {}

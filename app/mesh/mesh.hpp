@@ -7,19 +7,19 @@
 
 namespace heightstack {
 
-/// The numbers of its vertices, counter-clockwise as seen from outside.
+/// A triangle's vertex indices, counter-clockwise as seen from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
 struct Mesh {
   Mesh() = default;
-  /// Uninitialised.
+  /// The buffers start uninitialised.
   Mesh(std::size_t vertexCount, std::size_t triangleCount)
       : vertices(cpuBackend(), vertexCount), triangles(cpuBackend(), triangleCount), firstOfBase(vertexCount) {}
 
   Buffer<Cell> vertices;
   Buffer<Triangle> triangles;
   std::size_t firstOfBase = 0;  ///< Vertices from this one on lie on a solid's base, beneath their samples.
-  double error = 0;             ///< The greatest at any sample, in metres.
+  double error = 0;             ///< The greatest error at any sample, in metres.
 };
 
 constexpr bool isOnBorder(Cell cell, Rect rect) {

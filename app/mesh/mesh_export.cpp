@@ -24,7 +24,7 @@ void checkMeshable(const GridHeights& heights, Rect part, const MeshSettings& se
   }
 }
 
-/// Positions are floats, in which no face may collapse and no number overflow.
+/// Checks that no face collapses and no number overflows when positions are rounded to floats.
 void checkPlaceable(const PlacedMesh& placed, Rect part) {
   const HeightRange range = placed.heights.rangeWithin(part);
   const auto& [size, cellWidth, cellHeight] = placed.grid;

@@ -1,4 +1,4 @@
-// Heights to a mesh file. Vertices are samples, and voids are holes.
+// Writes heights as a mesh file. Vertices are samples, and voids are holes.
 #pragma once
 
 #include <cstdint>
@@ -15,20 +15,21 @@ namespace heightstack {
 enum class MeshFormat : std::uint8_t { glb, obj, stl };
 
 struct MeshSettings {
-  double maxError = 0;                      ///< Vertical metres, at every sample, before exaggeration.
-  std::optional<std::size_t> maxTriangles;  ///< For each file. It is kept even if maxError is then not.
-  bool solid = false;                       ///< With walls and a flat base. The heights must have no voids.
-  double baseHeight = 0;                    ///< Metres: where a solid's base lies, below all heights.
-  double scale = 1;                         ///< The file's units in a metre.
+  /// The allowed vertical error at any sample, in metres before exaggeration.
+  double maxError = 0;
+  std::optional<std::size_t> maxTriangles;  ///< The limit for each file. It takes precedence over maxError.
+  bool solid = false;                       ///< A solid has walls and a flat base. The heights must have no voids.
+  double baseHeight = 0;                    ///< The height of a solid's base in metres. It must lie below all ground.
+  double scale = 1;                         ///< The number of the file's units in one metre.
   double exaggeration = 1;
   std::string name;
-  std::size_t memory = SIZE_MAX;  ///< A mesh that would take more is refused.
+  std::size_t memory = SIZE_MAX;  ///< A mesh that would take more bytes than this is refused.
 };
 
 struct MeshReport {
   std::size_t vertices = 0;
   std::size_t triangles = 0;
-  double error = 0;  ///< The greatest at any sample, in metres.
+  double error = 0;  ///< The greatest error at any sample, in metres.
 };
 
 /// Writes, but does not commit, a mesh of `part`: all of the grid, or a tile that shares its border samples with its
@@ -38,8 +39,8 @@ struct MeshReport {
 MeshReport writeMesh(OutputFile& file, MeshFormat format, const GridHeights& heights, const Grid& grid, Rect part,
                      const MeshSettings& settings, Progress& progress);
 
-/// The maxError to write these tiles with, so that they meet: about the least at which they keep to maxTriangles all
-/// together, and no less than the settings' own.
+/// Returns one maxError for all tiles, so that they meet. It is about the least at which their total keeps to
+/// maxTriangles, and no less than the settings' own.
 double maxErrorForTiles(const GridHeights& heights, std::span<const Rect> tiles, const MeshSettings& settings,
                         Progress& progress);
 

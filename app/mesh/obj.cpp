@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t longestNumber = 16;
 
-/// Without what would end its line, continue it, or start a comment.
+/// Replaces the characters that would end a line, continue it, or start a comment.
 std::string objName(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return letter <= ' ' || letter == 127 || letter == '\\' || letter == '#'; },
@@ -27,7 +27,7 @@ char* numbersLine(char* out, std::string_view keyword, glm::vec<Count, float> nu
   return out;
 }
 
-/// A corner has the same number for its position, its place in the map and its normal.
+/// A corner has the same index for its position, its texture coordinates and its normal.
 char* faceLine(char* out, const Triangle& triangle, int attributes) {
   *out++ = 'f';
   for (const std::uint32_t vertex : triangle) {

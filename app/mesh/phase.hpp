@@ -15,7 +15,7 @@ class Phase {
     progress.expect(worth);
   }
 
-  /// By a share of the phase, from any thread. Throws Cancelled.
+  /// Advances by a share of the phase. Any thread may call it. Throws Cancelled.
   void advance(double share) {
     const auto work = static_cast<std::int64_t>(share * static_cast<double>(worth_));
     progress_.advance(std::clamp<std::int64_t>(left_.fetch_sub(work), 0, work));

@@ -6,7 +6,7 @@
 namespace heightstack {
 namespace {
 
-/// In metres a cell: central, or one-sided beside a void.
+/// Returns the slope in metres per cell, by a central difference, or by a one-sided one beside a void.
 double riseThrough(double before, double here, double after) {
   if (std::isnan(before)) return std::isnan(after) ? 0 : after - here;
   return std::isnan(after) ? here - before : (after - before) / 2;

@@ -8,7 +8,7 @@
 
 namespace heightstack {
 
-/// A mesh as the files have it: in their units, with x east, y north and z up.
+/// A mesh in the units of its file, with x east, y north and z up.
 struct PlacedMesh {
   const Mesh& mesh;
   const GridHeights& heights;
@@ -28,17 +28,18 @@ struct PlacedMesh {
 
   /// A solid's walls share their vertices with its top and base, and one normal cannot serve both.
   bool hasNormals() const { return !settings.solid; }
-  /// Of the ground at the sample, so that tiles agree along their borders.
+  /// Returns the normal of the heightfield at the sample, so that tiles agree along their borders.
   glm::vec3 normal(std::size_t vertex) const;
 
-  /// The middle of the sample's pixel in a map of the whole grid, from 0 to 1, eastward and southward.
+  /// Returns texture coordinates from 0 to 1, eastward and southward, at the centre of the sample's pixel in a map of
+  /// the grid.
   glm::vec2 inMap(std::size_t vertex) const {
     const Cell cell = mesh.vertices.data()[vertex];
     return {(cell.column + 0.5) / grid.size.width, (cell.row + 0.5) / grid.size.height};
   }
 };
 
-/// Turned so that y is up, and north is -z. Subtracting from 0 gives no negative zero.
+/// Rotates a vector so that y is up and north is -z. Subtracting from 0 avoids a negative zero.
 inline glm::vec3 withYUp(glm::vec3 vector) { return {vector.x, vector.z, 0 - vector.y}; }
 
 }  // namespace heightstack

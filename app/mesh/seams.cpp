@@ -13,7 +13,8 @@ struct Deviation {
   double error = 0;
 };
 
-/// Of the heights between two others, from the line through those. Ties go to the middle, which keeps the halves even.
+/// Finds the height that lies farthest from the line between two others. Ties go to the middle, which keeps the halves
+/// even.
 Deviation greatestDeviation(const std::vector<double>& profile, int first, int last) {
   const int length = last - first;
   const double rise = profile[last] - profile[first];

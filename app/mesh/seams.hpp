@@ -1,4 +1,5 @@
-// The vertices that are settled before a block is meshed, so that blocks and tiles meet, and holes have their shape.
+// Chooses the vertices that are fixed before a block is meshed, so that blocks and tiles meet, and holes keep their
+// shape.
 #pragma once
 
 #include <vector>
@@ -9,7 +10,7 @@ namespace heightstack {
 
 struct Pins {
   std::vector<Cell> cells;
-  double error = 0;  ///< The greatest that is left along the seams.
+  double error = 0;  ///< The greatest error that is left along the seams.
 };
 
 /// Adds the corners in `rect` of each square of four samples that has both voids and ground. Once those are vertices,

@@ -6,7 +6,7 @@
 namespace heightstack {
 namespace {
 
-/// The vertices on the border, counter-clockwise from the north-west corner.
+/// Returns the vertices on the border, counter-clockwise from the north-west corner.
 std::vector<std::uint32_t> outlineOf(const Mesh& surface, Rect part) {
   const std::span<const Cell> cells = surface.vertices.span();
   std::vector<std::uint32_t> outline;
@@ -21,11 +21,11 @@ std::vector<std::uint32_t> outlineOf(const Mesh& surface, Rect part) {
   return outline;
 }
 
-/// Two for each wall, and a polygon's.
+/// Counts two triangles for each wall, and those of the base's polygon.
 std::size_t closingTriangles(std::size_t outline) { return 2 * outline + (outline - 2); }
 
-/// Zigzags from the north-west corner to the south-east one, between the two ways round. Only the first triangle and
-/// the last have one of those corners, so that none has all its vertices on one side.
+/// Triangulates the base as a strip from the north-west corner to the south-east one. Only the first and last triangles
+/// use those corners, so that no triangle has all its vertices on one side.
 void addBase(std::span<const Cell> outline, Rect part, std::uint32_t first, Triangle* triangles) {
   const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
     *triangles++ = {first + a, first + b, first + c};

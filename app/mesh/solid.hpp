@@ -7,7 +7,7 @@ namespace heightstack {
 /// Adds walls and a base to a surface that covers all of `part`.
 Mesh closedSolid(const Mesh& surface, Rect part);
 
-/// How many triangles that has.
+/// Returns the number of triangles that closedSolid would give.
 std::size_t trianglesOfSolid(const Mesh& surface, Rect part);
 
 }  // namespace heightstack

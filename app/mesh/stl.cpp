@@ -6,7 +6,7 @@ namespace heightstack {
 
 void writeStl(OutputFile& file, const PlacedMesh& placed, Phase& phase) {
   const std::span<const Triangle> triangles = placed.mesh.triangles.span();
-  // Not the user's name: a header that starts with "solid" passes for the text form.
+  // The header omits the user's name, since one that starts with "solid" passes for ASCII STL.
   std::string header = "Heightstack terrain: x east, y north, z up";
   header.resize(84);
   packed(&header[80], static_cast<std::uint32_t>(triangles.size()));

@@ -16,7 +16,7 @@
 namespace heightstack {
 namespace {
 
-/// In cells. The faces of such a block stay in a core's cache.
+/// The side of the smallest block, in cells. The faces of such a block stay in a core's cache.
 constexpr int shortestBlock = 128;
 /// Seams cost triangles, so blocks grow until they have about this many each.
 constexpr double trianglesPerBlock = 500;
@@ -76,9 +76,10 @@ Pins pinsOf(const GridHeights& heights, Rect block, Rect part, const Blocks& sma
   return pins;
 }
 
-/// Where a block's vertices and triangles go in the whole.
+/// The offsets of a block's vertices and triangles in the whole mesh.
 struct BlockPlace {
-  std::vector<std::uint32_t> border;  ///< The numbers of the vertices that it may share, in its own order.
+  /// The indices in the whole mesh of the block's border vertices, in the block's order.
+  std::vector<std::uint32_t> border;
   std::size_t firstInner = 0;
   std::size_t firstTriangle = 0;
 };

@@ -8,18 +8,18 @@
 
 namespace heightstack {
 
-/// The most that the formats can count.
+/// The most triangles that the formats can count.
 inline constexpr std::size_t mostTriangles = 0xfffffff0;
 
-/// Is told the share of the work that was just done, on any thread. It may throw.
+/// This callback receives the share of the work that was just done, on any thread. It may throw.
 using ShareDone = std::function<void(double share)>;
 
-/// An open mesh within `maxError` of every sample that it covers, or nothing if that takes more than `limit` triangles.
-/// `part` has at least 2 x 2 samples.
+/// Returns an open mesh within `maxError` of every sample that it covers, or nothing if that takes more than `limit`
+/// triangles. `part` must have at least 2 x 2 samples.
 std::optional<Mesh> triangulate(const GridHeights& heights, Rect part, double maxError, std::size_t limit,
                                 const ShareDone& done);
 
-/// Roughly how many triangles that gives, from a hundredth of the samples.
+/// Estimates how many triangles `triangulate` would give, from a hundredth of the samples.
 double estimateTriangles(const GridHeights& heights, Rect part, double maxError);
 
 }  // namespace heightstack

@@ -21,7 +21,7 @@ using Reals = hn::Vec<decltype(realTag)>;
 using Wholes = hn::Vec<decltype(wholeTag)>;
 constexpr int runLength = static_cast<int>(hn::MaxLanes(realTag));
 
-/// A corner's weight at a sample, times twice the face's area: a whole number, negative beyond the opposite side.
+/// A corner's barycentric weight, times twice the face's area. It is an integer, and negative beyond the opposite side.
 struct CornerWeight {
   int perColumn, perRow, atOrigin;
 
@@ -50,7 +50,7 @@ class FaceScan {
   /// Later runs, which may start again from the top, lose ties to all earlier ones.
   HWY_INLINE void startSecondRound() { round_ = secondRound; }
 
-  /// One run from column x in each of these rows.
+  /// Measures one run from column x in each of these rows.
   HWY_INLINE void takeRuns(int x, int top, int bottom) {
     Wholes weightB = ofB_.alongRun(x, top);
     Wholes weightC = ofC_.alongRun(x, top);
@@ -72,7 +72,7 @@ class FaceScan {
     }
   }
 
-  /// Of equal errors, the first that was taken.
+  /// Stores the worst sample in the face. Of equal errors, the first that was measured wins.
   HWY_INLINE void report(Face& face) const {
     const Reals greatest = hn::MaxOfLanes(realTag, errors_);
     const Wholes never = hn::Set(wholeTag, std::numeric_limits<int>::max());
@@ -94,7 +94,7 @@ class FaceScan {
   Wholes places_ = hn::Zero(wholeTag);
 };
 
-/// Row by row, between the face's sides, since a long and thin face fills little of its box.
+/// Scans each row only between the face's sides, since a long, thin face fills little of its bounding box.
 HWY_INLINE void scanWideFace(FaceScan& scan, const Face& face, int left, int top, int right, int bottom) {
   const auto& [a, b, c] = face.corners;
   const std::array<CornerWeight, 3> sides{{{a, b}, {b, c}, {c, a}}};
@@ -121,8 +121,8 @@ void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const 
     if (right - left < runLength) {
       scan.takeRuns(left, top, bottom);
     } else {
-      // On terraces many errors are equal. A vertex from the middle halves the face, where one from the top would only
-      // peel it. A face that some instruction set takes in single runs goes from the top in all of them.
+      // On terraces many errors are equal. A vertex from the middle halves the face, while one from the top only trims
+      // it. Narrow faces start from the top, so that every instruction set gives the same result.
       const int middle = right - left < BlockHeights::overreach ? top : (top + bottom + 1) / 2;
       scanWideFace(scan, face, left, middle, right, bottom);
       scan.startSecondRound();

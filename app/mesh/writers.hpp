@@ -1,4 +1,4 @@
-// The mesh formats, and the loop that they share.
+// Declares the mesh writers, and the loop that they share.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ void writeGlb(OutputFile& file, const PlacedMesh& placed, Phase& phase);
 void writeObj(OutputFile& file, const PlacedMesh& placed, Phase& phase);
 void writeStl(OutputFile& file, const PlacedMesh& placed, Phase& phase);
 
-/// Puts the bytes of the values at `out`, and gives their end.
+/// Copies the bytes of the values to `out`, and returns their end.
 template <class... Values>
 char* packed(char* out, const Values&... values) {
   static_assert(std::endian::native == std::endian::little);

@@ -8,7 +8,7 @@
 namespace heightstack {
 namespace {
 
-/// The alpha that means opaque: the least of the usual ones that no sample passes.
+/// Returns the alpha that means opaque, which is the least of the usual values that no sample exceeds.
 double opaqueIn(RasterReader& reader) {
   const RasterHeader& header = reader.header();
   std::vector<double> candidates{1, 255, 65535};
@@ -30,7 +30,7 @@ double opaqueIn(RasterReader& reader) {
         highest = std::max(highest, alpha);
       }
     }
-    // A hard edge that reaches a usual value settles it. The faint rim of a soft one could reach 1 by chance.
+    // A hard edge that reaches a usual value ends the search. The faint rim of a soft edge could reach 1 by chance.
     const bool isHardEdged =
         isBinary && (highest > 1 || header.white == 1) && std::ranges::count(candidates, highest) > 0;
     if (isHardEdged || (candidates.size() > 1 && highest > candidates.rbegin()[1])) break;

@@ -1,4 +1,4 @@
-// Brings the conventions of alpha to one: from 0 to the header's white, and not multiplied into the samples.
+// Normalises alpha, so that it runs from 0 to the header's white and is not multiplied into the samples.
 #pragma once
 
 #include "app/raster/reader.hpp"

@@ -10,7 +10,7 @@ class BlockReader : public RasterReader {
   void read(int firstRow, Planes planes) final;
 
  protected:
-  /// The rows start at a block, and end at a block or at the raster's end.
+  /// Decodes rows that start at a block's first row, and end with a block or with the raster.
   virtual void readBlocks(int firstRow, Planes planes) = 0;
 
  private:

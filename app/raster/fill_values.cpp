@@ -7,7 +7,7 @@
 namespace heightstack {
 namespace {
 
-/// The greatest few distinct values that it has been given, greatest first, and how often each came.
+/// Tracks the three greatest distinct values, greatest first, and how often each occurs.
 class GreatestValues {
  public:
   void add(float value) {

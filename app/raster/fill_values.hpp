@@ -1,4 +1,4 @@
-// Large numbers that a file uses for voids without declaring them, such as 999999 and 2147483647.
+// Finds large numbers that a file uses for voids without declaring them, such as 999999 and 2147483647.
 #pragma once
 
 #include <vector>

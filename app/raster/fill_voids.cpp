@@ -1,4 +1,4 @@
-// Laplace's equation, solved from coarse to fine: each level starts from the one below it and needs few sweeps.
+// Solves Laplace's equation from coarse to fine. Each level starts from the coarser one, and so needs few sweeps.
 #include "app/raster/fill_voids.hpp"
 
 #include <tbb/parallel_for.h>
@@ -10,7 +10,7 @@
 namespace heightstack {
 namespace {
 
-/// Columns [first, end) of one row.
+/// A run of voids in columns [first, end) of one row.
 struct Gap {
   int first;
   int end;
@@ -30,7 +30,7 @@ GapsByRow gapsIn(const Rows& heights) {
   return gaps;
 }
 
-/// Half the size, each cell the mean of the heights among its four.
+/// Halves a raster. Each cell is the mean of those of its four samples that are not voids.
 void halve(const Rows& fine, const Rows& coarse) {
   tbb::parallel_for(0, coarse.size.height, [&](int y) {
     const float* north = fine.row<float>(2 * y);
@@ -79,7 +79,7 @@ void startFrom(const SpillableRaster& level, const GapsByRow& gaps, const Piece&
   });
 }
 
-/// Sweeps one colour of a chessboard, whose cells depend only on the other, so any thread count gives the same bits.
+/// Relaxes the red or the black cells. Each colour depends only on the other, so any thread count gives the same bits.
 void relax(const Rows& heights, const GapsByRow& gaps, int colour) {
   const int lastColumn = heights.size.width - 1;
   tbb::parallel_for(0, heights.size.height, [&](int y) {
@@ -95,7 +95,8 @@ void relax(const Rows& heights, const GapsByRow& gaps, int colour) {
 }
 
 void fillLevel(const SpillableRaster& level, const SpillableRaster& coarser, int sweeps) {
-  // The edge of a band spoils one more row with each half of a sweep, so with this margin bands change no bit.
+  // The error at a band's edge spreads one row in each half sweep, so with this margin the result does not depend on
+  // the bands.
   const int margin = 2 * sweeps;
   // A band is written only once the next has read its margin.
   Piece filled;

@@ -4,8 +4,8 @@
 
 namespace heightstack {
 
-/// Stretches a smooth membrane over each void from its rim, within the range of the heights that are there.
-/// The sheet holds the whole grid's floats, at least one of which is no void.
+/// Fills each void smoothly from its rim, within the range of the existing heights. The raster must hold the whole grid
+/// as floats, and at least one of them must not be a void.
 void fillVoids(const SpillableRaster& heights);
 
 }  // namespace heightstack

@@ -1,4 +1,4 @@
-// Where a raster lies on the Earth, as plain values.
+// Plain values that say where a raster lies on the Earth.
 #pragma once
 
 #include <algorithm>
@@ -19,12 +19,12 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
-/// Empty until it includes a point. NaNs are passed over.
+/// A bounding box, which is empty until it includes a point. NaNs are ignored.
 struct Box {
   Point low{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
   Point high{-low.x, -low.y};
 
-  /// West and east count as they are given, and north and south either way round.
+  /// x0 is west and x1 is east, while y0 and y1 may come in either order.
   static Box between(double x0, double y0, double x1, double y1) {
     return {{x0, std::min(y0, y1)}, {x1, std::max(y0, y1)}};
   }
@@ -49,24 +49,24 @@ inline constexpr const char* ellipsoidDatum = "the ellipsoid";
 
 /// A coordinate reference system. With no WKT it is unknown, and taken to be that of the other layers.
 struct Crs {
-  std::string wkt;  ///< Of its horizontal part.
+  std::string wkt;  ///< The WKT of the horizontal system.
   std::string name;
-  std::string code;  ///< Such as "EPSG:32633", where it has one.
-  int epsg = 0;      ///< Likewise, if it is known to be just what that code defines.
+  std::string code;  ///< The authority's code, such as "EPSG:32633", if there is one.
+  int epsg = 0;      ///< The EPSG code of a built-in system, and 0 for any other.
   bool geographic = false;
   double unit = 1;  ///< Metres, or radians, in one unit of its coordinates.
   double semiMajorAxis = 6378137;
   double flattening = 1 / 298.257223563;
 
   std::string verticalDatum;
-  std::string verticalWkt;  ///< Only of a vertical system in metres, as results are.
-  double verticalUnit = 0;  ///< Metres in one unit of height, where it says.
+  std::string verticalWkt;  ///< The WKT of the vertical system, converted to metres upward as results are.
+  double verticalUnit = 0;  ///< Metres in one unit of height, or 0 if the system does not say.
   bool countsDepth = false;
 
   bool known() const { return !wkt.empty(); }
-  /// Whether it has a vertical datum that files can state. Of ellipsoids, that is the one of WGS 84, in degrees.
+  /// Returns whether the system has a vertical datum that files can state. An ellipsoid counts only in EPSG:4326.
   bool statesDatum() const { return !verticalWkt.empty() || (verticalDatum == ellipsoidDatum && code == "EPSG:4326"); }
-  /// Without its vertical datum.
+  /// Returns a copy without the vertical datum.
   Crs horizontal() const {
     Crs crs = *this;
     crs.verticalDatum = crs.verticalWkt = "";
@@ -75,10 +75,11 @@ struct Crs {
   bool operator==(const Crs&) const = default;
 };
 
-/// Of longitude, in a geographic system's units.
+/// Returns a full turn of longitude in a geographic system's units.
 inline double fullTurnOf(const Crs& crs) { return 2 * std::numbers::pi / crs.unit; }
 
-/// From columns and rows to coordinates, in GDAL's order. Cell (0, 0) spans from 0 to 1, with its sample at the middle.
+/// Maps columns and rows to coordinates, with terms in GDAL's order. Cell (0, 0) spans 0 to 1, and its sample is at its
+/// centre.
 struct Affine {
   std::array<double, 6> terms{0, 1, 0, 0, 0, 1};
 
@@ -94,7 +95,7 @@ struct Affine {
     return {(from.x * terms[5] - from.y * terms[2]) / determinant(),
             (from.y * terms[1] - from.x * terms[4]) / determinant()};
   }
-  /// The same lattice, counted from another cell.
+  /// Returns the same grid with its origin at another cell.
   Affine from(Point cell) const { return {{(*this)(cell).x, terms[1], terms[2], (*this)(cell).y, terms[4], terms[5]}}; }
 
   double determinant() const { return terms[1] * terms[5] - terms[2] * terms[4]; }

@@ -4,7 +4,7 @@
 
 namespace heightstack {
 
-/// One plane of greys times alpha, so that white paint on a transparent ground masks as it looks.
+/// Reads a mask as its greys times its alpha, so that white paint on a transparent background masks as it looks.
 ReaderPointer asMask(ReaderPointer source);
 
 /// Returns the one whole number besides 0 that a mask holds, if it is an outline: any such number where the mask is

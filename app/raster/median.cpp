@@ -1,4 +1,4 @@
-// Two passes of counting, by the high and then the low half of each float's bits, so that none need be held or moved.
+// Finds a median by radix selection on the high and then the low 16 bits of each float, so that no value is copied.
 #include "app/raster/median.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
@@ -17,7 +17,7 @@ using Counts = std::vector<std::size_t>;
 constexpr std::uint32_t halfValues = 1 << 16;
 constexpr std::uint32_t signBit = 1U << 31;
 
-/// Whole numbers in the order of the floats.
+/// Returns an integer key that sorts as the floats do.
 std::uint32_t keyOf(float value) {
   const auto bits = std::bit_cast<std::uint32_t>(value);
   return bits >= signBit ? ~bits : bits | signBit;
@@ -25,7 +25,7 @@ std::uint32_t keyOf(float value) {
 
 float floatOfKey(std::uint32_t key) { return std::bit_cast<float>(key >= signBit ? key ^ signBit : ~key); }
 
-/// For each bin, how many values lie in it or below. `binOf` gives `bins` or more for a key that does not count.
+/// Returns how many values lie in each bin or below it. A key is skipped if `binOf` returns `bins` or more.
 template <class BinOf>
 Counts runningCounts(const SpillableRaster& values, std::uint32_t bins, const BinOf& binOf) {
   tbb::enumerable_thread_specific<Counts> own(bins);

@@ -6,7 +6,7 @@
 
 namespace heightstack {
 
-/// Exactly, of those floats that are finite. Of an even number it is the mean of the middle two.
+/// Returns the exact median of the finite floats. For an even count it is the mean of the middle two.
 std::optional<double> medianOf(const SpillableRaster& values);
 
 }  // namespace heightstack

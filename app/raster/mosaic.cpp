@@ -15,7 +15,7 @@
 namespace heightstack {
 namespace {
 
-/// Of one mosaic. Any more of a row of pieces are read at once, and set aside.
+/// Returns how many pieces of one mosaic may stay open. Any others in a row are read whole and spilled.
 std::size_t mostOpenPieces() {
   static const std::size_t most = std::clamp<std::size_t>(mostOpenFiles() / 64, 16, 256);
   return most;
@@ -70,7 +70,7 @@ class MosaicReader final : public RasterReader {
     void release() { *this = {MosaicPiece{place}}; }
   };
 
-  /// Where no piece has given a value yet. A piece without alpha is opaque.
+  /// Copies a piece's alpha where no earlier piece has given a value. A piece without alpha is opaque.
   void takeAlpha(Planes part, const float* values, float* alpha, std::vector<float>& scratch) const {
     std::ranges::fill(scratch, header_.white);
     if (part.size() > 1) copySamples(part[1], rowOver(scratch));
@@ -139,7 +139,7 @@ class RescaledReader final : public CellwiseReader {
 }  // namespace
 
 void describeAsMosaic(RasterHeader& header, std::span<const Rect> places, std::size_t bytesOfAPiece) {
-  // How many pieces each row meets, from where each starts and ends.
+  // A sweep over the pieces' tops and bottoms finds the most that any row meets.
   std::map<int, int> changes;
   for (const Rect place : places) {
     ++changes[place.top];

@@ -1,4 +1,4 @@
-// Rasters on one lattice, read as one. It serves tile sets, and crops or pads a single raster.
+// Reads rasters with aligned cells as one. It joins sets of tiles, and crops or pads a single raster.
 #pragma once
 
 #include <functional>
@@ -9,20 +9,20 @@
 namespace heightstack {
 
 struct MosaicPiece {
-  Rect place;  ///< It may reach outside the mosaic.
-  /// Called when the piece's rows are first needed, on any thread. Its samples must mean what the mosaic's do.
+  Rect place;  ///< The place may extend outside the mosaic.
+  /// Opens the piece when its rows are first needed, on any thread. Its samples must mean what the mosaic's do.
   std::function<ReaderPointer()> open;
 };
 
-/// Sets what a header says of reading, for pieces at these places whose readers each take so much memory.
+/// Sets the header's block rows, open files and working bytes, for pieces whose readers each take `bytesOfAPiece`.
 void describeAsMosaic(RasterHeader& header, std::span<const Rect> places, std::size_t bytesOfAPiece);
 
 /// Where pieces overlap, the first with a height gives it. A header of integers needs a void code if there are gaps.
 ReaderPointer mosaicOf(RasterHeader header, std::vector<MosaicPiece> pieces);
 
-/// The same raster as floats, each sample times `scale` plus `offset`.
+/// Reads a raster as floats, with each sample multiplied by `scale` and `offset` added.
 ReaderPointer rescaled(ReaderPointer source, double scale, double offset, double white);
-/// The same numbers as floats, with NaN at voids.
+/// Reads a raster as floats, with NaN at its voids.
 ReaderPointer asFloats(ReaderPointer source);
 
 }  // namespace heightstack

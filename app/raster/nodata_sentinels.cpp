@@ -17,7 +17,8 @@ constexpr int longestRunOfGround = 256;
 
 bool isSentinel(float value) { return value == -9999 || value == -32767 || value == -32768 || value == -99999; }
 
-/// Whether the markers [first, end) of a row are ground: most of the heights beside and above them are within 5%.
+/// Returns whether the sentinels in [first, end) of a row are real ground. They are if most of the heights beside and
+/// above them are within 5%.
 bool isGround(std::span<const float> row, std::span<const float> above, int first, int end) {
   if (end - first > longestRunOfGround) return false;
   int heights = 0;
@@ -30,7 +31,7 @@ bool isGround(std::span<const float> row, std::span<const float> above, int firs
   if (first > 0) weigh(row[first - 1]);
   if (std::cmp_less(end, row.size())) weigh(row[end]);
   std::ranges::for_each(above.subspan(first, end - first), weigh);
-  // With nothing else to go by, it is what the same marker above it turned out to be.
+  // With no height nearby, the run follows the verdict on the same sentinel above it.
   if (heights == 0) return above[first] == row[first];
   // One deep neighbour does not make ground of a wide margin.
   return deep > (end - first > 8 ? 1 : 0) && 2 * deep >= heights;
@@ -42,7 +43,7 @@ class SentinelReader final : public CellwiseReader {
       : CellwiseReader(std::move(source)), reopen_(std::move(reopen)) {}
 
   void prepare(const ReadScope& scope) override {
-    // A run of markers is judged by the row above it, and by its ends.
+    // A run of sentinels is judged by the row above it, and by its ends.
     const Rect cells = scope.cells;
     CellwiseReader::prepare(
         {{cells.left - longestRunOfGround, cells.top - 1, cells.right + longestRunOfGround, cells.bottom},
@@ -53,7 +54,7 @@ class SentinelReader final : public CellwiseReader {
     const Rect wanted = wantedOf(planes);
     above_.resize(wanted.size().width, voidHeight);
     values_.resize(above_.size());
-    // What a marker is depends on the row above it, and must not depend on where reading starts.
+    // The verdict on a sentinel depends on the row above it, and must not depend on where reading starts.
     if (firstRow > nextRow_) {
       const PlaneBuffer skipped(header_, 1);
       source_->read(firstRow - 1, skipped.band(0, 1));
@@ -124,7 +125,7 @@ class SentinelReader final : public CellwiseReader {
 
   ReaderFactory reopen_;
   std::optional<std::vector<float>> fills_;
-  std::vector<float> above_, values_;  ///< As the file stores them.
+  std::vector<float> above_, values_;  ///< These rows hold the numbers as the file stores them.
   int nextRow_ = 0;
 };
 
@@ -153,7 +154,7 @@ class NodataReader final : public CellwiseReader {
 }  // namespace
 
 ReaderPointer withNodata(ReaderPointer source, double nodata) {
-  // A number that no sample can be marks nothing, and is no void code.
+  // A nodata value that the sample type cannot hold marks nothing.
   const RasterHeader& header = source->header();
   const double sample = nodata + (header.biased ? int16Bias : 0);
   if (header.type != SampleType::f32 && sample != std::clamp(std::round(sample), 0.0, whiteOf(header.type)))

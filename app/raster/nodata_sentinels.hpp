@@ -8,7 +8,7 @@ namespace heightstack {
 /// deep. With `reopen`, which gives the source again, it also makes voids of undeclared fill values.
 ReaderPointer withSentinelsAsVoids(ReaderPointer source, ReaderFactory reopen = {});
 
-/// Makes voids of one more stored number.
+/// Turns the samples that equal `nodata` into voids.
 ReaderPointer withNodata(ReaderPointer source, double nodata);
 
 }  // namespace heightstack

@@ -13,7 +13,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// The range of an image or of noise that nothing gives another.
+/// The range of an image or of noise when no other is given.
 inline constexpr Range defaultRange{0, 512};
 
 }  // namespace heightstack

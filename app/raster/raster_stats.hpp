@@ -1,4 +1,4 @@
-// What only a raster's samples can tell, gathered as they pass.
+// Gathers statistics of a raster's samples while they are read.
 #pragma once
 
 #include "app/raster/reader.hpp"
@@ -6,18 +6,18 @@
 namespace heightstack {
 
 struct RasterStats {
-  HeightRange samples;  ///< In the samples' own numbers.
-  bool opaque = true;   ///< It has no void, and no alpha short of white.
+  HeightRange samples;  ///< The range is in stored numbers, before any scale or offset.
+  bool opaque = true;   ///< The raster has no void, and no alpha below white.
   std::size_t cells = 0;
 
   void add(const RasterHeader& header, Planes planes);
-  /// Settles what the header could not: never RasterKind::floats.
+  /// Returns the header's kind, with RasterKind::floats resolved to image or measured.
   RasterKind kindOf(const RasterHeader& header) const;
-  /// Whether a picture's samples could be heights on the Earth. Those of 8 bits, or past 9,000 m, are greys.
+  /// Returns whether a picture's samples could be heights on the Earth. Those of 8 bits, or past 9,000 m, are greys.
   bool canBeWholeMetres(const RasterHeader& header) const;
 };
 
-/// Passes on the source's rows, and adds them to `survey`.
+/// Passes on the source's rows, and adds them to `stats`.
 ReaderPointer withStats(ReaderPointer source, RasterStats& stats);
 
 }  // namespace heightstack

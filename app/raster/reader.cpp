@@ -83,7 +83,7 @@ int bandRowsOf(const RasterHeader& header) {
 
 std::size_t workingBytesOf(const RasterHeader& stored) {
   constexpr std::size_t buffersOfAFile = 256 << 10;
-  // One that is decoded whole passes through a copy of itself.
+  // A raster that is decoded whole is held twice while it is decoded.
   const int rows = stored.streams ? bandRowsOf(stored) * (stored.hasColour ? 2 : 1) : 2 * stored.size.height;
   return stored.workingBytes + buffersOfAFile + rows * stored.rowBytes();
 }

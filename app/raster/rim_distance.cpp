@@ -1,4 +1,5 @@
-// Felzenszwalb and Huttenlocher's distance transform: down each column, and then the lower envelope along each row.
+// Felzenszwalb and Huttenlocher's distance transform scans each column, and then takes the lower envelope along each
+// row.
 #include "app/raster/rim_distance.hpp"
 
 #include <tbb/blocked_range.h>
@@ -13,8 +14,7 @@ namespace {
 
 constexpr float noVoid = HeightRange::infinity;
 
-/// Steps down or up the columns of some rows. `last` has the counts of the row before them, and gets those of their
-/// last.
+/// Counts rows to the nearest void, downward or upward. `last` carries the counts from one band of rows to the next.
 void countRowsToVoids(const Rows& rows, bool downward, std::vector<float>& last) {
   tbb::parallel_for(tbb::blocked_range(0, rows.size.width, 1024), [&](const tbb::blocked_range<int>& columns) {
     for (int n = 0; n < rows.size.height; ++n) {

@@ -104,14 +104,14 @@ class ShrunkReader final : public RasterReader {
   ReaderPointer source_;
   RasterHeader from_;
   VoidRule rule_;
-  std::vector<Footprint> columns_;  ///< Of those in scope.
-  Rect needed_;                     ///< Of the source.
+  std::vector<Footprint> columns_;  ///< The footprints of the target columns that are in scope.
+  Rect needed_;                     ///< The cells of the source that are read.
   PlaneBuffer buffer_;
   std::vector<Rows> band_;
   int bandStart_ = 0;
   int bandEnd_ = 0;
   std::vector<float> values_, alpha_;
-  std::vector<double> valueSums_, alphaSums_, weights_;  ///< Down each source column, for one target row.
+  std::vector<double> valueSums_, alphaSums_, weights_;  ///< These sum down each source column, for one target row.
 };
 
 }  // namespace

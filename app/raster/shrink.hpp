@@ -4,7 +4,7 @@
 
 namespace heightstack {
 
-/// What the voids within a cell do when it is averaged.
+/// Decides how the voids within a cell affect its average.
 enum class VoidRule : std::uint8_t {
   majority,  ///< The cell is a void if most of it is.
   coverage,  ///< The share of the cell that has heights multiplies its alpha, so that volume is kept.

@@ -30,12 +30,12 @@ void takeRow(const RasterHeader& header, Planes samples, Rect cells, int row, co
 SourceWindow::SourceWindow(RasterReader& source, const ReadScope& scope, int mostRows)
     : source_(&source), cells_(scope.cells), end_(-samplingBorder) {
   const RasterHeader& header = source.header();
-  // Half as much again, so that rows are seldom moved.
+  // The window holds half as many rows again as it needs, so that rows are seldom moved.
   const int rows = std::min(mostRows + mostRows / 2, cells_.size().height) + bandRowsOf(header);
   const Rect window = cells_.withRows(0, rows).grown(samplingBorder);
   const std::size_t bytes = window.size().cells() * sizeof(float) * header.planeCount();
   if (scope.spillPool) claim_ = scope.spillPool->claim(bytes);
-  // Vectors gather by 32-bit offsets.
+  // Vector gathers use 32-bit offsets, which limits the window's size.
   if ((scope.spillPool && !claim_) || window.size().cells() > INT_MAX) {
     claim_ = nullptr;
     spilled_ = spillableCopyOf(source, scope);
@@ -50,7 +50,7 @@ void SourceWindow::slide(int top, int bottom) {
   top -= samplingBorder;
   bottom += samplingBorder;
   end_ = std::max(end_, top);
-  // Moving the rows that stay is put off until there is no room for more.
+  // The rows that stay are moved only when the buffer is full.
   for (Piece& plane : planes_) {
     if (bottom + bandRowsOf(source_->header()) <= plane.cells.bottom) break;
     if (end_ > top)

@@ -7,16 +7,17 @@
 
 namespace heightstack {
 
-/// The rows of a raster that a warp is working on, as floats in a border of voids. It slides south only, as readers do.
-/// Where they take too much room, as under a steep turn, it sets the raster aside and fetches pieces of that.
+/// Holds the source rows that a warp is working on, as floats with a border of voids. It slides only southward, as
+/// readers do. If the rows do not fit in the spill pool, as under a steep rotation, it spills the raster and fetches
+/// pieces.
 class SourceWindow {
  public:
-  /// It prepares the source, which must outlive it.
+  /// The constructor prepares the source, which must outlive the window.
   SourceWindow(RasterReader& source, const ReadScope& scope, int mostRows);
 
-  /// Makes it hold rows [top, bottom).
+  /// Makes the window hold rows [top, bottom).
   void slide(int top, int bottom);
-  /// For each plane, some of those cells with their border. Any thread may ask.
+  /// Returns a piece of each plane that holds these cells and their border. Any thread may call it.
   std::vector<Piece> around(Rect cells) const;
 
  private:
@@ -26,7 +27,7 @@ class SourceWindow {
   Rect cells_;
   SpillPool::Claim claim_;
   std::vector<Piece> planes_;
-  int end_;  ///< Of the rows that they hold.
+  int end_;  ///< One past the last row that the planes hold.
   PlaneBuffer buffer_;
   std::vector<SpillableRaster> spilled_;
 };

@@ -11,23 +11,23 @@
 
 namespace heightstack {
 
-/// Host memory for samples that could wait on disk instead, and a file for those that must. Any thread may use it.
+/// A budget of host memory for rasters, with a scratch file for those that do not fit. Any thread may use it.
 class SpillPool : public std::enable_shared_from_this<SpillPool> {
  public:
-  /// Gives its bytes back when the last copy goes.
+  /// A claim gives its bytes back when its last copy is destroyed.
   using Claim = std::shared_ptr<void>;
 
-  /// It must be held by a shared_ptr.
+  /// The pool must be held by a shared_ptr.
   explicit SpillPool(std::size_t bytes) : bytes_(bytes), left_(bytes) {}
 
-  /// Null if there is too little left.
+  /// Returns null if too little memory is left.
   Claim claim(std::size_t bytes);
   bool has(std::size_t bytes) const { return bytes <= left_; }
   std::size_t claimed() const { return bytes_ - left_; }
-  /// How much of a raster on disk to work on at a time.
+  /// Returns how many bytes of a spilled raster to work on at a time.
   std::size_t pieceBytes() const;
 
-  /// Sets `position` to the start of so many bytes of the file. These three throw FileError.
+  /// Reserves bytes of the scratch file, and sets `position` to their start. It, read and write throw FileError.
   Claim claimOnDisk(std::uint64_t bytes, std::uint64_t& position);
   void read(std::uint64_t position, std::span<std::byte> target) const;
   void write(std::uint64_t position, std::span<const std::byte> bytes) const;

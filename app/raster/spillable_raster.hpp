@@ -12,9 +12,9 @@ namespace heightstack {
 struct Piece {
   Rect cells;
   Rows rows;
-  Raster own;  ///< Empty where the rows are a sheet's.
+  Raster own;  ///< This is empty if the rows belong to a SpillableRaster.
 
-  /// Uninitialised.
+  /// Returns a piece with uninitialised samples.
   static Piece fresh(Rect cells, SampleType type) { return of(cells, Raster(cells.size(), type)); }
   static Piece of(Rect cells, Raster samples) {
     const Rows rows = samples.rows();
@@ -22,19 +22,19 @@ struct Piece {
   }
 
   Rows part(Rect inner) const { return rows.part(inner.countedIn(cells)); }
-  /// These two are for floats.
+  /// range and floats need samples that are floats.
   HeightRange range() const;
   Field<float> floats() const {
     return {rows.row<float>(0), static_cast<std::ptrdiff_t>(rows.pitch / sizeof(float)), cells.left, cells.top};
   }
 };
 
-/// The samples of a rectangle of a grid: in memory if there is room, and otherwise on disk. They start uninitialised.
-/// Copies share them, and threads may work on different cells at once.
+/// Holds a rectangle of samples in memory if the pool has space, and otherwise on disk. They start uninitialised.
+/// Copies share the samples, and threads may work on different cells at once.
 class SpillableRaster {
  public:
   SpillableRaster() = default;
-  /// With no room to keep to, it is in memory.
+  /// With a null pool, the samples are always in memory.
   SpillableRaster(Rect cells, SampleType type, std::shared_ptr<SpillPool> spillPool);
 
   Rect cells() const { return cells_; }
@@ -42,16 +42,16 @@ class SpillableRaster {
   const std::shared_ptr<SpillPool>& spillPool() const { return spillPool_; }
   bool isOnDisk() const { return !memory_; }
 
-  /// A change to either of these must be followed by write(), and in memory takes effect at once.
+  /// A change to a piece from read or bufferFor must be followed by write. In memory, it takes effect at once.
   Piece read(Rect cells) const;
   Piece bufferFor(Rect cells) const;
-  /// These two convert the samples' type.
+  /// read and write convert between sample types.
   void read(Rect cells, const Rows& target) const;
   void write(Rect cells, const Rows& samples) const;
-  /// As floats, with `outside` wherever it has no sample.
+  /// Reads floats, and gives `outside` for cells that the raster does not hold.
   void readPadded(Rect cells, const Rows& target, float outside) const;
 
-  /// Rows to work on at a time. In memory that is all of them.
+  /// Returns how many rows to work on at a time. In memory, that is all of them.
   int bandRows() const;
   SpillableRaster copy() const;
 
@@ -68,7 +68,7 @@ class SpillableRaster {
   std::uint64_t position_ = 0;
 };
 
-/// From north to south. All but the last have this many rows.
+/// Passes bands of the cells to `use`, from north to south. All but the last have this many rows.
 void forEachBand(Rect cells, int rows, const std::function<void(Rect)>& use);
 
 }  // namespace heightstack

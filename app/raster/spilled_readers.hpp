@@ -1,4 +1,4 @@
-// From readers to sheets, and back.
+// Copies readers into spillable rasters, and reads those as readers.
 #pragma once
 
 #include <vector>
@@ -8,13 +8,13 @@
 
 namespace heightstack {
 
-/// One for each plane, of the cells in the scope, for which it prepares the reader.
+/// Prepares the reader, and copies the cells in scope into one raster for each plane.
 std::vector<SpillableRaster> spillableCopyOf(RasterReader& reader, const ReadScope& scope);
 
-/// It takes rows in any order, and gives only the cells that the sheets hold.
+/// Returns a reader that accepts rows in any order. It fills only the cells that the planes hold.
 ReaderPointer readerOver(RasterHeader header, std::vector<SpillableRaster> planes);
 
-/// The rows in reverse order. The source is read at the first call.
+/// Reverses the order of the rows. The whole source is read at the first call.
 ReaderPointer flipped(ReaderPointer source);
 
 }  // namespace heightstack

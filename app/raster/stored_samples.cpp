@@ -21,7 +21,7 @@ decltype(auto) withStoredType(StoredType type, const Visitor& visit) {
   }
 }
 
-/// The nodata value in the file's own type, if that type can hold it.
+/// Returns the nodata value in the file's own type, if that type can hold it.
 template <class Stored>
 std::optional<Stored> nodataAs(std::optional<double> nodata) {
   using Limits = std::numeric_limits<Stored>;

@@ -1,4 +1,4 @@
-// From the number types that files store to the three that layers have.
+// Converts the number types that files store to the three that layers have.
 #pragma once
 
 #include <cstddef>
@@ -11,16 +11,16 @@ namespace heightstack {
 
 enum class StoredType : std::uint8_t { u8, i8, u16, i16, u32, i32, f32, f64 };
 
-/// What a signed 16-bit sample gains to become unsigned. The lowest, -32768, is then the void code 0.
+/// This is added to a signed 16-bit sample to make it unsigned. The lowest, -32768, becomes the void code 0.
 inline constexpr float int16Bias = 32768;
 
 std::size_t bytesOf(StoredType type);
 
-/// What a file says of its numbers.
+/// Describes how a file stores its numbers.
 struct Storage {
   StoredType type = StoredType::u8;
-  std::optional<double> nodata;  ///< As stored, before the scale and offset.
-  double scale = 1;              ///< To the header's unit.
+  std::optional<double> nodata;  ///< The value is a stored number, before the scale and offset.
+  double scale = 1;              ///< The scale and offset give the header's unit.
   double offset = 0;
 
   /// Sets the header's type, depth, white, meaning and kind. Its georeference, unit and planes must be set already.

@@ -29,7 +29,7 @@ struct BoxAxis {
 
   double start;
   double end;
-  double lengthOnSource;  ///< Infinite if the middle is off the source.
+  double lengthOnSource;  ///< This is infinite if the box's centre is off the source.
   double length;
 };
 
@@ -65,7 +65,7 @@ Sum sumAlong(const float* row, const BoxAxis& across) {
   return sum;
 }
 
-/// What the cells of one block have gathered so far.
+/// Accumulates the source samples that the cells of one block need.
 class BlockGatherer {
  public:
   BlockGatherer(const WarpGrid& warpGrid, const WarpGrid::Block& block, Filter filter, std::size_t planes)
@@ -122,7 +122,7 @@ class BlockGatherer {
     return {{x_[cell] + 0.5, block_.span.x, reach.width}, {y_[cell] + 0.5, block_.span.y, reach.height}};
   }
 
-  /// The samples that any filter but an average reads.
+  /// Returns the samples that any filter but an average reads.
   Rect tapsOf(int cell) const {
     const int left = static_cast<int>(std::floor(x_[cell])) - 1;
     const int top = static_cast<int>(std::floor(y_[cell])) - 1;
@@ -231,8 +231,8 @@ class StrongShrinkReader final : public BlockReader {
   std::optional<Filter> filter_;
   VoidRule rule_;
   std::unique_ptr<WarpGrid> warpGrid_;
-  std::vector<std::unique_ptr<BlockGatherer>>
-      gatherers_;                                ///< One for each block, from its first row until it is written.
+  /// Each block has a gatherer from its first source row until it is written.
+  std::vector<std::unique_ptr<BlockGatherer>> gatherers_;
   std::vector<const WarpGrid::Block*> waiting_;  ///< The blocks that have rows still to come.
   Rect unread_;
   PlaneBuffer buffer_;
@@ -242,7 +242,7 @@ class StrongShrinkReader final : public BlockReader {
 
 bool shrinksStrongly(Size target, const Mapping& mapping) {
   constexpr double leastSpan = 16;
-  // Off the very middle, where a pole or the seam of the longitudes often lies.
+  // The probe avoids the exact centre, where a pole or the antimeridian often lies.
   const Point at{0.37 * target.width, 0.41 * target.height};
   std::array points{at, Point{at.x + 0.01, at.y}, Point{at.x, at.y + 0.01}};
   mapping(points);

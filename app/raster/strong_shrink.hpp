@@ -1,4 +1,4 @@
-// A warp onto cells that each span many samples. The samples under even one block of such cells may not fit in memory,
+// Warps onto cells that each span many samples. The samples under even one block of such cells may not fit in memory,
 // so the cells gather what they need as the source's rows pass.
 #pragma once
 
@@ -6,10 +6,10 @@
 
 namespace heightstack {
 
-/// It goes by the whole target, so that every part of a build takes the same path.
+/// Returns whether a warp needs this path. It judges the whole target, so that every part of a build agrees.
 bool shrinksStrongly(Size target, const Mapping& mapping);
 
-/// As `warped`.
+/// Works like `warped`.
 ReaderPointer stronglyShrunk(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter,
                              VoidRule rule);
 

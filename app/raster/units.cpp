@@ -11,10 +11,11 @@ namespace {
 
 struct Unit {
   double metres;
-  std::string_view spellings;  ///< Letters only, between spaces. The first is its symbol.
+  /// The spellings have only letters, and are separated by spaces. The first is the symbol.
+  std::string_view spellings;
 };
 
-/// In the order of LengthUnit.
+/// The units are in the order of LengthUnit.
 constexpr Unit units[] = {
     {1, " m metre metres meter meters "},
     {metresInFoot, " ft foot feet internationalfoot internationalfeet footinternational "},
@@ -46,7 +47,7 @@ bool isGeopotential(std::string_view unit) {
 double metresIn(LengthUnit unit) { return units[static_cast<int>(unit)].metres; }
 
 std::optional<LengthUnit> unitNamed(std::string_view name) {
-  // Words come off its end, for such as "feet above NAVD88".
+  // Trailing words are dropped one by one, to match names such as "feet above NAVD88".
   for (std::size_t end = name.size(); end != std::string_view::npos && end > 0; end = name.rfind(' ', end - 1)) {
     std::string letters = lowerCase(name.substr(0, end));
     std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });

@@ -10,7 +10,7 @@ namespace heightstack {
 inline constexpr double metresInFoot = 0.3048;
 inline constexpr double metresInSurveyFoot = 1200.0 / 3937;
 
-/// For a unit of length as files spell it, such as "ft" or "US survey foot".
+/// Returns the metres in a unit of length as files spell it, such as "ft" or "US survey foot".
 std::optional<double> metresIn(std::string_view unit);
 
 enum class LengthUnit : std::uint8_t { metre, foot, surveyFoot, kilometre, decimetre, centimetre, millimetre, fathom };
@@ -19,7 +19,7 @@ double metresIn(LengthUnit unit);
 /// Takes any of the spellings that metresIn does.
 std::optional<LengthUnit> unitNamed(std::string_view name);
 
-/// A known unit of so many metres.
+/// Returns a known unit of this many metres.
 HeightUnit heightUnitOf(double metres);
 
 /// Sets the header's unit from the name that its band gives, or else from its vertical CRS.

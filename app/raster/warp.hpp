@@ -10,10 +10,10 @@
 
 namespace heightstack {
 
-/// Turns places on the target, in its cells, into places on the source, in its. NaN is nowhere. Any thread may call it.
+/// Maps points from the target's cells to the source's, or to NaN if they have no place there. Any thread may call it.
 using Mapping = std::function<void(std::span<Point>)>;
 
-/// Puts the first samples on each other, and takes this many of the source's for each of the target's.
+/// Returns a mapping that aligns the first samples, and advances `step` source cells for each target cell.
 Mapping stepping(Point step);
 
 /// Resamples a raster onto `size` cells, as floats in the source's own numbers. With no filter it averages where it
@@ -22,10 +22,10 @@ Mapping stepping(Point step);
 ReaderPointer warped(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter = {},
                      VoidRule rule = VoidRule::majority);
 
-/// The header of what `warped` gives.
+/// Returns the header of the reader that `warped` would return.
 RasterHeader warpedHeader(RasterHeader source, Size size, VoidRule rule);
 
-/// Roughly the memory which that takes, beside its source's and outside its room.
+/// Estimates the memory of a warp, not counting its source or the spill pool.
 std::size_t bytesForWarping(const RasterHeader& source, Size size);
 
 }  // namespace heightstack

@@ -9,7 +9,7 @@ namespace {
 
 Point between(Point a, Point b, double t) { return {a.x + t * (b.x - a.x), a.y + t * (b.y - a.y)}; }
 
-/// The shorter of the steps on either side, since the longer may cross the antimeridian.
+/// Returns the shorter of the steps on either side, since the longer may cross the antimeridian.
 Point shorterStep(Point before, Point here, Point after) {
   return {std::fmin(std::abs(here.x - before.x), std::abs(after.x - here.x)),
           std::fmin(std::abs(here.y - before.y), std::abs(after.y - here.y))};
@@ -65,7 +65,8 @@ WarpGrid::Block WarpGrid::examine(int column, int row, Point probe) const {
     return std::abs(guess.x - exact.x) <= cells * block.span.x + 1e-3 &&
            std::abs(guess.y - exact.y) <= cells * block.span.y + 1e-3;
   };
-  // The probe catches an S-bend. For any other, what the corners miss at the other nodes is four times what all miss.
+  // The probe catches an S-bend. For any other bend, interpolating all nine nodes has a quarter of the error of
+  // interpolating the corners.
   block.smooth =
       isWithin(0.01, between(between(at(0, 0), at(1, 0), 0.5), between(at(0, 1), at(1, 1), 0.5), 0.5), probe);
   Box box;

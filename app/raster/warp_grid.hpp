@@ -1,5 +1,5 @@
-// Where a warp's target cells fall on its source. Exact transformations are slow, so they are made at a lattice of
-// points that is anchored to the target, and interpolated wherever that is as good.
+// Finds where a warp's target cells fall on its source. Exact transformations are slow, so they are made at a grid of
+// nodes that is anchored to the target, and interpolated wherever that is accurate enough.
 #pragma once
 
 #include <vector>
@@ -12,17 +12,17 @@ class WarpGrid {
  public:
   static constexpr int blockSide = 64;
 
-  /// It holds those blocks of the target that meet `cells`.
+  /// The grid holds the blocks of the target that meet `cells`.
   WarpGrid(Size target, Size source, Mapping mapping, Rect cells);
 
   struct Block {
-    Rect cells;   ///< Of the target.
-    Rect reach;   ///< The source's cells that it may read, or an empty rectangle.
+    Rect cells;   ///< The block's cells in the target.
+    Rect reach;   ///< The source cells that the block may read. The rectangle may be empty.
     Point span;   ///< Source cells across one target cell, along each of the source's axes.
-    bool smooth;  ///< Interpolating the lattice is good to a hundredth of a cell.
+    bool smooth;  ///< Interpolating the nodes is accurate to a hundredth of a cell.
   };
 
-  /// Those that hold one row of cells.
+  /// Returns the blocks that hold one row of cells.
   std::span<const Block> blocksAt(int row) const {
     const std::size_t across = held_.size().width;
     return row / blockSide < held_.top || row / blockSide >= held_.bottom
@@ -31,8 +31,8 @@ class WarpGrid {
   }
   const std::vector<Block>& blocks() const { return blocks_; }
 
-  /// Where each sample of one row of a block lies, counted from the first sample of its reach. Off it, that is
-  /// negative.
+  /// Writes the source position of each sample in one row of a block, relative to the first sample of its source
+  /// bounds. A sample with no position gets negative coordinates.
   void locate(const Block& block, int row, float* x, float* y) const;
 
  private:
@@ -48,7 +48,7 @@ class WarpGrid {
   Size target_;
   Size source_;
   Mapping mapping_;
-  Rect held_;  ///< In blocks.
+  Rect held_;  ///< The part of the target that the grid holds, counted in blocks.
   std::vector<Point> nodes_;
   std::vector<Block> blocks_;
 };

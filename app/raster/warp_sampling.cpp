@@ -24,7 +24,7 @@ namespace {
 #include "kernels/cell/interpolate.inl"
 #include "kernels/cell/resample.inl"
 
-/// Floats in a border of voids, as resample.inl reads them.
+/// Presents floats with a border of voids in the form that resample.inl reads.
 struct BorderedSource {
   Rows rows;
   Size size = rows.size;
@@ -55,8 +55,7 @@ void averageWithShares(const Rows& source, const Places& places, Point span, flo
     const BoxSide across(x, width, source.size.width);
     const BoxSide down(y, height, source.size.height);
     const BoxMean box = meanOver(BorderedSource{source}, across, down);
-    // Along an axis that is enlarged, the box is wider than the cell, and may pass the source's edge where that does
-    // not.
+    // Along an enlarged axis the box is wider than the cell, so it may pass the source's edge when the cell does not.
     const Floats area = (span.x < 1 ? across.length(x) : splat(width)) * (span.y < 1 ? down.length(y) : splat(height));
     store(box.mean, values + i);
     store(box.weight / area, shares + i);

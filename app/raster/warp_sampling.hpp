@@ -1,4 +1,4 @@
-// A raster's values at arbitrary places, in vector instructions.
+// Samples a raster at arbitrary points with vector instructions.
 #pragma once
 
 #include "app/raster/georeference.hpp"
@@ -6,17 +6,18 @@
 
 namespace heightstack {
 
-/// How many cells around a source this may read. Those that are off the raster must be voids.
+/// Sampling may read this many cells around a source. Those that are off the raster must be voids.
 inline constexpr int samplingBorder = 3;
 
-/// Places count from the source's first sample. All three arrays have room for a multiple of 16 floats.
+/// Positions count from the source's first sample. The input and output arrays must be padded to a multiple of 16
+/// floats.
 struct Places {
   const float* x;
   const float* y;
   int count;
 };
 
-/// An average is over a box of `span` cells around each place.
+/// Samples the source at each position. Filter::average takes a box of `span` cells around it.
 void resampleAt(const Rows& source, const Places& places, Filter filter, Point span, float* values);
 
 /// Gives the mean of whatever heights each box has, and the share of the box that has them.

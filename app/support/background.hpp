@@ -7,7 +7,7 @@
 
 namespace heightstack {
 
-/// One piece of work at a time that goes on beside its owner's, within the limit on threads.
+/// Runs one task at a time in the background, within the limit on threads.
 class Background {
  public:
   Background() = default;
@@ -17,11 +17,11 @@ class Background {
     try {
       wait();
     } catch (...) {
-      return;  // Only another failure leaves work unfinished, and that one is reported.
+      return;  // Work is left unfinished only by another failure, and that one is reported.
     }
   }
 
-  /// Both wait for the last piece, and throw what that threw.
+  /// start and wait both wait for the previous task, and rethrow its exception.
   void start(std::function<void()> work) {
     wait();
     group_.run(std::move(work));

@@ -16,7 +16,7 @@ FileWatcher::FileWatcher(std::function<void()> wake) : wake_(std::move(wake)) {
     for (Clock::duration rest = least; !timer.wait_for(lock, stop, rest, [&] { return stop.stop_requested(); });) {
       const Clock::time_point start = Clock::now();
       style();
-      // With thousands of files, looking still takes only a small share of one core.
+      // The interval grows with the number of files, so that polling takes only a small share of one core.
       rest = std::clamp(200 * (Clock::now() - start), least, 10 * least);
     }
   });

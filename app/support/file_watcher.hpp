@@ -11,7 +11,7 @@
 
 namespace heightstack {
 
-/// A file as it was just before it was read.
+/// A file, with its stamp from just before it was read.
 struct WatchedFile {
   std::filesystem::path path;
   FileStamp stamp;
@@ -20,16 +20,16 @@ struct WatchedFile {
   bool operator==(const WatchedFile&) const = default;
 };
 
-/// Tells when a file differs from how it was seen, and has come to rest. It looks a few times a second, since the
-/// system's notices do not reach network drives, nor Windows' drives under WSL2.
+/// Reports when a file has changed and then stopped changing. It polls a few times a second, since the system's
+/// notifications do not reach network drives, nor Windows drives under WSL2.
 class FileWatcher {
  public:
   /// `wake` is called on another thread.
   explicit FileWatcher(std::function<void()> wake);
 
-  /// In place of those it had.
+  /// Replaces the watched files.
   void watch(std::vector<WatchedFile> files);
-  /// Once it has said so, it waits to be given files again.
+  /// Returns true once for a change. Nothing more is reported until watch is called again.
   bool takeChange() { return changed_.exchange(false); }
 
  private:
@@ -38,7 +38,7 @@ class FileWatcher {
   std::function<void()> wake_;
   std::mutex mutex_;
   std::vector<WatchedFile> files_;
-  std::vector<FileStamp> last_;  ///< One for each, from the look before.
+  std::vector<FileStamp> last_;  ///< Each file's stamp at the previous poll.
   std::atomic<bool> changed_ = false;
   std::jthread thread_;
 };

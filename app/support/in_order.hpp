@@ -27,8 +27,8 @@ void forEachInOrder(std::size_t count, const Work& work, std::size_t mostAtOnce 
   tbb::parallel_for(std::size_t{0}, workers, [&](std::size_t /*worker*/) {
     for (std::size_t i = next++; i < count; i = next++) {
       try {
-        // A thread that waits inside one piece of work must not take up another, and leave the first unfinished
-        // meanwhile.
+        // Isolation stops a thread that waits inside one task from starting another, and so leaving the first
+        // unfinished.
         tbb::this_task_arena::isolate([&] { work(i); });
       } catch (...) {
         next = count;
@@ -45,8 +45,8 @@ inline std::size_t mostBlocksInFlight() {
   return 2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }
 
-/// Calls `make` for each of `count` blocks on any core, and then, in order, what that gave. No more than
-/// mostBlocksInFlight() are started and not finished.
+/// Calls `make` for each of `count` blocks on any core, and then calls the functions that it returned, in order. At
+/// most mostBlocksInFlight() blocks are unfinished at a time.
 inline void makeInOrder(int count, const std::function<std::function<void()>(int)>& make) {
   using Finish = std::function<void()>;
   int next = 0;

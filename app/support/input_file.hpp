@@ -26,11 +26,11 @@ class InputFile {
 
   /// Fills the target, or fails because the file is cut short.
   void read(std::span<std::byte> target);
-  /// Gives the number of bytes read, which falls short only at the end of the file.
+  /// Returns the number of bytes read, which falls short only at the end of the file.
   std::size_t readSome(std::span<std::byte> target);
-  /// Likewise, but from any thread, and leaving position() alone.
+  /// Works like readSome at a given offset. Any thread may call it, and position() does not change.
   std::size_t readAt(std::uint64_t position, std::span<std::byte> target) const;
-  /// Up to `count` bytes from the start of the file, which is left rewound.
+  /// Returns up to `count` bytes from the start of the file, and leaves the file rewound.
   std::string head(std::size_t count);
 
   [[noreturn]] void fail(const std::string& cause) const;

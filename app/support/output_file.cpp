@@ -24,7 +24,7 @@ struct Uncommitted {
   std::uint64_t next = std::chrono::system_clock::now().time_since_epoch().count();
 };
 
-/// Never destroyed, since an interruption may come while the program ends.
+/// The registry is never destroyed, since an interruption may come while the program exits.
 Uncommitted& uncommitted() {
   static auto* const all = new Uncommitted;
   return *all;
@@ -34,10 +34,10 @@ Uncommitted& uncommitted() {
   throw FileError(path, "cannot be written: " + cause);
 }
 
-/// Hidden, so that a file is no layer of its folder while it is written.
+/// Temporary files are hidden, so that a file is not a layer of its folder while it is written.
 constexpr std::string_view temporaryPrefix = ".heightstack-";
 
-/// Removes what runs that were killed left half written.
+/// Removes the half-written files of runs that were killed.
 void sweep(const fs::path& folder) {
   const FileHandle lock = openFolder(folder);
   if (!lock || !tryToLock(lock.get())) return;
@@ -65,7 +65,7 @@ void refuseWindowsPath(const fs::path& path) {
 fs::path targetOf(const fs::path& path) {
   std::error_code error;
   fs::path target = weakly_canonical(absolute(path), error);
-  // That stops at a link whose target does not exist yet. A loop of links is an error.
+  // weakly_canonical stops at a link whose target does not exist yet. A loop of links is an error.
   while (!error && is_symlink(symlink_status(target)))
     target = weakly_canonical(target.parent_path() / read_symlink(target), error);
   if (error) failToWrite(path, error.message());
@@ -100,7 +100,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf
   const fs::path folder = target_.parent_path();
   const std::scoped_lock lock(uncommitted().mutex);
   if (uncommitted().sweptFolders.insert(folder).second) sweep(folder);
-  // The time sets it apart from what an earlier process of the same number left.
+  // The counter starts at the time, so the name differs from any that an earlier process with the same id left.
   temporary_ = folder / fmt::format("{}{}-{:x}.tmp", temporaryPrefix, processTag(), uncommitted().next++);
   file_ = openFile(temporary_, "wbx");
   if (!file_) fail(lastSystemError());
@@ -149,7 +149,8 @@ void Commit::add(OutputFile& file, std::span<const Companion> companions) {
 
 void Commit::addMoves(const Entry& entry, std::vector<Move>& moves) {
   const OutputFile& file = *entry.file;
-  // No companion is in its place while the file changes. Each waits under a name that tells which file it describes.
+  // Companions are moved away while the file is replaced. Each staging name identifies the file that the companion
+  // describes.
   std::vector<Move> after;
   for (const auto& [path, replacement] : entry.companions) {
     const fs::path& target = replacement ? replacement->target_ : path;
@@ -180,12 +181,12 @@ std::vector<Commit::Move> Commit::moves() const {
 
 void Commit::run() {
   const std::scoped_lock lock(uncommitted().mutex);
-  // The other process keeps this lock, so that no later run sweeps away or replaces what it has yet to move.
+  // The child process inherits this lock, so that no later run removes or replaces the files that it has yet to move.
   const FileHandle folder = temporaries_.empty() ? nullptr : openFolder(temporaries_[0].parent_path());
   if (folder) waitToLock(folder.get());
   const std::vector<Move> moves = this->moves();
   const auto step = [&](std::size_t i) { return make(moves[i]); };
-  // What the other process could not do is tried again here, where the cause can be told.
+  // Moves that failed in the child process are tried again here, where their cause can be reported.
   for (std::size_t i = moves.size() > 1 ? stepShielded(moves.size(), step) : 0; i < moves.size(); ++i) {
     if (step(i)) continue;
     const FileError failure(moves[i].file ? moves[i].file->path() : moves[i].from,

@@ -13,19 +13,20 @@ namespace heightstack {
 /// Throws FileError for a path that would make a folder or a file named like a Windows drive.
 void refuseWindowsPath(const std::filesystem::path& path);
 
-/// Where writing to a path leads, through any symbolic links. That file need not exist yet. Throws FileError.
+/// Returns the file that writing to a path would change, through any symbolic links. It need not exist yet. Throws
+/// FileError.
 std::filesystem::path targetOf(const std::filesystem::path& path);
 
 /// Throws FileError unless a file can be written here, so that a long job fails before it starts.
 void checkWritable(const std::filesystem::path& path);
 
-/// For a program that is about to end: removes every file that has not been committed, and lets no other be.
+/// Removes every uncommitted file, and blocks all further commits. The program must be about to exit.
 void abandonOutputs();
 
-/// Where the companion of a file lies while the two are being replaced, and after that was cut short.
+/// Returns the path at which a file's companion waits while both are replaced. It stays there if that is interrupted.
 std::filesystem::path stagingPathOf(const std::filesystem::path& companion, const std::filesystem::path& file);
 
-/// A file written under a temporary name. Until commit(), whatever is at its path stays whole.
+/// A file that is written under a temporary name. Any file at its path is untouched until commit().
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -48,32 +49,32 @@ class OutputFile {
   [[noreturn]] void fail(const std::string& cause) const;
 
   std::filesystem::path path_;
-  std::filesystem::path target_;  ///< Where a symbolic link at the path leads.
+  std::filesystem::path target_;  ///< The path with its symbolic links resolved.
   std::filesystem::path temporary_;
   FileHandle file_;
 };
 
-/// Puts whole files in the place of old ones: all of them, even if the program is killed meanwhile.
-/// If the machine itself stops, no file is left beside a companion that describes another.
+/// Replaces old files with finished ones. All are replaced, even if the program is killed meanwhile. If the machine
+/// itself stops, no file is left beside a companion that describes another.
 class Commit {
  public:
-  /// A file that says what another means. With no replacement it is removed.
+  /// A file that describes another, such as a sidecar. It is removed if it has no replacement.
   struct Companion {
     std::filesystem::path path;
     OutputFile* replacement = nullptr;
   };
-  /// With nowhere to go, a file is removed.
+  /// A rename, or a removal if `to` is empty.
   struct Move {
     std::filesystem::path from;
     std::filesystem::path to;
-    const OutputFile* file = nullptr;  ///< That it is for. With none, there need be nothing to move.
+    const OutputFile* file = nullptr;  ///< The output that this move serves. If it is null, `from` may be absent.
     bool isStaging = false;
   };
 
-  /// The files must outlive it.
+  /// The files must outlive the commit.
   void add(OutputFile& file, std::span<const Companion> companions = {});
   void remove(const std::filesystem::path& path) { removals_.push_back(path); }
-  /// What run() would do, going by the files that are there now.
+  /// Returns the moves that run() would make, given the files that exist now.
   std::vector<Move> moves() const;
   /// Runs in the same folder take turns, so that the files of one never mingle with those of another.
   void run();

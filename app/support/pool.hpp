@@ -7,13 +7,13 @@
 
 namespace heightstack {
 
-/// Handles that serve one thread at a time, made as threads need them. `Owner` is a smart pointer.
+/// Lends handles to one thread at a time, and makes more as they are needed. `Owner` is a smart pointer.
 template <class Owner>
 class Pool {
  public:
   explicit Pool(std::function<Owner()> make) : make_(std::move(make)) {}
 
-  /// A handle with which `use` throws is not lent again.
+  /// Calls `use` with a handle. If `use` throws, that handle is not lent again.
   template <class Use>
   void lend(const Use& use) {
     Owner handle = takeIdle();

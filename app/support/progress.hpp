@@ -7,12 +7,12 @@
 
 namespace heightstack {
 
-/// Shared between a long job and whoever watches it, on any threads.
+/// Tracks the progress of a long job. The job and its observer may use it from any threads.
 class Progress {
  public:
   void expect(std::uint64_t work) { total_ += work; }
 
-  /// Throws Cancelled once the watcher has given up.
+  /// Throws Cancelled if cancel() has been called.
   void advance(std::uint64_t work) {
     if (cancelled_) throw Cancelled();
     done_ += work;
@@ -21,7 +21,7 @@ class Progress {
   void cancel() { cancelled_ = true; }
   bool isCancelled() const { return cancelled_; }
 
-  /// From 0 to 1.
+  /// Returns the share of the work that is done, from 0 to 1.
   float fraction() const { return total_ == 0 ? 0 : static_cast<float>(done_) / static_cast<float>(total_); }
 
  private:

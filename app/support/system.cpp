@@ -25,7 +25,7 @@ namespace heightstack {
 
 namespace {
 
-/// A build tree has such files beside the program, and an installation beside bin/.
+/// Finds a bundled file. A build tree has it beside the program, and an installation has it beside bin/.
 std::filesystem::path bundled(const std::filesystem::path& relative) {
   const std::filesystem::path programFolder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   return (exists(programFolder / relative) ? programFolder : programFolder.parent_path()) / relative;
@@ -36,7 +36,7 @@ std::filesystem::path pathInVariable(const char* name) {
   return value ? value : "";
 }
 
-/// Process numbers mean the same only on one machine, and in one container.
+/// Identifies the machine and the PID namespace, within which process ids are meaningful.
 const std::string& machineTag() {
   static const std::string tag = [] {
     std::array<char, 256> host{};
@@ -166,7 +166,7 @@ bool hasEnded(std::string_view tag) {
   std::from_chars(tag.data() + machineTag().size(), tag.data() + tag.size(), process);
   if (process <= 0) return false;
   if (kill(process, 0) != 0) return errno == ESRCH;
-  // It may be a zombie, whose parent has yet to ask how it ended.
+  // The process may be a zombie, which has ended but which its parent has not yet reaped.
   std::string status;
   std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status);
   return status.find(") Z ") != std::string::npos;
@@ -178,7 +178,7 @@ std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t
   auto* done = static_cast<std::size_t*>(shared);
   const pid_t child = fork();
   if (child == 0) {
-    setsid();  // Out of reach of a signal to the whole group.
+    setsid();  // A new session is not hit by a signal to the parent's process group.
     while (*done < count && step(*done)) ++*done;
     _exit(0);
   }

@@ -34,7 +34,7 @@ int compareNaturally(std::string_view left, std::string_view right) {
   return left.compare(right);
 }
 
-/// A letter left out or put in counts once, and a wrong one twice.
+/// Returns an edit distance in which an insertion or a deletion costs 1, and a substitution 2.
 std::size_t editsBetween(std::string_view from, std::string_view to) {
   std::vector<std::size_t> edits(to.size() + 1);
   std::iota(edits.begin(), edits.end(), 0);

@@ -12,7 +12,7 @@
 namespace heightstack::gdal {
 namespace {
 
-/// GDAL has registered GeoTIFF's tags with libtiff. The file may lie in an archive, so it is read through GDAL.
+/// Reads the TIFF through GDAL's file layer, since it may lie in an archive. GDAL has registered the GeoTIFF tags.
 std::optional<int> verticalUnitCodeIn(const char* name) {
   const VsiFile file = openVsiFile(name);
   if (!file) return std::nullopt;
@@ -39,7 +39,7 @@ std::optional<int> verticalUnitCodeIn(const char* name) {
   return GeoKeys{{first, first + count}}.valueOf(verticalUnitsKey);
 }
 
-/// Where the keys also name a vertical system, GDAL gives that system's usual unit and drops this one.
+/// Reads VerticalUnitsGeoKey, which GDAL ignores when the keys also name a vertical system.
 std::optional<double> metresInGeoKeys(GDALDataset& dataset) {
   const std::optional<int> code = verticalUnitCodeIn(dataset.GetDescription());
   if (code == 9002) return metresInFoot;

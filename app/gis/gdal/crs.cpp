@@ -123,7 +123,7 @@ Crs crsFrom(const std::string& text) {
       OGRERR_NONE)
     return crsOf(reference);
 
-  // Arc/Info's older form, with a keyword on each line.
+  // The text may be in Arc/Info's older form, which has a keyword on each line.
   CPLStringList lines(CSLTokenizeString2(text.c_str(), "\r\n", 0));
   if (lines.empty() || reference.importFromESRI(lines.List()) != OGRERR_NONE)
     throw std::invalid_argument("GDAL does not know this CRS");

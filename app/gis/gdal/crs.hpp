@@ -1,4 +1,4 @@
-// Coordinate reference systems, between GDAL's objects and the program's plain values.
+// Converts coordinate reference systems between GDAL's objects and the program's plain values.
 #pragma once
 
 #include <ogr_spatialref.h>
@@ -14,7 +14,7 @@ Crs crsOf(const OGRSpatialReference& reference);
 Crs crsFrom(const std::string& text);
 
 OGRSpatialReference horizontalOf(const Crs& crs);
-/// With the vertical system, if there is one.
+/// Returns the system together with its vertical system, if it has one.
 OGRSpatialReference wholeOf(const Crs& crs);
 /// `format` is "WKT2_2019" or "WKT1_ESRI".
 std::string wktOf(const OGRSpatialReference& reference, const std::string& format);
@@ -23,11 +23,11 @@ bool areSame(const Crs& a, const Crs& b);
 Mapping transformation(const Crs& from, const Crs& to);
 void unproject(const Crs& crs, std::span<Point> points);
 
-/// PROJ searches its database for each of these answers, and a stack asks the same for every file.
+/// Caches an answer for a pair of systems. PROJ searches its database for each, and a stack asks once for every file.
 template <class Answer, class Find>
 Answer remembered(const Crs& a, const Crs& b, const Find& find) {
   static std::mutex mutex;
-  // Never destroyed, since PROJ's context for this thread may be gone by then.
+  // The cache is never destroyed, since PROJ's context for this thread may be gone at exit.
   static auto& answers = *new std::map<std::pair<std::string, std::string>, Answer>;
   const std::scoped_lock lock(mutex);
   const std::pair key(a.wkt, b.wkt);

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view namesOfHeights[] = {"z",    "elevation",  "elev",  "height", "altitude",  "dem",
                                                "topo", "topography", "band1", "depth",  "bathymetry"};
 
-/// Others may be hidden deeper than this looks. None is opened; this only says why.
+/// Gives a clear error for a VRT that names a network source. It misses nested ones, but start() blocks them all.
 void refuseNetworkNames(const fs::path& path) {
   const std::string text = lowerCase(InputFile(path).head(1 << 20));
   if (text.find("<vrtdataset") == std::string::npos) return;
@@ -63,7 +63,7 @@ GDALDatasetUniquePtr openNamed(const fs::path& path, const std::string& name) {
                       failures.first() + ")");
 }
 
-/// The name under which GDAL finds an archive's files, or a gzipped file's contents.
+/// Returns the name under which GDAL finds an archive's files, or a gzipped file's contents.
 std::string rootOf(const fs::path& archive) {
   const std::string path = absolute(archive).string();
   if (hasExtensionAmong(archive, ".zip")) return "/vsizip/" + path;
@@ -83,7 +83,7 @@ GDALDatasetUniquePtr openFile(const fs::path& path, const std::string& member = 
   return openNamed(path, absolute(path).string());
 }
 
-/// From each variable's name to the name that GDAL opens it by.
+/// Maps each variable's name to the name that GDAL opens it by.
 std::map<std::string, std::string> variablesOf(GDALDataset& dataset) {
   std::map<std::string, std::string> variables;
   CSLConstList items = dataset.GetMetadata("SUBDATASETS");

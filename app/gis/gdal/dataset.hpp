@@ -12,7 +12,7 @@
 
 namespace heightstack::gdal {
 
-/// While it lives, it keeps the first failure that GDAL reports on this thread. GDAL often carries on past one.
+/// Records the first failure that GDAL reports on this thread during its lifetime. GDAL often carries on after one.
 class Failures {
  public:
   Failures();
@@ -20,7 +20,7 @@ class Failures {
   Failures& operator=(const Failures&) = delete;
   ~Failures() { CPLPopErrorHandler(); }
 
-  /// Throws FileError if there was one, or if the call did not succeed.
+  /// Throws FileError if a failure was recorded, or if the call did not succeed.
   void check(const std::filesystem::path& path, bool succeeded) const;
   const std::string& first() const { return first_; }
 
@@ -29,7 +29,7 @@ class Failures {
 };
 
 using VsiFile = std::unique_ptr<VSILFILE, int (*)(VSILFILE*)>;
-/// These two take a name as GDAL has it, which may lie in an archive. They give null or nothing on failure.
+/// openVsiFile and headOf take a GDAL path, which may lie in an archive. On failure they return null or no text.
 VsiFile openVsiFile(const char* name);
 std::string headOf(const char* name, std::size_t bytes);
 
@@ -37,10 +37,11 @@ bool identifies(const std::filesystem::path& path);
 std::vector<std::string> membersOf(const std::filesystem::path& archive);
 ByteStream openMember(const std::filesystem::path& archive, const std::string& member);
 
-/// The raster in a file, or its one variable of heights, or that which the address names. Throws FileError.
+/// Opens a file's raster. Of several variables, it opens the one that the address names, or else the one that is named
+/// like heights. Throws FileError.
 GDALDatasetUniquePtr openDataset(const RasterAddress& address);
 
-/// Whether a VRT, or one that it draws on, reads bare samples. GDAL gives all such bands over one file a single
+/// Returns whether a VRT, or one that it draws on, reads bare samples. GDAL gives all such bands over one file a single
 /// handle, even across datasets, so only one thread may use them at a time.
 bool hasRawBands(const std::filesystem::path& vrt);
 std::mutex& rawBandMutex();

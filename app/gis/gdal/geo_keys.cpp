@@ -1,4 +1,4 @@
-// GDAL gives out a CRS's keys only inside a file, so this writes one of a single cell in memory, and takes its tags.
+// GDAL exposes the GeoKeys of a CRS only inside a file, so this writes a one-cell TIFF in memory and reads its tags.
 #include "app/gis/gdal/geo_keys.hpp"
 
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 namespace heightstack::gdal {
 namespace {
 
-/// The values of a tag in the first directory of a classic TIFF in the host's byte order.
+/// Returns the values of a tag in the first directory of a classic TIFF in the host's byte order.
 template <class Values>
 Values valuesOf(const GByte* tiff, std::uint16_t tag) {
   const auto number = [&](std::size_t at, std::size_t bytes) {
@@ -39,7 +39,7 @@ GeoKeys geoKeysOf(const Crs& crs) {
   const OGRSpatialReference reference = wholeOf(crs);
   GDALDatasetUniquePtr(driver->Create(name.c_str(), 1, 1, 1, GDT_Byte, nullptr))->SetSpatialRef(&reference);
 
-  // What the keys cannot state, GDAL puts in a file beside.
+  // GDAL writes an `.aux.xml` if the keys cannot state the CRS.
   const bool stated = VSIUnlink((name + ".aux.xml").c_str()) != 0;
   const std::unique_ptr<GByte, void (*)(void*)> tiff(VSIGetMemFileBuffer(name.c_str(), nullptr, TRUE), VSIFree);
   if (!stated) throw std::runtime_error("GeoTIFF cannot state " + crs.name + "; choose another --crs");

@@ -61,7 +61,7 @@ std::vector<double> numbersOf(const GDALMDArray& array, const char* attribute) {
 /// A variable in GDAL's multidimensional interface, which alone gives its axes and the types of its attributes.
 struct Variable {
   GDALDatasetUniquePtr file;
-  std::shared_ptr<GDALMDArray> array;  ///< Null if the variable is not found.
+  std::shared_ptr<GDALMDArray> array;  ///< This is null if the variable is not found.
 };
 
 Variable variableOf(GDALDataset& dataset) {
@@ -116,7 +116,7 @@ NetCdfValues valuesOf(const GDALMDArray& array, GDALRasterBand& band) {
   return values;
 }
 
-/// Its axes are degrees about a pole that has been moved, and would put it thousands of kilometres from its place.
+/// The axes of a rotated grid look like degrees, but would place it thousands of kilometres from where it lies.
 void refuseRotatedPole(const std::filesystem::path& path, GDALDataset& dataset, const Axis& across, const Crs& crs) {
   const char* mapping = dataset.GetRasterBand(1)->GetMetadataItem("grid_mapping");
   const char* kind = mapping ? dataset.GetMetadataItem(fmt::format("{}#grid_mapping_name", mapping).c_str()) : nullptr;
@@ -127,7 +127,7 @@ void refuseRotatedPole(const std::filesystem::path& path, GDALDataset& dataset, 
                   "and latitude first, as cdo remapbil can");
 }
 
-/// Axes in kilometres often go with a CRS in metres. With no CRS they become metres, since no output could state them.
+/// Converts axes in kilometres or feet to the CRS's unit, or to metres if there is no CRS.
 void convertAxisUnit(const Axis& across, Georeference& place) {
   const std::optional<double> metres = metresIn(across.unit);
   const bool isAsStored =

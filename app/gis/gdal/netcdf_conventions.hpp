@@ -1,4 +1,4 @@
-// The CF conventions of NetCDF files that GDAL's driver passes over.
+// Applies the CF conventions that GDAL's NetCDF driver ignores.
 #pragma once
 
 #include <gdal_priv.h>
@@ -19,7 +19,8 @@ struct NetCdfValues {
 /// others as evenly spaced, in the usual order and in the CRS's unit. Throws FileError for a grid that it cannot place.
 NetCdfValues applyNetCdfConventions(const std::filesystem::path& path, GDALDataset& dataset, RasterHeader& header);
 
-/// Whether a packed variable states its valid range in unpacked units. GDAL would apply it to the packed numbers.
+/// Returns whether a packed variable states its valid range in unpacked units. GDAL would apply it to the packed
+/// numbers.
 bool hasUnpackedValidRange(GDALDataset& dataset);
 
 }  // namespace heightstack::gdal

@@ -97,14 +97,14 @@ class GdalReader final : public BlockReader {
     // A VRT's own blocks would cut those of its sources, and each part would decode them again.
     if (driver == "VRT") header_.blockRows = 512;
     header_.blockRows = std::clamp(header_.blockRows, 1, header_.size.height);
-    // The others read whole rows, or hold a lock while they read.
+    // The other drivers read whole rows, or hold a lock while they read.
     const bool parallel = isAmong(driver, "GTiff HFA VRT JP2OpenJPEG GPKG") && !isPacked_ && !hasRawBands_;
     pieceColumns_ = parallel ? roundUp(1024, std::max(blockColumns, 1)) : header_.size.width;
-    // Such a driver decodes the whole picture at once.
+    // The WebP driver decodes the whole picture at once.
     if (driver == "WEBP") header_.workingBytes = 4 * header_.size.cells();
   }
 
-  /// These formats state only the size of a cell. GDAL gives their north row first, with a transform that says south.
+  /// Terragen and Leveller state only a cell size. GDAL gives their north row first, with a transform that says south.
   void takeAsPlainHeightmap() {
     const Georeference place = header_.place();
     if (header_.georeference)
@@ -165,7 +165,7 @@ class GdalReader final : public BlockReader {
     if (const double nodata = band.GetNoDataValue(&declared); declared != 0) storage_.nodata = nodata;
     storage_.scale = band.GetScale();
     storage_.offset = band.GetOffset();
-    // Planetary models add the body's radius, which would make distances from its centre of their heights.
+    // Planetary models have the body's radius as an offset, which would turn heights into distances from its centre.
     if (const Crs& crs = header_.place().crs;
         crs.known() && std::abs(storage_.offset * header_.unit.metres / crs.semiMajorAxis - 1) < 0.01) {
       header_.assumptions.push_back(fmt::format("its heights count from a sphere of radius {:.10g} m",

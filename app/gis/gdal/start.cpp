@@ -31,7 +31,8 @@ void registerLocalDrivers() {
   GDALAllRegister();
   const std::vector<std::string_view> wanted = wordsIn(localDrivers);
   GDALDriverManager& manager = *GetGDALDriverManager();
-  // They are kept, since deleting a driver unloads libraries that others share, and a leak checker would report them.
+  // The dropped drivers stay reachable. Deleting one unloads libraries that others share, and leak checkers report lost
+  // ones.
   static auto* const dropped = new std::vector<GDALDriver*>;
   for (int i = manager.GetDriverCount(); i-- > 0;) {
     if (GDALDriver* driver = manager.GetDriver(i); std::ranges::count(wanted, driver->GetDescription()) == 0)
@@ -41,7 +42,8 @@ void registerLocalDrivers() {
 
 /// Puts a file system that holds nothing in the place of /vsicurl/, /vsis3/ and their like.
 void emptyRemoteFileSystems() {
-  static std::set<std::string> prefixes{"/vsicurl?"};  // GDAL keeps pointers to these, and does not list this one.
+  // GDAL keeps pointers to these strings, and does not list this prefix.
+  static std::set<std::string> prefixes{"/vsicurl?"};
   const CPLStringList listed(VSIGetFileSystemsPrefixes());
   for (int i = 0; i < listed.size(); ++i) prefixes.insert(listed[i]);
   static VSIFilesystemPluginCallbacksStruct nothing{};
@@ -49,7 +51,7 @@ void emptyRemoteFileSystems() {
   nothing.open = [](void* /*data*/, const char* /*name*/, const char* /*access*/) -> void* { return nullptr; };
   for (const std::string& prefix : prefixes) {
     if (std::ranges::count(localFileSystems, prefix) > 0) continue;
-    // GDAL forgets the handler that it had, which a leak checker would report.
+    // The replaced handlers stay reachable, since GDAL forgets them and a leak checker would report that.
     static auto* const replaced = new std::vector<VSIFilesystemHandler*>;
     replaced->push_back(VSIFileManager::GetHandler(prefix.c_str()));
     VSIInstallPluginHandler(prefix.c_str(), &nothing);
@@ -87,12 +89,12 @@ void start() {
   CPLSetErrorHandler(CPLQuietErrorHandler);
   CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
   CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
-  // One big read makes up zeros past the end of a truncated file.
+  // With this option on, GDAL makes up zeros past the end of a truncated file.
   CPLSetConfigOption("GDAL_ONE_BIG_READ", "NO");
-  // Listing a folder of thousands of tiles for each of them would take longer than reading them.
+  // GDAL lists the folder for each file that it opens, which with thousands of tiles takes longer than reading them.
   CPLSetConfigOption("GDAL_READDIR_LIMIT_ON_OPEN", "100");
   CPLSetConfigOption("GDAL_NUM_THREADS", "1");
-  // Each block is wanted once.
+  // A small cache is enough, since each block is read once.
   GDALSetCacheMax64(16 << 20);
   // Otherwise GDAL leaves a file of its own beside each large gzipped input.
   CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");

@@ -2,7 +2,7 @@
 
 namespace heightstack::gdal {
 
-/// Registers the drivers of heightmaps alone, and shuts every way to the network, since files can name URLs.
+/// Registers only the drivers of local rasters, and blocks all network access, since files can name URLs.
 void start();
 
 }  // namespace heightstack::gdal

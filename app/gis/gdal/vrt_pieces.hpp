@@ -6,10 +6,11 @@
 
 namespace heightstack::gdal {
 
-/// The files of a VRT that only lays the first bands of whole files side by side, in its order. None for any other.
+/// Returns the sources of a VRT in order, if it only lays the first bands of whole files side by side. Otherwise it
+/// returns none.
 std::vector<GisPiece> plainPiecesOf(GDALDataset& vrt, const std::filesystem::path& path);
 
-/// The files of a VRT that passes their values on unchanged. None if it scales, looks up or computes any.
+/// Returns the sources of a VRT, or none if it scales, looks up or computes any value.
 std::vector<std::filesystem::path> unscaledSourcesOf(GDALDataset& vrt);
 
 }  // namespace heightstack::gdal

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 bool isPictureName(const fs::path& member) { return hasExtensionAmong(member, ".png .jpg .jpeg .bmp .webp"); }
 
-/// Drops those that match, unless all do.
+/// Removes the members that match, unless all of them do.
 template <class Predicate>
 void preferOthers(std::vector<std::string>& members, const Predicate& matches) {
   if (!std::ranges::all_of(members, matches)) std::erase_if(members, matches);

@@ -1,4 +1,4 @@
-// Downloads that are still zipped, gzipped or tarred. GDAL reads them in place.
+// Reads downloads that are still zipped, gzipped or tarred, without unpacking them.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,5 @@
-// BMP with a palette of 256, which stb_image would triple in size, or in runs, which it refuses. It reads the rest.
+// Reads run-length BMP, which stb_image refuses, and 8-bit BMP, on which stb_image takes twice as long. stb_image reads
+// the rest.
 #include "app/io/formats/bmp.hpp"
 
 #include <algorithm>
@@ -47,7 +48,7 @@ class RunDecoder {
     return static_cast<std::uint8_t>(bytes_[at_++]);
   }
 
-  /// The i-th pixel of a run of this byte. Some writers pad rows with pixels past their end.
+  /// Writes pixel i of a run of this byte. Some writers pad rows with pixels past their end.
   void put(int byte, int i) {
     const int index = bits_ == 8 ? byte : byte >> (i % 2 == 0 ? 4 : 0) & 0xf;
     if (x_ < indices_.size.width) indices_.row<std::uint8_t>(y_)[x_++] = static_cast<std::uint8_t>(index);
@@ -120,7 +121,7 @@ class PaletteReader final : public RasterReader {
   InputFile file_;
   std::size_t pixelsAt_;
   std::uint32_t compression_;
-  std::array<std::array<std::uint8_t, 4>, 256> palette_{};  ///< Blue first.
+  std::array<std::array<std::uint8_t, 4>, 256> palette_{};  ///< Each entry has blue first.
   Raster indices_;
 };
 

@@ -10,7 +10,7 @@ namespace heightstack {
 
 static_assert(std::endian::native == std::endian::little, "readers and writers assume a little-endian host");
 
-/// The unsigned number in `count` bytes.
+/// Returns the unsigned number in `count` bytes.
 inline std::uint32_t numberAt(const void* data, int count, std::endian order) {
   const auto* bytes = static_cast<const std::uint8_t*>(data);
   std::uint32_t number = 0;

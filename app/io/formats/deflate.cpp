@@ -14,7 +14,8 @@
 namespace heightstack {
 namespace {
 
-/// libdeflate always ends its stream. Only inflating finds the bit that says so, and the bit at which it stops.
+/// Makes a finished stream continuable, since libdeflate always ends its streams. Only inflating can find the final
+/// block's flag and the bit at which that block ends.
 void leaveOpen(std::vector<std::byte>& deflated, std::size_t inflatedBytes) {
   const Buffer<std::uint8_t> discarded(cpuBackend(), inflatedBytes + 1);
   z_stream stream{.next_in = reinterpret_cast<Bytef*>(deflated.data()),
@@ -30,7 +31,8 @@ void leaveOpen(std::vector<std::byte>& deflated, std::size_t inflatedBytes) {
     start = std::exchange(end, 8 * stream.total_in - (stream.data_type & 7));
   }
   deflated[start / 8] &= ~(std::byte{1} << start % 8);
-  // An empty stored block reaches the next byte: three bits of zeros, and then its length and that inverted.
+  // An empty stored block pads to a byte boundary. It has three zero bits, its length, and the complement of its
+  // length.
   deflated.resize((end + 3 + 7) / 8 + 2);
   deflated.insert(deflated.end(), 2, std::byte{0xff});
 }

@@ -1,4 +1,4 @@
-// Compressing a raster's blocks.
+// Compresses blocks of a raster with deflate.
 #pragma once
 
 #include <cstddef>
@@ -14,12 +14,12 @@ enum class Deflated : std::uint8_t {
   lastPart,  ///< Bare blocks that end their stream.
 };
 
-/// With ISA-L, which is the fastest, and as tight as any where bytes seldom repeat.
+/// Compresses with ISA-L, which is the fastest, and as compact as any where bytes seldom repeat.
 std::vector<std::byte> deflate(std::span<const std::uint8_t> bytes, Deflated form);
-/// With libdeflate, which takes some times as long, and saves up to a fifth where they often do. A part or the last.
+/// Compresses a part with libdeflate, which is several times slower, and saves up to a fifth where bytes often repeat.
 std::vector<std::byte> deflateRepetitive(std::span<const std::uint8_t> bytes, bool isLast);
 
-/// Each byte less the one before it, plus `bias`: the predictor of TIFF's floats, and of OpenEXR.
+/// Writes each byte minus the one before it, plus `bias`. TIFF's float predictor and OpenEXR both use this.
 void takeDifferences(std::span<const std::uint8_t> bytes, std::uint8_t bias, std::uint8_t* target);
 
 }  // namespace heightstack

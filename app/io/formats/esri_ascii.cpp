@@ -65,7 +65,7 @@ class EsriAsciiWriter final : public RasterWriter {
     while (nodata_ >= header.lowest) nodata_ = 10 * nodata_ - 9;
     const Affine& transform = header.place.transform;
     const Point corner = transform({0, static_cast<double>(header.size.height)});
-    // ArcGIS reads only square cells. Corners that were rounded leave them unequal by less than matters to any sample.
+    // ArcGIS reads only square cells. Rounded corners can make cells unequal by too little to move any sample.
     const bool square = std::abs(transform.cellWidth() / transform.cellHeight() - 1) * header.size.height < 0.01;
     const std::string cells = square ? fmt::format("cellsize {}", transform.cellWidth())
                                      : fmt::format("dx {}\ndy {}", transform.cellWidth(), transform.cellHeight());
@@ -86,7 +86,7 @@ class EsriAsciiWriter final : public RasterWriter {
   }
 
  private:
-  /// Each number in the fewest digits that read back as the same float.
+  /// Formats each number in the fewest digits that read back as the same float.
   std::string lineOf(std::span<const float> heights) const {
     std::string line(16 * heights.size(), ' ');
     char* end = line.data();

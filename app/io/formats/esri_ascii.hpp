@@ -1,4 +1,4 @@
-// Esri's ASCII grids, with the CRS in a `.prj` beside them.
+// Reads and writes Esri ASCII grids. Their CRS is in a `.prj` beside them.
 #pragma once
 
 #include "app/io/formats.hpp"

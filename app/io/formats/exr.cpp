@@ -22,7 +22,7 @@
 namespace heightstack {
 namespace {
 
-/// One thread's view of the file. OpenEXR's own threads would ignore --threads, and compete with the other layers'.
+/// Decodes the file on one thread. OpenEXR's own threads would ignore --threads, and compete with other layers.
 class ExrDecoder : private Imf::IStream {
  public:
   explicit ExrDecoder(const InputFile& file)
@@ -45,7 +45,7 @@ class ExrDecoder : private Imf::IStream {
   Imf::InputFile image_;
 };
 
-/// OpenEXR's C++ reader sets memory aside for whatever the header claims, before it reads on.
+/// OpenEXR's C++ reader allocates whatever size an attribute claims, so the sizes are checked against the file first.
 void checkAttributeSizes(InputFile& file) {
   const auto skipName = [&] {
     std::byte letter{1};
@@ -62,7 +62,7 @@ void checkAttributeSizes(InputFile& file) {
   }
 }
 
-/// Its C reader checks what the attributes hold, though in 3.1 not all of their sizes.
+/// OpenEXR's C reader validates the attributes' values, though version 3.1 does not validate all of their sizes.
 void checkAttributeValues(const InputFile& file) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
   options.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
@@ -123,7 +123,7 @@ class ExrReader final : public BlockReader {
                            decoders * 3 * pieceRows_;
   }
 
-  /// By the last part of their names, since renderers put a layer's name before it.
+  /// Matches channels by the last part of their names, since renderers put a layer's name before it.
   void chooseChannels(const Imf::ChannelList& list) {
     std::vector<std::string> names;
     for (auto channel = list.begin(); channel != list.end(); ++channel) names.emplace_back(channel.name());
@@ -173,7 +173,7 @@ class ExrReader final : public BlockReader {
     });
   }
 
-  /// The display window is the picture. Data outside it is dropped, and where it has no data it has voids.
+  /// Decodes the display window. Data outside it is dropped, and its cells without data are voids.
   void decodeCropped(int y, Planes planes) {
     fillWithVoids(planes);
     const Rect shown{window_.min.x, y, window_.max.x + 1, y + planes[0].size.height};

@@ -1,4 +1,4 @@
-// OpenEXR: half, float or integer channels, in scan lines or tiles.
+// Reads OpenEXR with half, float or integer channels, in scan lines or tiles, and writes it.
 #pragma once
 
 #include "app/io/formats.hpp"

@@ -40,7 +40,7 @@ class ExrWriter final : public RasterWriter {
 
   int rowsAtOnce() const override { return zipRows; }
 
-  /// The last block makes OpenEXR write its table of them.
+  /// OpenEXR writes its table of offsets when it receives the last block.
   void write(const Rows& rows) override {
     makeInOrder(divideUp(rows.size.height, zipRows), [&](int block) {
       const int first = block * zipRows;
@@ -73,7 +73,7 @@ class ExrWriter final : public RasterWriter {
       throw FileError(file_->path(), std::string("cannot be written: ") + exr_get_default_error_message(result));
   }
 
-  /// The even bytes and then the odd ones, as differences. A block that does not shrink is stored as it is.
+  /// Compresses the differences of the even bytes and then the odd ones. A block that does not shrink is stored raw.
   std::vector<std::byte> pack(const Rows& rows) const {
     const std::size_t pairs = rows.rowBytes() / 2;
     const std::size_t half = pairs * copies_ * rows.size.height;

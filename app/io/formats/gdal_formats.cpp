@@ -17,7 +17,8 @@
 namespace heightstack {
 namespace {
 
-/// A VRT that is a plain mosaic of TIFF files is decoded here, twice as fast as through GDAL. Null for anything else.
+/// Opens a VRT that is a plain mosaic of TIFFs with our own decoder, which is twice as fast as GDAL's. Returns null for
+/// any other raster.
 ReaderPointer openAsMosaic(const GisRaster& raster, RasterHeader header) {
   if (raster.pieces.empty() || raster.hasMask || header.kind != RasterKind::measured) return nullptr;
   std::vector<MosaicPiece> pieces;
@@ -41,7 +42,8 @@ ReaderPointer openAsMosaic(const GisRaster& raster, RasterHeader header) {
   return mosaicOf(std::move(header), std::move(pieces));
 }
 
-/// Unset for a source that only GDAL can name, such as one in an archive, or that fails. Reading the VRT reports that.
+/// Returns nothing for a source that cannot be opened here, such as one in an archive. Reading the VRT reports any
+/// fault.
 std::optional<HeightUnit> unitOfSource(const std::filesystem::path& path, int nesting) {
   try {
     InputFile file(path);

@@ -1,4 +1,4 @@
-// The formats that only GDAL reads.
+// Opens the formats that only GDAL reads.
 #pragma once
 
 #include "app/io/formats.hpp"
@@ -19,9 +19,9 @@ inline bool isNetCdf(std::string_view head) {
 inline bool isWebP(std::string_view head) { return head.starts_with("RIFF") && head.find("WEBPVP8") == 8; }
 inline bool isJpeg2000(std::string_view head) { return head.find("jP  \r\n\x87\n") == 4; }
 
-/// False also in a build without GDAL.
+/// Returns whether a GDAL driver recognises the file. It returns false in a build without GDAL.
 bool gdalIdentifies(const std::filesystem::path& path);
-/// Whether an Esri or ENVI header lies beside a file of bare samples.
+/// Returns whether an Esri or ENVI header lies beside a file of bare samples.
 bool hasHeaderBeside(const std::filesystem::path& path);
 
 ReaderPointer openWithGdal(Source source);

@@ -47,7 +47,8 @@ bool hasMaskDirectory(const TiffHandle& tiff) {
   return hasMask;
 }
 
-/// GDAL writes one item of its metadata to a line. Those with no role and no domain are for people.
+/// Returns the items of GDAL's metadata that affect the samples. Each is on a line of its own, and has a role or a
+/// domain.
 std::string itemsThatCountIn(const std::string& metadata) {
   std::string items;
   std::istringstream lines(metadata);

@@ -1,4 +1,4 @@
-// What a TIFF's GeoTIFF tags mean. GDAL takes a millisecond to say for each file, and 50 to load.
+// Interprets GeoTIFF tags without GDAL where it can. GDAL takes 50 ms to load, and a millisecond for each file.
 #pragma once
 
 #include <optional>
@@ -9,24 +9,25 @@
 
 namespace heightstack {
 
-/// Whether a file has such tags, files beside it that stand for them, or a mask.
+/// Returns whether a TIFF has GeoTIFF or GDAL tags, files beside it that stand for those, or a mask.
 bool hasMoreToSay(const TiffHandle& tiff, const std::filesystem::path& path);
 
-/// The tags of a GeoTIFF of one band that is north up, and has no mask and nothing beside it.
+/// The tags of a north-up GeoTIFF with one band, no mask and no companion files.
 class PlainGeoTags {
  public:
   static std::optional<PlainGeoTags> of(const TiffHandle& tiff, const std::filesystem::path& path);
 
-  /// Completes a file's own header and storage, if its system goes by its code or GDAL has explained one like it.
+  /// Completes the header and storage, and returns true, if the CRS is built in or the cache has a file with these
+  /// tags.
   bool describe(RasterHeader& header, Storage& storage) const;
-  /// From what GDAL made of this file.
+  /// Caches GDAL's reading of this file, for other files with the same tags.
   void learn(const RasterHeader& header, const Storage& storage) const;
 
  private:
   Affine transform_;
   std::optional<double> nodata_;
   GeoKeys keys_;
-  std::string heights_;  ///< All that bears on the unit, scale and offset of its samples.
+  std::string heights_;  ///< The tag text that affects the samples' unit, scale and offset.
 };
 
 }  // namespace heightstack

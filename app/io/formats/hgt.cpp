@@ -25,7 +25,7 @@ Point southWestOf(const InputFile& file) {
           std::stoi(name.substr(1, 2)) * (name[0] == 's' ? -1.0 : 1.0)};
 }
 
-/// Of three arc seconds, of one, and of one with half the columns, as far from the equator.
+/// Tiles have a spacing of three arc seconds or of one. Far from the equator, the latter may have half the columns.
 Size sizeOf(const InputFile& file) {
   for (const Size size : {Size{1201, 1201}, {3601, 3601}, {1801, 3601}}) {
     if (2 * size.cells() == file.size()) return size;

@@ -1,4 +1,4 @@
-// SRTM tiles: big-endian signed metres over one degree, whose south-west corner is in the file's name.
+// Reads SRTM tiles, which hold big-endian signed metres over one degree. The file's name gives the south-west corner.
 #pragma once
 
 #include "app/io/formats.hpp"

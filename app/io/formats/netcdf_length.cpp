@@ -8,7 +8,7 @@
 namespace heightstack {
 namespace {
 
-/// The header of the classic format, or of its variant with 64-bit offsets.
+/// Walks the header of classic NetCDF, or of its variant with 64-bit offsets.
 class HeaderWalker {
  public:
   explicit HeaderWalker(InputFile& file) : file_(&file) {}
@@ -23,7 +23,7 @@ class HeaderWalker {
     skipAttributes();
     for (std::uint32_t count = listLength(); count > 0; --count) {
       skip(number());
-      // Of a variable that grows along the unlimited dimension, whose length here is zero, the first record.
+      // The unlimited dimension has a length of zero here, so only a variable's first record is counted.
       double values = 1;
       for (std::uint32_t rank = number(); rank > 0; --rank) values *= std::max(lengthOf(number()), 1U);
       skipAttributes();

@@ -18,7 +18,7 @@ std::int64_t wholeNumber(Tokenizer& words, double least, double most) {
   return static_cast<std::int64_t>(number);
 }
 
-/// `words` have passed the signature.
+/// The tokenizer must be just past the signature.
 RasterHeader readHeader(const InputFile& file, Tokenizer& words) {
   const std::int64_t width = wholeNumber(words, 0, 1e18);
   RasterHeader header{.format = "PGM", .size = checkedSize(file.path(), width, wholeNumber(words, 0, 1e18))};

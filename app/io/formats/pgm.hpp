@@ -1,4 +1,4 @@
-// Netpbm's grey maps, as text or binary, of any maxval.
+// Reads Netpbm grey maps, in text or binary, with any maxval.
 #pragma once
 
 #include "app/io/formats.hpp"

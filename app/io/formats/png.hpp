@@ -1,4 +1,4 @@
-// PNG. Samples are read as they are stored, whatever gamma or colour profile the file declares.
+// Reads and writes PNG. Samples are read as they are stored, whatever gamma or colour profile the file declares.
 #pragma once
 
 #include "app/io/formats.hpp"

@@ -1,4 +1,4 @@
-// The chunks that a PNG file is made of, each with its checksum.
+// Reads and writes the chunks of a PNG file, with their checksums.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class PngChunkReader {
   std::string_view type() const { return {start_.data() + 4, 4}; }
   std::uint32_t remaining() const { return remaining_; }
 
-  /// Reads as much of this chunk as fits, and says how much.
+  /// Reads as much of this chunk as fits, and returns the number of bytes.
   std::size_t read(std::span<std::byte> target);
   /// Passes over the rest of this chunk, verifies its checksum, and starts the next.
   void next();

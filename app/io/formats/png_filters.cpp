@@ -18,7 +18,7 @@ using ByteTag = hn::CappedTag<std::uint8_t, 64>;
 using Bytes = hn::Vec<ByteTag>;
 constexpr int vectorBytes = static_cast<int>(hn::MaxLanes(ByteTag()));
 
-/// Of left, above and corner, the nearest to left + above - corner, without leaving eight bits.
+/// Returns whichever of left, above and corner is nearest to left + above - corner. It needs only 8-bit arithmetic.
 template <class V>
 HWY_INLINE V paeth(V left, V above, V corner) {
   const V low = hn::Min(left, above);
@@ -52,8 +52,9 @@ void unfilterRows(const Rows& /*rows*/, const std::uint8_t* /*filters*/) {}
 
 #else
 
-// Shuffles are cheap only within blocks of 16 bytes. So each block of a vector has rows of its own, one to a lane and
-// each a sample behind the row above, and trails the block before it far enough to find that one's last row in memory.
+// Shuffles are cheap only within blocks of 16 bytes, so each block of a vector works on its own rows. Each lane holds
+// one row, a sample behind the row above. A block trails the one before it by enough to load that block's last row from
+// memory.
 constexpr int blockBytes = 16;
 constexpr int blockLag = 4 * blockBytes;
 
@@ -99,7 +100,7 @@ HWY_INLINE void transpose(Bytes (&square)[Side]) {
   }
 }
 
-/// Each lane's filter. None, Sub and Up are Paeth with some neighbours taken as zero.
+/// Applies each lane's own filter. None, Sub and Up are Paeth with some neighbours taken as zero.
 class Predictor {
  public:
   HWY_INLINE Predictor(const std::uint8_t* filters, int sampleBytes) {
@@ -219,7 +220,8 @@ HWY_AFTER_NAMESPACE();
 namespace heightstack {
 namespace {
 
-/// Zeros before each row, and room after it, for the rows that trail. The odd line spreads rows over the cache's sets.
+/// Rows are padded on both sides for the lanes that trail. An odd number of cache lines spreads rows over the cache's
+/// sets.
 constexpr int paddingBytes = 256;
 constexpr int cacheLine = 64;
 

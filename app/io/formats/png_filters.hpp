@@ -1,4 +1,4 @@
-// PNG's row filters, in vector instructions.
+// Applies and undoes PNG's row filters with vector instructions.
 #pragma once
 
 #include <cstddef>
@@ -19,24 +19,24 @@ void applyPaethFilter(const std::uint8_t* row, const std::uint8_t* above, std::s
 /// vectors, but a diagonal across many rows can.
 class PngUnfilter {
  public:
-  /// False on a processor with no vector instructions.
+  /// Returns false on a processor with no vector instructions.
   static bool isAvailable();
 
   PngUnfilter(int width, SampleType type);
 
-  /// How many rows are undone at once.
+  /// Returns the number of rows that are unfiltered at once.
   int capacity() const { return capacity_; }
 
   /// Takes up to capacity() rows as they were inflated, each a filter byte and then pixels of `channels` samples.
   void unfilter(const std::uint8_t* filtered, int rowCount, int channels, int channel);
 
-  /// Copies out some of those rows, in the host's byte order.
+  /// Copies out some of the unfiltered rows, in the host's byte order.
   void copyRows(int firstRow, const Rows& target) const;
 
  private:
   int capacity_;
   Raster padded_;
-  Rows rows_;  ///< Inside the padding. Row -1 is the last of the call before.
+  Rows rows_;  ///< The rows within the padding. Row -1 is the last row of the previous call.
   int lastRow_ = -1;
 };
 

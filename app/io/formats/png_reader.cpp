@@ -54,7 +54,7 @@ RasterHeader readHeader(const InputFile& file, PngChunkReader& chunks) {
   return header;
 }
 
-/// The bytes of the filtered rows, from the IDAT chunks.
+/// Inflates the filtered rows from the IDAT chunks.
 class PixelStream {
  public:
   PixelStream(const InputFile& file, PngChunkReader& chunks)
@@ -67,7 +67,8 @@ class PixelStream {
     if (inflate(target) < target.size()) file_->fail("it is damaged: it has fewer pixels than its header says");
   }
 
-  /// Runs on to the checksums. Some encoders leave a few bytes after the last row, which other readers ignore too.
+  /// Reads on to verify the checksums. Some encoders leave a few bytes after the last row, which other readers ignore
+  /// too.
   void finish() {
     std::array<std::uint8_t, 4096> spare{};
     if (inflate(spare) == spare.size()) file_->fail("it is damaged: it has more pixels than its header says");

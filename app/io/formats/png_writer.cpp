@@ -77,8 +77,8 @@ class PngWriter final : public RasterWriter {
     bool searchesHard;
   };
 
-  /// By trying a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up runs that Up
-  /// keeps.
+  /// Chooses by compressing a few rows from the middle. Paeth suits rough ground, but on smooth ground it breaks up
+  /// runs that Up keeps.
   Method methodFor(const Rows& rows, int first, int end) const {
     const int middle = (first + end) / 2;
     const auto shareLeftBy = [&](std::uint8_t kind) {
@@ -87,7 +87,8 @@ class PngWriter final : public RasterWriter {
     };
     const double up = shareLeftBy(upFilter);
     const double paeth = shareLeftBy(paethFilter);
-    // Rows that repeat much come out larger than libpng's from a quick search, unless Up has made good the loss.
+    // ISA-L's quick search compresses repetitive rows worse than libpng does, unless the Up filter has made up for
+    // that.
     return {up < paeth ? upFilter : paethFilter, std::min(up, paeth) < 0.4 && up > 0.89 * paeth};
   }
 

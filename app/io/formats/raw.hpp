@@ -1,4 +1,4 @@
-// Bare samples, north row first: `.r16`, `.r32`, and `.raw` of 8, 16 or 32 bits.
+// Reads and writes headerless samples, north row first: `.r16`, `.r32`, and `.raw` of 8, 16 or 32 bits.
 #pragma once
 
 #include "app/io/formats.hpp"

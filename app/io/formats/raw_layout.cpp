@@ -15,7 +15,7 @@
 namespace heightstack {
 namespace {
 
-/// The sample types that a file of this name may hold, the usual one first.
+/// Returns the sample types that a file of this name may hold, the usual one first.
 std::vector<SampleType> typesFor(const std::filesystem::path& path) {
   const std::string extension = extensionOf(path);
   if (extension == ".r16") return {SampleType::u16};
@@ -71,7 +71,8 @@ bool isLevel(std::span<const float> run) {
   return std::memcmp(run.data(), run.data() + 1, run.size_bytes() - sizeof(float)) == 0;
 }
 
-/// Floats that are read from the wrong bytes mostly have absurd exponents. Files mark voids with the largest of all.
+/// Floats that are read from the wrong bytes mostly have absurd exponents. The very largest are allowed, as nodata
+/// values.
 bool isAbsurd(float value) {
   const float size = std::abs(value);
   return (size > 0 && size < 1e-20f) || (size > 1e12f && size < 1e30f);
@@ -172,7 +173,7 @@ RawLayout rawLayoutOf(const Source& source) {
   const Sidecar sidecar = source.sidecar.value_or(Sidecar{});
   std::optional<Size> size = source.hints.rawSize ? source.hints.rawSize : sidecar.size;
   if (!size) size = sizeForUnreal(file.path());
-  // A sidecar that this program wrote has its format's version, and leaves the usual order unsaid.
+  // A sidecar that this program wrote has a version, and omits the byte order only if it is little-endian.
   std::optional<std::endian> order = source.hints.byteOrder ? source.hints.byteOrder : sidecar.byteOrder;
   if (!order && sidecar.hasVersion && sidecar.size && sidecar.cellSize) order = std::endian::little;
   const std::vector<RawLayout> layouts = layoutsThatFit(file, size, order);

@@ -11,7 +11,7 @@ struct RawLayout {
   Size size;
   SampleType type = SampleType::u16;
   std::endian order = std::endian::little;
-  std::string assumption;  ///< What a user should hear about how it was chosen, if anything.
+  std::string assumption;  ///< A note for the user on how the layout was chosen. It may be empty.
 };
 
 /// Whatever an option or a sidecar states is kept. For the rest it takes little-endian whole numbers, unless another

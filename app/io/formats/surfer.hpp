@@ -1,4 +1,4 @@
-// Golden Software's grids. The text form is read here, several times as fast as GDAL reads it, and the rest by GDAL.
+// Reads Surfer's text grids, several times as fast as GDAL does. GDAL reads the binary ones.
 #pragma once
 
 #include "app/io/formats.hpp"

@@ -5,7 +5,7 @@
 
 namespace heightstack {
 
-/// A raster of floats that are words of text, however they are spread over lines. A format reads its header first.
+/// Reads floats from text, however they are spread over lines. A subclass reads its format's header first.
 class TextGridReader : public RasterReader {
  public:
   void read(int firstRow, Planes planes) final;
@@ -13,7 +13,7 @@ class TextGridReader : public RasterReader {
  protected:
   explicit TextGridReader(InputFile file) : file_(std::move(file)), tokens_(file_, false) {}
 
-  /// Sets the header to one of heights.
+  /// Sets the header to that of a measured raster of this size.
   void describe(const char* format, double width, double height);
 
   InputFile file_;

@@ -1,4 +1,4 @@
-// TIFF and GeoTIFF.
+// Reads and writes TIFF and GeoTIFF.
 #pragma once
 
 #include "app/io/formats.hpp"
@@ -9,7 +9,8 @@ namespace heightstack {
 bool isTiff(std::string_view head);
 ReaderPointer openTiff(Source source);
 
-/// The first band of a file, taken as `header` and `storage` say. Null unless it is a TIFF of that size and type.
+/// Opens the first band of a TIFF with the given header and storage. Returns null unless the file has that size and
+/// type.
 ReaderPointer openTiffAs(const std::filesystem::path& path, RasterHeader header, const Storage& storage);
 
 /// Writes float32 metres, with NaN as nodata.

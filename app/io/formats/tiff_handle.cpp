@@ -72,7 +72,7 @@ bool TiffHandle::hasTag(std::uint32_t tag) const {
 std::pair<const void*, std::size_t> TiffHandle::valuesOf(std::uint32_t tag, TIFFDataType type) const {
   const TIFFField* field = hasTag(tag) ? TIFFFindField(get(), tag, type) : nullptr;
   if (field == nullptr) return {};
-  // Once GDAL is loaded, it has told libtiff of these tags, which are then passed otherwise.
+  // GDAL registers these tags with libtiff when it is loaded, which changes how libtiff returns them.
   const char* first = nullptr;
   std::uint32_t count = 0;
   if (TIFFFieldPassCount(field) == 0) {

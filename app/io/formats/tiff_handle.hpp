@@ -12,7 +12,7 @@
 
 namespace heightstack {
 
-/// Those of GeoTIFF, and the two of GDAL.
+/// The tags of GeoTIFF, and GDAL's two private tags.
 enum class GeoTag : std::uint16_t {
   pixelScale = 33550,
   tiePoint = 33922,
@@ -24,10 +24,11 @@ enum class GeoTag : std::uint16_t {
   nodata = 42113
 };
 
-/// Says in GDAL's metadata that samples are metres.
+/// The item of GDAL's metadata that says that samples are metres.
 inline constexpr std::string_view metresItem = R"(<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>)";
 
-/// libtiff over one of the program's files, for one thread at a time. Several can read one file at once.
+/// A libtiff handle over an InputFile or OutputFile, for one thread at a time. Several handles can read one file at
+/// once.
 class TiffHandle {
  public:
   explicit TiffHandle(const InputFile& file);
@@ -38,7 +39,7 @@ class TiffHandle {
 
   TIFF* get() const { return tiff_.get(); }
 
-  /// A tag of one number, or its default, or else zero.
+  /// Returns the value of a tag that holds one number, or else its default, or else zero.
   template <class Number>
   Number field(std::uint32_t tag) const {
     Number value = 0;
@@ -54,7 +55,7 @@ class TiffHandle {
   }
 
   bool hasTag(std::uint32_t tag) const;
-  /// As text, or a vector of 16-bit numbers or doubles. It is empty if the tag is missing, or of another type.
+  /// Returns a tag's text, 16-bit numbers or doubles. The result is empty if the tag is missing, or of another type.
   template <class Values>
   Values list(GeoTag tag) const {
     using Value = Values::value_type;

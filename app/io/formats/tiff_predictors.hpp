@@ -6,10 +6,10 @@
 
 namespace heightstack {
 
-/// Predictor 2, in place, for samples of 1, 2, 4 or 8 bytes.
+/// Undoes predictor 2 in place, for samples of 1, 2, 4 or 8 bytes.
 void undoDifferences(std::byte* row, std::size_t count, std::size_t sampleBytes);
 
-/// Predictor 3. It uses up `row`.
+/// Undoes predictor 3 into `target`, and overwrites `row`.
 void undoFloatDifferences(std::byte* row, std::size_t count, std::size_t sampleBytes, std::byte* target);
 
 }  // namespace heightstack

@@ -1,5 +1,4 @@
-// Strips and tiles are decoded here, on all cores. GDAL says what they mean where geotiff.cpp cannot, and decodes the
-// rare layouts.
+// Decodes strips and tiles on all cores. GDAL interprets the tags that geotiff.cpp cannot, and decodes rare layouts.
 #include <libdeflate.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -19,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// How a file's samples are cut into strips or tiles.
+/// Describes how a file's samples are cut into strips or tiles.
 struct Blocks {
   explicit Blocks(const TiffHandle& tiff)
       : tiled(TIFFIsTiled(tiff.get()) != 0),
@@ -46,7 +45,8 @@ struct Blocks {
   int photometric;
   std::uint32_t width;
   std::uint32_t height;
-  bool inflates = false;  ///< With the predictor undone here, where libtiff would take longer over it than inflating.
+  /// We inflate and undo the predictor ourselves, since libtiff's predictor is slower than inflating.
+  bool inflates = false;
   int predictor = PREDICTOR_NONE;
   bool decodable = false;
 };
@@ -173,7 +173,7 @@ class TiffReader final : public BlockReader {
     }
   }
 
-  /// Null for a block that a sparse file leaves out.
+  /// Returns null for a block that a sparse file leaves out.
   std::byte* decode(Decoder decoder, int left, int top, std::uint16_t channel, int rows) const {
     TIFF* tiff = decoder.tiff.get();
     const std::uint32_t index =
@@ -214,7 +214,7 @@ class TiffReader final : public BlockReader {
     return floats;
   }
 
-  /// As GDAL reads it: nodata if there is such a value, and zero otherwise.
+  /// Fills a row of a missing block as GDAL does, with the nodata value if there is one, and otherwise with zero.
   void fillAbsent(const Rows& row) const {
     const float nodata = header_.type == SampleType::f32 ? voidHeight : header_.meaning.voidCode.value_or(0);
     const float value = storage_.nodata ? nodata : int16Bias * static_cast<float>(header_.biased);
@@ -273,7 +273,7 @@ ReaderPointer openTiff(Source source) {
     GisRaster raster =
         gisFor(path, type ? "read GeoTIFF" : "read this form of TIFF").open({.path = path, .band = source.hints.band});
     if (!type || raster.hasMask || raster.reader->header().size != header.size) return std::move(raster.reader);
-    // GDAL long marked the alpha of its GeoTIFFs as premultiplied, and never multiplied by it.
+    // Older GDAL marked the alpha of its GeoTIFFs as premultiplied, though it never multiplied by it.
     const bool isPremultiplied = header.isPremultiplied && !raster.reader->header().georeference;
     header = raster.reader->header();
     header.isPremultiplied = isPremultiplied;

@@ -84,7 +84,7 @@ Number Tokenizer::numberIn(std::string_view word) const {
   if (parse(word, number)) return number;
   std::string plain(word.substr(word[0] == '+' ? 1 : 0));
   std::ranges::replace(plain, ',', '.');
-  // As GRASS, R and Microsoft's C library write them.
+  // GRASS, R and Microsoft's C library write missing values in these ways.
   if (lowerCase(plain) == "null" || plain == "*" || plain == "NA" || plain.starts_with("1.#") ||
       plain.starts_with("-1.#"))
     return NAN;

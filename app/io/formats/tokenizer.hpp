@@ -8,24 +8,24 @@
 
 namespace heightstack {
 
-/// The words of a text raster, between white space of any kind.
+/// Splits the text of a raster into tokens at white space of any kind.
 class Tokenizer {
  public:
-  /// With `comments`, from `#` to the end of a line is one.
+  /// If `comments` is set, text from `#` to the end of its line is skipped.
   Tokenizer(InputFile& file, bool comments);
   /// Reads a stream from its start. Errors name `path`.
   Tokenizer(std::filesystem::path path, ByteStream stream, bool comments);
 
-  /// Empty at the end of the file. It holds until the next call.
+  /// Returns the next token, which stays valid until the next call. It is empty at the end of the file.
   std::string_view next();
   /// Like next(), but the token runs to the end of its line. Blank lines are skipped.
   std::string_view nextLine();
-  /// Makes next() give its last word again.
+  /// Makes the next call return the last token again.
   void unread() { at_ = wordStart_; }
-  /// Where in the file the last word ended.
+  /// Returns the offset in the file at which the last token ended.
   std::uint64_t position() const { return consumed_ + at_; }
 
-  /// A decimal comma does as well as a point, and words such as "null" are NaN. Throws FileError with the word's line.
+  /// Parses a token with a decimal point or comma. Words such as "null" give NaN. Throws FileError that names the line.
   template <class Number>
   Number numberIn(std::string_view word) const;
 

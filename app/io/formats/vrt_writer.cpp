@@ -33,7 +33,7 @@ std::string vrtTextOf(const std::filesystem::path& path, const OutputHeader& who
       fmt::join(whole.place.transform.terms, ", "), type, whole.type == SampleType::f32 ? "nan" : "0",
       whole.holdsHeights ? "    <UnitType>metre</UnitType>\n" : "");
   for (const auto& [file, place] : tiles) {
-    // Behind "./", GDAL takes no name for an address or a driver's, and trims no space from it.
+    // The prefix "./" stops GDAL from taking a name for a URL or a driver's prefix, and from trimming its spaces.
     text += fmt::format(R"(    <SimpleSource>
       <SourceFilename relativeToVRT="1">./{0}</SourceFilename>
       <SourceBand>1</SourceBand>

@@ -9,13 +9,13 @@
 
 namespace heightstack {
 
-/// The text of a VRT that lays tiles, which lie beside it, together as a raster with this header.
+/// Returns the text of a VRT that joins tiles in its own folder into a raster with this header.
 std::string vrtTextOf(const std::filesystem::path& path, const OutputHeader& whole, std::span<const GisPiece> tiles);
 
-/// Whether `t.vrt` draws on the tiles `t_x0_y0` and on, and nothing else, whoever last wrote it.
+/// Returns whether the only sources of `t.vrt` are tiles named like `t_x0_y0`, whichever program wrote it.
 bool joinsOnlyItsTiles(const std::filesystem::path& path);
 
-/// Whether a file is such a text, and no other program has changed it.
+/// Returns whether this program wrote a VRT, and no other has rewritten it.
 bool isOwnVrt(const std::filesystem::path& path);
 
 }  // namespace heightstack

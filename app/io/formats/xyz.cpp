@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 struct GridAxis {
   double first = 0;
-  double step = 0;  ///< It is 0 where all points have the same coordinate.
+  double step = 0;  ///< The step is 0 if all points have the same coordinate.
   int count = 1;
 
   double indexOf(double coordinate) const { return std::round((coordinate - first) / step); }

@@ -6,7 +6,7 @@
 
 namespace heightstack {
 
-/// Whether the first lines of a file, after any header, are rows of three or a few more numbers.
+/// Returns whether the first lines of a file, after any header, are rows of three or a few more numbers.
 bool looksLikeXyz(std::string_view head);
 
 /// Throws FileError, which is NotAHeightmap if the text is no list of points on a regular grid.
