@@ -44,7 +44,7 @@ bool agrees(const Crs& crs, int key, int value, const std::vector<double>& doubl
 
 }  // namespace
 
-bool tiesMiddles(const GeoKeys& keys) { return keys.valueOf(rasterType) == 2; }
+bool isPixelIsPoint(const GeoKeys& keys) { return keys.valueOf(rasterType) == 2; }
 
 std::optional<GeoKeys> keysOfCommonCrs(const Crs& crs) {
   if (crs.epsg == 0 || crs.statesDatum()) return std::nullopt;

@@ -8,7 +8,7 @@
 namespace heightstack {
 
 /// Returns whether the tie point refers to the centre of a pixel, and not to its corner.
-bool tiesMiddles(const GeoKeys& keys);
+bool isPixelIsPoint(const GeoKeys& keys);
 
 /// Returns nothing unless `crs` is a common system with no vertical datum.
 std::optional<GeoKeys> keysOfCommonCrs(const Crs& crs);

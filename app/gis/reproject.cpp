@@ -25,12 +25,12 @@ Mapping cellMapping(const Georeference& from, const Georeference& to, Size toSiz
   // Longitudes run from -180 in some files, and from 0 in others.
   const double turn = to.crs.geographic ? fullTurnOf(to.crs) : 0;
   const double middle = to.transform({toSize.width / 2.0, toSize.height / 2.0}).x;
-  const double reach = std::max(turn, toSize.width * to.transform.cellWidth()) / 2;
-  return [transform, turn, middle, reach, from = from.transform, to = to.transform](std::span<Point> points) {
+  const double halfWidth = std::max(turn, toSize.width * to.transform.cellWidth()) / 2;
+  return [transform, turn, middle, halfWidth, from = from.transform, to = to.transform](std::span<Point> points) {
     for (Point& point : points) point = from(point);
     if (transform) transform(points);
     for (Point& point : points) {
-      if (turn > 0 && std::abs(point.x - middle) > reach) point.x = middle + std::remainder(point.x - middle, turn);
+      if (turn > 0 && std::abs(point.x - middle) > halfWidth) point.x = middle + std::remainder(point.x - middle, turn);
       point = to.cellAt(point);
     }
   };
@@ -61,17 +61,17 @@ Box footprintOn(const Georeference& grid, Size gridSize, const Georeference& ras
                    Point{centre, grid.transform.cellAt({0, -quarter}).y}};
   std::array onRaster = poles;
   if (!raster.crs.geographic) cellMapping(grid, raster, rasterSize)(onRaster);
-  bool circles =
+  bool circlesGlobe =
       raster.crs.geographic && rasterSize.width * raster.transform.cellWidth() > 0.99 * fullTurnOf(raster.crs);
   for (std::size_t i = 0; i < poles.size() && !raster.crs.geographic; ++i) {
     if (!(onRaster[i].x > 0 && onRaster[i].y > 0 && onRaster[i].x < rasterSize.width &&
           onRaster[i].y < rasterSize.height))
       continue;
     box.include(poles[i]);
-    circles = true;
+    circlesGlobe = true;
   }
-  const double reach = std::max(turn / 2, gridSize.width > turn ? centre : 0);
-  return circles ? Box{{centre - reach, box.low.y}, {centre + reach, box.high.y}} : box;
+  const double halfWidth = std::max(turn / 2, gridSize.width > turn ? centre : 0);
+  return circlesGlobe ? Box{{centre - halfWidth, box.low.y}, {centre + halfWidth, box.high.y}} : box;
 }
 
 std::optional<Rect> alignedPlace(const Georeference& grid, const Georeference& raster, Size rasterSize) {

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Returns another file of the same stem, to which a `.prj` or a `.wld` of that stem may belong.
-std::optional<fs::path> namesakeOf(const fs::path& file) {
+std::optional<fs::path> otherFileWithStem(const fs::path& file) {
   for (const fs::path& other : fs::directory_iterator(absolute(file).parent_path())) {
     if (other.stem() != file.stem() || other.filename() == file.filename() || is_directory(other)) continue;
     const bool placesItself = hasExtensionAmong(other, ".r16 .r32 .raw .exr .tif .tiff .png") && !worldFileOf(other);
@@ -43,7 +43,7 @@ Beside projectionFor(const fs::path& file, const Crs& crs) {
   Beside projection{projectionPathOf(file), crs.known() ? gisFor(file, "write a CRS").esriWktOf(crs) : ""};
   if (!exists(projection.path)) return projection;
   const std::string old = InputFile(projection.path).head(1 << 20);
-  const std::optional<fs::path> other = namesakeOf(file);
+  const std::optional<fs::path> other = otherFileWithStem(file);
   if (old == projection.text || (exists(file) && !other)) return projection;
   if (statesTheSame(file, crs)) return {projection.path, old};
   throw FileError(file, "writing it would change " + projection.path.string() + ", which " +
@@ -64,7 +64,8 @@ std::vector<Beside> filesBesideName(const fs::path& file, Companion companion, S
   // GDAL would trust an old `.aux.xml`, overviews or mask over the new file, so they are removed.
   std::vector<Beside> files{{gdalNotesOf(file)}, {file.string() + ".ovr"}, {file.string() + ".msk"}};
   for (const fs::path& world : worldFileNamesOf(file)) {
-    if (exists(world) && exists(file) && !(extensionOf(world) == ".wld" && namesakeOf(file))) files.push_back({world});
+    if (exists(world) && exists(file) && !(extensionOf(world) == ".wld" && otherFileWithStem(file)))
+      files.push_back({world});
   }
   // Heights in a projection in feet would otherwise be read back as feet.
   if (companion == Companion::projection && place && !place->crs.geographic && place->crs.unit != 1)

@@ -107,14 +107,14 @@ std::vector<fs::path> listing(const fs::path& folder, bool folders) {
   return paths;
 }
 
-std::vector<fs::path> drawnOnBy(const fs::path& file) {
+std::vector<fs::path> vrtSourcesOf(const fs::path& file) {
   return extensionOf(file) == ".vrt" ? gisFor(file, "read VRT").sourcesOf(file) : std::vector<fs::path>();
 }
 
-bool drawsOn(const fs::path& file, const fs::path& folder) {
+bool isVrtOver(const fs::path& file, const fs::path& folder) {
   if (std::error_code unequal; hasExtensionAmong(file, ".vrt") && isOwnVrt(file) && !is_symlink(file))
     return equivalent(absolute(file).parent_path(), folder, unequal);
-  return std::ranges::any_of(drawnOnBy(file), [&](const fs::path& source) {
+  return std::ranges::any_of(vrtSourcesOf(file), [&](const fs::path& source) {
     std::error_code unequal;
     return isHeightmapName(source) && equivalent(source.parent_path(), folder, unequal);
   });
@@ -196,7 +196,7 @@ std::vector<fs::path> candidatesIn(const fs::path& folder, const Inputs& inputs,
   std::vector<fs::path> files = heightmapsIn(folder);
   std::erase_if(files, [&](const fs::path& file) {
     const fs::path inFolder = folder / *file.lexically_relative(folder).begin();
-    return isExcluded(file, inputs) || isExcluded(inFolder, inputs) || drawsOn(file, folder);
+    return isExcluded(file, inputs) || isExcluded(inFolder, inputs) || isVrtOver(file, folder);
   });
   std::vector<std::string> reasons(files.size());
   forEachInOrder(files.size(), [&](std::size_t i) { reasons[i] = reasonToPassOver(files[i], files, hints); });

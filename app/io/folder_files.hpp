@@ -35,8 +35,8 @@ bool dropAuxiliaryLayers(std::vector<std::filesystem::path>& files, const ReadHi
 bool isWebTile(const std::filesystem::path& file, const ReadHints& hints);
 
 /// Returns the sources of a VRT, and nothing for any other file.
-std::vector<std::filesystem::path> drawnOnBy(const std::filesystem::path& file);
+std::vector<std::filesystem::path> vrtSourcesOf(const std::filesystem::path& file);
 /// Returns whether a file is a VRT with a source in this folder.
-bool drawsOn(const std::filesystem::path& file, const std::filesystem::path& folder);
+bool isVrtOver(const std::filesystem::path& file, const std::filesystem::path& folder);
 
 }  // namespace heightstack

@@ -171,7 +171,7 @@ Contents subfolderLayersIn(const fs::path& folder, Contents& own, const Inputs& 
   const bool hasLayers = std::ranges::any_of(own.entries, isLayer);
   Contents found;
   for (const fs::path& subfolder : subfoldersOf(folder, inputs)) {
-    const auto isVrtOverIt = [&](const Entry& entry) { return drawsOn(entry.source.path, subfolder); };
+    const auto isVrtOverIt = [&](const Entry& entry) { return isVrtOver(entry.source.path, subfolder); };
     const Contents inner = ownContentsOf(subfolder, inputs);
     if (const std::string reason = reasonAgainstLayer(inner, hasLayers); reason.empty()) {
       std::ranges::copy(inner.remarks, std::back_inserter(found.remarks));
@@ -205,7 +205,7 @@ std::vector<fs::path> filesBehind(const RasterSource& source) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     std::error_code missing;
     if (seen.insert(canonical(files[i], missing)).second && !missing)
-      std::ranges::copy(drawnOnBy(files[i]), std::back_inserter(files));
+      std::ranges::copy(vrtSourcesOf(files[i]), std::back_inserter(files));
   }
   return files;
 }
@@ -215,8 +215,9 @@ void dropVrtsOverOthers(std::vector<fs::path>& files) {
   for (const fs::path& file : files) named.insert(stampOf(file));
   named.erase(FileStamp{});
   std::erase_if(files, [&](const fs::path& file) {
-    return std::ranges::any_of(
-        drawnOnBy(file), [&](const fs::path& source) { return tileNameOf(source) && named.contains(stampOf(source)); });
+    return std::ranges::any_of(vrtSourcesOf(file), [&](const fs::path& source) {
+      return tileNameOf(source) && named.contains(stampOf(source));
+    });
   });
 }
 

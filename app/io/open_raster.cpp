@@ -87,7 +87,7 @@ void placeFromOutside(RasterHeader& header, const fs::path& path, const ReadHint
   if (!header.georeference->crs.known() && (world || cannotStateCrs)) {
     if (const Crs crs = crsBeside(path); crs.known()) header.georeference->crs = crs;
     if (!header.unit.isKnown) {
-      settleUnit(header, "");
+      resolveUnit(header, "");
       header.unit.isOnBand = false;
     }
   }

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Most `.aux.xml` files hold only statistics, and are not worth loading GDAL for.
-bool bearsOnHeights(const fs::path& auxXml) {
+bool affectsHeights(const fs::path& auxXml) {
   if (!isThere(auxXml)) return false;
   const std::string text = InputFile(auxXml).head(1 << 20);
   return std::ranges::any_of(wordsIn("<SRS <GeoTransform <NoDataValue <Scale <Offset <UnitType"),
@@ -45,12 +45,12 @@ Crs crsBeside(const fs::path& raster) {
 
 Affine readWorldFile(const fs::path& path) {
   InputFile file(path);
-  Tokenizer words(file, false);
+  Tokenizer tokens(file, false);
   Affine transform;
   for (const int term : {1, 4, 2, 5, 0, 3}) {
-    const std::string_view word = words.next();
-    if (word.empty()) file.fail("a world file has six numbers, and this has fewer; correct it, or remove it");
-    transform.terms[term] = words.numberIn<double>(word);
+    const std::string_view token = tokens.next();
+    if (token.empty()) file.fail("a world file has six numbers, and this has fewer; correct it, or remove it");
+    transform.terms[term] = tokens.numberIn<double>(token);
   }
   // A world file gives the centre of the first pixel.
   return transform.from({-0.5, -0.5});
@@ -58,7 +58,7 @@ Affine readWorldFile(const fs::path& path) {
 
 ReaderPointer withAuxMetadata(ReaderPointer source, const fs::path& raster) {
   const fs::path path = gdalNotesOf(raster);
-  if (!bearsOnHeights(path)) return source;
+  if (!affectsHeights(path)) return source;
   const AuxMetadata aux = gisFor(path, "read it").readAuxMetadata(path);
   if (aux.nodata && !source->header().hasColour) source = withNodata(std::move(source), *aux.nodata);
   RasterHeader header = source->header();
@@ -67,7 +67,7 @@ ReaderPointer withAuxMetadata(ReaderPointer source, const fs::path& raster) {
   if (addsCrs) header.georeference = {header.place().transform, aux.crs};
   if (addsCrs || metresIn(aux.unit)) {
     const HeightUnit own = header.unit;
-    settleUnit(header, aux.unit);
+    resolveUnit(header, aux.unit);
     header.unit.isOnBand =
         header.format == "Surfer" || header.format == "XYZ" || (own.isOnBand && own.metres == header.unit.metres);
   }

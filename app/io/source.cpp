@@ -96,11 +96,11 @@ ReaderPointer openTile(const Tile& tile, ReadHints hints) {
   hints.member = tile.member;
   ReaderPointer reader = openRaster(tile.file, hints);
   // The CRS is not compared, since PROJ may word its WKT differently from one call to the next.
-  const auto essence = [](const RasterHeader& header) {
+  const auto signatureOf = [](const RasterHeader& header) {
     return std::tuple(header.size, header.type, header.hasAlpha, header.white, header.meaning,
                       header.place().transform);
   };
-  if (essence(reader->header()) != essence(tile.header))
+  if (signatureOf(reader->header()) != signatureOf(tile.header))
     throw FileError(tile.file, "it changed while it was being read");
   return reader;
 }

@@ -12,7 +12,7 @@ namespace {
 using Corners = std::array<Node, 3>;
 
 /// Returns an error's bucket in the queue. There are eight buckets for each doubling.
-int rankOf(float error) { return static_cast<int>(std::bit_cast<std::uint32_t>(error) >> 20); }
+int bucketOf(float error) { return static_cast<int>(std::bit_cast<std::uint32_t>(error) >> 20); }
 
 std::uint64_t spreadBits(std::uint64_t bits) {
   bits = (bits | bits << 8) & 0x00ff00ff;
@@ -23,11 +23,11 @@ std::uint64_t spreadBits(std::uint64_t bits) {
 
 /// Returns a node's key in a biased randomised insertion order. Random rounds of growing size keep cavities small, and
 /// Morton order within each round keeps walks short.
-std::uint64_t turnOf(Node node) {
-  const std::uint64_t alongCurve = spreadBits(node.x) | spreadBits(node.y) << 1;
-  std::uint64_t lot = (alongCurve + 1) * 0x9e3779b97f4a7c15;
-  lot = (lot ^ lot >> 32) * 0x9e3779b97f4a7c15;
-  return static_cast<std::uint64_t>(std::bit_width(lot) / 2) << 32 | alongCurve;
+std::uint64_t insertionKeyOf(Node node) {
+  const std::uint64_t morton = spreadBits(node.x) | spreadBits(node.y) << 1;
+  std::uint64_t hash = (morton + 1) * 0x9e3779b97f4a7c15;
+  hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
+  return static_cast<std::uint64_t>(std::bit_width(hash) / 2) << 32 | morton;
 }
 
 /// Returns the triangle that a face adds to the mesh, if any. A face with one void corner is half a square. If the
@@ -47,17 +47,17 @@ std::optional<Corners> groundOf(Corners corners, const BlockHeights& heights) {
 /// Numbers some of a block's samples in reading order, with a bit for each sample.
 class Numbering {
  public:
-  explicit Numbering(Size size) : wordsPerRow_(divideUp(size.width, wordBits)), tokens_(wordsPerRow_ * size.height) {}
+  explicit Numbering(Size size) : wordsPerRow_(divideUp(size.width, wordBits)), words_(wordsPerRow_ * size.height) {}
 
-  void add(Node node) { tokens_[wordOf(node)].bits |= bitOf(node); }
+  void add(Node node) { words_[wordOf(node)].bits |= bitOf(node); }
 
   /// Numbers the samples that were added, and returns their cells in the grid. No more may be added.
-  std::vector<Cell> settle(Rect block) {
+  std::vector<Cell> finish(Rect block) {
     std::vector<Cell> cells;
-    for (int i = 0; i < std::ssize(tokens_); ++i) {
-      tokens_[i].first = cells.size();
+    for (int i = 0; i < std::ssize(words_); ++i) {
+      words_[i].first = cells.size();
       const Cell first{block.left + i % wordsPerRow_ * wordBits, block.top + i / wordsPerRow_};
-      for (std::uint32_t bits = tokens_[i].bits; bits != 0; bits &= bits - 1)
+      for (std::uint32_t bits = words_[i].bits; bits != 0; bits &= bits - 1)
         cells.push_back({first.column + std::countr_zero(bits), first.row});
     }
     cells.shrink_to_fit();
@@ -65,7 +65,7 @@ class Numbering {
   }
 
   std::uint32_t operator[](Node node) const {
-    const Word word = tokens_[wordOf(node)];
+    const Word word = words_[wordOf(node)];
     return word.first + std::popcount(word.bits & (bitOf(node) - 1));
   }
 
@@ -80,7 +80,7 @@ class Numbering {
   static std::uint32_t bitOf(Node node) { return 1U << (node.x % wordBits); }
 
   int wordsPerRow_;
-  std::vector<Word> tokens_;
+  std::vector<Word> words_;
 };
 
 }  // namespace
@@ -89,11 +89,11 @@ class Numbering {
 /// evict each other.
 void BlockMesher::load(const GridHeights& heights, Rect block) {
   constexpr std::size_t mostCopied = 300'000;
-  static_assert(mostCopied / (longestBlock + 1) >= BlockHeights::overreach, "overreach ends within the next row");
+  static_assert(mostCopied / (longestBlock + 1) >= BlockHeights::rowPadding, "the padding ends within the next row");
   const Size size = block.size();
   heights_ = {heights.cells.at(block.left, block.top), heights.cells.pitch, Node::at(size.width - 1, size.height - 1)};
   if (size.cells() <= mostCopied) {
-    heights_.pitch = size.width + BlockHeights::overreach;
+    heights_.pitch = size.width + BlockHeights::rowPadding;
     samples_.resize(heights_.pitch * size.height);
     heights_.data = samples_.data();
     for (int y = 0; y < size.height; ++y)
@@ -103,48 +103,48 @@ void BlockMesher::load(const GridHeights& heights, Rect block) {
 }
 
 void BlockMesher::insertPins(const Pins& pins, Rect block) {
-  std::vector<std::pair<std::uint64_t, Node>> turns;
+  std::vector<std::pair<std::uint64_t, Node>> order;
   for (const Cell cell : pins.cells) {
     const Node node = Node::at(cell.column - block.left, cell.row - block.top);
-    turns.emplace_back(turnOf(node), node);
+    order.emplace_back(insertionKeyOf(node), node);
   }
-  std::ranges::sort(turns, {}, [](const auto& turn) { return turn.first; });
+  std::ranges::sort(order, {}, [](const auto& key) { return key.first; });
   int face = 0;
-  for (const auto& [turn, node] : turns) {
+  for (const auto& [key, node] : order) {
     face = delaunay_.locate(node, face);
     if (std::ranges::count(delaunay_.faces()[face].corners, node) == 0) delaunay_.insert(node, face);
   }
 }
 
-bool BlockMesher::refine(double maxError, const Watcher& watcher) {
-  constexpr std::size_t insertionsPerLook = 256;
+bool BlockMesher::refine(double maxError, const ProgressCallback& onProgress) {
+  constexpr std::size_t insertionsPerReport = 256;
   int top = -1;
   const auto enqueue = [&](std::span<const int> made) {
     findWorstSamples(heights_, delaunay_.faces().data(), made);
     for (const int face : made) {
       if (const float error = delaunay_.faces()[face].error; error > maxError) {
-        ranks_[rankOf(error)].push_back(face);
-        top = std::max(top, rankOf(error));
+        buckets_[bucketOf(error)].push_back(face);
+        top = std::max(top, bucketOf(error));
       }
     }
   };
-  for (std::vector<int>& rank : ranks_) rank.clear();
+  for (std::vector<int>& bucket : buckets_) bucket.clear();
   std::vector<int> all(delaunay_.faces().size());
   std::iota(all.begin(), all.end(), 0);
   enqueue(all);
 
   for (std::size_t insertions = 0; top >= 0;) {
-    if (ranks_[top].empty()) {
+    if (buckets_[top].empty()) {
       --top;
       continue;
     }
-    const int index = ranks_[top].back();
-    ranks_[top].pop_back();
+    const int index = buckets_[top].back();
+    buckets_[top].pop_back();
     // Another face may have reused this index. It serves as well if it lies in the same bucket.
     const Face& face = delaunay_.faces()[index];
-    if (rankOf(face.error) != top || face.error <= maxError) continue;
+    if (bucketOf(face.error) != top || face.error <= maxError) continue;
     enqueue(delaunay_.insert(face.worst, index));
-    if (++insertions % insertionsPerLook == 0 && !watcher(2 * insertionsPerLook)) return false;
+    if (++insertions % insertionsPerReport == 0 && !onProgress(2 * insertionsPerReport)) return false;
   }
   return true;
 }
@@ -161,7 +161,7 @@ BlockMesh BlockMesher::collect(Rect block) {
       mesh.error = std::max<double>(mesh.error, face.error);
     }
   }
-  mesh.vertices = numbers.settle(block);
+  mesh.vertices = numbers.finish(block);
   mesh.triangles.reserve(ground.size());
   // Rows run south, which mirrors the faces.
   for (const auto& [a, b, c] : ground) mesh.triangles.push_back({numbers[a], numbers[c], numbers[b]});
@@ -169,10 +169,10 @@ BlockMesh BlockMesher::collect(Rect block) {
 }
 
 BlockMesh BlockMesher::mesh(const GridHeights& heights, Rect block, const Pins& pins, double maxError,
-                            const Watcher& watcher) {
+                            const ProgressCallback& onProgress) {
   load(heights, block);
   insertPins(pins, block);
-  if (!refine(maxError, watcher)) return {};
+  if (!refine(maxError, onProgress)) return {};
   BlockMesh mesh = collect(block);
   mesh.error = std::max(mesh.error, pins.error);
   return mesh;

@@ -23,15 +23,16 @@ struct BlockMesh {
 class BlockMesher {
  public:
   /// This callback periodically receives the number of triangles that were just added, and returns whether to go on.
-  using Watcher = std::function<bool(std::size_t triangles)>;
+  using ProgressCallback = std::function<bool(std::size_t triangles)>;
 
   /// The pins are all the vertices of the block's border, and of the voids' edges. They may repeat.
-  BlockMesh mesh(const GridHeights& heights, Rect block, const Pins& pins, double maxError, const Watcher& watcher);
+  BlockMesh mesh(const GridHeights& heights, Rect block, const Pins& pins, double maxError,
+                 const ProgressCallback& onProgress);
 
  private:
   void load(const GridHeights& heights, Rect block);
   void insertPins(const Pins& pins, Rect block);
-  bool refine(double maxError, const Watcher& watcher);
+  bool refine(double maxError, const ProgressCallback& onProgress);
   BlockMesh collect(Rect block);
 
   std::vector<float> samples_;
@@ -39,7 +40,7 @@ class BlockMesher {
   Delaunay delaunay_;
   /// A bucket queue of faces, by the leading bits of their error. It is nearly sorted, at a constant cost for each
   /// face.
-  std::array<std::vector<int>, 2048> ranks_;
+  std::array<std::vector<int>, 2048> buckets_;
 };
 
 }  // namespace heightstack

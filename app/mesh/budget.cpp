@@ -32,7 +32,7 @@ class BudgetSearch {
         budget_(std::min(settings.maxTriangles.value_or(mostTriangles), mostTriangles)),
         share_(settings.maxTriangles ? 0.2 : 1) {}
 
-  Fitted run() {
+  FittedMesh run() {
     if (attempt(settings_.maxError, budget_)) return std::move(best_);
     if (!settings_.maxTriangles) {
       throw std::runtime_error("the mesh has more triangles than a file can count; raise --max-error, or use --tiles");
@@ -44,9 +44,9 @@ class BudgetSearch {
     if (!attempt(loosest_, mostTriangles)) {
       throw std::runtime_error(fmt::format(
           "the outline of the mesh and its holes takes {} triangles, more than --max-triangles {}; allow that many",
-          tooMany_.triangles, budget_));
+          overBudget_.triangles, budget_));
     }
-    tooMany_ = {settings_.maxError};
+    overBudget_ = {settings_.maxError};
     // An attempt that overshoots a little is finished, since its count steers the next.
     for (int round = 0; round < 24 && !isCloseEnough(); ++round) attempt(nextError(round), 2 * budget_);
     return std::move(best_);
@@ -60,17 +60,17 @@ class BudgetSearch {
     double error = 0;
     for (const Rect part : parts_) {
       const std::size_t allowed = limit - std::min(triangles, limit);
-      const std::size_t resampling = settings_.memory / bytesPerTriangle;
-      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, resampling),
+      const std::size_t fitInMemory = settings_.memory / bytesPerTriangle;
+      std::optional<Mesh> mesh = triangulate(heights_, part, maxError, std::min(allowed, fitInMemory),
                                              [&](double done) { phase_.advance(done * share); });
-      if (!mesh && resampling < allowed) {
+      if (!mesh && fitInMemory < allowed) {
         throw OutOfMemory(
             fmt::format("not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise "
                         "--max-error or --memory",
-                        resampling));
+                        fitInMemory));
       }
       if (!mesh) {
-        tooMany_ = {maxError};
+        overBudget_ = {maxError};
         return false;
       }
       triangles += settings_.solid ? trianglesOfSolid(*mesh, part) : mesh->triangles.size();
@@ -79,33 +79,33 @@ class BudgetSearch {
     }
     last_ = {maxError, static_cast<double>(triangles)};
     if (triangles > budget_) {
-      tooMany_ = last_;
+      overBudget_ = last_;
       return false;
     }
-    resampling_ = {std::min(maxError, error), last_.triangles};
+    withinBudget_ = {std::min(maxError, error), last_.triangles};
     best_ = {std::move(surface), maxError};
     return true;
   }
 
   bool isCloseEnough() const {
-    return resampling_.triangles >= 0.98 * static_cast<double>(budget_) ||
-           resampling_.maxError <= 1.01 * tooMany_.maxError;
+    return withinBudget_.triangles >= 0.98 * static_cast<double>(budget_) ||
+           withinBudget_.maxError <= 1.01 * overBudget_.maxError;
   }
 
   /// Returns the next error to try, between the nearest attempts above and below the budget.
   double nextError(int round) const {
-    const double high = resampling_.maxError;
-    const double low = std::max(tooMany_.maxError, high * 0x1p-20);
+    const double high = withinBudget_.maxError;
+    const double low = std::max(overBudget_.maxError, high * 0x1p-20);
     const double aim = 0.99 * static_cast<double>(budget_);
     double guess = 0;
     if (last_.maxError == loosest_ || (round > 3 && round % 2 == 0)) {
       guess = round == 0 ? estimatedError(low, high, aim) : std::sqrt(low * high);
-    } else if (std::isinf(tooMany_.triangles) || best_.maxError == loosest_) {
+    } else if (std::isinf(overBudget_.triangles) || best_.maxError == loosest_) {
       // On most ground, halving the error takes two to three times the triangles.
       guess = last_.maxError * std::pow(last_.triangles / aim, 1 / 1.4);
     } else {
-      guess = high * std::pow(low / high, std::log(aim / resampling_.triangles) /
-                                              std::log(tooMany_.triangles / resampling_.triangles));
+      guess = high * std::pow(low / high, std::log(aim / withinBudget_.triangles) /
+                                              std::log(overBudget_.triangles / withinBudget_.triangles));
     }
     return guess > low && guess < high ? guess : std::sqrt(low * high);
   }
@@ -127,16 +127,16 @@ class BudgetSearch {
   std::size_t budget_;
   double share_;  ///< The share of the phase's progress that the next attempt gets.
   double loosest_ = 0;
-  Attempt tooMany_, resampling_;
+  Attempt overBudget_, withinBudget_;
   Attempt last_;  ///< The last attempt that ran to its end.
-  Fitted best_;
+  FittedMesh best_;
 };
 
 }  // namespace
 
-Fitted fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings,
-                   Phase& phase) {
-  Fitted fitted = BudgetSearch(heights, parts, settings, phase).run();
+FittedMesh fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings,
+                       Phase& phase) {
+  FittedMesh fitted = BudgetSearch(heights, parts, settings, phase).run();
   phase.finish();
   return fitted;
 }

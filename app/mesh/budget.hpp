@@ -7,13 +7,14 @@
 
 namespace heightstack {
 
-struct Fitted {
+struct FittedMesh {
   Mesh surface;         ///< The mesh of the last part.
   double maxError = 0;  ///< The error bound with which the mesh was made.
 };
 
 /// Meshes at the settings' maxError, or at about the least error above it at which the parts together keep to
 /// maxTriangles, counting solids' walls and bases. Throws std::runtime_error where no error does.
-Fitted fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings, Phase& phase);
+FittedMesh fitToBudget(const GridHeights& heights, std::span<const Rect> parts, const MeshSettings& settings,
+                       Phase& phase);
 
 }  // namespace heightstack

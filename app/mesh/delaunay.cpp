@@ -44,39 +44,39 @@ int Delaunay::locate(Node node, int from) const {
 /// Gathers the faces whose circumcircles hold the node. They form a tree, so a depth-first walk meets the cavity's
 /// edges in order.
 void Delaunay::openCavity(Node node, int face) {
-  const auto shoreOf = [](const Face& of, int side) {
-    return Shore{of.corners[side], of.corners[nextSide[side]], of.across[side]};
+  const auto edgeOf = [](const Face& of, int side) {
+    return CavityEdge{of.corners[side], of.corners[nextSide[side]], of.across[side]};
   };
-  shores_.clear();
+  cavityEdges_.clear();
   fan_.assign(1, face);
-  for (const int side : {2, 1, 0}) pending_.push_back(shoreOf(faces_[face], side));
+  for (const int side : {2, 1, 0}) pending_.push_back(edgeOf(faces_[face], side));
   while (!pending_.empty()) {
-    Shore shore = pending_.back();
+    CavityEdge edge = pending_.back();
     pending_.pop_back();
-    while (shore.across != Face::outside && isInCircle(node, faces_[shore.across >> 2])) {
-      const Face& flooded = faces_[shore.across >> 2];
-      fan_.push_back(shore.across >> 2);
-      pending_.push_back(shoreOf(flooded, previousSide[shore.across & 3]));
-      shore = shoreOf(flooded, nextSide[shore.across & 3]);
+    while (edge.across != Face::outside && isInCircle(node, faces_[edge.across >> 2])) {
+      const Face& removed = faces_[edge.across >> 2];
+      fan_.push_back(edge.across >> 2);
+      pending_.push_back(edgeOf(removed, previousSide[edge.across & 3]));
+      edge = edgeOf(removed, nextSide[edge.across & 3]);
     }
     // A node on the rectangle's border splits that side, and leaves its fan open.
-    if (shore.across != Face::outside || doubleArea(shore.from, shore.to, node) != 0) shores_.push_back(shore);
+    if (edge.across != Face::outside || doubleArea(edge.from, edge.to, node) != 0) cavityEdges_.push_back(edge);
   }
 }
 
 std::span<const int> Delaunay::insert(Node node, int face) {
   openCavity(node, face);
-  while (fan_.size() < shores_.size()) {
+  while (fan_.size() < cavityEdges_.size()) {
     fan_.push_back(static_cast<int>(faces_.size()));
     faces_.emplace_back();
   }
-  for (std::size_t i = 0, before = shores_.size() - 1; i < shores_.size(); before = i++) {
-    const Shore& shore = shores_[i];
+  for (std::size_t i = 0, before = cavityEdges_.size() - 1; i < cavityEdges_.size(); before = i++) {
+    const CavityEdge& edge = cavityEdges_[i];
     Face& made = faces_[fan_[i]];
-    made.corners = {shore.from, shore.to, node};
-    made.across[0] = shore.across;
-    if (shore.across != Face::outside) faces_[shore.across >> 2].across[shore.across & 3] = 4 * fan_[i];
-    const bool touches = shores_[before].to == shore.from;
+    made.corners = {edge.from, edge.to, node};
+    made.across[0] = edge.across;
+    if (edge.across != Face::outside) faces_[edge.across >> 2].across[edge.across & 3] = 4 * fan_[i];
+    const bool touches = cavityEdges_[before].to == edge.from;
     made.across[2] = touches ? 4 * fan_[before] + 1 : Face::outside;
     faces_[fan_[before]].across[1] = touches ? 4 * fan_[i] + 2 : Face::outside;
   }

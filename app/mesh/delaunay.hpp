@@ -48,7 +48,7 @@ class Delaunay {
 
  private:
   /// An edge of the cavity that a new node opens.
-  struct Shore {
+  struct CavityEdge {
     Node from, to;
     int across;
   };
@@ -56,8 +56,8 @@ class Delaunay {
   void openCavity(Node node, int face);
 
   std::vector<Face> faces_;
-  std::vector<Shore> pending_;
-  std::vector<Shore> shores_;
+  std::vector<CavityEdge> pending_;
+  std::vector<CavityEdge> cavityEdges_;
   std::vector<int> fan_;
 };
 

@@ -123,7 +123,7 @@ void writeGlb(OutputFile& file, const PlacedMesh& placed, Phase& phase) {
   if (buffer.bytes() == 0) return;
   writeWords(file, {buffer.bytes(), fourLetters("BIN\0")});
   writeRecords(file, placed.mesh.vertices.size(), buffer.stride, phase, 0.7, [&](std::size_t i, char* out) {
-    out = packed(out, withYUp(placed.position(i)), placed.inMap(i));
+    out = packed(out, withYUp(placed.position(i)), placed.uv(i));
     return placed.hasNormals() ? packed(out, withYUp(placed.normal(i))) : out;
   });
   writeRecords(file, placed.mesh.triangles.size(), sizeof(Triangle), phase, 0.3,

@@ -52,7 +52,7 @@ void writeObj(OutputFile& file, const PlacedMesh& placed, Phase& phase) {
                  [&](std::size_t i, char* out) { return numbersLine(out, keyword, numbersOf(i)); });
   };
   writeVertices("v", [&](std::size_t i) { return withYUp(placed.position(i)); });
-  writeVertices("vt", [&](std::size_t i) { return glm::vec2(placed.inMap(i).x, 1 - placed.inMap(i).y); });
+  writeVertices("vt", [&](std::size_t i) { return glm::vec2(placed.uv(i).x, 1 - placed.uv(i).y); });
   if (placed.hasNormals()) {
     writeVertices("vn", [&](std::size_t i) { return withYUp(placed.normal(i)); });
     file.write("s 1\n");

@@ -33,7 +33,7 @@ struct PlacedMesh {
 
   /// Returns texture coordinates from 0 to 1, eastward and southward, at the centre of the sample's pixel in a map of
   /// the grid.
-  glm::vec2 inMap(std::size_t vertex) const {
+  glm::vec2 uv(std::size_t vertex) const {
     const Cell cell = mesh.vertices.data()[vertex];
     return {(cell.column + 0.5) / grid.size.width, (cell.row + 0.5) / grid.size.height};
   }

@@ -153,7 +153,7 @@ std::optional<Mesh> triangulate(const GridHeights& heights, Rect part, double ma
   const Blocks blocks = blocksFor(heights, part, maxError);
   std::vector<BlockMesh> meshes(blocks.size());
   std::atomic<std::size_t> certain = 0;
-  const BlockMesher::Watcher isWithinLimit = [&](std::size_t triangles) {
+  const BlockMesher::ProgressCallback isWithinLimit = [&](std::size_t triangles) {
     done(0);
     return (certain += triangles) <= limit;
   };

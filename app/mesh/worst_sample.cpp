@@ -15,11 +15,11 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, BlockHeights::overreach> realTag;
-constexpr hn::RebindToSigned<decltype(realTag)> wholeTag;
-using Reals = hn::Vec<decltype(realTag)>;
-using Wholes = hn::Vec<decltype(wholeTag)>;
-constexpr int runLength = static_cast<int>(hn::MaxLanes(realTag));
+constexpr hn::CappedTag<float, BlockHeights::rowPadding> floatTag;
+constexpr hn::RebindToSigned<decltype(floatTag)> intTag;
+using Floats = hn::Vec<decltype(floatTag)>;
+using Ints = hn::Vec<decltype(intTag)>;
+constexpr int runLength = static_cast<int>(hn::MaxLanes(floatTag));
 
 /// A corner's barycentric weight, times twice the face's area. It is an integer, and negative beyond the opposite side.
 struct CornerWeight {
@@ -29,8 +29,8 @@ struct CornerWeight {
       : perColumn(from.y - to.y), perRow(to.x - from.x), atOrigin(from.x * to.y - from.y * to.x) {}
 
   HWY_INLINE int at(int x, int y) const { return perColumn * x + perRow * y + atOrigin; }
-  HWY_INLINE Wholes alongRun(int x, int y) const {
-    return hn::Set(wholeTag, at(x, y)) + hn::Iota(wholeTag, 0) * hn::Set(wholeTag, perColumn);
+  HWY_INLINE Ints alongRun(int x, int y) const {
+    return hn::Set(intTag, at(x, y)) + hn::Iota(intTag, 0) * hn::Set(intTag, perColumn);
   }
 };
 
@@ -43,41 +43,42 @@ class FaceScan {
         ofB_(face.corners[2], face.corners[0]),
         ofC_(face.corners[0], face.corners[1]),
         area_(doubleArea(face.corners[0], face.corners[1], face.corners[2])),
-        heightA_(hn::Set(realTag, heights.at(face.corners[0]))),
-        riseB_(hn::Set(realTag, heights.at(face.corners[1])) - heightA_),
-        riseC_(hn::Set(realTag, heights.at(face.corners[2])) - heightA_) {}
+        heightA_(hn::Set(floatTag, heights.at(face.corners[0]))),
+        riseB_(hn::Set(floatTag, heights.at(face.corners[1])) - heightA_),
+        riseC_(hn::Set(floatTag, heights.at(face.corners[2])) - heightA_) {}
 
   /// Later runs, which may start again from the top, lose ties to all earlier ones.
   HWY_INLINE void startSecondRound() { round_ = secondRound; }
 
   /// Measures one run from column x in each of these rows.
   HWY_INLINE void takeRuns(int x, int top, int bottom) {
-    Wholes weightB = ofB_.alongRun(x, top);
-    Wholes weightC = ofC_.alongRun(x, top);
-    Wholes place = hn::Iota(wholeTag, 0) + hn::Set(wholeTag, round_ | top << 16 | x);
-    const Wholes beforeBorder = hn::Set(wholeTag, heights_.farCorner.x - 1 - x) - hn::Iota(wholeTag, 0);
+    Ints weightB = ofB_.alongRun(x, top);
+    Ints weightC = ofC_.alongRun(x, top);
+    Ints place = hn::Iota(intTag, 0) + hn::Set(intTag, round_ | top << 16 | x);
+    const Ints beforeBorder = hn::Set(intTag, heights_.farCorner.x - 1 - x) - hn::Iota(intTag, 0);
     const float* run = heights_.data + top * heights_.pitch + x;
     for (int y = top; y <= bottom; ++y, run += heights_.pitch) {
-      const Wholes weightA = hn::Set(wholeTag, area_) - weightB - weightC;
-      const Wholes signs = hn::Or(hn::Or(weightA, beforeBorder), hn::Or(weightB, weightC));
-      const Reals plane = riseB_ * hn::ConvertTo(realTag, weightB) + riseC_ * hn::ConvertTo(realTag, weightC);
-      const Reals ground = (hn::LoadU(realTag, run) - heightA_) * hn::Set(realTag, static_cast<float>(area_));
-      const Reals error = hn::Or(hn::Abs(ground - plane), hn::And(hn::BitCast(realTag, signs), hn::SignBit(realTag)));
+      const Ints weightA = hn::Set(intTag, area_) - weightB - weightC;
+      const Ints signs = hn::Or(hn::Or(weightA, beforeBorder), hn::Or(weightB, weightC));
+      const Floats plane = riseB_ * hn::ConvertTo(floatTag, weightB) + riseC_ * hn::ConvertTo(floatTag, weightC);
+      const Floats ground = (hn::LoadU(floatTag, run) - heightA_) * hn::Set(floatTag, static_cast<float>(area_));
+      const Floats error =
+          hn::Or(hn::Abs(ground - plane), hn::And(hn::BitCast(floatTag, signs), hn::SignBit(floatTag)));
       const auto isWorse = error > errors_;
       errors_ = hn::IfThenElse(isWorse, error, errors_);
-      places_ = hn::IfThenElse(hn::RebindMask(wholeTag, isWorse), place, places_);
-      weightB += hn::Set(wholeTag, ofB_.perRow);
-      weightC += hn::Set(wholeTag, ofC_.perRow);
-      place += hn::Set(wholeTag, 1 << 16);
+      places_ = hn::IfThenElse(hn::RebindMask(intTag, isWorse), place, places_);
+      weightB += hn::Set(intTag, ofB_.perRow);
+      weightC += hn::Set(intTag, ofC_.perRow);
+      place += hn::Set(intTag, 1 << 16);
     }
   }
 
   /// Stores the worst sample in the face. Of equal errors, the first that was measured wins.
   HWY_INLINE void report(Face& face) const {
-    const Reals greatest = hn::MaxOfLanes(realTag, errors_);
-    const Wholes never = hn::Set(wholeTag, std::numeric_limits<int>::max());
-    const Wholes candidates = hn::IfThenElse(hn::RebindMask(wholeTag, errors_ == greatest), places_, never);
-    const int place = hn::GetLane(hn::MinOfLanes(wholeTag, candidates));
+    const Floats greatest = hn::MaxOfLanes(floatTag, errors_);
+    const Ints never = hn::Set(intTag, std::numeric_limits<int>::max());
+    const Ints candidates = hn::IfThenElse(hn::RebindMask(intTag, errors_ == greatest), places_, never);
+    const int place = hn::GetLane(hn::MinOfLanes(intTag, candidates));
     face.worst = Node::at(place & 0xffff, (place & ~secondRound) >> 16);
     face.error = hn::GetLane(greatest) / static_cast<float>(area_);
   }
@@ -89,9 +90,9 @@ class FaceScan {
   CornerWeight ofB_, ofC_;
   int area_;
   int round_ = 0;
-  Reals heightA_, riseB_, riseC_;
-  Reals errors_ = hn::Zero(realTag);
-  Wholes places_ = hn::Zero(wholeTag);
+  Floats heightA_, riseB_, riseC_;
+  Floats errors_ = hn::Zero(floatTag);
+  Ints places_ = hn::Zero(intTag);
 };
 
 /// Scans each row only between the face's sides, since a long, thin face fills little of its bounding box.
@@ -123,7 +124,7 @@ void findWorstSamples(const BlockHeights& heights, Face* faces, std::span<const 
     } else {
       // On terraces many errors are equal. A vertex from the middle halves the face, while one from the top only trims
       // it. Narrow faces start from the top, so that every instruction set gives the same result.
-      const int middle = right - left < BlockHeights::overreach ? top : (top + bottom + 1) / 2;
+      const int middle = right - left < BlockHeights::rowPadding ? top : (top + bottom + 1) / 2;
       scanWideFace(scan, face, left, middle, right, bottom);
       scan.startSecondRound();
       scanWideFace(scan, face, left, top, right, middle - 1);

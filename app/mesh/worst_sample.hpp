@@ -7,9 +7,9 @@
 
 namespace heightstack {
 
-/// A block's heights. Each row but the last may be read for `overreach` floats past its end.
+/// A block's heights. Each row but the last may be read for `rowPadding` floats past its end.
 struct BlockHeights {
-  static constexpr int overreach = 16;
+  static constexpr int rowPadding = 16;
 
   const float* data = nullptr;
   std::ptrdiff_t pitch = 0;

@@ -31,13 +31,13 @@ void writeRecords(OutputFile& file, std::size_t count, std::size_t longest, Phas
                   const Encode& encode) {
   constexpr std::size_t batch = 8192;
   const std::size_t batches = divideUp(count, batch);
-  std::vector<std::vector<char>> rooms(mostBlocksInFlight());
+  std::vector<std::vector<char>> buffers(mostBlocksInFlight());
   makeInOrder(static_cast<int>(batches), [&](std::size_t index) {
-    std::vector<char>& room = rooms[index % rooms.size()];
-    room.resize(std::min(batch, count) * longest);
-    char* out = room.data();
+    std::vector<char>& buffer = buffers[index % buffers.size()];
+    buffer.resize(std::min(batch, count) * longest);
+    char* out = buffer.data();
     for (std::size_t i = index * batch; i < std::min((index + 1) * batch, count); ++i) out = encode(i, out);
-    return [&, bytes = std::string_view(room.data(), out)] {
+    return [&, bytes = std::string_view(buffer.data(), out)] {
       file.write(bytes);
       phase.advance(share / static_cast<double>(batches));
     };

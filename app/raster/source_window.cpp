@@ -84,8 +84,8 @@ std::vector<Piece> SourceWindow::around(Rect cells) const {
   const Rect held = bordered.within(cells_);
   std::vector<Piece> stored;
   std::vector<Rows> samples;
-  for (const SpillableRaster& spillable : spilled_) {
-    samples.push_back(stored.emplace_back(spillable.read(held)).rows);
+  for (const SpillableRaster& plane : spilled_) {
+    samples.push_back(stored.emplace_back(plane.read(held)).rows);
     planes.push_back(Piece::fresh(bordered, SampleType::f32));
   }
   for (int row = bordered.top; row < bordered.bottom; ++row) takeRow(source_->header(), samples, held, row, planes);

@@ -31,7 +31,7 @@ std::size_t SpillPool::pieceBytes() const { return std::clamp<std::size_t>(bytes
 
 SpillPool::Claim SpillPool::claimOnDisk(std::uint64_t bytes, std::uint64_t& position) {
   const std::scoped_lock lock(mutex_);
-  if (!file_) file_ = openNameless(scratchFolder());
+  if (!file_) file_ = openUnlinkedFile(scratchFolder());
   if (!file_) failOnDisk(lastSystemError());
   if (const std::uint64_t free = freeSpaceAt(scratchFolder()); bytes > free)
     failOnDisk(fmt::format("it takes {}, and the disk has space for {}", describeBytes(bytes), describeBytes(free)));

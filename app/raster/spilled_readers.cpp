@@ -47,19 +47,18 @@ std::vector<SpillableRaster> spillableCopyOf(RasterReader& reader, const ReadSco
   const RasterHeader& header = reader.header();
   const Rect cells = scope.cells.within(Rect::of(header.size));
   reader.prepare(scope);
-  std::vector<SpillableRaster> spillables;
-  spillables.reserve(header.planeCount());
-  for (int i = 0; i < header.planeCount(); ++i) spillables.emplace_back(cells, header.type, scope.spillPool);
+  std::vector<SpillableRaster> copies;
+  copies.reserve(header.planeCount());
+  for (int i = 0; i < header.planeCount(); ++i) copies.emplace_back(cells, header.type, scope.spillPool);
   PlaneBuffer spare;
   forEachStep(header, cells, [&](Rect band) {
     std::vector<Piece> pieces;
-    std::vector<Rows> planes(spillables.size());
-    for (std::size_t i = 0; i < spillables.size(); ++i)
-      planes[i] = pieces.emplace_back(spillables[i].bufferFor(band)).rows;
+    std::vector<Rows> planes(copies.size());
+    for (std::size_t i = 0; i < copies.size(); ++i) planes[i] = pieces.emplace_back(copies[i].bufferFor(band)).rows;
     readCells(reader, band, planes, spare);
-    for (std::size_t i = 0; i < spillables.size(); ++i) spillables[i].write(band, planes[i]);
+    for (std::size_t i = 0; i < copies.size(); ++i) copies[i].write(band, planes[i]);
   });
-  return spillables;
+  return copies;
 }
 
 ReaderPointer readerOver(RasterHeader header, std::vector<SpillableRaster> planes) {

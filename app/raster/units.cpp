@@ -66,7 +66,7 @@ std::optional<double> metresIn(std::string_view unit) {
 
 HeightUnit heightUnitOf(double metres) { return {.name = symbolOf(metres), .metres = metres, .isKnown = true}; }
 
-void settleUnit(RasterHeader& header, std::string_view named) {
+void resolveUnit(RasterHeader& header, std::string_view named) {
   const Crs& crs = header.place().crs;
   HeightUnit& unit = header.unit;
   if (isGeopotential(named)) {

@@ -23,7 +23,7 @@ std::optional<LengthUnit> unitNamed(std::string_view name);
 HeightUnit heightUnitOf(double metres);
 
 /// Sets the header's unit from the name that its band gives, or else from its vertical CRS.
-void settleUnit(RasterHeader& header, std::string_view named);
+void resolveUnit(RasterHeader& header, std::string_view named);
 
 /// Gives heights of no known unit the feet of their projection, if it is in feet.
 void assumeUnitOfProjection(RasterHeader& header);

@@ -41,11 +41,11 @@ WarpGrid::WarpGrid(Size target, Size source, Mapping mapping, Rect cells)
       probes.push_back({(column + 0.25) * blockSide + 0.5, (row + 0.25) * blockSide + 0.5});
     mapping_(probes);
     for (int column = held_.left; column < held_.right; ++column)
-      blocks_.push_back(examine(column, row, probes[column - held_.left]));
+      blocks_.push_back(makeBlock(column, row, probes[column - held_.left]));
   }
 }
 
-std::vector<Point> WarpGrid::exactly(Rect cells) const {
+std::vector<Point> WarpGrid::exactPositionsOf(Rect cells) const {
   std::vector<Point> places;
   for (int y = cells.top; y < cells.bottom; ++y) {
     for (int x = cells.left; x < cells.right; ++x) places.push_back({x + 0.5, y + 0.5});
@@ -54,7 +54,7 @@ std::vector<Point> WarpGrid::exactly(Rect cells) const {
   return places;
 }
 
-WarpGrid::Block WarpGrid::examine(int column, int row, Point probe) const {
+WarpGrid::Block WarpGrid::makeBlock(int column, int row, Point probe) const {
   const int left = column * blockSide;
   const int top = row * blockSide;
   Block block{{left, top, std::min(left + blockSide, target_.width), std::min(top + blockSide, target_.height)}};
@@ -78,10 +78,10 @@ WarpGrid::Block WarpGrid::examine(int column, int row, Point probe) const {
   }
   if (!block.smooth) {
     box = {};
-    for (const Point place : exactly(block.cells)) box.include(place);
+    for (const Point place : exactPositionsOf(block.cells)) box.include(place);
     const int x = (block.cells.left + block.cells.right) / 2;
     const int y = (block.cells.top + block.cells.bottom) / 2;
-    const std::vector<Point> near = exactly({x - 1, y - 1, x + 2, y + 2});
+    const std::vector<Point> near = exactPositionsOf({x - 1, y - 1, x + 2, y + 2});
     block.span = spanOf(shorterStep(near[3], near[4], near[5]), shorterStep(near[1], near[4], near[7]), 1);
   }
 
@@ -99,7 +99,7 @@ WarpGrid::Block WarpGrid::examine(int column, int row, Point probe) const {
 void WarpGrid::locate(const Block& block, int row, float* x, float* y) const {
   const Point origin{block.reach.left + 0.5, block.reach.top + 0.5};
   if (!block.smooth) {
-    for (const Point place : exactly({block.cells.left, row, block.cells.right, row + 1})) {
+    for (const Point place : exactPositionsOf({block.cells.left, row, block.cells.right, row + 1})) {
       const bool anywhere = std::isfinite(place.x + place.y);
       *x++ = anywhere ? static_cast<float>(place.x - origin.x) : -1e9f;
       *y++ = anywhere ? static_cast<float>(place.y - origin.y) : -1e9f;

@@ -42,8 +42,8 @@ class WarpGrid {
     return nodes_[(row - 2 * held_.top) * (std::size_t{2} * held_.size().width + 1) + column - 2 * held_.left];
   }
   /// `probe` is the exact place of the middle of the block's first four nodes.
-  Block examine(int column, int row, Point probe) const;
-  std::vector<Point> exactly(Rect cells) const;
+  Block makeBlock(int column, int row, Point probe) const;
+  std::vector<Point> exactPositionsOf(Rect cells) const;
 
   Size target_;
   Size source_;

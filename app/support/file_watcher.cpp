@@ -13,11 +13,12 @@ FileWatcher::FileWatcher(std::function<void()> wake) : wake_(std::move(wake)) {
     constexpr Clock::duration least = std::chrono::milliseconds(200);
     std::unique_lock lock(mutex_);
     std::condition_variable_any timer;
-    for (Clock::duration rest = least; !timer.wait_for(lock, stop, rest, [&] { return stop.stop_requested(); });) {
+    for (Clock::duration interval = least;
+         !timer.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); });) {
       const Clock::time_point start = Clock::now();
-      style();
+      poll();
       // The interval grows with the number of files, so that polling takes only a small share of one core.
-      rest = std::clamp(200 * (Clock::now() - start), least, 10 * least);
+      interval = std::clamp(200 * (Clock::now() - start), least, 10 * least);
     }
   });
 }
@@ -30,7 +31,7 @@ void FileWatcher::watch(std::vector<WatchedFile> files) {
   changed_ = false;
 }
 
-void FileWatcher::style() {
+void FileWatcher::poll() {
   for (std::size_t i = 0; i < files_.size(); ++i) {
     const FileStamp stamp = stampOf(files_[i].path);
     if (std::exchange(last_[i], stamp) != stamp || stamp == files_[i].stamp) continue;

@@ -33,7 +33,7 @@ class FileWatcher {
   bool takeChange() { return changed_.exchange(false); }
 
  private:
-  void style();
+  void poll();
 
   std::function<void()> wake_;
   std::mutex mutex_;

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 struct Uncommitted {
   std::mutex mutex;
   std::set<fs::path> files;
-  std::set<fs::path> sweptFolders;
+  std::set<fs::path> cleanedFolders;
   std::uint64_t next = std::chrono::system_clock::now().time_since_epoch().count();
 };
 
@@ -38,7 +38,7 @@ Uncommitted& uncommitted() {
 constexpr std::string_view temporaryPrefix = ".heightstack-";
 
 /// Removes the half-written files of runs that were killed.
-void sweep(const fs::path& folder) {
+void removeStaleTemporaries(const fs::path& folder) {
   const FileHandle lock = openFolder(folder);
   if (!lock || !tryToLock(lock.get())) return;
   std::error_code ignored;
@@ -99,7 +99,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf
   checkWritable(path_);
   const fs::path folder = target_.parent_path();
   const std::scoped_lock lock(uncommitted().mutex);
-  if (uncommitted().sweptFolders.insert(folder).second) sweep(folder);
+  if (uncommitted().cleanedFolders.insert(folder).second) removeStaleTemporaries(folder);
   // The counter starts at the time, so the name differs from any that an earlier process with the same id left.
   temporary_ = folder / fmt::format("{}{}-{:x}.tmp", temporaryPrefix, processTag(), uncommitted().next++);
   file_ = openFile(temporary_, "wbx");
@@ -187,7 +187,7 @@ void Commit::run() {
   const std::vector<Move> moves = this->moves();
   const auto step = [&](std::size_t i) { return make(moves[i]); };
   // Moves that failed in the child process are tried again here, where their cause can be reported.
-  for (std::size_t i = moves.size() > 1 ? stepShielded(moves.size(), step) : 0; i < moves.size(); ++i) {
+  for (std::size_t i = moves.size() > 1 ? runStepsDetached(moves.size(), step) : 0; i < moves.size(); ++i) {
     if (step(i)) continue;
     const FileError failure(moves[i].file ? moves[i].file->path() : moves[i].from,
                             "cannot be replaced: " + lastSystemError());

@@ -110,7 +110,7 @@ std::filesystem::path scratchFolder() {
   return chosen.empty() ? "/var/tmp" : chosen;
 }
 
-FileHandle openNameless(const std::filesystem::path& folder) {
+FileHandle openUnlinkedFile(const std::filesystem::path& folder) {
   std::string name = folder / ".heightstack-XXXXXX";
   const int descriptor = mkstemp(name.data());
   if (descriptor < 0) return nullptr;
@@ -172,7 +172,7 @@ bool hasEnded(std::string_view tag) {
   return status.find(") Z ") != std::string::npos;
 }
 
-std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t)>& step) {
+std::size_t runStepsDetached(std::size_t count, const std::function<bool(std::size_t)>& step) {
   void* shared = mmap(nullptr, sizeof(count), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return 0;
   auto* done = static_cast<std::size_t*>(shared);

@@ -49,7 +49,7 @@ std::filesystem::path homeFolder();
 /// Returns TMPDIR, or else /var/tmp, since /tmp is often in memory.
 std::filesystem::path scratchFolder();
 /// Opens an empty, unlinked file, which vanishes when it is closed or the program dies. Returns null on failure.
-FileHandle openNameless(const std::filesystem::path& folder);
+FileHandle openUnlinkedFile(const std::filesystem::path& folder);
 
 /// These wrap fopen, fseek and ftell for files of any name and length. On failure, lastSystemError() says why.
 FileHandle openFile(const std::filesystem::path& path, const char* mode);
@@ -80,7 +80,7 @@ bool hasEnded(std::string_view tag);
 
 /// Runs steps until one fails, in a child process that finishes them even if this one is killed. Returns the number
 /// that succeeded. A step may only make system calls.
-std::size_t stepShielded(std::size_t count, const std::function<bool(std::size_t)>& step);
+std::size_t runStepsDetached(std::size_t count, const std::function<bool(std::size_t)>& step);
 
 /// Takes a lock if it is free, and returns whether it was. The lock ends when the file is closed or the program dies.
 bool tryToLock(std::FILE* file);

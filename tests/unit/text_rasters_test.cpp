@@ -112,7 +112,7 @@ TEST_F(TextRastersTest, NamesWhatIsWrongWithXyz) {
   }
 }
 
-TEST_F(TextRastersTest, ReadsWordsAcrossItsBuffer) {
+TEST_F(TextRastersTest, ReadsTokensAcrossItsBuffer) {
   std::string text = "ncols 1000 nrows 100 xllcorner 0 yllcorner 0 cellsize 1";
   std::vector<float> expected;
   for (int i = 0; i < 100'000; ++i)
@@ -120,12 +120,12 @@ TEST_F(TextRastersTest, ReadsWordsAcrossItsBuffer) {
   EXPECT_TRUE(sameHeights(read("t.asc", text), expected));
 }
 
-TEST_F(TextRastersTest, CarriesWhatAMarkerIsDownALevelFloor) {
+TEST_F(TextRastersTest, CarriesWhatASentinelIsDownALevelFloor) {
   EXPECT_THAT(read("t.asc", "ncols 1 nrows 3 xllcorner 0 yllcorner 0 cellsize 1 -9998 -9999 -9999"),
               ElementsAre(-9998, -9999, -9999));
 }
 
-TEST_F(TextRastersTest, TakesMarkersAsVoidsUnlessTheGroundIsThatDeep) {
+TEST_F(TextRastersTest, TakesSentinelsAsVoidsUnlessTheGroundIsThatDeep) {
   const auto grid = [&](const std::string& values) {
     return read("t.asc", "ncols 3 nrows 2 xllcorner 0 yllcorner 0 cellsize 1 " + values);
   };

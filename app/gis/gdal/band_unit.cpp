@@ -70,10 +70,10 @@ std::string unitInPdsLabel(GDALDataset& dataset) {
 
 }  // namespace
 
-void settleUnitOf(GDALDataset& dataset, GDALRasterBand& band, RasterHeader& header) {
+void resolveUnitOf(GDALDataset& dataset, GDALRasterBand& band, RasterHeader& header) {
   const std::string_view driver = dataset.GetDriverName();
   const std::string_view named = band.GetUnitType();
-  settleUnit(header, named);
+  resolveUnit(header, named);
   // A BAG holds elevations, though its vertical system is nearly always one of depths. S-102 holds depths.
   if (driver == "BAG" || driver == "S102") header.unit.isDepth = std::string_view(band.GetDescription()) == "depth";
   std::optional<double> metres;

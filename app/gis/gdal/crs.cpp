@@ -138,7 +138,7 @@ Crs crsFrom(const std::string& text) {
 
 OGRSpatialReference horizontalOf(const Crs& crs) { return referenceFrom(crs.wkt); }
 
-OGRSpatialReference wholeOf(const Crs& crs) {
+OGRSpatialReference compoundOf(const Crs& crs) {
   OGRSpatialReference horizontal = horizontalOf(crs);
   if (crs.verticalWkt.empty() && crs.statesDatum()) horizontal.PromoteTo3D(nullptr);
   if (crs.verticalWkt.empty()) return horizontal;
@@ -150,7 +150,7 @@ OGRSpatialReference wholeOf(const Crs& crs) {
 }
 
 bool areSame(const Crs& a, const Crs& b) {
-  return remembered<bool>(a, b, [&] {
+  return cachedFor<bool>(a, b, [&] {
     const OGRSpatialReference other = horizontalOf(b);
     const char* const options[] = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
                                    "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", nullptr};
@@ -159,7 +159,7 @@ bool areSame(const Crs& a, const Crs& b) {
 }
 
 Mapping transformation(const Crs& from, const Crs& to) {
-  return remembered<Mapping>(from, to, [&]() -> Mapping {
+  return cachedFor<Mapping>(from, to, [&]() -> Mapping {
     return [transformer = std::make_shared<Transformer>(from, to)](std::span<Point> points) {
       transformer->apply(points);
     };
@@ -168,7 +168,7 @@ Mapping transformation(const Crs& from, const Crs& to) {
 
 void unproject(const Crs& crs, std::span<Point> points) {
   try {
-    const auto geographic = remembered<Crs>(crs, {}, [&] {
+    const auto geographic = cachedFor<Crs>(crs, {}, [&] {
       const OGRSpatialReference projected = horizontalOf(crs);
       OGRSpatialReference base;
       base.CopyGeogCSFrom(&projected);

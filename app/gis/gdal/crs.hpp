@@ -15,7 +15,7 @@ Crs crsFrom(const std::string& text);
 
 OGRSpatialReference horizontalOf(const Crs& crs);
 /// Returns the system together with its vertical system, if it has one.
-OGRSpatialReference wholeOf(const Crs& crs);
+OGRSpatialReference compoundOf(const Crs& crs);
 /// `format` is "WKT2_2019" or "WKT1_ESRI".
 std::string wktOf(const OGRSpatialReference& reference, const std::string& format);
 
@@ -25,7 +25,7 @@ void unproject(const Crs& crs, std::span<Point> points);
 
 /// Caches an answer for a pair of systems. PROJ searches its database for each, and a stack asks once for every file.
 template <class Answer, class Find>
-Answer remembered(const Crs& a, const Crs& b, const Find& find) {
+Answer cachedFor(const Crs& a, const Crs& b, const Find& find) {
   static std::mutex mutex;
   // The cache is never destroyed, since PROJ's context for this thread may be gone at exit.
   static auto& answers = *new std::map<std::pair<std::string, std::string>, Answer>;

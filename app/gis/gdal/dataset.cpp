@@ -88,11 +88,11 @@ std::map<std::string, std::string> variablesOf(GDALDataset& dataset) {
   std::map<std::string, std::string> variables;
   CSLConstList items = dataset.GetMetadata("SUBDATASETS");
   for (int i = 1; const char* name = CSLFetchNameValue(items, fmt::format("SUBDATASET_{}_NAME", i).c_str()); ++i) {
-    const std::string whole = name;
-    const std::string variable = whole.substr(whole.find_last_of(":/") + 1);
+    const std::string gdalName = name;
+    const std::string variable = gdalName.substr(gdalName.find_last_of(":/") + 1);
     if (variable.ends_with("_bnds") || variable.ends_with("_bounds")) continue;
     // Variables of one name in several groups are told apart by their paths.
-    variables[variables.contains(variable) ? whole.substr(whole.rfind(':') + 1) : variable] = whole;
+    variables[variables.contains(variable) ? gdalName.substr(gdalName.rfind(':') + 1) : variable] = gdalName;
   }
   return variables;
 }
@@ -174,20 +174,20 @@ GDALDatasetUniquePtr openDataset(const RasterAddress& address) {
   const std::map<std::string, std::string> variables = variablesOf(*dataset);
   if (variables.empty()) throw NotAHeightmap(path, "it holds no raster");
   std::vector<std::string> names;
-  std::vector<std::string> resampling;
-  for (const auto& [name, whole] : variables) {
+  std::vector<std::string> matches;
+  for (const auto& [name, gdalName] : variables) {
     names.push_back(name);
     const bool fits = variable.empty()
                           ? variables.size() == 1 || std::ranges::count(namesOfHeights, lowerCase(name)) > 0
-                          : name == variable || whole.ends_with(":" + variable);
-    if (fits) resampling.push_back(whole);
+                          : name == variable || gdalName.ends_with(":" + variable);
+    if (fits) matches.push_back(gdalName);
   }
   // A file with heights and depths is read by its heights.
-  if (resampling.size() > 1)
-    std::erase_if(resampling, [](const std::string& whole) { return lowerCase(whole).ends_with("depth"); });
-  if (resampling.size() != 1)
+  if (matches.size() > 1)
+    std::erase_if(matches, [](const std::string& gdalName) { return lowerCase(gdalName).ends_with("depth"); });
+  if (matches.size() != 1)
     throw FileError(path, fmt::format("it holds the variables {}; choose one with --variable", fmt::join(names, ", ")));
-  return openNamed(path, resampling.front());
+  return openNamed(path, matches.front());
 }
 
 std::vector<fs::path> sourcesOf(const fs::path& vrt) {

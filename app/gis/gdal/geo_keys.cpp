@@ -36,7 +36,7 @@ Values valuesOf(const GByte* tiff, std::uint16_t tag) {
 GeoKeys geoKeysOf(const Crs& crs) {
   const std::string name = fmt::format("/vsimem/keys-{}.tif", static_cast<const void*>(&crs));
   GDALDriver* driver = GetGDALDriverManager()->GetDriverByName("GTiff");
-  const OGRSpatialReference reference = wholeOf(crs);
+  const OGRSpatialReference reference = compoundOf(crs);
   GDALDatasetUniquePtr(driver->Create(name.c_str(), 1, 1, 1, GDT_Byte, nullptr))->SetSpatialRef(&reference);
 
   // GDAL writes an `.aux.xml` if the keys cannot state the CRS.

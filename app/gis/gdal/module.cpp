@@ -29,12 +29,12 @@ class GdalGis final : public Gis {
   bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }
   Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }
   void unproject(const Crs& crs, std::span<Point> points) const override { gdal::unproject(crs, points); }
-  std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::wholeOf(crs), "WKT2_2019"); }
+  std::string wktOf(const Crs& crs) const override { return gdal::wktOf(gdal::compoundOf(crs), "WKT2_2019"); }
   std::string esriWktOf(const Crs& crs) const override {
-    return gdal::wktOf(gdal::wholeOf(crs.verticalWkt.empty() ? crs.horizontal() : crs), "WKT1_ESRI");
+    return gdal::wktOf(gdal::compoundOf(crs.verticalWkt.empty() ? crs.horizontal() : crs), "WKT1_ESRI");
   }
   GeoKeys geoKeysOf(const Crs& crs) const override {
-    return gdal::remembered<GeoKeys>(crs, {crs.verticalDatum + crs.verticalWkt}, [&] { return gdal::geoKeysOf(crs); });
+    return gdal::cachedFor<GeoKeys>(crs, {crs.verticalDatum + crs.verticalWkt}, [&] { return gdal::geoKeysOf(crs); });
   }
 };
 

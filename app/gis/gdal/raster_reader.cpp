@@ -87,10 +87,10 @@ class GdalReader final : public BlockReader {
     }
     chooseBands(dataset);
     GDALRasterBand& band = *dataset.GetRasterBand(header_.band);
-    settleUnitOf(dataset, band, header_);
+    resolveUnitOf(dataset, band, header_);
     header_.unit.isDepth = netCdf_.isDepth.value_or(header_.unit.isDepth);
     describeStorage(band);
-    settleKind(driver);
+    resolveKind(driver);
 
     int blockColumns = 0;
     band.GetBlockSize(&blockColumns, &header_.blockRows);
@@ -112,7 +112,7 @@ class GdalReader final : public BlockReader {
     header_.georeference.reset();
   }
 
-  void settleKind(std::string_view driver) {
+  void resolveKind(std::string_view driver) {
     if (!isAmong(driver, "PNG JPEG WEBP BMP GIF PNM JPEGXL")) {
       if (!isAmong(driver, "GTiff VRT JP2OpenJPEG")) header_.kind = RasterKind::measured;
     } else if (header_.georeference && storage_.scale == 1 && storage_.offset == 0 && !header_.unit.isKnown) {

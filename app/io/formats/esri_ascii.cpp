@@ -32,7 +32,7 @@ class EsriAsciiReader final : public TextGridReader {
     if (width <= 0 || height <= 0) file_.fail("its cellsize must be above zero");
     const Point corner{edge("xll", width), edge("yll", height) + height * header_.size.height};
     header_.georeference = {Affine::northUp(corner, width, height), crsBeside(file_.path())};
-    settleUnit(header_, "");
+    resolveUnit(header_, "");
   }
 
  private:

@@ -77,19 +77,19 @@ class ExrWriter final : public RasterWriter {
   std::vector<std::byte> pack(const Rows& rows) const {
     const std::size_t pairs = rows.rowBytes() / 2;
     const std::size_t half = pairs * copies_ * rows.size.height;
-    const Buffer<std::uint8_t> parted(cpuBackend(), 2 * half);
+    const Buffer<std::uint8_t> bytePlanes(cpuBackend(), 2 * half);
     for (int line = 0; line < copies_ * rows.size.height; ++line) {
       const auto* row = rows.row<std::uint8_t>(line / copies_);
-      std::uint8_t* even = parted.data() + line * pairs;
+      std::uint8_t* even = bytePlanes.data() + line * pairs;
       std::uint8_t* odd = even + half;
       for (std::size_t i = 0; i < pairs; ++i) even[i] = row[2 * i];
       for (std::size_t i = 0; i < pairs; ++i) odd[i] = row[2 * i + 1];
     }
-    const Buffer<std::uint8_t> differences(cpuBackend(), parted.size());
-    takeDifferences(parted.span(), 128, differences.data());
+    const Buffer<std::uint8_t> differences(cpuBackend(), bytePlanes.size());
+    takeDifferences(bytePlanes.span(), 128, differences.data());
     std::vector<std::byte> packed = deflate(differences.span(), Deflated::zlib);
-    if (packed.size() < parted.size()) return packed;
-    packed.resize(parted.size());
+    if (packed.size() < bytePlanes.size()) return packed;
+    packed.resize(bytePlanes.size());
     for (int line = 0; line < copies_ * rows.size.height; ++line) {
       std::copy_n(rows.row(line / copies_), rows.rowBytes(), &packed[line * rows.rowBytes()]);
     }

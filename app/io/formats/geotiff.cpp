@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Explanation {
+struct TagMeaning {
   Crs crs;
   HeightUnit unit;
   std::vector<std::string> assumptions;
@@ -26,13 +26,13 @@ struct Explanation {
   double offset = 0;
 };
 
-struct Explanations {
+struct TagCache {
   std::mutex mutex;
-  std::map<std::pair<GeoKeys, std::string>, Explanation> byTags;
+  std::map<std::pair<GeoKeys, std::string>, TagMeaning> byTags;
 };
 
-Explanations& explanations() {
-  static Explanations known;
+TagCache& tagCache() {
+  static TagCache known;
   return known;
 }
 
@@ -49,7 +49,7 @@ bool hasMaskDirectory(const TiffHandle& tiff) {
 
 /// Returns the items of GDAL's metadata that affect the samples. Each is on a line of its own, and has a role or a
 /// domain.
-std::string itemsThatCountIn(const std::string& metadata) {
+std::string significantItemsIn(const std::string& metadata) {
   std::string items;
   std::istringstream lines(metadata);
   for (std::string line; std::getline(lines, line);) {
@@ -63,7 +63,7 @@ std::string itemsThatCountIn(const std::string& metadata) {
 
 }  // namespace
 
-bool hasMoreToSay(const TiffHandle& tiff, const fs::path& path) {
+bool hasGeoMetadata(const TiffHandle& tiff, const fs::path& path) {
   const auto hasTag = [&](GeoTag tag) { return tiff.hasTag(static_cast<std::uint32_t>(tag)); };
   using enum GeoTag;
   return std::ranges::any_of(std::array{pixelScale, tiePoint, matrix, metadata, nodata}, hasTag) ||
@@ -84,11 +84,11 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
   PlainGeoTags tags;
   tags.keys_ = {tiff.list<std::vector<std::uint16_t>>(GeoTag::keyDirectory),
                 tiff.list<std::vector<double>>(GeoTag::keyDoubles), tiff.list<std::string>(GeoTag::keyText)};
-  const double middle = tiesMiddles(tags.keys_) ? 0.5 : 0;
+  const double middle = isPixelIsPoint(tags.keys_) ? 0.5 : 0;
   tags.transform_ =
       Affine::northUp({tie[3] - tie[0] * scale[0] - middle * scale[0], tie[4] + tie[1] * scale[1] + middle * scale[1]},
                       scale[0], scale[1]);
-  tags.heights_ = itemsThatCountIn(tiff.list<std::string>(GeoTag::metadata));
+  tags.heights_ = significantItemsIn(tiff.list<std::string>(GeoTag::metadata));
   if (scale[2] != 0 || tie[2] != 0 || tie[5] != 0) tags.heights_ += fmt::format("{} {} {}", scale[2], tie[2], tie[5]);
   if (const auto text = tiff.list<std::string>(GeoTag::nodata); !text.empty()) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), tags.nodata_.emplace());
@@ -100,31 +100,31 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
 }
 
 bool PlainGeoTags::describe(RasterHeader& header, Storage& storage) const {
-  Explanation explanation;
+  TagMeaning meaning;
   if (const std::optional<Crs> crs = commonCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
     RasterHeader labelled{.georeference = Georeference{.crs = *crs}};
-    settleUnit(labelled, heights_.empty() ? "" : "metre");
-    explanation = {*crs, labelled.unit, labelled.assumptions};
+    resolveUnit(labelled, heights_.empty() ? "" : "metre");
+    meaning = {*crs, labelled.unit, labelled.assumptions};
   } else {
-    const std::scoped_lock lock(explanations().mutex);
-    const auto known = explanations().byTags.find({keys_, heights_});
-    if (known == explanations().byTags.end()) return false;
-    explanation = known->second;
+    const std::scoped_lock lock(tagCache().mutex);
+    const auto known = tagCache().byTags.find({keys_, heights_});
+    if (known == tagCache().byTags.end()) return false;
+    meaning = known->second;
   }
   header.format = "GeoTIFF";
-  header.georeference = {transform_, explanation.crs};
-  header.unit = explanation.unit;
-  header.assumptions = explanation.assumptions;
-  storage = {storage.type, nodata_, explanation.scale, explanation.offset};
+  header.georeference = {transform_, meaning.crs};
+  header.unit = meaning.unit;
+  header.assumptions = meaning.assumptions;
+  storage = {storage.type, nodata_, meaning.scale, meaning.offset};
   storage.describeIn(header);
   return true;
 }
 
-void PlainGeoTags::learn(const RasterHeader& header, const Storage& storage) const {
+void PlainGeoTags::addToCache(const RasterHeader& header, const Storage& storage) const {
   if (header.place().transform != transform_ || header.hasAlpha) return;
-  const std::scoped_lock lock(explanations().mutex);
-  explanations().byTags[{keys_, heights_}] = {header.place().crs, header.unit, header.assumptions, storage.scale,
-                                              storage.offset};
+  const std::scoped_lock lock(tagCache().mutex);
+  tagCache().byTags[{keys_, heights_}] = {header.place().crs, header.unit, header.assumptions, storage.scale,
+                                          storage.offset};
 }
 
 }  // namespace heightstack

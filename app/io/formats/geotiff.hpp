@@ -10,7 +10,7 @@
 namespace heightstack {
 
 /// Returns whether a TIFF has GeoTIFF or GDAL tags, files beside it that stand for those, or a mask.
-bool hasMoreToSay(const TiffHandle& tiff, const std::filesystem::path& path);
+bool hasGeoMetadata(const TiffHandle& tiff, const std::filesystem::path& path);
 
 /// The tags of a north-up GeoTIFF with one band, no mask and no companion files.
 class PlainGeoTags {
@@ -21,7 +21,7 @@ class PlainGeoTags {
   /// tags.
   bool describe(RasterHeader& header, Storage& storage) const;
   /// Caches GDAL's reading of this file, for other files with the same tags.
-  void learn(const RasterHeader& header, const Storage& storage) const;
+  void addToCache(const RasterHeader& header, const Storage& storage) const;
 
  private:
   Affine transform_;

@@ -10,19 +10,19 @@
 namespace heightstack {
 namespace {
 
-std::int64_t wholeNumber(Tokenizer& words, double least, double most) {
-  const auto number = words.numberIn<double>(words.next());
+std::int64_t wholeNumber(Tokenizer& tokens, double least, double most) {
+  const auto number = tokens.numberIn<double>(tokens.next());
   if (!(number >= least && number <= most) || number != std::floor(number)) {
-    words.fail(fmt::format("{} is not a whole number from {} to {}", number, least, most));
+    tokens.fail(fmt::format("{} is not a whole number from {} to {}", number, least, most));
   }
   return static_cast<std::int64_t>(number);
 }
 
 /// The tokenizer must be just past the signature.
-RasterHeader readHeader(const InputFile& file, Tokenizer& words) {
-  const std::int64_t width = wholeNumber(words, 0, 1e18);
-  RasterHeader header{.format = "PGM", .size = checkedSize(file.path(), width, wholeNumber(words, 0, 1e18))};
-  header.white = static_cast<double>(wholeNumber(words, 1, 65535));
+RasterHeader readHeader(const InputFile& file, Tokenizer& tokens) {
+  const std::int64_t width = wholeNumber(tokens, 0, 1e18);
+  RasterHeader header{.format = "PGM", .size = checkedSize(file.path(), width, wholeNumber(tokens, 0, 1e18))};
+  header.white = static_cast<double>(wholeNumber(tokens, 1, 65535));
   header.type = header.white < 256 ? SampleType::u8 : SampleType::u16;
   if (header.size.cells() > file.size()) file.failAsTruncated();
   return header;
@@ -58,12 +58,12 @@ bool isPgm(std::string_view head) {
 
 ReaderPointer openPgm(Source source) {
   InputFile& file = source.file;
-  Tokenizer words(file, true);
-  if (words.next() == "P2") return std::make_unique<TextPgmReader>(std::move(file));
+  Tokenizer tokens(file, true);
+  if (tokens.next() == "P2") return std::make_unique<TextPgmReader>(std::move(file));
 
-  RasterHeader header = readHeader(file, words);
+  RasterHeader header = readHeader(file, tokens);
   // One white-space character ends the header, but some writers on Windows make it two.
-  std::uint64_t start = words.position() + 1;
+  std::uint64_t start = tokens.position() + 1;
   const std::uint64_t bytes = header.size.cells() * bytesOf(header.type);
   if (file.size() == start + 1 + bytes && file.head(start + 1).ends_with("\r\n")) ++start;
   if (file.size() < start + bytes) file.failAsTruncated();

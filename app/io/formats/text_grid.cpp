@@ -20,9 +20,9 @@ void TextGridReader::describe(const char* format, double width, double height) {
 void TextGridReader::read(int firstRow, Planes planes) {
   for (; nextRow_ < firstRow + planes[0].size.height; ++nextRow_) {
     for (float& sample : std::span(planes[0].row<float>(std::max(nextRow_ - firstRow, 0)), header_.size.width)) {
-      const std::string_view word = tokens_.next();
-      if (word.empty()) failToCount("fewer");
-      sample = tokens_.numberIn<float>(word);
+      const std::string_view token = tokens_.next();
+      if (token.empty()) failToCount("fewer");
+      sample = tokens_.numberIn<float>(token);
       if (sample == nodata_) sample = voidHeight;
     }
   }

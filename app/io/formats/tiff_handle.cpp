@@ -24,7 +24,7 @@ void TiffHandle::open(const char* mode) {
   const auto keepFirst = [](TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format, va_list arguments) {
     std::array<char, 256> message{};
     std::vsnprintf(message.data(), message.size(), format, arguments);
-    if (handleOf(self).complaint_.empty()) handleOf(self).complaint_ = message.data();
+    if (handleOf(self).firstError_.empty()) handleOf(self).firstError_ = message.data();
     return 1;
   };
   const auto ignore = [](TIFF* /*tiff*/, void* /*self*/, const char* /*module*/, const char* /*format*/,
@@ -89,8 +89,8 @@ std::pair<const void*, std::size_t> TiffHandle::valuesOf(std::uint32_t tag, TIFF
 void TiffHandle::check(bool succeeded) const {
   if (failure_) std::rethrow_exception(failure_);
   if (succeeded) return;
-  if (input_) input_->fail("it is damaged or truncated (libtiff: " + complaint_ + ")");
-  throw FileError(output_->path(), "cannot be written: " + complaint_);
+  if (input_) input_->fail("it is damaged or truncated (libtiff: " + firstError_ + ")");
+  throw FileError(output_->path(), "cannot be written: " + firstError_);
 }
 
 }  // namespace heightstack

@@ -76,7 +76,7 @@ class TiffHandle {
   OutputFile* output_ = nullptr;
   std::uint64_t position_ = 0;
   std::uint64_t size_ = 0;
-  std::string complaint_;
+  std::string firstError_;
   std::exception_ptr failure_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };

@@ -265,7 +265,7 @@ ReaderPointer openTiff(Source source) {
       blocks.decodable && source.hints.band == 1 ? storedTypeOf(*tiff) : std::nullopt;
   RasterHeader header = plainHeaderOf(*tiff, blocks, path);
   Storage storage{type.value_or(StoredType::u8)};
-  const bool isBare = type && !hasMoreToSay(*tiff, path);
+  const bool isBare = type && !hasGeoMetadata(*tiff, path);
   const std::optional<PlainGeoTags> tags = type ? PlainGeoTags::of(*tiff, path) : std::nullopt;
   if (isBare) {
     storage.describeIn(header);
@@ -278,7 +278,7 @@ ReaderPointer openTiff(Source source) {
     header = raster.reader->header();
     header.isPremultiplied = isPremultiplied;
     storage = {storage.type, raster.storage.nodata, raster.storage.scale, raster.storage.offset};
-    if (tags) tags->learn(header, storage);
+    if (tags) tags->addToCache(header, storage);
   }
   tiff.reset();
   return std::make_unique<TiffReader>(std::move(source.file), std::move(header), storage, blocks);

@@ -82,7 +82,7 @@ class TiffWriter final : public RasterWriter {
   static Buffer<std::uint8_t> predicted(const Rows& rows) {
     const std::size_t width = rows.size.width;
     Buffer<std::uint8_t> bytes(cpuBackend(), rows.size.height * rows.rowBytes());
-    std::vector<std::uint8_t> parted(rows.rowBytes());
+    std::vector<std::uint8_t> bytePlanes(rows.rowBytes());
     for (int y = 0; y < rows.size.height; ++y) {
       std::uint8_t* target = bytes.data() + y * rows.rowBytes();
       if (rows.type != SampleType::f32) {
@@ -90,12 +90,12 @@ class TiffWriter final : public RasterWriter {
         continue;
       }
       for (int n = 0; n < 4; ++n) {
-        std::transform(rows.row<float>(y), rows.row<float>(y) + width, &parted[n * width],
+        std::transform(rows.row<float>(y), rows.row<float>(y) + width, &bytePlanes[n * width],
                        [shift = 24 - 8 * n](float value) {
                          return static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>(value) >> shift);
                        });
       }
-      takeDifferences(parted, 0, target);
+      takeDifferences(bytePlanes, 0, target);
     }
     return bytes;
   }

@@ -14,17 +14,17 @@
 namespace heightstack {
 namespace {
 
-constexpr std::size_t longestWord = 400;
+constexpr std::size_t longestToken = 400;
 
 bool isSpace(char letter) { return static_cast<unsigned char>(letter) <= ' ' && letter != '\0'; }
 
 template <class Number>
-bool parse(std::string_view word, Number& number) {
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+bool parse(std::string_view token, Number& number) {
+  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), number);
   // Past the type's range, strtod gives the infinity or the zero that is meant.
   if (error == std::errc::result_out_of_range)
-    number = static_cast<Number>(std::strtod(std::string(word).c_str(), nullptr));
-  return error != std::errc::invalid_argument && end == word.data() + word.size();
+    number = static_cast<Number>(std::strtod(std::string(token).c_str(), nullptr));
+  return error != std::errc::invalid_argument && end == token.data() + token.size();
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ bool Tokenizer::refill(std::size_t keepFrom) {
   consumed_ += keepFrom;
   text_.erase(0, keepFrom);
   at_ -= keepFrom;
-  wordStart_ = 0;
+  tokenStart_ = 0;
   const std::size_t kept = text_.size();
   text_.resize(kept + (64 << 10));
   text_.resize(kept + stream_(std::as_writable_bytes(std::span(text_).subspan(kept))));
@@ -59,14 +59,14 @@ std::string_view Tokenizer::nextUntil(const Predicate& endsToken) {
     inComment = (comments_ && letter == '#') || (inComment && letter != '\n' && letter != '\r');
     if (!inComment && !isSpace(letter)) break;
   }
-  wordStart_ = at_;
+  tokenStart_ = at_;
   do {
     at_ = std::find_if(text_.begin() + static_cast<std::ptrdiff_t>(at_), text_.end(),
                        [&](char letter) { return endsToken(letter) || (letter == '#' && comments_); }) -
           text_.begin();
-    if (at_ - wordStart_ > longestWord) fail("it is not text that a raster can be read from");
-  } while (at_ == text_.size() && refill(wordStart_));
-  return std::string_view(text_).substr(wordStart_, at_ - wordStart_);
+    if (at_ - tokenStart_ > longestToken) fail("it is not text that a raster can be read from");
+  } while (at_ == text_.size() && refill(tokenStart_));
+  return std::string_view(text_).substr(tokenStart_, at_ - tokenStart_);
 }
 
 std::string_view Tokenizer::next() {
@@ -78,18 +78,18 @@ std::string_view Tokenizer::nextLine() {
 }
 
 template <class Number>
-Number Tokenizer::numberIn(std::string_view word) const {
-  if (word.empty()) throw FileError(path_, "the file is truncated; save or copy it again");
+Number Tokenizer::numberIn(std::string_view token) const {
+  if (token.empty()) throw FileError(path_, "the file is truncated; save or copy it again");
   Number number = 0;
-  if (parse(word, number)) return number;
-  std::string plain(word.substr(word[0] == '+' ? 1 : 0));
+  if (parse(token, number)) return number;
+  std::string plain(token.substr(token[0] == '+' ? 1 : 0));
   std::ranges::replace(plain, ',', '.');
   // GRASS, R and Microsoft's C library write missing values in these ways.
   if (lowerCase(plain) == "null" || plain == "*" || plain == "NA" || plain.starts_with("1.#") ||
       plain.starts_with("-1.#"))
     return NAN;
   if (!parse(plain, number))
-    fail(fmt::format("\"{}\" is not a number; values go between spaces, with no thousands separators", word));
+    fail(fmt::format("\"{}\" is not a number; values go between spaces, with no thousands separators", token));
   return number;
 }
 
@@ -97,7 +97,7 @@ template float Tokenizer::numberIn(std::string_view) const;
 template double Tokenizer::numberIn(std::string_view) const;
 
 void Tokenizer::fail(const std::string& cause) const {
-  const auto lines = std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(wordStart_), '\n');
+  const auto lines = std::count(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(tokenStart_), '\n');
   throw FileError(path_, fmt::format("line {}: {}", linesConsumed_ + lines + 1, cause));
 }
 

@@ -21,13 +21,13 @@ class Tokenizer {
   /// Like next(), but the token runs to the end of its line. Blank lines are skipped.
   std::string_view nextLine();
   /// Makes the next call return the last token again.
-  void unread() { at_ = wordStart_; }
+  void unread() { at_ = tokenStart_; }
   /// Returns the offset in the file at which the last token ended.
   std::uint64_t position() const { return consumed_ + at_; }
 
   /// Parses a token with a decimal point or comma. Words such as "null" give NaN. Throws FileError that names the line.
   template <class Number>
-  Number numberIn(std::string_view word) const;
+  Number numberIn(std::string_view token) const;
 
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -41,7 +41,7 @@ class Tokenizer {
   bool comments_;
   std::string text_;
   std::size_t at_ = 0;
-  std::size_t wordStart_ = 0;
+  std::size_t tokenStart_ = 0;
   std::uint64_t consumed_ = 0;
   std::uint64_t linesConsumed_ = 0;
 };
