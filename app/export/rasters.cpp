@@ -123,7 +123,12 @@ class RasterExport {
   void reportGreys(const TileRun& run, Range range) {
     if (std::exchange(report_.range, range)) return;
     const std::filesystem::path first = partsOf(output_, report_.grid.size, run).front().path;
-    const std::optional<Range> old = exists(first) ? readSidecarOf(first).value_or(Sidecar{}).range : std::nullopt;
+    std::optional<Range> old;
+    try {
+      if (exists(first)) old = readSidecarOf(first).value_or(Sidecar{}).range;
+    } catch (const FileError&) {
+      return;  // Another build may be replacing it at this moment, and it matters only for a note.
+    }
     if (!old || *old == range) return;
     report_.notes.push_back(fmt::format(
         "the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; --out-range pins it",
