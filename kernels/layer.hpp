@@ -30,9 +30,10 @@ enum class NoiseType : std::uint8_t { fbm, ridged, billow };
 
 /// How much of the kernel a layer needs. On a GPU each is compiled by itself, so that none slows a narrower one.
 enum class Scope : std::uint8_t {
-  sums,    ///< Grid-sized planes, added as they are.
-  direct,  ///< Grid-sized planes, in any mode, with any opacity and a grid-sized mask.
-  any,
+  sums,     ///< Grid-sized planes, added as they are.
+  direct,   ///< Grid-sized planes, in any mode, with any opacity and a grid-sized mask.
+  sampled,  ///< Planes of any size and place, noise, constants, and masks by height and slope.
+  any,      ///< Also maps, curves, clipping, and weights as results.
 };
 
 /// Rows start at multiples of this many samples, so that a GPU thread loads its cells with one aligned instruction.

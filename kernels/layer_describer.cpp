@@ -120,15 +120,17 @@ std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
 }
 
 Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
+  if (layer.clipsToMasks || recipe.readsValues || recipe.readsWeights || recipe.givesWeight ||
+      !recipe.curve.knots.empty())
+    return Scope::any;
   const auto isWhole = [](const Plane& plane, const std::optional<PlaneUse>& use) {
     return use && !use->window && plane.sampling == Sampling::direct;
   };
   const bool hasPlainMask =
       isWhole(layer.mask, recipe.mask) && layer.mask.offset == 0 && std::isnan(layer.mask.voidCode);
   if (!isWhole(layer.heights, recipe.heights) || (recipe.mask && !hasPlainMask) || layer.rescales || recipe.coverage ||
-      layer.clipsToMasks || recipe.readsWeights || recipe.givesWeight || recipe.feather > 0 || recipe.heightMask ||
-      recipe.slopeMask) {
-    return Scope::any;
+      recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
+    return Scope::sampled;
   }
   return layer.blending.blend == Blend::add && !recipe.mask && !layer.blending.reweighs ? Scope::sums : Scope::direct;
 }

@@ -44,7 +44,9 @@ template <class Owner, class Value>
 struct Setting : SettingInfo {
   constexpr Setting(Value Owner::* pointer, SettingInfo info) : SettingInfo(info), member(pointer) {}
 
-  Value Owner::* member;
+  // nvcc puts a plain member pointer in parentheses, which the host's compiler warns of.
+  using Member = Value Owner::*;
+  Member member;
 };
 
 /// A tuple of the settings of a struct, which the struct may give itself. One with no key lends its own settings to its

@@ -124,7 +124,7 @@ HEIGHTSTACK_CELL void weighBy(Part part, const Batch& batch, Sampled& sampled) {
   }
 }
 
-template <class Layout>
+template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
                                    const Floats* heights, Sampled& sampled) {
   auto& [values, weights] = sampled;
@@ -142,9 +142,10 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     if (part == Part::heights) break;
     if (source.plane != nullptr && part != Part::rim) weighBy(part, batch, sampled);
     if (part == Part::mask) {
+      if (Widest == Scope::any && layer.readsWeights) weighByMap(job.weights, batch, weights);
       weighByTerrain(job, layer, batch, heights, weights);
       reweigh(layer.blending, batch, weights);
-      if (layer.clipsToMasks) clipToMasks(layer, batch, weights);
+      if (Widest == Scope::any && layer.clipsToMasks) clipToMasks(layer, batch, weights);
     }
     if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
   }
@@ -187,42 +188,44 @@ HEIGHTSTACK_STAGE void markTopLayer(const TerrainJob& job, const Layer& layer, c
   }
 }
 
-template <class Layout>
+template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
                                  Floats* heights) {
   Sampled sampled;
-  samplePlanes(layout, job, layer, batch, heights, sampled);
+  samplePlanes<Widest>(layout, job, layer, batch, heights, sampled);
   if (layer.noise.octaves > 0) sampleNoise(layer, batch, sampled.values);
-  if (layer.readsValues) sampleMap(job.values, batch, sampled.values);
-  if (layer.curve.count > 0) sampleCurve(layer.curve, batch, heights, sampled.values);
+  if (Widest == Scope::any && layer.readsValues) sampleMap(job.values, batch, sampled.values);
+  if (Widest == Scope::any && layer.curve.count > 0) sampleCurve(layer.curve, batch, heights, sampled.values);
   finishValues(layer, batch, sampled);
-  if (layer.givesWeight) {
+  if (Widest == Scope::any && layer.givesWeight) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) heights[i * batch.stride] = sampled.weights[i];
     return;
   }
   BatchValues before;
-  if (job.topLayers.data != nullptr) {
+  const bool marks = Widest == Scope::any && job.topLayers.data != nullptr;
+  if (marks) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) before[i] = heights[i * batch.stride];
   }
   applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
-  if (job.topLayers.data != nullptr) markTopLayer(job, layer, batch, sampled.weights, before, heights);
+  if (marks) markTopLayer(job, layer, batch, sampled.weights, before, heights);
 }
 
 /// Applies one layer, or a plain run from it up, and says how many that was.
 template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, Block& block) {
   const Layer& layer = job.layers[next];
-  if (Widest == Scope::any && (layer.blending.scope == Scope::any || job.topLayers.data != nullptr)) {
+  if (Widest >= Scope::sampled &&
+      (layer.blending.scope >= Scope::sampled || (Widest == Scope::any && job.topLayers.data != nullptr))) {
     for (int n = 0; n < block.batches; ++n) {
       const Block::Piece piece = block.partOf(n, job.bounds[next], layer.isScattered);
-      if (piece.heights != nullptr) applyLayer(layout, job, layer, piece.batch, piece.heights);
+      if (piece.heights != nullptr) applyLayer<Widest>(layout, job, layer, piece.batch, piece.heights);
     }
     return 1;
   }
   // Without the code for plain runs, more threads fit a GPU, which is worth more to a direct layer.
-  if (Widest == Scope::direct || (Widest == Scope::any && layer.blending.plainRun == 0)) {
+  if (Widest == Scope::direct || (Widest >= Scope::sampled && layer.blending.plainRun == 0)) {
     const DirectLayer direct{fetchedWhole(layer.blending), fetchedWhole<PlaneRows>(layer.heights),
                              fetchedWhole<PlaneRows>(layer.mask)};
     for (int n = 0; n < block.batches; ++n) applyDirectLayer(layout, direct, block.batch(n), block.heights(n));
@@ -241,7 +244,7 @@ HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, B
 template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL void composite(Layout layout, const TerrainJob& job, Block& block) {
   for (int next = 0;; next += applyNext<Widest>(layout, job, next, block)) {
-    if constexpr (Widest == Scope::any) next = block.nextLayer(job, next);
+    if constexpr (Widest >= Scope::sampled) next = block.nextLayer(job, next);
     if (next >= job.layerCount) return;
   }
 }

@@ -12,6 +12,12 @@ HEIGHTSTACK_STAGE void sampleMap(const MapView& map, const Batch& batch, BatchVa
   for (int i = 0; i < batch.vectors; ++i) values[i] = loadMap(map, batch.columnOf(i), batch.row);
 }
 
+HEIGHTSTACK_STAGE void weighByMap(const MapView& map, const Batch& batch, BatchValues& weights) {
+  HEIGHTSTACK_UNROLL
+  for (int i = 0; i < batch.vectors; ++i)
+    weights[i] = weights[i] * saturated(loadMap(map, batch.columnOf(i), batch.row));
+}
+
 /// The height at which a value's period starts.
 HEIGHTSTACK_CELL Floats periodStart(const CurveTable& curve, Floats height) {
   return curve.period == 0 ? splat(0) : roundDown(height / splat(curve.period)) * splat(curve.period);

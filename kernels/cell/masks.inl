@@ -44,11 +44,6 @@ HEIGHTSTACK_CELL Floats groundSlopeAt(const TerrainJob& job, const Layer& layer,
 
 HEIGHTSTACK_STAGE void weighByTerrain(const TerrainJob& job, const Layer& layer, const Batch& batch,
                                       const Floats* heights, BatchValues& weights) {
-  if (layer.readsWeights) {
-    HEIGHTSTACK_UNROLL
-    for (int i = 0; i < batch.vectors; ++i)
-      weights[i] = weights[i] * saturated(loadMap(job.weights, batch.columnOf(i), batch.row));
-  }
   if (layer.heightMask.perFalloff != 0) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i)

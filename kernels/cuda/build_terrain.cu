@@ -42,7 +42,7 @@ HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect 
   const int first = needed.left - batch.column;
   const int end = !cells.empty() && first < batchCells ? needed.right - batch.column : 0;
   // Where layers may be passed over, a warp works as one. Its idle lanes go through the motions on a needed batch.
-  if (Widest == Scope::any ? !cells.empty() : end > 0) {
+  if (Widest >= Scope::sampled ? !cells.empty() : end > 0) {
     startBatch(job, batch, first, end, heights);
     if (end <= 0) batch.column = cells.left / batchCells * batchCells;
     // A direct layer works on the heights more than it loads. Otherwise the registers are better spent on loads.
@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(warpLanes* tileRows, blocksAtOnce<Widest>)
 template <class Layout>
 void launch(const TerrainJob& job, Layout layout, cudaStream_t stream) {
   constexpr std::array kernels{buildTerrain<Scope::sums, Layout>, buildTerrain<Scope::direct, Layout>,
-                               buildTerrain<Scope::any, Layout>};
+                               buildTerrain<Scope::sampled, Layout>, buildTerrain<Scope::any, Layout>};
   const auto [tiles, scope, blocks, idleSharedBytes] = launchFor(job);
   kernels[static_cast<int>(scope)]<<<blocks, dim3(warpLanes, tileRows), idleSharedBytes, stream>>>(job, layout, tiles);
 }

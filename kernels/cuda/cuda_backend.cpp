@@ -120,7 +120,7 @@ class CudaBackend final : public Backend {
   void buildTerrain(const TerrainJob& job) override {
     // Under a deep stack, tiles drift too far apart to share their halos through the cache, and under a costly one the
     // halos are work done twice. Heights alone need no halo, and a second pass over them then costs less.
-    constexpr int mostLayersInOnePass[] = {64, 20, 0};
+    constexpr int mostLayersInOnePass[] = {64, 20, 0, 0};
     if (job.vertices.data == nullptr || job.layerCount <= mostLayersInOnePass[static_cast<int>(job.scope)] ||
         job.rect.empty()) {
       gpu::launchBuildTerrain(job, stream_);
