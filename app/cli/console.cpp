@@ -8,18 +8,21 @@
 
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
+#include "app/support/wording.hpp"
 #include "app/terrain/describe.hpp"
 
 namespace heightstack {
 
-void printLine(const std::string& line) { fmt::print("{}\n", printable(line)); }
+void printLine(const std::string& line) { fmt::print("{}\n", printable(wordedAsOptions(line))); }
 
-std::string textOf(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+std::string textOf(const Json& json) {
+  return wordedAsOptions(json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
 
 void printJson(const Json& json) { fmt::print("{}\n", textOf(json)); }
 
 void printNote(const Options& options, const std::string& note) {
-  if (!options.quiet) fmt::print(stderr, "{}\n", printable(note));
+  if (!options.quiet) fmt::print(stderr, "{}\n", printable(wordedAsOptions(note)));
 }
 
 Json jsonOf(const std::optional<Georeference>& place) {

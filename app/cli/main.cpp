@@ -13,6 +13,7 @@
 #include "app/support/output_file.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
+#include "app/support/wording.hpp"
 
 namespace heightstack {
 namespace {
@@ -28,7 +29,7 @@ void run(std::vector<std::string> arguments) {
 }
 
 int report(bool asJson, int status, const char* cause, const char* advice) {
-  std::fprintf(stderr, "heightstack: %s\n%s", printable(cause).c_str(), advice);
+  std::fprintf(stderr, "heightstack: %s\n%s", printable(wordedAsOptions(cause)).c_str(), advice);
   if (asJson) std::puts(textOf({{"error", cause}, {"exit_status", status}}).c_str());
   return status;
 }

@@ -45,7 +45,7 @@ SpillableRaster BuiltHeights::heightsFor(const OutputSettings& output, Rect area
   if (isPart_) {
     throw FileError(output.file,
                     fmt::format("this part has {}, {} no voids, and filling them needs the whole terrain; write .tif, "
-                                "put a layer beneath them, or build without --part",
+                                "put a layer beneath them, or build without ⟨part⟩",
                                 counted(range_.voids, "void cell"), holder));
   }
   report.notes.push_back(

@@ -29,7 +29,11 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
       const bool isSubfolder =
           source->tiles.size() > 1 && !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0;
-      folders.push_back(isSubfolder ? source->path.parent_path() : source->path);
+      if (!isSubfolder) folders.push_back(source->path);
+      // The tiles of one layer may lie in a tree of folders.
+      for (const fs::path& tile : isSubfolder ? source->files() : std::span<const fs::path>()) {
+        if (folders.empty() || folders.back() != tile.parent_path()) folders.push_back(tile.parent_path());
+      }
     }
   }
   if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;
@@ -37,7 +41,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
     for (const fs::path& parent : parents) {
       if (std::error_code unequal; !equivalent(absolute(newcomer).parent_path(), parent, unequal)) continue;
       throw FileError(newcomer, "the output would be a layer of " + parent.string() +
-                                    " on the next run; write it elsewhere, or name it in --exclude");
+                                    " on the next run; write it elsewhere, or name it in ⟨exclude⟩");
     }
   };
   refuseWithin(outputs.front(), folders);

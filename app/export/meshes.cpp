@@ -76,7 +76,7 @@ class MeshExport {
     throw OutOfMemory(fmt::format(
         "{}: not enough memory: meshing {} x {} samples at once needs over {}, and {}; {}", output_.file.string(),
         cells.size().width, cells.size().height, describeBytes(bytes), shares_.limit,
-        searches ? "give --tiles a --max-error in place of --max-triangles" : "cut it into smaller --tiles"));
+        searches ? "give ⟨tiles⟩ a ⟨max_error⟩ in place of ⟨max_triangles⟩" : "cut it into smaller ⟨tiles⟩"));
   }
 
   double search(const GridHeights& heights, const std::vector<OutputPart>& parts, const MeshSettings& settings) const {

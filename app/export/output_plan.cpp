@@ -55,7 +55,7 @@ void checkCoherent(const OutputSettings& output) {
   if (output.map)
     requireExtension(output.file, extensionsFor(*output.map), fmt::format("a {} map", nameOf(*output.map)));
   if (output.map == MapKind::mask && !output.layer)
-    throw UsageError("a mask map needs --layer, with the name of a layer");
+    throw UsageError("a mask map needs ⟨layer⟩, with the name of a layer");
   if (output.preset && !output.map) {
     requireExtension(output.file, extensionsFor(*output.preset),
                      fmt::format("a heightmap for {}", nameOf(*output.preset)));
@@ -70,15 +70,15 @@ void checkCoherent(const OutputSettings& output) {
 
 void checkCanBeShared(const OutputSettings& output) {
   const auto refuseIf = [&](bool isWrong, const char* cause) {
-    if (isWrong) throw UsageError(fmt::format("{}: with --part, {}", output.file.string(), cause));
+    if (isWrong) throw UsageError(fmt::format("{}: with ⟨part⟩, {}", output.file.string(), cause));
   };
   const bool isMesh = meshFormatOf(output.file).has_value();
-  refuseIf(!output.tiles, "give --tiles, which the parts share out");
+  refuseIf(!output.tiles, "give ⟨tiles⟩, which the parts share out");
   refuseIf(isWithin(output, OutputScope::greys) && !output.range,
-           "give --out-range, since no part sees all the heights");
-  refuseIf(output.maxTriangles.has_value(), "give --max-error in place of --max-triangles, which counts all tiles");
-  refuseIf(isMesh && !output.maxError, "give --max-error, since no part sees the whole relief");
-  refuseIf(output.solid, "there can be no --solid, whose base lies under the lowest point of all");
+           "give ⟨out_range⟩, since no part sees all the heights");
+  refuseIf(output.maxTriangles.has_value(), "give ⟨max_error⟩ in place of ⟨max_triangles⟩, which counts all tiles");
+  refuseIf(isMesh && !output.maxError, "give ⟨max_error⟩, since no part sees the whole relief");
+  refuseIf(output.solid, "there can be no ⟨solid⟩, whose base lies under the lowest point of all");
 }
 
 /// Tiles from another tiling would be read back as part of this one.

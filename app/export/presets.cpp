@@ -95,7 +95,7 @@ EngineGrid tiledUnrealGrid(const Grid& source, Size tiles) {
     return engine;
   }
   throw UsageError(
-      fmt::format("no landscape of unreal is {}x{} equal tiles at this size; use other --tiles, or a smaller --size",
+      fmt::format("no landscape of unreal is {}x{} equal tiles at this size; use other ⟨tiles⟩, or a smaller ⟨size⟩",
                   tiles.width, tiles.height));
 }
 
@@ -112,13 +112,13 @@ EngineGrid godotGrid(const Grid& source, const OutputSettings& output) {
   if (const Size tiles = output.tiles.value_or(Size{1, 1});
       tiles.width < needed.width || tiles.height < needed.height) {
     throw UsageError(fmt::format(
-        "godot takes {} samples a side at most, and the terrain has {}; use --tiles {}x{}, or a smaller --size",
+        "godot takes {} samples a side at most, and the terrain has {}; use ⟨tiles⟩ {}x{}, or a smaller ⟨size⟩",
         mostSamples, samples, needed.width, needed.height));
   }
   if (const double cell = engine.grid.cellWidth; cell < 0.25 * (1 - 1e-9) || cell > 100 * (1 + 1e-9)) {
     throw UsageError(
-        fmt::format("godot takes a vertex spacing from 0.25 to 100 m, and the cells are {:g} m; change --cell-size, "
-                    "--size or --extent",
+        fmt::format("godot takes a vertex spacing from 0.25 to 100 m, and the cells are {:g} m; change ⟨cell_size⟩, "
+                    "⟨size⟩ or ⟨extent⟩",
                     cell));
   }
   return engine;
@@ -127,8 +127,8 @@ EngineGrid godotGrid(const Grid& source, const OutputSettings& output) {
 void checkUnityTakesLength(double metres) {
   if (metres <= 100'000) return;
   throw UsageError(
-      fmt::format("unity takes a terrain of 100 km a side at most, and this is {:.4g} km; use more --tiles, or a "
-                  "smaller --extent or --bounds",
+      fmt::format("unity takes a terrain of 100 km a side at most, and this is {:.4g} km; use more ⟨tiles⟩, or a "
+                  "smaller ⟨extent⟩ or ⟨bounds⟩",
                   metres / 1000));
 }
 
@@ -137,14 +137,14 @@ void checkUnityTakesLength(double metres) {
 void checkEngineTakesRelief(Preset preset, Range greys) {
   if (preset != Preset::unity || greys.high - greys.low <= 10'000) return;
   throw UsageError(
-      fmt::format("unity takes a terrain 10 km high at most, and the range spans {:g} m; narrow --out-range, or scale "
+      fmt::format("unity takes a terrain 10 km high at most, and the range spans {:g} m; narrow ⟨out_range⟩, or scale "
                   "the layers down",
                   greys.high - greys.low));
 }
 
 EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output) {
   if (std::min(source.size.width, source.size.height) < 2)
-    throw UsageError("--preset needs a terrain of 2 x 2 cells or more");
+    throw UsageError("⟨preset⟩ needs a terrain of 2 x 2 cells or more");
   if (preset == Preset::godot) return godotGrid(source, output);
   if (preset == Preset::unreal && output.tiles.value_or(Size{}).cells() > 1)
     return tiledUnrealGrid(source, output.tiles.value_or(Size{}));
@@ -164,7 +164,7 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
     const auto tilesOver = [&](int ground) { return std::max(divideUp(ground - shared, side.samples - shared), 1); };
     if (const Size used{tilesOver(engine.ground.width), tilesOver(engine.ground.height)}; used != tiles) {
       throw UsageError(
-          fmt::format("tiles for {} are square, and some of {}x{} would miss the terrain; use --tiles {}x{}",
+          fmt::format("tiles for {} are square, and some of {}x{} would miss the terrain; use ⟨tiles⟩ {}x{}",
                       nameOf(preset), tiles.width, tiles.height, used.width, used.height));
     }
     if (preset == Preset::unity) checkUnityTakesLength((side.samples - 1) * cell);
@@ -177,7 +177,7 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
         std::ceil((leastShareOfSamples * samples - 1) * metres / length / (sides.back().samples - 1)));
   };
   throw UsageError(fmt::format(
-      "{} takes {} samples a side at most, and the terrain has {}; use --tiles {}x{}, or a smaller --size",
+      "{} takes {} samples a side at most, and the terrain has {}; use ⟨tiles⟩ {}x{}, or a smaller ⟨size⟩",
       nameOf(preset), sides.back().samples, samples, tilesFor(source.eastWest()), tilesFor(source.northSouth())));
 }
 

@@ -23,7 +23,7 @@ Inspection Project::inspect(Progress& progress) const {
 std::vector<float> Project::probe(Cell cell, Progress& progress) {
   const Size size = terrain(0).grid().size;
   if (cell.column >= size.width || cell.row >= size.height) {
-    throw UsageError(fmt::format("--at {},{} lies outside the grid, whose last cell is {},{}", cell.column, cell.row,
+    throw UsageError(fmt::format("⟨at⟩ {},{} lies outside the grid, whose last cell is {},{}", cell.column, cell.row,
                                  size.width - 1, size.height - 1));
   }
   refuseAmbiguity(*terrain_, progress);

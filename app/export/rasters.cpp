@@ -25,7 +25,7 @@ bool fits(const HeightRange& heights, Range range) {
 Range greysFor(const HeightRange& heights, const OutputSettings& output, const std::optional<Range>& preferred) {
   if (output.range && !fits(heights, *output.range)) {
     throw FileError(output.file,
-                    fmt::format("the range {},{} would clip heights from {} to {} m; use --out-range {},{} or wider",
+                    fmt::format("the range {},{} would clip heights from {} to {} m; use ⟨out_range⟩ {},{} or wider",
                                 output.range->low, output.range->high, heights.low, heights.high,
                                 std::floor(heights.low), std::ceil(heights.high)));
   }
@@ -131,7 +131,7 @@ class RasterExport {
     }
     if (!old || *old == range) return;
     report_.notes.push_back(fmt::format(
-        "the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; --out-range pins it",
+        "the range is now {:g} to {:g} m, where the file it replaces had {:g} to {:g} m; ⟨out_range⟩ pins it",
         range.low, range.high, old->low, old->high));
   }
 

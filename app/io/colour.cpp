@@ -58,8 +58,8 @@ class GreyReader final : public RasterReader {
       throw FileError(
           path_,
           fmt::format("it is a picture in colour (see row {}), not a grey heightmap; if its colours encode heights, "
-                      "give --encoding terrain-rgb or terrarium; or choose its channel in a stack file, or leave it "
-                      "out with --exclude",
+                      "give ⟨encoding⟩ terrain-rgb or terrarium; or choose its channel in a stack file, or leave it "
+                      "out with ⟨exclude⟩",
                       firstRow + *row));
     }
   }

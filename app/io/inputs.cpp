@@ -57,7 +57,7 @@ std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& in
 [[noreturn]] void failAsStray(const Entry& mask) {
   throw FileError(
       mask.source.path,
-      fmt::format("it is named as a mask, but no layer is named \"{}\"; rename it, or leave it out with --exclude",
+      fmt::format("it is named as a mask, but no layer is named \"{}\"; rename it, or leave it out with ⟨exclude⟩",
                   maskedName(mask.name).value_or("")));
 }
 
@@ -75,7 +75,7 @@ void addFolder(const fs::path& folder, const Inputs& inputs, Stack& stack) {
   if (layers.size() > before) return;
   const auto isLeftOut = [&](const fs::path& file) { return isExcluded(file, inputs); };
   if (std::ranges::any_of(heightmapsIn(folder), isLeftOut))
-    throw FileError(folder, "--exclude leaves no heightmaps in the folder");
+    throw FileError(folder, "⟨exclude⟩ leaves no heightmaps in the folder");
   throw FileError(folder, "the folder holds no heightmaps; " +
                               (stack.remarks.empty() ? "heightstack doctor lists the formats" : stack.remarks.back()));
 }

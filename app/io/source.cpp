@@ -171,7 +171,7 @@ SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
     std::ranges::transform(std::span(plan.tiles).first(members.size()), members.begin(), &Tile::member);
     throw FileError(source.path,
                     fmt::format("it holds several heightmaps that are no tiles of one set ({}); choose one "
-                                "with --variable, or unpack it",
+                                "with ⟨variable⟩, or unpack it",
                                 fmt::join(members, ", ")));
   }
   shareByteOrder(plan, listed.files());

@@ -35,7 +35,7 @@ class BudgetSearch {
   FittedMesh run() {
     if (attempt(settings_.maxError, budget_)) return std::move(best_);
     if (!settings_.maxTriangles) {
-      throw std::runtime_error("the mesh has more triangles than a file can count; raise --max-error, or use --tiles");
+      throw std::runtime_error("the mesh has more triangles than a file can count; raise ⟨max_error⟩, or use ⟨tiles⟩");
     }
     // No sample can lie farther from a mesh than the relief, so this gives the fewest triangles of all.
     HeightRange range;
@@ -43,7 +43,7 @@ class BudgetSearch {
     loosest_ = std::max(1.01 * range.high - 1.01 * range.low, settings_.maxError);
     if (!attempt(loosest_, mostTriangles)) {
       throw std::runtime_error(fmt::format(
-          "the outline of the mesh and its holes takes {} triangles, more than --max-triangles {}; allow that many",
+          "the outline of the mesh and its holes takes {} triangles, more than ⟨max_triangles⟩ {}; allow that many",
           overBudget_.triangles, budget_));
     }
     overBudget_ = {settings_.maxError};
@@ -65,8 +65,8 @@ class BudgetSearch {
                                              [&](double done) { phase_.advance(done * share); });
       if (!mesh && fitInMemory < allowed) {
         throw OutOfMemory(
-            fmt::format("not enough memory for a mesh of over {} triangles; cut it into smaller --tiles, or raise "
-                        "--max-error or --memory",
+            fmt::format("not enough memory for a mesh of over {} triangles; cut it into smaller ⟨tiles⟩, or raise "
+                        "⟨max_error⟩ or ⟨memory⟩",
                         fitInMemory));
       }
       if (!mesh) {

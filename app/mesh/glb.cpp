@@ -95,8 +95,8 @@ std::string describeScene(const PlacedMesh& placed, const GlbBuffer& buffer) {
 void checkGlbSize(const OutputFile& file, std::size_t bytes) {
   if (bytes <= std::numeric_limits<std::uint32_t>::max()) return;
   throw FileError(file.path(),
-                  fmt::format("the mesh takes {:.1f} GiB, and a .glb holds less than 4; raise --max-error, "
-                              "or use --max-triangles or --tiles",
+                  fmt::format("the mesh takes {:.1f} GiB, and a .glb holds less than 4; raise ⟨max_error⟩, "
+                              "or use ⟨max_triangles⟩ or ⟨tiles⟩",
                               static_cast<double>(bytes) / 0x1p30));
 }
 

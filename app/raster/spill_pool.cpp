@@ -14,7 +14,7 @@ namespace {
 
 [[noreturn]] void failOnDisk(const std::string& cause) {
   throw FileError(scratchFolder(), fmt::format("what does not fit in memory cannot be kept here: {}; name another "
-                                               "folder in TMPDIR, or allow more --memory",
+                                               "folder in TMPDIR, or allow more ⟨memory⟩",
                                                cause));
 }
 

@@ -77,7 +77,7 @@ void resolveUnit(RasterHeader& header, std::string_view named) {
   } else if (crs.verticalUnit > 0) {
     unit = heightUnitOf(crs.verticalUnit);
   } else if (!named.empty()) {
-    header.assumptions.push_back(fmt::format("its unit, \"{}\", is no length and is not used; --unit sets one", named));
+    header.assumptions.push_back(fmt::format("its unit, \"{}\", is no length and is not used; ⟨unit⟩ sets one", named));
   }
   unit.isOnBand = unit.isKnown && !isGeopotential(named);
   unit.isDepth = crs.countsDepth;

@@ -140,9 +140,9 @@ void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
     if (takeIfUnder(1, shorter)) continue;
     throw OutOfMemory(
         fmt::format("not enough memory: even a few cells of {} need {}, and {}; allow more, or use fewer "
-                    "--layers{}",
+                    "⟨layers⟩{}",
                     counted(uploaders_.size(), "file"), describeBytes(8 * bytesForParts_), shares.limit,
-                    layout_ == Layout::array ? ", or --layout table" : ""));
+                    layout_ == Layout::array ? ", or ⟨layout⟩ table" : ""));
   }
 }
 

@@ -14,7 +14,7 @@ std::size_t budgetOn(const Backend& backend, const Resources& resources) {
 }
 
 std::string describeBudget(std::size_t budget, const Resources& resources) {
-  return (budget == resources.memory ? "--memory allows " : "there is room for ") + describeBytes(budget);
+  return (budget == resources.memory ? "⟨memory⟩ allows " : "there is room for ") + describeBytes(budget);
 }
 
 HostShares::HostShares(const Resources& resources)

@@ -27,7 +27,7 @@ Grid stretched(Grid grid, const Extent& extent) {
 Size gridSizeOf(double width, double height) {
   if (!(std::max(width, height) <= maxSide)) {
     throw UsageError(
-        fmt::format("the grid would be {:.0f} x {:.0f}, and a side can be {} at most; see --bounds, and --cell-size, "
+        fmt::format("the grid would be {:.0f} x {:.0f}, and a side can be {} at most; see ⟨bounds⟩, and ⟨cell_size⟩, "
                     "which is in metres",
                     width, height, maxSide));
   }
@@ -40,7 +40,7 @@ Grid freeGridOf(const GridSettings& settings, std::span<const GridLayer> layers)
   Grid grid{settings.size.value_or(layers.empty() ? sizeWithoutFiles : largest->header().size)};
   const double cell = settings.cellSize.value_or(finestCellSize);
   if (settings.size && cell != finestCellSize) {
-    if (settings.extent) throw UsageError("any two of --size, --cell-size and --extent decide the third");
+    if (settings.extent) throw UsageError("any two of ⟨size⟩, ⟨cell_size⟩ and ⟨extent⟩ decide the third");
     return {grid.size, cell, cell};
   }
 

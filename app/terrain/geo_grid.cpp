@@ -21,7 +21,7 @@ GeoGrid geoGridOf(const RasterHeader& base, const Georeference& place, const std
   if (asked && !asked->verticalDatum.empty() && !place.crs.verticalDatum.empty() &&
       asked->verticalDatum != place.crs.verticalDatum) {
     throw UsageError(
-        fmt::format("the base's heights are above {}, and are never shifted; give --crs without a vertical datum",
+        fmt::format("the base's heights are above {}, and are never shifted; give ⟨crs⟩ without a vertical datum",
                     place.crs.verticalDatum));
   }
   Crs crs = asked && !areSame(*asked, place.crs) ? *asked : place.crs;
@@ -40,7 +40,7 @@ GeoGrid geoGridOf(const RasterHeader& base, const Georeference& place, const std
   const Box box = bounds ? *bounds : plane.coordinatesOf(plane.footprintOf(base));
   constexpr double wellRoundTheEarth = 2e8;
   if (box.empty() || std::max(box.width(), box.height()) * crs.unit > wellRoundTheEarth) {
-    throw UsageError("not all of the base has a place in " + crs.name + "; give --bounds, or choose another --crs");
+    throw UsageError("not all of the base has a place in " + crs.name + "; give ⟨bounds⟩, or choose another ⟨crs⟩");
   }
   return plane.over(box, plane.over(box, base.size).cellOf(meanCellOf(base)));
 }
@@ -51,13 +51,13 @@ class GeoGridChooser {
 
   GeoGrid choose(const GridSettings& settings) const {
     if (settings.extent)
-      throw UsageError("--extent is for terrain without georeferencing; see --bounds and --cell-size");
-    if (settings.size && settings.cellSize) throw UsageError("give --size or --cell-size, not both");
+      throw UsageError("⟨extent⟩ is for terrain without georeferencing; see ⟨bounds⟩ and ⟨cell_size⟩");
+    if (settings.size && settings.cellSize) throw UsageError("give ⟨size⟩ or ⟨cell_size⟩, not both");
     if (!settings.bounds && !settings.size && !settings.cellSize) return base_;
     const Box box = settings.bounds
                         ? std::visit([this](const auto& bounds) { return this->boxOf(bounds); }, *settings.bounds)
                         : base_.bounds();
-    if (box.empty()) throw UsageError("--bounds leaves no ground: the layers have none in common");
+    if (box.empty()) throw UsageError("⟨bounds⟩ leaves no ground: the layers have none in common");
     if (settings.size) return snapped(base_.over(box, *settings.size));
     if (settings.cellSize) return base_.over(box, cellFor(base_.over(box, Size{1000, 1000}), *settings.cellSize));
 
@@ -104,7 +104,7 @@ class GeoGridChooser {
         return base_.coordinatesOf(base_.footprintOf(layer.header()));
     }
     throw UsageError(fmt::format(
-        "--bounds takes X0,Y0,X1,Y1, union, intersection or a georeferenced layer's name, not \"{}\"", word));
+        "⟨bounds⟩ takes X0,Y0,X1,Y1, union, intersection or a georeferenced layer's name, not \"{}\"", word));
   }
 
   Point cellFor(const GeoGrid& geoGrid, double metres) const {

@@ -23,9 +23,9 @@ std::optional<Crs> askedCrs(const GridSettings& settings, std::span<const GridLa
     if (Crs crs = gis().crsFrom(*settings.crs); crs.known()) return crs;
   } catch (const std::invalid_argument&) {
     throw UsageError(
-        fmt::format("--crs takes a code such as EPSG:32633, a PROJ string or WKT, not \"{}\"", *settings.crs));
+        fmt::format("⟨crs⟩ takes a code such as EPSG:32633, a PROJ string or WKT, not \"{}\"", *settings.crs));
   }
-  throw UsageError("--crs takes a projected or a geographic CRS");
+  throw UsageError("⟨crs⟩ takes a projected or a geographic CRS");
 }
 
 /// A raster with no CRS has the base's, and a base with none has that of --crs or of the lowest layer that has one.
@@ -40,7 +40,7 @@ Crs crsToAssume(std::span<const GridLayer> layers, const std::optional<Crs>& ask
 SourcePlan standInFor(const GridSettings& settings) {
   const Box* box = settings.bounds ? std::get_if<Box>(&*settings.bounds) : nullptr;
   if (box == nullptr || !(settings.size || settings.cellSize))
-    throw UsageError("--crs and --bounds need a georeferenced base");
+    throw UsageError("⟨crs⟩ and ⟨bounds⟩ need a georeferenced base");
   const GeoGrid geoGrid = GeoGrid{}.over(*box, settings.size.value_or(Size{1000, 1000}));
   return {.header = {.size = geoGrid.size, .georeference = geoGrid.place}};
 }
@@ -108,8 +108,8 @@ GridSpec chooseGridSpec(const GridSettings& settings, std::span<const GridLayer>
   if (size.cells() <= Size{maxSquareSide, maxSquareSide}.cells()) return gridSpec;
   const auto claimant = std::ranges::find(layers, size, [](const GridLayer& layer) { return layer.header().size; });
   throw std::runtime_error(
-      fmt::format("{}the grid would be {} x {}, and can have as many cells as {} x {} at most; see --size, --cell-size "
-                  "and --bounds",
+      fmt::format("{}the grid would be {} x {}, and can have as many cells as {} x {} at most; see ⟨size⟩, ⟨cell_size⟩ "
+                  "and ⟨bounds⟩",
                   claimant == layers.end() ? "" : claimant->source->path.string() + ": ", size.width, size.height,
                   maxSquareSide, maxSquareSide));
 }
@@ -132,7 +132,7 @@ void assumeCrs(const GridSpec& gridSpec, SourcePlan& source) {
   if (!header.georeference || header.georeference->crs.known()) return;
   if (!crs.known()) {
     if (gridSpec.place && looksLikeDegrees(header.georeference->transform, header.size))
-      header.assumptions.emplace_back("it states no CRS, and its coordinates are taken as degrees; --crs sets one");
+      header.assumptions.emplace_back("it states no CRS, and its coordinates are taken as degrees; ⟨crs⟩ sets one");
     return;
   }
   if (crs.geographic && std::abs(header.georeference->transform({0, 0}).y) * crs.unit > 2) {

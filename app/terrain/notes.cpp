@@ -30,13 +30,13 @@ void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::v
   if (header.georeference && plan.place && !grid.size && !grid.cellSize) {
     if (const Point span = spanOf(header, *plan.place, plan.grid.size); std::max(span.x, span.y) > 2.001) {
       notes.push_back(
-          fmt::format("it is shrunk {:.1f}-fold; --cell-size finest keeps its detail", std::max(span.x, span.y)));
+          fmt::format("it is shrunk {:.1f}-fold; ⟨cell_size⟩ finest keeps its detail", std::max(span.x, span.y)));
     }
   }
   if (layer.footprint && layer.footprint->intersection(Box::of(plan.grid.size)).empty())
     notes.emplace_back("it lies outside the grid");
   if (layer.heights && !header.georeference && plan.place && grid.bounds && !stack.layers[index].written.trivia)
-    notes.emplace_back("it has no georeferencing, so it spans --bounds, and is not cropped by them");
+    notes.emplace_back("it has no georeferencing, so it spans ⟨bounds⟩, and is not cropped by them");
   const SourcePlan* base = plan.layers[0].heights.get();
   if (index == 1 && base != nullptr && layer.heights && base->tiles.size() + layer.heights->tiles.size() == 2 &&
       areGeoreferencedTiles(std::array{base->tiles[0], layer.heights->tiles[0]}) && !grid.bounds) {
@@ -71,7 +71,7 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
   const double voids = cells - heights * (isOnGrid ? 1 : cells / static_cast<double>(seen->size.cells()));
   if (blend == Blend::subtract && voids >= 0.5) {
     notes.push_back(
-        fmt::format("subtract left {}{} untouched, where it has no height; --blend difference makes voids of them",
+        fmt::format("subtract left {}{} untouched, where it has no height; ⟨blend⟩ difference makes voids of them",
                     isOnGrid ? "" : "about ", counted(std::llround(voids), "cell")));
   }
   return notes;

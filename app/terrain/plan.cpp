@@ -30,7 +30,7 @@ void checkHoldsGround(const Georeference& grid, Size size, std::span<const GridL
     return isGeoreferenced(layer) && overlap(grid, size, layer.header().place(), layer.header().size);
   };
   if (std::ranges::any_of(layers, isOnGrid) || std::ranges::none_of(layers, isGeoreferenced)) return;
-  throw UsageError(fmt::format("no layer lies within --bounds, which are in {}; info shows where each lies",
+  throw UsageError(fmt::format("no layer lies within ⟨bounds⟩, which are in {}; info shows where each lies",
                                grid.crs.known() ? grid.crs.name : "the base's coordinates"));
 }
 
@@ -39,7 +39,7 @@ void checkOverlaps(const SourcePlan& layer, const SourcePlan& base) {
   const std::optional<Georeference>& b = base.header.georeference;
   if (!a || !b || overlap(*a, layer.header.size, *b, base.header.size)) return;
   const auto statesCrs = [](const SourcePlan& source) { return source.tiles[0].header.place().crs.known(); };
-  throw FileError(layer.path, fmt::format("it lies wholly outside the base, {}{}; --bounds union --blend replace takes "
+  throw FileError(layer.path, fmt::format("it lies wholly outside the base, {}{}; ⟨bounds⟩ union ⟨blend⟩ replace takes "
                                           "in both, and tiles are joined if their folder is named",
                                           base.path.string(),
                                           statesCrs(layer) == statesCrs(base) ? "" : ", or one of them lacks its CRS"));

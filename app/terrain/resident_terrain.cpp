@@ -35,7 +35,7 @@ void ResidentTerrain::load(Purpose purpose, Progress& progress) {
       if (shortage.empty()) shortage = failure.what();
       step += divideUp(step, 4);
       const int side = (std::max(full.width, full.height) - 1) / step + 1;
-      if (side < leastSide) throw OutOfMemory(shortage + "; allow more, or use fewer --layers");
+      if (side < leastSide) throw OutOfMemory(shortage + "; allow more, or use fewer ⟨layers⟩");
       static_cast<GridSpec&>(plan_) = gridSpec_ = withGrid(fullGridSpec_, fullGridSpec_.grid.thinnedTo(side));
     } catch (const DeviceFailure&) {
       ownNotes_.push_back(fallBackToCpu(resources_, Device::cuda));

@@ -62,7 +62,7 @@ BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
     return {&cpuBackend(), fmt::format("the {} has only {} free", gpu.description(), describeBytes(gpu.freeBytes()))};
   } catch (const CudaUnavailable& reason) {
     if (resources.device)
-      throw CudaUnavailable(fmt::format("CUDA cannot be used: {}; --device cpu works without it", reason.what()));
+      throw CudaUnavailable(fmt::format("CUDA cannot be used: {}; ⟨device⟩ cpu works without it", reason.what()));
     return {&cpuBackend(), reason.what()};
   } catch (const std::runtime_error& failure) {
     // A GPU that other programs have filled cannot even be started.

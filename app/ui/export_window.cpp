@@ -180,7 +180,7 @@ void ExportWindow::show(Editor& editor) {
     ImGui::PushTextWrapPos();
     colouredText(result_, hasFailed_ ? troubleColour : ImGui::GetColorU32(ImGuiCol_Text));
     ImGui::PopTextWrapPos();
-    if (button(editor.places, "Copy")) ImGui::SetClipboardText(result_.c_str());
+    if (button(editor.places, "Copy")) ImGui::SetClipboardText(wordedAsLabels(result_).c_str());
   }
   ImGui::End();
 }

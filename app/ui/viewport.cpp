@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/gis/ground.hpp"
+#include "app/support/wording.hpp"
 #include "app/ui/view_widgets.hpp"
 
 namespace heightstack {
@@ -154,8 +155,8 @@ void Viewport::showOverlays() {
   sketch_.show(lens(), windowPointAt({0, 0}));
 }
 
-void Viewport::tell(std::string notice) {
-  notice_ = std::move(notice);
+void Viewport::tell(const std::string& notice) {
+  notice_ = wordedAsLabels(notice);
   noticeTime_ = ImGui::GetTime();
 }
 

@@ -70,7 +70,7 @@ class Viewport {
   bool followLayers(const VertexBuffer& vertices, Composite* composite);
   bool followDrape();
   void showOverlays();
-  void tell(std::string notice);
+  void tell(const std::string& notice);
   bool isMoving() const;
 
   Screen screen_;

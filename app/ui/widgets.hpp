@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/support/wording.hpp"
 #include "app/ui/widget_places.hpp"
 
 namespace heightstack {
@@ -14,7 +15,7 @@ namespace heightstack {
 inline constexpr ImGuiWindowFlags fixedWindow = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove;
 inline constexpr ImU32 troubleColour = IM_COL32(0xf0, 0xa8, 0x60, 0xff);
 
-inline void text(const std::string& words) { ImGui::TextUnformatted(words.c_str()); }
+inline void text(const std::string& words) { ImGui::TextUnformatted(wordedAsLabels(words).c_str()); }
 
 inline void colouredText(const std::string& words, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);

@@ -12,6 +12,7 @@
 
 #include "app/io/open_raster.hpp"
 #include "app/support/file_handle.hpp"
+#include "app/support/wording.hpp"
 
 namespace heightstack::test {
 
@@ -128,7 +129,7 @@ std::string failureOf(const std::function<void()>& action) {
     action();
     return "";
   } catch (const std::exception& failure) {
-    return failure.what();
+    return wordedAsOptions(failure.what());
   }
 }
 

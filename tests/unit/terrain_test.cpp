@@ -132,7 +132,7 @@ TEST_P(TerrainTest, DrawsWhatDoesNotFitItsMemoryOverTheSameGroundWithFewerCells)
   EXPECT_EQ(terrain.grid(), (Grid{{151, 151}, 4096.0 / 150, 4096.0 / 150}));
   EXPECT_NEAR(heightsOf(terrain)[151 * 40 + 70], whole[301 * 80 + 140], 1e-3);
   EXPECT_EQ(terrain.pinnedGrid().size, (Size{301, 301}));
-  EXPECT_THAT(terrain.notes().at(0), AllOf(HasSubstr("reduced resolution"), HasSubstr("--memory allows 1.0 MiB")));
+  EXPECT_THAT(terrain.notes().at(0), AllOf(HasSubstr("reduced resolution"), HasSubstr("⟨memory⟩ allows 1.0 MiB")));
   EXPECT_TRUE(sameHeights(heights(Purpose::heights), whole));
 }
 

@@ -186,7 +186,7 @@ GDALDatasetUniquePtr openDataset(const RasterAddress& address) {
   if (matches.size() > 1)
     std::erase_if(matches, [](const std::string& gdalName) { return lowerCase(gdalName).ends_with("depth"); });
   if (matches.size() != 1)
-    throw FileError(path, fmt::format("it holds the variables {}; choose one with --variable", fmt::join(names, ", ")));
+    throw FileError(path, fmt::format("it holds the variables {}; choose one with ⟨variable⟩", fmt::join(names, ", ")));
   return openNamed(path, matches.front());
 }
 

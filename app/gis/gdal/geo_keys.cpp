@@ -42,7 +42,7 @@ GeoKeys geoKeysOf(const Crs& crs) {
   // GDAL writes an `.aux.xml` if the keys cannot state the CRS.
   const bool stated = VSIUnlink((name + ".aux.xml").c_str()) != 0;
   const std::unique_ptr<GByte, void (*)(void*)> tiff(VSIGetMemFileBuffer(name.c_str(), nullptr, TRUE), VSIFree);
-  if (!stated) throw std::runtime_error("GeoTIFF cannot state " + crs.name + "; choose another --crs");
+  if (!stated) throw std::runtime_error("GeoTIFF cannot state " + crs.name + "; choose another ⟨crs⟩");
   return {valuesOf<std::vector<std::uint16_t>>(tiff.get(), 34735), valuesOf<std::vector<double>>(tiff.get(), 34736),
           valuesOf<std::string>(tiff.get(), 34737)};
 }

@@ -129,7 +129,7 @@ ReaderPointer openArchive(Source source) {
   if (source.hints.member.empty()) {
     const std::vector<std::string> members = heightmapsInArchive(source.file.path(), source.hints);
     if (members.size() > 1) {
-      source.file.fail(fmt::format("it holds {}; choose one with --variable, or unpack it", fmt::join(members, ", ")));
+      source.file.fail(fmt::format("it holds {}; choose one with ⟨variable⟩, or unpack it", fmt::join(members, ", ")));
     }
     source.hints.member = members.front();
   }

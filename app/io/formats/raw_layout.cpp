@@ -50,10 +50,10 @@ std::vector<RawLayout> layoutsThatFit(const InputFile& file, std::optional<Size>
   if (given) {
     file.fail(
         fmt::format("it has {} bytes, but {} x {} samples of {} bits take {}; it is truncated, or the size in "
-                    "--raw-size or its sidecar is wrong",
+                    "⟨raw_size⟩ or its sidecar is wrong",
                     file.size(), given->width, given->height, 8 * bytes, given->cells() * bytes));
   }
-  file.fail(fmt::format("its {} bytes are no square of {}-bit samples; it is truncated, or needs --raw-size WxH",
+  file.fail(fmt::format("its {} bytes are no square of {}-bit samples; it is truncated, or needs ⟨raw_size⟩ WxH",
                         file.size(), 8 * bytes));
 }
 
@@ -179,7 +179,7 @@ RawLayout rawLayoutOf(const Source& source) {
   const std::vector<RawLayout> layouts = layoutsThatFit(file, size, order);
   RawLayout usual = layouts.front();
   if (!size && usual.type == SampleType::u8)
-    usual.assumption = fmt::format("it is taken as {}; --raw-size says otherwise", describe(usual));
+    usual.assumption = fmt::format("it is taken as {}; ⟨raw_size⟩ says otherwise", describe(usual));
   if (layouts.size() == 1) return usual;
 
   std::vector<Roughness> measured(layouts.size());
@@ -192,12 +192,12 @@ RawLayout rawLayoutOf(const Source& source) {
     RawLayout found = layouts[smoothest - measured.begin()];
     found.assumption =
         fmt::format("it is taken as {}, which is far smoother than as {}; {} says otherwise", describe(found),
-                    describe(usual), found.type == usual.type ? "--byte-order" : "--raw-size");
+                    describe(usual), found.type == usual.type ? "⟨byte_order⟩" : "⟨raw_size⟩");
     return found;
   }
   constexpr double roughestTerrain = 0.2;
   if (layouts.back().type == usual.type || measured.front().mean() < roughestTerrain) return usual;
-  file.fail(fmt::format("its length fits {} or {}, and neither looks like terrain; --raw-size WxH decides",
+  file.fail(fmt::format("its length fits {} or {}, and neither looks like terrain; ⟨raw_size⟩ WxH decides",
                         describe(usual), describe(layouts[1])));
 }
 
