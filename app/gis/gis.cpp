@@ -7,20 +7,20 @@ namespace heightstack {
 namespace {
 
 const Gis& loadModule() {
-  if (HEIGHTSTACK_HAS_GDAL == 0)
-    throw GisUnavailable("this program was built without GDAL; install libgdal-dev and build it again");
   try {
     return *reinterpret_cast<const Gis* (*)()>(functionInModule("heightstack_gdal", "heightstackGis"))();
   } catch (const std::runtime_error& reason) {
-    throw GisUnavailable(std::string("GDAL could not be loaded: ") + reason.what());
+    throw GisUnavailable(HEIGHTSTACK_HAS_GDAL == 0
+                             ? "this program was built without GDAL; install libgdal-dev and build it again"
+                             : std::string("GDAL could not be loaded: ") + reason.what());
   }
 }
 
 }  // namespace
 
 const Gis& gis() {
-  static const Gis* const module = &loadModule();
-  return *module;
+  static const Gis& module = loadModule();
+  return module;
 }
 
 const Gis& gisFor(const std::filesystem::path& file, std::string_view action) {

@@ -107,7 +107,10 @@ DrapeImage DrapeImage::placedOn(const GridSpec& gridSpec) const {
   const Box cells = isLarger ? whole : footprintOn(*gridSpec.place, grid, *place, size).intersection(whole);
   if (cells.empty()) throw FileError(file, "the drape lies wholly outside the terrain");
 
-  const Point span = spanOf({.size = size, .georeference = place}, *gridSpec.place, grid);
+  RasterHeader header;
+  header.size = size;
+  header.georeference = place;
+  const Point span = spanOf(header, *gridSpec.place, grid);
   const auto sideFor = [](double length) {
     return static_cast<int>(std::clamp<double>(std::round(std::fmax(length, 1)), 1, largestDrape));
   };

@@ -77,17 +77,25 @@ double Composite::cellArea(int row) const {
 }
 
 void Composite::update(const std::vector<StackedLayer>& layers) {
+  edit(layers);
+  Progress progress;
+  measureStale(progress);
+}
+
+void Composite::edit(const std::vector<StackedLayer>& layers) {
   const std::vector<StackedLayer>& old = graph().layers();
   const Difference difference = differenceOf(old, layers);
   if (difference.empty()) return;
   const auto [first, oldEnd, end] = difference;
   const bool isFresh = old.empty();
+  isAllNew_ = isFresh;
   const std::span added = std::span(layers).subspan(first, end - first);
   const bool isWhole = first == 0 || changesTree(std::span(old).subspan(first, oldEnd - first), added);
   const bool keepsGround = !isWhole && oldEnd == first + 1 && end == oldEnd;
   const std::optional<std::size_t> moved = movedLayer(old, layers, difference);
-  const auto kept =
-      keepsGround && !added[0].measured && old[first].measuresLike(added[0]) ? graph().measurementOf(first) : nullptr;
+  const auto kept = keepsGround && isStale_[first] == 0 && !added[0].measured && old[first].measuresLike(added[0])
+                        ? graph().measurementOf(first)
+                        : nullptr;
   // A mask that names a layer sees its weight wherever it has one, even where it changes nothing.
   const auto domainOf = [&](std::size_t layer) { return graph().table().boundsOf(static_cast<int>(layer)); };
   Region edited;
@@ -97,14 +105,16 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
     evaluator_.replace(first, oldEnd, added);
     if (kept) evaluator_.setMeasurement(first, kept);
     for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) include(edited, domainOf(i));
-    evaluator_.setFocus(first);
-    for (const Rect rect : spreadChanges(first, end, edited, keepsGround))
-      include(changes_, withHalo(rect, {1, 1}, grid().size));
   } catch (...) {
-    // A layer is left half measured, so the next update must start afresh.
+    // The table is left half replaced, so the next edit must start afresh.
     evaluator_ = Evaluator(backend(), grid(), evaluator_.caching(), graph().rowCells());
+    isStale_.clear();
     throw;
   }
+  resizeWithin(isStale_, first, oldEnd, end - first);
+  for (std::size_t i = first; i < end; ++i)
+    isStale_[i] = static_cast<char>(layers[i].needsMeasuring() && !graph().measurementOf(i));
+  noteChanges(spreadChanges(first, end, edited, keepsGround));
   // The top layer is the likeliest to be edited first.
   evaluator_.setFocus(isFresh ? layers.size() - 1 : first);
 }
@@ -118,7 +128,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
   const auto regionAfter = [&](std::size_t count) -> const Region& {
     return std::prev(changedAfter.upper_bound(count))->second;
   };
-  int measured = 0;
+
   for (std::size_t i = first; i < layerCount(); ++i) {
     const StackedLayer& layer = graph().layers()[i];
     const bool isPlain =
@@ -134,15 +144,10 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
       evaluator_.invalidate(i, rect);
       include(own, withHalo(rect, graph().haloOf(i), grid().size).within(domain));
     }
-    for (const std::size_t count : keepsGround&& i == first ? std::vector<std::size_t>() : otherInputsOf(layer, i)) {
+    for (const std::size_t count : (keepsGround && i == first) ? std::vector<std::size_t>() : otherInputsOf(layer, i)) {
       for (const Rect rect : regionAfter(count)) include(own, rect.within(domain));
     }
-    if (layer.needsMeasuring() && !layer.measured &&
-        (!graph().measurementOf(i) || !(layer.filter ? ground : own).empty())) {
-      // Where many layers are measured, the kept ground rises with them, so that each is applied only once.
-      if (++measured > 2) evaluator_.setFocus(graph().groundOf(i));
-      if (remeasure(i)) include(own, domain);
-    }
+    if (layer.needsMeasuring() && !layer.measured && !(layer.filter ? ground : own).empty()) isStale_[i] = 1;
     for (const Rect rect : ground) include(own, rect);
     for (const Rect rect : i < end ? edited : Region()) include(own, rect);
     changedAfter[i + 1] = std::move(own);
@@ -150,13 +155,55 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
   return regionAfter(layerCount());
 }
 
-bool Composite::remeasure(std::size_t layer) {
+void Composite::noteChanges(const Region& region) {
+  for (const Rect rect : region) include(changes_, withHalo(rect, {1, 1}, grid().size));
+}
+
+void Composite::measureStale(Progress& progress) {
+  const int focus = evaluator_.focus();
+  int count = 0;
+  for (auto stale = std::ranges::find(isStale_, 1); stale != isStale_.end();
+       stale = std::find(stale, isStale_.end(), 1)) {
+    const std::size_t layer = stale - isStale_.begin();
+
+    // Where many layers are measured, the kept ground rises with them, so that each is applied only once.
+    if (++count > 2) evaluator_.setFocus(graph().groundOf(layer));
+    const bool hasChanged = remeasure(layer, progress);
+    *stale = 0;
+    const Region domain{graph().table().boundsOf(static_cast<int>(layer))};
+    if (hasChanged && !isAllNew_) noteChanges(spreadChanges(layer + 1, layer + 1, domain, false));
+  }
+  isAllNew_ = false;
+  evaluator_.setFocus(focus);
+}
+
+std::size_t Composite::pendingWork() {
+  // A measurement goes through host memory. On a GPU, operators take too little time to count.
+  constexpr std::size_t measuringCost = 8;
+  std::size_t cells = backend().device() == Device::cpu ? evaluator_.missingMapCells() : 0;
+  for (std::size_t i = 0; i < isStale_.size(); ++i) {
+    if (isStale_[i] != 0)
+      cells += measuringCost * (graph().layers()[i].filter ? grid().size : graph().boundsOf(i).size()).cells();
+  }
+  return cells;
+}
+
+void Composite::catchUp(Progress& progress) {
+  measureStale(progress);
+  evaluator_.fillMaps(progress);
+  backend().finish();
+}
+
+bool Composite::remeasure(std::size_t layer, Progress& progress) {
   const std::shared_ptr<const Measurement> before = graph().measurementOf(layer);
   const auto build = [&](Rect cells, std::optional<Stable> side) {
     SpillableRaster raster(cells, SampleType::f32, nullptr);
     // In bands, so that the back end needs little memory for it.
     const int rows = std::max(64 * rowsPerBand(cells.size().width * sizeof(float)), 8 * graph().haloRows());
-    forEachBand(cells, rows, [&](Rect band) { buildForMeasuring(raster.bufferFor(band), layer, side); });
+    forEachBand(cells, rows, [&](Rect band) {
+      progress.advance(0);
+      buildForMeasuring(raster.bufferFor(band), layer, side);
+    });
     return raster;
   };
   const Rect bounds = layer > 0 || graph().layers()[0].filter ? graph().boundsOf(layer) : Rect{};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/raster/spillable_raster.hpp"
+#include "app/support/progress.hpp"
 #include "app/terrain/evaluator.hpp"
 
 namespace heightstack {
@@ -24,6 +25,12 @@ class Composite {
 
   /// The layers in use, bottom first.
   void update(const std::vector<StackedLayer>& layers);
+  /// Does the quick part of update(). Nothing may be built until catchUp() or update() has finished the rest.
+  void edit(const std::vector<StackedLayer>& layers);
+  /// Returns about how long catchUp() would take, as the number of cells that a simple filter does in that time.
+  std::size_t pendingWork();
+  /// Measures the layers that need it, and fills the caches of operators. After Cancelled it can be called again.
+  void catchUp(Progress& progress);
   /// The cells whose vertices the updates since the last call may have changed.
   Region takeChanges();
 
@@ -81,13 +88,17 @@ class Composite {
   std::vector<float> downloaded(Field<const float> field, Rect cells);
   /// Follows the changes of layers [first, end) upward, and gives the cells that they change in the result.
   Region spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround);
-  /// Says whether that changes what the layer does.
-  bool remeasure(std::size_t layer);
+  void noteChanges(const Region& region);
+  void measureStale(Progress& progress);
+  /// Returns whether the new measurement changes what the layer does.
+  bool remeasure(std::size_t layer, Progress& progress);
   void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
 
   Evaluator evaluator_;
   Buffer<float> forHost_;
   Region changes_;
+  bool isAllNew_ = false;      ///< Nothing has been built since its first layers came, so no change needs following.
+  std::vector<char> isStale_;  ///< For each layer, whether it has to be measured again.
 };
 
 }  // namespace heightstack

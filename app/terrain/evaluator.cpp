@@ -60,8 +60,10 @@ void Evaluator::invalidate(std::size_t layer, Rect ground) {
 }
 
 MapCache* Evaluator::cacheFor(const Pass& pass) {
+  if (pass.kind != Pass::Kind::operation || graph_.domainOf(pass).empty()) return nullptr;
   const AnyOperator maker = graph_.operatorOf(pass);
   const Rect cells = graph_.domainOf(pass);
+  if (!visitOperator([]<class Operator>(const Operator& /*any*/) { return HasHalo<Operator>; }, maker)) return nullptr;
   for (MapCache& cache : mapCaches_[pass.owner]) {
     if (cache.holds(maker, cells)) return &cache;
   }
@@ -105,7 +107,7 @@ bool Evaluator::fillSomeGround() {
 
 void Evaluator::consultCaches(Step& step, const Request& request, bool isLast) {
   Pass& pass = step.pass;
-  if (pass.kind == Pass::Kind::operation && graph_.storedMapOf(pass) == nullptr) step.cache = cacheFor(pass);
+  step.cache = cacheFor(pass);
   if (step.cache != nullptr) {
     step.cells = step.cache->missingIn(step.cells);
     // Cells are asked for in blocks. Working ahead keeps a wide halo from being most of the work of each.
@@ -278,6 +280,26 @@ Map Evaluator::mapOf(int pass, Rect cells) {
 
 Map Evaluator::heightsAfter(std::size_t count, Rect cells) {
   return count == 0 ? Map() : evaluate({graph_.passOf(count - 1), static_cast<int>(count), cells});
+}
+
+std::size_t Evaluator::missingMapCells() {
+  std::size_t cells = 0;
+  for (auto pass = graph_.passes().rbegin(); pass != graph_.passes().rend(); ++pass) {
+    if (const MapCache* cache = cacheFor(*pass)) cells += cache->missingCells();
+  }
+  return cells;
+}
+
+void Evaluator::fillMaps(Progress& progress) {
+  for (std::size_t p = 0; p < graph_.passes().size(); ++p) {
+    const MapCache* cache = cacheFor(graph_.passes()[p]);
+    if (cache == nullptr) continue;
+    const Rect cells = cache->map().cells;
+    forEachBand(cells, 16 * rowsPerBand(cells.size().width * sizeof(float)), [&](Rect band) {
+      progress.advance(0);
+      mapOf(static_cast<int>(p), band);
+    });
+  }
 }
 
 void Evaluator::build(const TerrainJob& outputs, std::size_t count) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/support/progress.hpp"
 #include "app/terrain/height_cache.hpp"
 #include "app/terrain/map_cache.hpp"
 #include "app/terrain/pass_graph.hpp"
@@ -47,6 +48,10 @@ class Evaluator {
   void setFocus(std::size_t layer) { focus_ = static_cast<int>(layer); }
   /// Works out a few more of those heights, and says whether any were missing.
   bool fillSomeGround();
+  /// Returns how many cells the caches of operators lack.
+  std::size_t missingMapCells();
+  /// Works them out, from the bottom up.
+  void fillMaps(Progress& progress);
   /// How many cells operators have made so far.
   std::size_t cellsOperatedOn() const { return cellsOperatedOn_; }
 
@@ -84,6 +89,7 @@ class Evaluator {
   Map heightsAfter(std::size_t count, Rect cells);
   /// Settles how much of a pass has to run, given what the caches hold.
   void consultCaches(Step& step, const Request& request, bool isLast);
+  /// Returns null for a pass that has no cache, and for which there is no room.
   MapCache* cacheFor(const Pass& pass);
   Field<float> keptGround(Rect cells);
   Map runOperation(const Step& step, Map ground);

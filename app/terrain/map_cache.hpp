@@ -18,6 +18,7 @@ class MapCache {
 
   /// The least rectangle of whole tiles that has all that it lacks of these cells.
   Rect missingIn(Rect cells) const;
+  std::size_t missingCells() const { return std::ranges::count(isValid_, 0) * Size{tileSide, tileSide}.cells(); }
   void markValid(Rect cells) { mark(cells, true); }
   void invalidate(Rect cells) { mark(cells, false); }
 

@@ -97,13 +97,9 @@ Composite& ResidentTerrain::preview(int side) {
   return *preview_;
 }
 
-double ResidentTerrain::cellsToMeasure() const {
-  double cells = 0;
-  for (std::size_t i = 0; i < stacked_.size(); ++i) {
-    if (stacked_[i].needsMeasuring())
-      cells += static_cast<double>((stacked_[i].filter ? grid().size : boundsOf(i).size()).cells());
-  }
-  return cells;
+Composite& ResidentTerrain::editedComposite() {
+  keptComposite().edit(stacked_);
+  return *composite_;
 }
 
 void ResidentTerrain::setMapBudget(std::size_t bytes) {

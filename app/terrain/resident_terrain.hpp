@@ -22,8 +22,9 @@ class ResidentTerrain final : public Terrain {
 
   /// As composite(), over the same ground with at most this many samples a side.
   Composite& preview(int side);
-  /// About how many cells must be built at once whenever the ground beneath all layers changes.
-  double cellsToMeasure() const;
+  /// Returns the composite after only the quick part of its update. Another thread may then let it catch up, as long as
+  /// nothing here asks for it meanwhile, as notes() and alignments() do.
+  Composite& editedComposite();
   /// The most that the maps of filters and masks may keep between builds. It starts at half of what the layers leave.
   void setMapBudget(std::size_t bytes);
 

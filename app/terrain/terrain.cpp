@@ -46,9 +46,13 @@ void Terrain::resolveLayers(std::size_t first, std::size_t end) {
   listLayersInUse(stack_, plan_, resolved_, stacked_, used_);
 }
 
-Composite& Terrain::composite() {
+Composite& Terrain::keptComposite() {
   if (!composite_) composite_ = std::make_unique<Composite>(backend(), grid(), caching(), gridSpec_.rowCells());
-  composite_->update(stacked_);
+  return *composite_;
+}
+
+Composite& Terrain::composite() {
+  keptComposite().update(stacked_);
   return *composite_;
 }
 

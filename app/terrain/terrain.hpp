@@ -78,6 +78,9 @@ class Terrain {
   virtual std::vector<std::shared_ptr<const Measurement>> measurementsInUse() = 0;
   static int rowsPerPiece(Rect area) { return 16 * rowsPerBand(area.size().width * sizeof(float)); }
 
+  /// Makes the composite on first use, and leaves its layers as they are.
+  Composite& keptComposite();
+
   /// Works out layers [first, end) again, and any others that follow from them.
   void resolveLayers(std::size_t first, std::size_t end);
   void resolveLayers() { resolveLayers(0, stack_.layers.size()); }

@@ -1,6 +1,9 @@
 heightstack_library(ui
   actions.cpp
   dialogs.cpp
+  document_file.cpp
+  grid_tracker.cpp
+  source_follower.cpp
   export_window.cpp
   file_browser.cpp
   layer_list.cpp
@@ -9,6 +12,7 @@ heightstack_library(ui
   platform.cpp
   recent_files.cpp
   recovery.cpp
+  relink.cpp
   setting_fields.cpp
   live_terrain.cpp
   stamp_handles.cpp

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/ui/relink.hpp"
 #include "app/ui/setting_fields.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -59,7 +60,9 @@ void Dialogs::browseToRelink(std::size_t layer, std::optional<std::size_t> mask)
   const std::vector<const RasterSource*> files = std::as_const(workspace_.document().stack().layers[layer]).files();
   const fs::path folder = files.empty() ? fs::path() : (mask ? files.back() : files.front())->path.parent_path();
   browser_.open({mask ? "Choose the mask" : "Choose the layer's file", isThere(folder) ? folder : workspace_.folder(),
-                 std::nullopt, [this, layer, mask](const fs::path& path) { workspace_.relink(layer, mask, path); }});
+                 std::nullopt, [this, layer, mask](const fs::path& path) {
+                   relink(workspace_.document().stack(), layer, mask, path);
+                 }});
 }
 
 void Dialogs::save(const Step& then) {

@@ -10,6 +10,8 @@ using Clock = std::chrono::steady_clock;
 
 /// Of a frame, the time that building may take.
 constexpr std::chrono::milliseconds buildingTime{20};
+/// More of Composite::pendingWork() than this would hold up a frame.
+constexpr std::size_t mostWorkInAFrame = 8 << 20;
 constexpr int leastPreviewSide = 65;
 
 int firstPreviewSide(const ResidentTerrain& terrain) {
@@ -22,41 +24,69 @@ int firstPreviewSide(const ResidentTerrain& terrain) {
 
 LiveTerrain::LiveTerrain(ResidentTerrain terrain, std::function<void()> wake)
     : terrain_(std::move(terrain)),
-      exact_(terrain_.composite()),
+      exact_(terrain_.editedComposite()),
       previewSide_(firstPreviewSide(terrain_)),
-      watcher_(std::move(wake)) {
-  watcher_.watch(terrain_.sources().watched());
-}
+      sources_(terrain_, std::move(wake)) {}
 
 bool LiveTerrain::advance(const Stack& stack, bool dragging) {
   const bool edited = followStack(stack);
-  const bool changed = followFiles() || edited;
-  isBehind_ = isBehind_ || changed;
-  const bool wasPreviewing = isPreviewing_;
-  const bool wantsPreview = dragging && changed && wasWhole_;
-  if (wantsPreview && measuresTooMuchForAFrame()) isPreviewing_ = true;
+  const bool loaded = sources_.follow(terrain_);
+  const bool changed = edited || loaded;
+  if (loaded) clearedBlends_ = 0;
+  if (changed) evaluation_.cancel();
+  evaluation_.take();
 
-  const bool buildsExact = isBehind_ && !(dragging && isPreviewing_);
-  if (buildsExact) {
-    const Clock::time_point start = Clock::now();
-    buildExact();
-    // The first step of a drag may have to fill the cache, so only one that cannot finish counts as slow at once.
-    const bool isSlow = isBehind_ || Clock::now() - start > 2 * buildingTime;
-    isPreviewing_ = (wantsPreview && isSlow) || (isPreviewing_ && isBehind_);
-  }
-  if (isPreviewing_ && (changed || !wasPreviewing)) buildPreview();
-  if (!dragging && !isBehind_) isPreviewing_ = false;
-  isHeldBack_ = dragging && isPreviewing_;
-  isPreparing_ = false;
-  if (!dragging && !isBehind_ && !std::exchange(hasFindings_, true)) {
-    findings_ = {terrain_.notes(), terrain_.alignments(), terrain_.composite().bytesPerBuild(),
-                 terrain_.bytesResident()};
-    findAmbiguity();
-  }
-  return wasPreviewing != isPreviewing_ || (isPreviewing_ ? changed : buildsExact);
+  const Shown before = shown_;
+  if (changed || phase_ == Phase::heldBack)
+    phase_ = dragging && shown_ == Shown::preview ? Phase::heldBack : Phase::behind;
+  const bool built = phase_ == Phase::behind && !evaluation_.isRunning() && buildExact(dragging, changed);
+  if (phase_ == Phase::preparing) phase_ = Phase::idle;
+  if (phase_ == Phase::built && !dragging) examine();
+  if (shown_ == Shown::preview && (changed || before != shown_)) buildPreview();
+  return before != shown_ || (shown_ == Shown::preview ? changed : built);
 }
 
-void LiveTerrain::findAmbiguity() {
+bool LiveTerrain::followStack(const Stack& stack) {
+  const Stack& had = terrain_.stack();
+  if (stack.layers == had.layers && stack.layout == had.layout && stack.layerLimit == had.layerLimit) return false;
+  terrain_.update(stack);
+  sources_.resume();
+  return true;
+}
+
+bool LiveTerrain::buildExact(bool dragging, bool changed) {
+  const Clock::time_point start = Clock::now();
+  if (Composite& edited = terrain_.editedComposite(); edited.pendingWork() > mostWorkInAFrame) {
+    shown_ = Shown::preview;
+    phase_ = dragging ? Phase::heldBack : Phase::behind;
+    if (dragging) return false;
+    // On CUDA the other thread has a stream of its own.
+    edited.backend().finish();
+    evaluation_.start([&edited](Progress& progress) {
+      edited.catchUp(progress);
+      return std::monostate();
+    });
+    return false;
+  }
+  Composite& composite = terrain_.composite();
+  for (const Rect rect : composite.takeChanges()) exact_.invalidate(rect);
+  exact_.rebuild(composite, buildingTime);
+  if (!exact_.isStale()) phase_ = Phase::built;
+  // The first step of a drag may have to fill the cache, so only one that cannot finish counts as slow at once.
+  const bool isSlow = exact_.isStale() || Clock::now() - start > 2 * buildingTime;
+  if (dragging && changed && isSlow && shown_ != Shown::nothing) {
+    shown_ = Shown::preview;
+    if (exact_.isStale()) phase_ = Phase::heldBack;
+  } else if (!exact_.isStale()) {
+    shown_ = Shown::exact;
+  }
+  return true;
+}
+
+void LiveTerrain::examine() {
+  phase_ = Phase::idle;
+  shown_ = Shown::exact;
+  findings_ = {terrain_.notes(), terrain_.alignments(), terrain_.composite().bytesPerBuild(), terrain_.bytesResident()};
   Progress progress;
   ambiguity_ = ambiguousRange(terrain_, progress);
   if (const std::size_t unstated = layersOfUnstatedBlend(terrain_).size(); !ambiguity_ && unstated > clearedBlends_) {
@@ -64,53 +94,6 @@ void LiveTerrain::findAmbiguity() {
     clearedBlends_ = ambiguity_ ? 0 : unstated;
   }
   if (!ambiguity_) ambiguity_ = ambiguousAlignment(terrain_, progress);
-}
-
-bool LiveTerrain::followStack(const Stack& stack) {
-  const Stack& had = terrain_.stack();
-  if (stack.layers == had.layers && stack.layout == had.layout && stack.layerLimit == had.layerLimit) return false;
-  terrain_.update(stack);
-  mayLoad_ = true;
-  return true;
-}
-
-bool LiveTerrain::followFiles() {
-  // What has failed would fail again in every frame.
-  const bool mayLoad = std::exchange(mayLoad_, false);
-  std::optional<Sources> loaded = loading_.take();
-  mayLoad_ = mayLoad;
-  if (loaded) {
-    terrain_.adopt(std::move(*loaded));
-    watcher_.watch(terrain_.sources().watched());
-    isOutdated_ = false;
-    clearedBlends_ = 0;
-  }
-  if (!loading_.isRunning() && watcher_.takeChange()) {
-    // Should this loading fail or be stopped, the next change must still be seen.
-    std::vector<WatchedFile> files = terrain_.sources().watched();
-    for (WatchedFile& file : files) file = WatchedFile::now(file.path);
-    watcher_.watch(std::move(files));
-    isOutdated_ = mayLoad_ = true;
-  }
-  if (!loading_.isRunning() && mayLoad_ && (isOutdated_ || terrain_.wantsLoading())) loading_.start(terrain_.loading());
-  return loaded.has_value();
-}
-
-void LiveTerrain::cancelLoading() {
-  loading_.cancel();
-  mayLoad_ = false;
-}
-
-/// A median, or a filter that reads the whole grid, takes all of its cells at once, and cannot be spread over frames.
-bool LiveTerrain::measuresTooMuchForAFrame() const { return terrain_.cellsToMeasure() > 1 << 20; }
-
-void LiveTerrain::buildExact() {
-  Composite& composite = terrain_.composite();
-  for (const Rect rect : composite.takeChanges()) exact_.invalidate(rect);
-  exact_.rebuild(composite, buildingTime);
-  isBehind_ = exact_.isStale();
-  wasWhole_ = wasWhole_ || !isBehind_;
-  hasFindings_ = false;
 }
 
 void LiveTerrain::buildPreview() {
@@ -127,17 +110,19 @@ void LiveTerrain::buildPreview() {
 }
 
 void LiveTerrain::prepareFor(std::optional<std::size_t> layer) {
-  if (!layer || isBehind_ || isPreviewing_) return;
+  if (!layer || phase_ != Phase::idle) return;
   const std::vector<std::size_t>& used = terrain_.usedLayers();
-  isPreparing_ =
-      !terrain_.composite().prepareFor(std::ranges::lower_bound(used, *layer) - used.begin(), buildingTime / 2);
+  if (!terrain_.composite().prepareFor(std::ranges::lower_bound(used, *layer) - used.begin(), buildingTime / 2))
+    phase_ = Phase::preparing;
 }
 
 const VertexBuffer* LiveTerrain::vertices() const {
-  if (isPreviewing_ && preview_) return &*preview_;
-  return wasWhole_ ? &exact_ : nullptr;
+  if (shown_ == Shown::preview && preview_) return &*preview_;
+  return shown_ == Shown::exact ? &exact_ : nullptr;
 }
 
-Composite& LiveTerrain::composite() { return isPreviewing_ ? terrain_.preview(previewSide_) : terrain_.composite(); }
+Composite& LiveTerrain::composite() {
+  return shown_ == Shown::preview ? terrain_.preview(previewSide_) : terrain_.composite();
+}
 
 }  // namespace heightstack

@@ -2,16 +2,14 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "app/render/vertex_buffer.hpp"
-#include "app/support/file_watcher.hpp"
 #include "app/terrain/ambiguity.hpp"
-#include "app/terrain/resident_terrain.hpp"
-#include "app/ui/job.hpp"
+#include "app/ui/source_follower.hpp"
 
 namespace heightstack {
 
@@ -21,63 +19,66 @@ class LiveTerrain {
   /// `wake` is called on another thread when a file has changed. Throws OutOfMemory.
   LiveTerrain(ResidentTerrain terrain, std::function<void()> wake);
 
-  /// Brings the vertices a step nearer the stack, within a frame's time, and says whether they changed. While
-  /// `dragging`, a preview stands in where exact ones would take longer. Throws where loading or building fails.
+  /// Brings the vertices a step nearer the stack, within a frame's time, and returns whether they changed. Slow work
+  /// goes to another thread, and a coarse preview stands in meanwhile. Throws where loading or building fails.
   bool advance(const Stack& stack, bool dragging);
   /// Spends an idle moment on making the next edit of this layer of the stack quick.
   void prepareFor(std::optional<std::size_t> layer);
 
-  bool isBusy() const { return loading_.isRunning() || (isBehind_ && !isHeldBack_) || isPreparing_; }
-  std::optional<float> loadingProgress() const { return loading_.progress(); }
-  /// Until the next edit.
-  void cancelLoading();
+  bool isBusy() const { return sources_.isLoading() || phase_ == Phase::behind || phase_ == Phase::preparing; }
+  std::optional<float> loadingProgress() const { return sources_.progress(); }
+  /// Stops loading until the next edit.
+  void cancelLoading() { sources_.stop(); }
 
-  /// Null until the first are whole.
+  /// Returns null until there is a whole set.
   const VertexBuffer* vertices() const;
-  /// What they were built from.
+  /// Returns the composite that vertices() were built from.
   Composite& composite();
 
   const ResidentTerrain& terrain() const { return terrain_; }
   const VertexBuffer& exactVertices() const { return exact_; }
 
-  /// As of the last exact build.
+  /// What was known after the last exact build.
   struct Findings {
     std::vector<std::string> notes;
     std::vector<Alignment> alignments;
-    std::size_t bytesMoved = 0;  ///< By a build of the whole grid over the cache.
+    std::size_t bytesMoved = 0;  ///< What a build of the whole grid over the cache reads and writes.
     std::size_t bytesResident = 0;
   };
   const Findings& findings() const { return findings_; }
-  /// What the user has yet to settle about the stack as it now is.
-  std::optional<Ambiguity> ambiguity() const { return hasFindings_ && !isBehind_ ? ambiguity_ : std::nullopt; }
+  /// Returns what the user has yet to settle about the stack as it now is.
+  std::optional<Ambiguity> ambiguity() const { return phase_ > Phase::built ? ambiguity_ : std::nullopt; }
 
  private:
+  /// How far the exact vertices have followed the stack. An edit returns to the start.
+  enum class Phase : std::uint8_t {
+    behind,
+    heldBack,   ///< They are behind, and wait for a drag to end.
+    built,      ///< They are exact, and the findings are not yet.
+    preparing,  ///< The cache is being filled for the next edit.
+    idle,
+  };
+  enum class Shown : std::uint8_t { nothing, preview, exact };
+
   bool followStack(const Stack& stack);
-  bool followFiles();
-  bool measuresTooMuchForAFrame() const;
-  void buildExact();
+  /// Returns whether it built any exact vertices.
+  bool buildExact(bool dragging, bool changed);
   void buildPreview();
-  void findAmbiguity();
+  void examine();
 
   ResidentTerrain terrain_;
   VertexBuffer exact_;
   std::optional<VertexBuffer> preview_;
   int previewSide_;
   int slowPreviews_ = 0;
-  bool isPreviewing_ = false;
-  bool isBehind_ = true;     ///< The exact vertices are not yet those of the stack.
-  bool isHeldBack_ = false;  ///< Until the drag ends.
-  bool wasWhole_ = false;
-  bool isPreparing_ = false;
-  bool hasFindings_ = false;
-  bool mayLoad_ = true;
-  bool isOutdated_ = false;  ///< A file has changed, and has not been read since.
+  Phase phase_ = Phase::behind;
+  Shown shown_ = Shown::nothing;
   Findings findings_;
   std::optional<Ambiguity> ambiguity_;
   /// The number of layers with no stated blend when they were last found to be thicknesses. It spares a pass per edit.
   std::size_t clearedBlends_ = 0;
-  FileWatcher watcher_;
-  Job<Sources> loading_;
+  SourceFollower sources_;
+  Job<std::monostate> evaluation_;  ///< While it runs, only it may use the exact composite.
 };
 
 }  // namespace heightstack

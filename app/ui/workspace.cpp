@@ -5,28 +5,10 @@
 
 #include "app/support/text.hpp"
 #include "app/ui/new_layers.hpp"
-#include "app/ui/recent_files.hpp"
 
 namespace heightstack {
-namespace {
-
-namespace fs = std::filesystem;
-
-std::size_t gridDefiningLayerCount(const ResidentTerrain& terrain) {
-  return terrain.sources().gridDefiningLayers(terrain.stack()).size();
-}
-
-/// Whether a file that would have had a say in the grid could not be read.
-bool lacksGridDefiningLayer(const ResidentTerrain& terrain) {
-  const auto wouldSay = [](const LayerSettings& layer) { return layer.file() != nullptr && !layer.place; };
-  return !terrain.stack().grid.size &&
-         std::cmp_less(gridDefiningLayerCount(terrain), std::ranges::count_if(terrain.stack().layers, wouldSay));
-}
-
-}  // namespace
-
 Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> wake)
-    : options_(inputs), resources_(resources), wake_(std::move(wake)), watcher_(wake_) {
+    : options_(inputs), resources_(resources), wake_(std::move(wake)), file_(wake_) {
   options_.stackDefaults.layerLimit.reset();
   options_.overrides.clear();
   requestInputs(std::move(inputs));
@@ -53,7 +35,7 @@ void Workspace::requestInputs(Inputs inputs) {
   freeMemoryForOpening();
   error_.clear();
   request([inputs = std::move(inputs), resources = resources_](Progress& progress) {
-    const Origin origin = originOf(inputs);
+    const Origin origin = Origin::of(inputs);
     Stack stack = stackOf(inputs);
     nameTilesByFolder(stack);
     const bool forgiving = inputs.paths.empty() || inputs.stackFile();
@@ -76,17 +58,10 @@ void Workspace::requestGrid() {
   isRegridding_ = true;
 }
 
-void Workspace::leaveGrid() {
-  if (!liveTerrain_ || gridLayers_) return;
-  const GridSettings pinned = liveTerrain_->terrain().pinnedGrid();
-  for (const GridSettings& same : sameGrids_) document_.restateGrid(same, pinned);
-  sameGrids_.insert(sameGrids_.begin(), pinned);
-}
-
 void Workspace::cancelLoading() {
   const bool wasRegridding = isRegridding_;
   request({});
-  if (wasRegridding && !sameGrids_.empty()) document_.amend([&](Stack& stack) { stack.grid = sameGrids_.front(); });
+  if (wasRegridding) grid_.revert(document_);
   if (liveTerrain_) liveTerrain_->cancelLoading();
 }
 
@@ -110,20 +85,14 @@ void Workspace::adopt(Opened opened) {
     throw std::runtime_error(opened.origin->name + " was not opened, since this stack was edited meanwhile");
   liveTerrain_ = std::make_unique<LiveTerrain>(std::move(opened.terrain), wake_);
   const ResidentTerrain& terrain = liveTerrain_->terrain();
-  sameGrids_ = {terrain.stack().grid};
-  const bool isOpenToFiles = lacksGridDefiningLayer(terrain) ||
-                             (gridDefiningLayerCount(terrain) == 0 && terrain.stack().grid == GridSettings{});
-  gridLayers_ = isOpenToFiles ? std::optional(gridDefiningLayerCount(terrain)) : std::nullopt;
+  grid_.start(terrain);
   justOpened_ = true;
   isRegridding_ = false;
   if (!opened.origin) return;
 
   document_ = Document(terrain.stack());
   if (opened.saved) document_.setSaved(*opened.saved);
-  origin_ = std::move(*opened.origin);
-  hasConflict_ = false;
-  watcher_.watch(origin_.file ? std::vector{origin_.seen} : std::vector<WatchedFile>());
-  if (origin_.file || origin_.folder.filename() == origin_.name) noteRecentFile(origin_.file.value_or(origin_.folder));
+  file_.setOrigin(std::move(*opened.origin));
   recovery_->discard();
   if (recovering_) recovery_ = std::move(recovering_);
   keptRevision_ = document_.revision();
@@ -132,7 +101,7 @@ void Workspace::adopt(Opened opened) {
 Workspace::Changes Workspace::advance(bool isDragging) {
   followOpening();
   if (!isDragging) {
-    followFile();
+    if (file_.takeChange(document_.isModified())) settleConflict(true);
     document_.commit();
     followGrid();
     keepForRecovery();
@@ -163,7 +132,7 @@ bool Workspace::updateLiveTerrain(bool isDragging) {
     // Otherwise it would fail again in every frame. The document can still be saved.
     const GridSettings stated = statedGrid();
     document_.amend([&](Stack& stack) { stack.grid = stated; });
-    sameGrids_ = {stated};
+    grid_.restart(stated);
     liveTerrain_.reset();
     retriedRevision_ = document_.revision();
     if (mayRetry && lacksMemory) error_.clear();
@@ -174,25 +143,12 @@ bool Workspace::updateLiveTerrain(bool isDragging) {
 
 void Workspace::followGrid() {
   if (request_ || opening_.isRunning()) return;
-  const bool wasEdited = std::exchange(stagedRevision_, document_.revision()) != document_.revision();
-  if (!liveTerrain_ && wasEdited) requestGrid();
-  if (!liveTerrain_) return;
-  const GridSettings& grid = document_.stack().grid;
-  if (gridLayers_ && grid == sameGrids_.front() && gridDefiningLayerCount(liveTerrain_->terrain()) > *gridLayers_) {
-    gridLayers_.reset();
-    requestGrid();
-  } else if (std::ranges::count(sameGrids_, grid) == 0) {
-    leaveGrid();
-    requestGrid();
-  }
+  const bool wasEdited = std::exchange(shownRevision_, document_.revision()) != document_.revision();
+  if (liveTerrain_ ? grid_.needsNewGrid(liveTerrain_->terrain(), document_) : wasEdited) requestGrid();
 }
 
 GridSettings Workspace::statedGrid() const {
-  const GridSettings& grid = document_.stack().grid;
-  const bool isShown = liveTerrain_ && std::ranges::count(sameGrids_, grid) > 0;
-  return isShown && !(gridLayers_ && lacksGridDefiningLayer(liveTerrain_->terrain()))
-             ? liveTerrain_->terrain().pinnedGrid()
-             : grid;
+  return liveTerrain_ ? grid_.stated(liveTerrain_->terrain(), document_.stack().grid) : document_.stack().grid;
 }
 
 void Workspace::addLayers(Paths paths, bool asStamps) {
@@ -206,26 +162,6 @@ void Workspace::addLayers(Paths paths, bool asStamps) {
     document_.add(std::move(layers));
   } catch (const std::exception& failure) {
     error_ = failure.what();
-  }
-}
-
-void Workspace::relink(std::size_t layer, std::optional<std::size_t> mask, const fs::path& path) {
-  std::vector<LayerSettings>& layers = document_.stack().layers;
-  if (layer >= layers.size()) return;
-  const auto isMissing = [](const RasterSource* source) { return !isThere(source->path); };
-  const bool wasMissing = std::ranges::any_of(layers[layer].files(), isMissing);
-  if (mask) {
-    layers[layer].masks.resize(std::max(layers[layer].masks.size(), *mask + 1));
-    layers[layer].masks[*mask].file = RasterSource{path};
-  } else {
-    layers[layer].content = RasterSource{path};
-  }
-  for (LayerSettings& other : layers) {
-    for (RasterSource* source : other.files()) {
-      if (!wasMissing || !source->tiles.empty() || !isMissing(source)) continue;
-      if (const fs::path beside = path.parent_path() / source->path.filename(); isThere(beside))
-        *source = RasterSource{beside};
-    }
   }
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "app/support/paths.hpp"
-#include "app/ui/recent_files.hpp"
+
 #include "app/ui/workspace.hpp"
 
 namespace heightstack {
@@ -16,22 +16,9 @@ Stack unlikeAny() { return {.layers = {{.depth = -1}}}; }
 
 }  // namespace
 
-Workspace::Origin Workspace::originOf(const Inputs& inputs) {
-  if (inputs.paths.empty()) return {};
-  fs::path first = absolute(inputs.paths.front()).lexically_normal();
-  if (!first.has_filename()) first = first.parent_path();
-  std::error_code absent;
-  Origin origin{first.filename().string() + (inputs.paths.size() > 1 ? " and more" : ""),
-                is_directory(first, absent) ? first : first.parent_path(), std::nullopt, inputs};
-  if (!inputs.stackFile()) return origin;
-  // The bundled sample is there to be played with, and saved elsewhere.
-  if (equivalent(first.parent_path(), sampleFolder(), absent)) return {"sample"};
-  return {origin.name, origin.folder, first, inputs, WatchedFile::now(first)};
-}
-
 void Workspace::recover(std::unique_ptr<Recovery> recovery) {
   request([file = recovery->stackFile(), original = recovery->original(), resources = resources_](Progress& progress) {
-    Origin origin = original ? originOf({{*original}}) : Origin{};
+    Origin origin = original ? Origin::of({{*original}}) : Origin{};
     if (std::error_code absent; original && last_write_time(*original, absent) > last_write_time(file))
       origin.known = {};
     return Opened{{stackOf({{file}}), resources, Purpose::editing, progress, true}, origin, unlikeAny()};
@@ -39,32 +26,17 @@ void Workspace::recover(std::unique_ptr<Recovery> recovery) {
   recovering_ = std::move(recovery);
 }
 
-void Workspace::followFile() {
-  if (!watcher_.takeChange()) return;
-  hasConflict_ = document_.isModified() && isThere(origin_.seen.path);
-  if (!hasConflict_) settleConflict(true);
-}
-
-bool Workspace::hasUnsavedWork() const { return document_.isModified() || (origin_.file && !isThere(*origin_.file)); }
-
-bool Workspace::wouldOverwrite() const {
-  const FileStamp now = stampOf(origin_.seen.path);
-  return now != origin_.known && now != FileStamp{};
-}
+bool Workspace::hasUnsavedWork() const { return document_.isModified() || (file() && !isThere(file().value_or(""))); }
 
 void Workspace::settleConflict(bool reloads) {
-  if (std::exchange(hasConflict_, false) && !reloads) document_.setSaved(unlikeAny());
-  origin_.seen = WatchedFile::now(origin_.seen.path);
-  watcher_.watch({origin_.seen});
+  if (file_.hasConflict() && !reloads) document_.setSaved(unlikeAny());
+  file_.markSeen();
   if (error_ == std::exchange(fileError_, {})) error_.clear();
-  if (!reloads) {
-    origin_.known = origin_.seen.stamp;
-    return;
-  }
+  if (!reloads) return file_.markKnown();
   try {
-    Stack stack = stackOf(origin_.inputs);
+    Stack stack = stackOf(inputs());
     if (stack.layers.empty() && !document_.stack().layers.empty())
-      throw FileError(origin_.seen.path, "it has no layers");
+      throw FileError(file_.origin().seen.path, "it has no layers");
     // The window shows what `build` would give, and a file that leaves the grid open may now give another.
     const bool mayMoveGrid =
         !stack.grid.size &&
@@ -73,8 +45,8 @@ void Workspace::settleConflict(bool reloads) {
           return sharesFile && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
         });
     document_.commit();
-    if (mayMoveGrid) leaveGrid();
-    origin_.known = origin_.seen.stamp;
+    if (mayMoveGrid && liveTerrain_) grid_.leave(liveTerrain_->terrain(), document_);
+    file_.markKnown();
     document_.setSaved(stack);
     document_.replace(std::move(stack));
     if (mayMoveGrid) requestGrid();
@@ -95,17 +67,15 @@ bool Workspace::saveAs(const fs::path& path) {
   try {
     const Stack stack = stackToSave();
     writeStackFile(stack, path);
-    if (std::ranges::count(sameGrids_, document_.stack().grid) > 0) sameGrids_.push_back(stack.grid);
+    grid_.noteEquivalent(document_.stack().grid, stack.grid);
     document_.commit();
     document_.setSaved(document_.stack());
   } catch (const std::exception& failure) {
     error_ = failure.what();
     return false;
   }
-  origin_ = originOf({{path}});
-  hasConflict_ = false;
+  file_.setOrigin(Origin::of({{path}}));
   settleConflict(false);
-  noteRecentFile(path);
   recovery_->discard();
   return true;
 }
@@ -114,7 +84,7 @@ void Workspace::keepForRecovery() {
   if (std::exchange(keptRevision_, document_.revision()) == document_.revision()) return;
   if (!document_.isModified()) return recovery_->discard();
   try {
-    recovery_->keep(stackToSave(), origin_.file);
+    recovery_->keep(stackToSave(), file());
   } catch (const std::exception& failure) {
     if (!std::exchange(recoveryFailed_, true))
       error_ = std::string("Unsaved work cannot be kept safe from a crash: ") + failure.what();

@@ -171,6 +171,21 @@ TEST_P(EditorTest, GroupsFiltersAndMasksAreMadeWithTheMouseAndSavedAsShown) {
   EXPECT_TRUE(sameHeights(heightsOnScreen(), readRaw<float>(scratch / "built.r32")));
 }
 
+TEST_P(EditorTest, ASlowFilterShowsAPreviewWhileItRunsInTheBackgroundAndEndsExact) {
+  writeText(scratch / "s.toml", "size = [1100, 1000]\n[[layer]]\nnoise = {}\n[[layer]]\nfilter = 'tileable'");
+  open("s.toml");
+  const auto shownWidth = [&] { return window->workspace().vertices()->grid().size.width; };
+  for (const double scale : {2, 3, 4}) {
+    stack().layers[0].scale = scale;
+    window->frame();
+    EXPECT_LT(shownWidth(), 1100);
+  }
+  settle();
+  EXPECT_EQ(shownWidth(), 1100);
+  ASSERT_EQ(run({"build", scratch / "s.toml", "--set", "noise.scale=4", "-o", scratch / "built.r32"}).status, 0);
+  EXPECT_TRUE(sameHeights(heightsOnScreen(), readRaw<float>(scratch / "built.r32")));
+}
+
 TEST_P(EditorTest, ShowsOneLayerSolo) {
   open("hills");
   click("solo 1");

@@ -102,7 +102,8 @@ std::optional<PlainGeoTags> PlainGeoTags::of(const TiffHandle& tiff, const fs::p
 bool PlainGeoTags::describe(RasterHeader& header, Storage& storage) const {
   TagMeaning meaning;
   if (const std::optional<Crs> crs = commonCrsIn(keys_); crs && (heights_.empty() || heights_ == metresItem)) {
-    RasterHeader labelled{.georeference = Georeference{.crs = *crs}};
+    RasterHeader labelled;
+    labelled.georeference = {.crs = *crs};
     resolveUnit(labelled, heights_.empty() ? "" : "metre");
     meaning = {*crs, labelled.unit, labelled.assumptions};
   } else {

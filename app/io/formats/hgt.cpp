@@ -41,7 +41,9 @@ class HgtReader final : public RasterReader {
     const Size size = sizeOf(file);
     const Point cell{1.0 / (size.width - 1), 1.0 / (size.height - 1)};
     const Affine transform = Affine::northUp({southWest.x - cell.x / 2, southWest.y + 1 + cell.y / 2}, cell.x, cell.y);
-    header_ = {.format = "SRTM HGT", .size = size, .georeference = Georeference{transform, wgs84()}};
+    header_.format = "SRTM HGT";
+    header_.size = size;
+    header_.georeference = {transform, wgs84()};
     storage.describeIn(header_);
     samples_ = openBareSamples(std::move(file), header_, 0, std::endian::big);
   }
