@@ -22,7 +22,7 @@ class OutOfMemory : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A CUDA call has failed for another reason than memory.
+/// Thrown when a CUDA call fails for a reason other than lack of memory.
 class DeviceFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -42,19 +42,19 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual Device device() const = 0;
-  /// For people: the GPU's name, or the CPU's threads and vector instructions.
+  /// Returns the GPU's name, or the CPU's threads and vector instructions, for display.
   virtual std::string description() const = 0;
   virtual std::size_t freeBytes() const = 0;
-  /// On CUDA, the stream on which other kernels keep their order with this back end's work.
+  /// Returns the CUDA stream on which other kernels keep their order with this back end's work. The CPU has none.
   virtual CUstream_st* stream() const { return nullptr; }
 
-  /// Uninitialised memory, for Buffer to own. Throws OutOfMemory.
+  /// Allocates uninitialised memory, for Buffer to own. Throws OutOfMemory.
   virtual std::byte* allocate(std::size_t bytes) = 0;
   virtual void release(std::byte* memory) noexcept = 0;
 
   /// Copies between any two of the host and this back end, and returns when the bytes have arrived.
   virtual void copy(std::span<const std::byte> source, std::byte* target) = 0;
-  /// Likewise, with all of the processor. Like buildTerrain, it may return early.
+  /// Copies within this back end, using the whole processor. Like buildTerrain, it may return before it is done.
   virtual void duplicate(std::span<const std::byte> source, std::byte* target) = 0;
   /// Lets `fill` write the target through host memory, which on the CPU is the target itself.
   virtual void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) = 0;
@@ -63,7 +63,7 @@ class Backend {
   virtual void buildTerrain(const TerrainJob& job) = 0;
   /// Waits for what this thread has started.
   virtual void finish() = 0;
-  /// Of `count` heights in this back end's memory that lie `stride` floats apart.
+  /// Returns the range of `count` heights in this back end's memory that lie `stride` floats apart.
   virtual HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride) = 0;
   /// Runs `work`, waits for what it started, and gives the time on this processor's own clock.
   virtual double secondsFor(const std::function<void()>& work) = 0;
@@ -73,10 +73,11 @@ Backend& cpuBackend();
 
 /// Starts CUDA on first use, which takes a fifth of a second. Throws CudaUnavailable with the reason.
 Backend& cudaBackend();
-/// Likewise, but its work goes on the caller's stream, and not on cudaStreamPerThread. It must outlive its buffers.
+/// Like cudaBackend(), but works on the caller's stream instead of cudaStreamPerThread. The back end must outlive its
+/// buffers.
 std::unique_ptr<Backend> cudaBackendOn(CUstream_st* stream);
 
-/// Such as "1.5 GiB".
+/// Formats a number of bytes, such as "1.5 GiB".
 std::string describeBytes(std::size_t bytes);
 
 }  // namespace heightstack

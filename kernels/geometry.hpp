@@ -34,9 +34,10 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// From the first of so many samples to the last. A lone one counts as a step, so that this can divide.
+/// Returns the steps from the first of `side` samples to the last. A lone sample counts as one step, so that the result
+/// can be a divisor.
 constexpr double stepsAlong(int side) { return std::max(side - 1, 1); }
-/// Steps of one grid in a step of another over the same ground.
+/// Returns how many steps of a grid of `from` samples make one step of a grid of `to` samples over the same ground.
 constexpr double stepOf(int from, int to) { return (from - 1.0) / stepsAlong(to); }
 
 struct Cell {
@@ -62,18 +63,18 @@ struct Rect {
   constexpr Rect moved(int columns, int rows) const {
     return {left + columns, top + rows, right + columns, bottom + rows};
   }
-  /// The same cells, counted from the first of another rectangle.
+  /// Returns the same cells, counted from the first cell of another rectangle.
   constexpr Rect countedIn(Rect other) const { return moved(-other.left, -other.top); }
-  /// The same columns of other rows.
+  /// Returns the same columns of rows [first, end).
   constexpr Rect withRows(int first, int end) const { return {left, first, right, end}; }
   constexpr bool holds(Rect other) const { return other.empty() || within(other) == other; }
-  /// It may be empty.
+  /// Returns the intersection, which may be empty.
   HEIGHTSTACK_HOST_DEVICE constexpr Rect within(Rect other) const {
     return {left > other.left ? left : other.left, top > other.top ? top : other.top,
             right < other.right ? right : other.right, bottom < other.bottom ? bottom : other.bottom};
   }
   HEIGHTSTACK_HOST_DEVICE constexpr bool meets(Rect other) const { return !within(other).empty(); }
-  /// The least rectangle that holds both.
+  /// Returns the smallest rectangle that holds both.
   constexpr Rect joinedWith(Rect other) const {
     if (empty() || other.empty()) return empty() ? other : *this;
     return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
@@ -93,10 +94,11 @@ struct Grid {
   double cellWidth = 1;   ///< Ground metres between columns.
   double cellHeight = 1;  ///< Ground metres between rows.
 
-  /// Metres from the first sample to the last.
+  /// Returns the metres from the first sample to the last.
   constexpr double eastWest() const { return (size.width - 1) * cellWidth; }
   constexpr double northSouth() const { return (size.height - 1) * cellHeight; }
-  /// Over the same ground, with at most this many samples a side, and no fewer than two where it had them.
+  /// Returns a grid over the same ground with at most `side` samples a side. A side with two or more samples keeps at
+  /// least two.
   constexpr Grid thinnedTo(int side) const {
     const double share = std::min(1.0, (side - 1.0) / std::max({size.width - 1, size.height - 1, 1}));
     const auto stepsOf = [&](int samples) { return std::max(static_cast<int>((samples - 1) * share + 1e-6), 1); };
@@ -134,11 +136,11 @@ struct HeightRange {
 template <class Value>
 struct Field {
   Value* data = nullptr;     ///< The value of cell (left, top).
-  std::ptrdiff_t pitch = 0;  ///< Values from one row to the next.
+  std::ptrdiff_t pitch = 0;  ///< The number of values from one row to the next.
   int left = 0;
   int top = 0;
 
-  /// A field that holds exactly `rect`, with no gaps between rows.
+  /// Returns a field that holds exactly `rect`, with no gaps between rows.
   static constexpr Field over(Rect rect, Value* values) {
     return {values, rect.right - rect.left, rect.left, rect.top};
   }

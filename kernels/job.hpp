@@ -14,7 +14,7 @@ enum class Layout : std::uint8_t {
   array,  ///< One allocation of grid-sized slices, in the widest sample type present.
 };
 
-/// What turns the differences between neighbouring heights into a slope.
+/// The factors that turn differences between neighbouring heights into a slope.
 struct SlopeScale {
   float columnsPerMetre = 1;
   float rowsPerMetre = 1;
@@ -28,27 +28,29 @@ struct SlopeScale {
 struct TerrainJob {
   Grid grid;
   Rect rect;  ///< The cells to write.
-  /// Optional: one for each row of the grid, in place of the grid's own cell size, for normals and slope masks.
+  /// If set, this has one scale for each row of the grid. Normals and slope masks use it in place of the grid's cell
+  /// size.
   const SlopeScale* rowScales = nullptr;
 
   Layout layout = Layout::table;
   const std::byte* array = nullptr;  ///< The start of the array layout.
   const Layer* layers = nullptr;     ///< The run of layers to apply, bottom first.
-  const Rect* bounds = nullptr;      ///< For each of them, the cells that it can change.
+  const Rect* bounds = nullptr;      ///< The cells that each of those layers can change.
   int layerCount = 0;
-  Scope scope = Scope::any;  ///< Wide enough for all of them.
+  Scope scope = Scope::any;  ///< A scope that is wide enough for all of those layers.
 
   /// Optional: the heights under the run, which are otherwise zero. Vertices need one more cell around `rect`.
   /// It may be `heights` itself, in a job that writes no vertices.
   Field<const float> beneath;
-  /// The same heights, one cell further, for a slope mask, which only the run's first layer may have. Never an output.
+  /// The heights under the run, with one more cell around them, for a slope mask. Only the run's first layer may have
+  /// such a mask. This field must never be an output too.
   Field<const float> ground;
-  /// Optional: for the one layer of the run that `readsValues`, and the one that `readsWeights`.
+  /// Optional maps for the one layer of the run that `readsValues`, and the one that `readsWeights`.
   MapView values;
   MapView weights;
 
-  Field<float> heights;    ///< Optional output.
-  Field<float6> vertices;  ///< Optional output.
+  Field<float> heights;    ///< An optional output of heights.
+  Field<float6> vertices;  ///< An optional output of vertices.
   /// Optional output: wherever a layer changes a cell of `topLayerCells`, its index is written over what was there, or
   /// with `marksWeights`, its weight.
   Field<float> topLayers;

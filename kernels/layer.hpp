@@ -11,7 +11,7 @@ namespace heightstack {
 
 enum class Blend : std::uint8_t { add, subtract, difference, multiply, replace, min, max, smoothMin, smoothMax };
 
-/// Whether a mode takes one of two heights, and so needs them in the same terms.
+/// Returns whether a mode chooses between two heights, and so needs them in the same terms.
 HEIGHTSTACK_HOST_DEVICE constexpr bool choosesHeight(Blend blend) { return blend >= Blend::replace; }
 
 enum class Filter : std::uint8_t { nearest, bilinear, cubic, average };
@@ -28,12 +28,12 @@ inline constexpr float leastShareOfHeights = 0.499f;
 
 enum class NoiseType : std::uint8_t { fbm, ridged, billow };
 
-/// How much of the kernel a layer needs. On a GPU each is compiled by itself, so that none slows a narrower one.
+/// How much of the kernel a layer needs. On a GPU each scope is compiled by itself, so that none slows a narrower one.
 enum class Scope : std::uint8_t {
   sums,     ///< Grid-sized planes, added as they are.
   direct,   ///< Grid-sized planes, in any mode, with any opacity and a grid-sized mask.
   sampled,  ///< Planes of any size and place, noise, constants, and masks by height and slope.
-  any,      ///< Also maps, curves, clipping, and weights as results.
+  any,      ///< Everything else too: maps, curves, clipping, and weights as results.
 };
 
 /// Rows start at multiples of this many samples, so that a GPU thread loads its cells with one aligned instruction.
@@ -63,21 +63,21 @@ struct Linear {
 
 enum class Sampling : std::uint8_t {
   direct,    ///< One sample for each cell.
-  enlarged,  ///< It spans the grid with fewer samples, and is read through the taps.
-  mapped,    ///< Each cell works out its own place on it.
+  enlarged,  ///< The plane spans the grid with fewer samples, and is read through the taps.
+  mapped,    ///< Each cell works out its own place on the plane.
 };
 
-/// What it takes to read a plane along its rows, in the 32 bytes that a GPU fetches at once.
+/// The fields needed to read a plane along its rows. They fit the 32 bytes that a GPU fetches at once.
 struct alignas(32) PlaneRows {
   union {
-    const std::byte* pointer = nullptr;  ///< Where the samples are, in the table layout.
-    std::ptrdiff_t arrayOffset;          ///< Where they are in the array layout, in bytes from its start.
+    const std::byte* pointer = nullptr;  ///< The address of the samples, in the table layout.
+    std::ptrdiff_t arrayOffset;          ///< The samples' offset in bytes, in the array layout.
   };
-  std::int32_t pitch = 0;  ///< Samples from one row to the next. Zero for a plane that a layer does not have.
+  std::int32_t pitch = 0;  ///< The samples from one row to the next, or zero if the layer lacks this plane.
   std::int32_t top = 0;    ///< With direct sampling, the row of the first sample in memory.
   float scale = 1;
   float offset = 0;
-  float voidCode = voidHeight;  ///< NaN equals no sample.
+  float voidCode = voidHeight;  ///< The sample that marks a void. NaN matches no sample.
   SampleType type = SampleType::f32;
   Sampling sampling = Sampling::direct;
   Filter filter = Filter::cubic;
@@ -90,37 +90,37 @@ struct Plane : PlaneRows {
   Taps columns;
   Taps rows;
   Linear x, y;         ///< With mapped sampling, a cell's place in samples.
-  float spanX, spanY;  ///< And the samples across one cell.
+  float spanX, spanY;  ///< With mapped sampling, the number of samples across one cell.
   float leastShare = leastShareOfHeights;
 };
 
 struct NoiseField {
-  Linear x, y;  ///< In wavelengths.
+  Linear x, y;  ///< A cell's position, in wavelengths.
   NoiseType type = NoiseType::fbm;
-  std::int32_t octaves = 0;  ///< Zero for a layer that is no noise.
+  std::int32_t octaves = 0;  ///< The number of octaves, or zero if the layer is not noise.
   std::uint32_t seed = 0;
   float roughness = 0;
   float stepCos = 0;  ///< Each octave is finer than the last, and turned, so that their lattices never line up.
   float stepSin = 0;
-  float warp = 0;  ///< In wavelengths.
-  float norm = 1;  ///< Brings the sum of the octaves to its usual size.
+  float warp = 0;  ///< The distance by which the noise is bent, in wavelengths.
+  float norm = 1;  ///< The factor that brings the sum of the octaves to its usual size.
 };
 
 /// The rectangle that a layer fills.
 struct Outline {
-  Linear across, along;  ///< Metres from its middle.
+  Linear across, along;  ///< A cell's position, in metres from the rectangle's middle.
   float halfWidth = 0;
   float halfLength = 0;
-  float slack = 0;       ///< Cells this far outside it count as on its edge.
-  bool clips = false;    ///< The layer has voids outside it.
-  float perFeather = 0;  ///< Zero where it has no feather.
+  float slack = 0;       ///< Cells this far outside the rectangle count as on its edge.
+  bool clips = false;    ///< Whether the layer has voids outside the rectangle.
+  float perFeather = 0;  ///< The reciprocal of the feather's width, or zero if there is no feather.
 };
 
 /// Gives 1 from `low` to `high`, and fades to 0 outside.
 struct Interval {
   float low = 0;
   float high = 0;
-  float perFalloff = 0;  ///< Zero for one that is not in use.
+  float perFalloff = 0;  ///< The reciprocal of the fade's width, or zero if the interval is not in use.
 };
 
 /// A cubic in the distance past `from`, which holds up to the next segment. The first also holds below its start.
@@ -134,11 +134,11 @@ struct CurveSegment {
 
 struct CurveTable {
   const CurveSegment* segments = nullptr;
-  std::int32_t count = 0;  ///< Zero for a layer that is no curve.
+  std::int32_t count = 0;  ///< The number of segments, or zero if the layer is not a curve.
   float period = 0;
 };
 
-/// How a layer meets the ground, likewise in one fetch.
+/// The fields that say how a layer is blended with the ground. They fit the 32 bytes that a GPU fetches at once.
 struct alignas(32) Blending {
   /// How many layers, from this one up, are plain sums of grid-sized planes of one type, top and pitch.
   std::int32_t plainRun = 0;
@@ -147,9 +147,10 @@ struct alignas(32) Blending {
   Scope scope = Scope::any;
   Blend blend = Blend::add;
   bool reweighs = false;  ///< Whether `gain` and `bias` apply.
-  /// What a void of the layer counts as: NaN in the base and in a difference, and otherwise 0 with no weight.
+  /// The value that a void of the layer counts as. It is NaN in the base and in a difference, and otherwise 0 with no
+  /// weight.
   float atVoids = 0;
-  float gain = 1;  ///< Opacity, and inversion: the weight is `masks * gain + bias`.
+  float gain = 1;  ///< Opacity and inversion make the weight `masks * gain + bias`.
   float bias = 0;
   float smooth = 0;
   float perFourSmooths = 0;
@@ -159,25 +160,25 @@ struct Layer {
   Blending blending;
   Plane heights;
   Plane mask;
-  Plane coverage;  ///< Of the same size and type as the heights.
-  Plane rim;       ///< Metres to the nearest void, for a feather.
+  Plane coverage;  ///< The coverage has the same size and type as the heights.
+  Plane rim;       ///< The metres to the nearest void, for a feather.
 
-  bool isScattered = false;  ///< None of its planes is read along rows.
+  bool isScattered = false;  ///< Whether none of the layer's planes is read along rows.
   bool isBase = false;
   bool isConstant = false;
   bool readsValues = false;
   bool readsWeights = false;
   bool givesWeight = false;
   bool clipsToMasks = false;
-  float clippedWeight = 1;  ///< The weight where the masks keep such a layer, which is its opacity.
+  float clippedWeight = 1;  ///< The weight where the masks keep a clipped layer, which is its opacity.
   bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   float scale = 1;
-  float offset = 0;  ///< For a constant, its value.
+  float offset = 0;  ///< For a constant layer, the offset is its value.
   Cell anchor;
   std::int32_t index = 0;
   Outline outline;
   Interval heightMask;
-  Interval slopeMask;  ///< In degrees.
+  Interval slopeMask;  ///< The interval of slopes, in degrees.
   float columnsPerMetre = 1;
   float rowsPerMetre = 1;
   NoiseField noise;

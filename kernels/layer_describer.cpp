@@ -22,7 +22,7 @@ struct Axis {
   double span() const { return std::hypot(perColumn, perRow); }
 };
 
-/// Metres from a frame's middle: across it, and along it.
+/// Returns the axes that give a cell's metres from a frame's middle, across the frame and along it.
 std::array<Axis, 2> axesOf(const Frame& frame, const Grid& grid, Cell anchor) {
   const auto [cos, sin] = frame.turn();
   const double east = anchor.column * grid.cellWidth - frame.x;
@@ -33,7 +33,7 @@ std::array<Axis, 2> axesOf(const Frame& frame, const Grid& grid, Cell anchor) {
 
 int cellNear(double position, int side) { return static_cast<int>(std::clamp<double>(position, 0, side)); }
 
-/// Near a placed layer's middle, and otherwise where ground metres count from.
+/// Returns a cell near a placed layer's middle, or else the cell that ground metres count from.
 Cell anchorOf(const LayerRecipe& recipe, const Grid& grid) {
   const int south = grid.size.height - 1;
   if (!recipe.place) return {0, south};
@@ -41,7 +41,7 @@ Cell anchorOf(const LayerRecipe& recipe, const Grid& grid) {
           south - cellNear(recipe.place->y / grid.cellHeight, south)};
 }
 
-/// Such a layer has a result for every cell, even where it has no value.
+/// Returns whether a layer has a result for every cell, even where it has no value.
 bool makesVoids(const LayerRecipe& recipe, bool isBase) {
   return isBase || recipe.blend == Blend::difference || recipe.keepsVoids || recipe.givesWeight;
 }
@@ -80,7 +80,7 @@ NoiseField fieldOf(const Noise& noise, const Frame& frame, const std::array<Axis
     far *= noise.lacunarity;
   }
   const std::array norms{2.2 / std::sqrt(squares), 1 / sum, 1.9 / sum};
-  // Off the lattice, where every seed would give the same value.
+  // The offsets keep the origin off the lattice, where every seed would give the same value.
   return {.x = metres[0].times(1 / noise.wavelength, 0.375).rounded(),
           .y = metres[1].times(1 / noise.wavelength, 0.6875).rounded(),
           .type = noise.type,
@@ -93,7 +93,7 @@ NoiseField fieldOf(const Noise& noise, const Frame& frame, const std::array<Axis
           .norm = static_cast<float>(norms[static_cast<int>(noise.type)])};
 }
 
-/// One step serves for both scales, unless an offset that only takes a bias off would lose digits to it.
+/// Folds the layer's scale and offset into the plane's, unless an offset that only removes a bias would lose digits.
 void setScale(Layer& layer, const LayerRecipe& recipe) {
   Plane& plane = layer.heights;
   const bool isBiased = plane.offset != 0 && plane.scale == 1 && plane.type != SampleType::u8;
@@ -107,7 +107,7 @@ void setScale(Layer& layer, const LayerRecipe& recipe) {
   layer.rescales = plane.pitch == 0 || layer.scale != 1 || layer.offset != 0;
 }
 
-/// The samples along one axis of a plane that any filter reads for these cells, which count from the anchor.
+/// Returns the samples along one axis of a plane that any filter reads for these cells, which count from the anchor.
 std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
   const auto ends = [](double step, int first, int end) { return std::minmax({step * first, step * (end - 1)}); };
   const auto [west, east] = ends(axis.perColumn, cells.left, cells.right);
@@ -183,11 +183,11 @@ Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid)
   return Rect{left, top, right, bottom}.within(Rect::of(size));
 }
 
-/// What a layer's planes have in common.
+/// The values that a layer's planes have in common.
 struct LayerDescriber::Setting {
   std::optional<Frame> place;
   Cell anchor;
-  bool leavesWindow;  ///< It is applied to cells off its window too.
+  bool leavesWindow;  ///< Whether the layer is also applied to cells outside its window.
 };
 
 // Whole-number arithmetic on the host puts 513 samples exactly on 1025, and alike on every back end.
@@ -297,7 +297,7 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
     }
   }
   if (recipe.noise) {
-    // It moves with a placed layer, and otherwise stays on the ground when the terrain grows.
+    // Noise moves with a placed layer, and otherwise stays on the ground when the terrain grows.
     layer.noise = fieldOf(*recipe.noise, recipe.place.value_or(Frame::of(grid_)),
                           axesOf(recipe.place.value_or(Frame{}), grid_, setting.anchor));
   }

@@ -1,4 +1,4 @@
-// From recipes to the descriptors that the kernel reads on one grid. All trigonometry happens here.
+// Turns recipes into the descriptors that the kernel reads on one grid. All trigonometry happens here.
 #pragma once
 
 #include <map>
@@ -12,18 +12,18 @@ namespace heightstack {
 
 std::vector<CurveSegment> segmentsOf(const HeightCurve& curve);
 
-/// The samples of one of a layer's planes that bear on some cells of the grid, and perhaps a few more.
+/// Returns the samples of one of a layer's planes that bear on some cells of the grid, and perhaps a few more.
 Rect samplesUnder(const Layer& layer, const Plane& plane, Rect cells, Size grid);
 
-/// It owns the tables that descriptors of enlarged planes point to.
+/// Makes descriptors, and owns the tables that those of enlarged planes point to.
 class LayerDescriber {
  public:
   /// The grid covers the same ground as those of the planes' stores, and is the same one unless it is for a preview.
   LayerDescriber(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid) {}
 
-  /// Everything but its curve, and what depends on the layers above it.
+  /// Describes a layer, except for its curve and whatever depends on the layers above it.
   Layer describe(const LayerRecipe& recipe, bool isBase);
-  /// The cells that the layer can change.
+  /// Returns the cells that the layer can change.
   Rect boundsOf(const LayerRecipe& recipe, bool isBase) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace heightstack {
 namespace {
 
-/// Says whether that changed the layer.
+/// Sets the length of the plain run that starts at a layer. Returns whether that changed the layer.
 bool markPlainRun(Layer& layer, const Layer* above) {
   const auto before = std::tuple(layer.blending.plainRun, layer.blending.runHasVoidCodes);
   if (layer.blending.scope != Scope::sums) return false;
@@ -102,7 +102,8 @@ Rect LayerTable::groundFor(const Run& run) const {
   return run.rect.grown(1).within(Rect::of(grid_.size));
 }
 
-/// Top first. Layers that miss the cells are left out at either end, so that the rest may need less of the kernel.
+/// Returns the runs, top first. Layers that miss the cells are left out at either end, so that the rest may need less
+/// of the kernel.
 std::vector<LayerTable::Run> LayerTable::runsOf(const TerrainJob& job) const {
   const int lowest = static_cast<int>(job.layers - residentLayers_.data());
   std::vector<Run> runs{{lowest, lowest, neededFor(job, job.rect)}};
@@ -139,7 +140,8 @@ void LayerTable::run(TerrainJob job) {
   for (std::size_t n = runs.size(); --n > 0; job.beneath = work.readOnly()) {
     TerrainJob part = jobFor(runs[n], runs[n].rect, job.beneath);
     if (job.beneath.data == work.data) {
-      // In place, it need only write what it reaches. Its slopes come from a copy, since it changes its neighbours.
+      // A run that works in place need only write within its bounds. Its slopes come from a copy, since it changes its
+      // neighbours.
       Rect reach;
       for (int i = runs[n].first; i < runs[n].end; ++i) reach = reach.joinedWith(bounds_[i].within(part.rect));
       part = jobFor(runs[n], reach, job.beneath);
@@ -159,7 +161,7 @@ void LayerTable::run(TerrainJob job) {
 
 void LayerTable::forEachPlaneRead(const TerrainJob& job,
                                   const std::function<void(const PlaneRef&, Rect, Rect)>& use) const {
-  // A vector, or on a GPU a warp, goes through the motions for some cells on either side.
+  // A vector, or on a GPU a warp, also reads samples for some cells on either side.
   constexpr int spareColumns = 256;
   const Rect cells = groundFor(job);
   const int first = static_cast<int>(job.layers - residentLayers_.data());

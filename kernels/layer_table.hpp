@@ -13,7 +13,7 @@
 
 namespace heightstack {
 
-/// Stays in the back end's memory between jobs. To hide or reorder layers, assign again: no sample moves.
+/// A layer table stays in the back end's memory between jobs. To hide or reorder layers, assign again: no sample moves.
 class LayerTable {
  public:
   /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
@@ -22,30 +22,31 @@ class LayerTable {
   /// The first layer is the base. All planes must be on this back end and in one layout, and for the array, one store.
   void assign(std::span<const LayerRecipe> recipes) { replace(0, size(), recipes); }
   void assign(std::initializer_list<LayerRecipe> recipes) { assign(std::span(recipes)); }
-  /// Puts these layers in the place of [first, end), and costs by them alone unless others must move.
+  /// Replaces layers [first, end) with these. The cost depends only on them, unless other layers must move.
   void replace(int first, int end, std::span<const LayerRecipe> recipes);
 
   Backend& backend() const { return *backend_; }
   const Grid& grid() const { return grid_; }
   int size() const { return static_cast<int>(recipes_.size()); }
   const std::vector<LayerRecipe>& recipes() const { return recipes_; }
-  /// The cells that a layer can change.
+  /// Returns the cells that a layer can change.
   Rect boundsOf(int layer) const { return bounds_[layer]; }
 
-  /// A job for layers [first, end) over the whole grid, as yet with no outputs.
+  /// Returns a job for layers [first, end) over the whole grid. It has no outputs yet.
   TerrainJob job(int first, int end) const;
   TerrainJob job() const { return job(0, size()); }
 
-  /// The cells of `beneath` that run() reads.
+  /// Returns the cells of `beneath` that run() reads.
   Rect groundFor(const TerrainJob& job) const;
-  /// Names each plane that a job reads, with the samples that count, and those that must be held.
+  /// Calls `use` with each plane that a job reads, the samples that affect the result, and those that must be in
+  /// memory.
   /// A coverage goes with its heights. The table's own parts of planes must start at the first sample.
   void forEachPlaneRead(const TerrainJob& job,
                         const std::function<void(const PlaneRef&, Rect needed, Rect touched)>& use) const;
   /// Runs a job of this table's, as one run of buildTerrain and another for each slope mask. It sets `ground` itself.
   void run(TerrainJob job);
 
-  /// The bytes of samples that a job for the layers from this one up reads.
+  /// Returns the bytes of samples that a job for the layers from this one up reads.
   std::size_t sampleBytes(int first) const;
 
  private:
@@ -71,7 +72,7 @@ class LayerTable {
   Buffer<Layer> residentLayers_;
   Buffer<Rect> residentBounds_;
   Buffer<SlopeScale> rowScales_;
-  const PlaneStore* store_ = nullptr;  ///< Of any plane.
+  const PlaneStore* store_ = nullptr;  ///< The store of any one of the planes.
   ScratchHeights work_;
   ScratchHeights ground_;
 };

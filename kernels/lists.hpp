@@ -7,7 +7,7 @@
 
 namespace heightstack {
 
-/// One list becomes another when its [first, oldEnd) gives way to the other's [first, newEnd).
+/// One list becomes another when its [first, oldEnd) is replaced by the other's [first, newEnd).
 struct Difference {
   std::size_t first = 0;
   std::size_t oldEnd = 0;
@@ -16,7 +16,7 @@ struct Difference {
   bool empty() const { return oldEnd == first && newEnd == first; }
 };
 
-/// What lies between the start and the end that the two have in common.
+/// Returns the span between the common prefix and the common suffix of two lists.
 template <class Value>
 Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>& now) {
   const auto first = static_cast<std::size_t>(std::ranges::mismatch(old, now).in1 - old.begin());
@@ -25,7 +25,7 @@ Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>&
   return {first, old.size() - same, now.size() - same};
 }
 
-/// Makes [first, end) of a list `count` long. What that part then holds is for the caller to overwrite.
+/// Resizes the part [first, end) of a list to `count` values, which the caller must then overwrite.
 template <class Value>
 void resizeWithin(std::vector<Value>& values, std::size_t first, std::size_t end, std::size_t count) {
   const std::size_t size = values.size();

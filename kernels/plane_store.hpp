@@ -37,32 +37,33 @@ struct PlaneRef {
 /// Planes that load together, in one allocation. Threads may write and read different rows at once.
 class PlaneStore {
  public:
-  /// Allocates room for the planes, which are then known by their index, and twice over for parts of this many bytes.
+  /// Allocates the planes, which are then known by their index, and two buffers of `bytesForParts` for parts of planes.
   /// Throws OutOfMemory.
   PlaneStore(Backend& backend, Layout layout, Size grid, std::vector<PlaneShape> shapes, std::size_t bytesForParts = 0);
 
-  /// Samples that are in the back end's memory already, and stay the caller's. They can be a layer as large as the
-  /// grid, in the table layout, or be copied. Rows must start at multiples of 16 samples, as cudaMallocPitch puts them.
+  /// Wraps samples that are already in the back end's memory, and that the caller still owns. They can be a layer as
+  /// large as the grid, in the table layout, or be copied. Rows must start at multiples of 16 samples, as
+  /// cudaMallocPitch puts them.
   static PlaneRef borrow(Backend& backend, const void* samples, Size size, SampleType type, std::size_t pitchBytes);
 
-  /// For the planes that are whole, and for those that are held in part.
+  /// These return the bytes needed for the whole planes, and for the planes that are held in part.
   static std::size_t bytesNeeded(Layout layout, Size grid, const std::vector<PlaneShape>& shapes);
   static std::size_t bytesForParts(Layout layout, const std::vector<PlaneShape>& shapes);
 
-  /// The same planes in the same allocation, with other parts, which can be written while jobs read this store's.
-  /// They take the place of those of the store before this one. Jobs must keep within them.
+  /// Returns a store of the same planes in the same allocation, with other parts, which can be written while jobs read
+  /// this store's. The new parts overwrite those of the store before this one. Jobs must keep within the parts.
   std::shared_ptr<PlaneStore> withParts(std::vector<PlaneShape> shapes) const;
 
   /// Lets `fill` write the held columns of some rows of a plane, in the plane's own sample type, in place where the
   /// layout allows.
   void write(std::size_t plane, int firstRow, int rowCount, const std::function<void(const Rows&)>& fill);
-  /// Gives back rows of a plane as they were written.
+  /// Reads back rows of a plane as they were written.
   void read(std::size_t plane, int firstRow, const Rows& target) const;
   /// Fills a plane, or some of its rows, from one that holds the same columns, in any layout and on any back end.
   void copy(const PlaneRef& source, std::size_t plane) { copy(source, plane, 0, shapes_[plane].size.height); }
   void copy(const PlaneRef& source, std::size_t plane, int firstRow, int rowCount);
 
-  /// Where a plane is, for a kernel. Its meaning and its sampling are left at their defaults.
+  /// Returns a plane's descriptor for a kernel. Its meaning and its sampling are left at their defaults.
   Plane describe(std::size_t plane) const;
 
   Backend& backend() const { return *backend_; }
@@ -75,8 +76,8 @@ class PlaneStore {
 
  private:
   struct Slot {
-    std::size_t offset;  ///< Bytes from the start of the allocation.
-    std::size_t pitch;   ///< Bytes from one row to the next.
+    std::size_t offset;  ///< The bytes from the start of the allocation.
+    std::size_t pitch;   ///< The bytes from one row to the next.
     SampleType type;
   };
   struct Arrangement {
@@ -95,7 +96,7 @@ class PlaneStore {
   std::vector<PlaneShape> shapes_;
   Arrangement arrangement_;
   std::size_t bytesForParts_ = 0;
-  bool usesSecondHalf_ = false;  ///< Of the room for parts.
+  bool usesSecondHalf_ = false;  ///< Whether the parts lie in the second of their two buffers.
   std::shared_ptr<const Buffer<std::byte>> memory_;
   std::byte* data_ = nullptr;
 };

@@ -13,29 +13,29 @@ namespace heightstack {
 
 /// A rectangle on the ground, from first sample to last.
 struct Frame {
-  double x = 0;  ///< Its middle, from the terrain's south-west sample.
+  double x = 0;  ///< The frame's middle, in metres from the terrain's south-west sample.
   double y = 0;
   double width = 0;
   double length = 0;
-  double rotate = 0;  ///< Degrees anticlockwise.
+  double rotate = 0;  ///< The rotation, in degrees anticlockwise.
 
   static Frame of(const Grid& grid) {
     return {grid.eastWest() / 2, grid.northSouth() / 2, grid.eastWest(), grid.northSouth()};
   }
-  /// The cosine and sine of its turn, exact at right angles.
+  /// Returns the cosine and sine of the rotation, which are exact at right angles.
   std::array<double, 2> turn() const;
   bool operator==(const Frame&) const = default;
 };
 
-/// Its values lie from 0 to 1.
+/// Fractal noise, whose values lie from 0 to 1.
 struct Noise {
   NoiseType type = NoiseType::fbm;
-  double wavelength = 500;  ///< Metres, of the first octave.
+  double wavelength = 500;  ///< The wavelength of the first octave, in metres.
   int octaves = 6;
   int seed = 0;
   double roughness = 0.5;  ///< Each octave's amplitude, as a share of the last.
-  double lacunarity = 2;   ///< How many times finer each octave is than the last.
-  double warp = 0;         ///< About the most metres by which it is bent.
+  double lacunarity = 2;   ///< The ratio of each octave's frequency to the last one's.
+  double warp = 0;         ///< Roughly the greatest distance by which the noise is bent, in metres.
 
   bool operator==(const Noise&) const = default;
 };
@@ -51,7 +51,7 @@ struct HeightCurve {
     bool operator==(const Knot&) const = default;
   };
 
-  std::vector<Knot> knots;  ///< From low to high. Two at one height make a jump.
+  std::vector<Knot> knots;  ///< The knots, from low to high. Two at one height make a jump.
   double period = 0;        ///< Unless it is zero, the curve from 0 to this height repeats, each time this much higher.
 
   bool operator==(const HeightCurve&) const = default;
@@ -60,15 +60,16 @@ struct HeightCurve {
 struct PlaneUse {
   PlaneRef plane;
   SampleMeaning meaning;
-  /// The cells of its store's grid that it lies on, one for one. It has voids along every side of them that is not the
-  /// grid's. Otherwise it spans its layer, corner sample to corner sample.
+  /// The cells of its store's grid that the plane lies on, one sample to a cell. The plane has voids along every side
+  /// of the window that is not an edge of the grid. With no window, it spans its layer from corner sample to corner
+  /// sample.
   std::optional<Rect> window;
-  std::optional<Filter> filter;  ///< Unset is cubic where it is enlarged, and an average where it is shrunk.
+  std::optional<Filter> filter;  ///< If unset, the plane is enlarged by a cubic and shrunk by averaging.
 
   bool operator==(const PlaneUse&) const = default;
 };
 
-/// As the scale of a coverage, it makes every sample that is covered at all count whole.
+/// A coverage with this scale counts every partly covered sample as fully covered.
 inline constexpr float wholeCoverage = 1e20f;
 
 struct LayerRecipe {
@@ -76,7 +77,7 @@ struct LayerRecipe {
   std::optional<PlaneUse> heights;
   std::optional<Noise> noise;
   HeightCurve curve;
-  bool readsValues = false;  ///< From the job.
+  bool readsValues = false;  ///< Whether the source is the job's map of values.
   double scale = 1;
   double offset = 0;
 
@@ -84,25 +85,25 @@ struct LayerRecipe {
   double smooth = 0;
   double opacity = 1;
 
-  std::optional<Frame> place;  ///< Unset, it spans the grid.
+  std::optional<Frame> place;  ///< If unset, the layer spans the grid.
   double feather = 0;
-  std::optional<Frame> edges;   ///< For the feather of a layer with no place, if they are not the grid's.
-  std::optional<PlaneUse> rim;  ///< Metres to the nearest void.
+  std::optional<Frame> edges;   ///< The edges that an unplaced layer is feathered from, if not the grid's.
+  std::optional<PlaneUse> rim;  ///< The metres to the nearest void.
 
-  std::optional<PlaneUse> coverage;  ///< From 0, a void, to 1. Of the same shape as the heights.
-  std::optional<PlaneUse> mask;      ///< From 0 to 1. If it has a window, that is the heights'.
+  std::optional<PlaneUse> coverage;  ///< The coverage, from 0 (a void) to 1, in the same shape as the heights.
+  std::optional<PlaneUse> mask;      ///< The weights, from 0 to 1. A window must equal that of the heights.
   std::optional<std::array<double, 2>> heightMask;
-  std::optional<std::array<double, 2>> slopeMask;  ///< Degrees.
-  double falloff = 0;                              ///< As a share of each of those intervals.
-  bool readsWeights = false;                       ///< From the job, as one more mask.
+  std::optional<std::array<double, 2>> slopeMask;  ///< The interval of slopes, in degrees.
+  double falloff = 0;                              ///< The width of the fade, as a share of each of those intervals.
+  bool readsWeights = false;                       ///< Whether the job's map of weights counts as one more mask.
   bool invertsMasks = false;
-  /// Where its masks weigh under a half the layer has a void, and elsewhere they leave it whole.
+  /// If set, the layer has a void where its masks weigh under a half, and is unmasked elsewhere.
   bool clipsToMasks = false;
   /// Where a stamp with a coverage is averaged, its voids lessen that coverage instead of outvoting its heights.
   bool keepsVolume = false;
-  bool isBase = false;       ///< It starts a terrain of its own, as the first layer of a table always does.
-  bool keepsVoids = false;   ///< Its voids become those of the result, as they do for a base and a difference.
-  bool givesWeight = false;  ///< Its result is its weight, in place of heights.
+  bool isBase = false;       ///< Whether the layer starts a new terrain, as the first of a table always does.
+  bool keepsVoids = false;   ///< Whether its voids become voids of the result, as for a base and a difference.
+  bool givesWeight = false;  ///< Whether its result is its weight, in place of heights.
 
   bool hasMasks() const { return mask || heightMask || slopeMask || readsWeights; }
   bool operator==(const LayerRecipe&) const = default;

@@ -11,7 +11,7 @@
 
 namespace heightstack {
 
-/// From narrowest to widest: each holds every value of those before it.
+/// The types run from narrowest to widest, and each holds every value of those before it.
 enum class SampleType : std::uint8_t { u8, u16, f32 };
 
 /// Calls `visit` with a zero of the C++ type that holds samples of `type`.
@@ -28,7 +28,7 @@ constexpr std::size_t bytesOf(SampleType type) {
 
 std::string_view nameOf(SampleType type);
 
-/// A sample means `sample * scale + offset`. The void code, and a NaN, mean nothing.
+/// A sample means `sample * scale + offset`. The void code, and a NaN, mark voids.
 struct SampleMeaning {
   float scale = 1;
   float offset = 0;
@@ -42,14 +42,14 @@ struct Rows {
   std::byte* data = nullptr;
   Size size;
   SampleType type = SampleType::f32;
-  std::size_t pitch = 0;  ///< Bytes from one row to the next.
+  std::size_t pitch = 0;  ///< The bytes from one row to the next.
 
   template <class Sample = std::byte>
   Sample* row(int index) const {
     return reinterpret_cast<Sample*>(data + static_cast<std::size_t>(index) * pitch);
   }
   std::size_t rowBytes() const { return static_cast<std::size_t>(size.width) * bytesOf(type); }
-  /// How many can be taken as one stretch of memory.
+  /// Returns how many rows can be treated as one contiguous stretch of memory.
   int rowsWithoutGap() const { return pitch == rowBytes() ? size.height : 1; }
   Rows band(int first, int count) const { return {row(first), {size.width, count}, type, pitch}; }
   Rows part(Rect rect) const { return {row(rect.top) + rect.left * bytesOf(type), rect.size(), type, pitch}; }
@@ -65,7 +65,7 @@ inline Rows rowOver(std::span<float> values) {
 /// Copies rows of equal size, keeping each sample's number. The target's type must be able to hold them.
 void copySamples(const Rows& source, const Rows& target);
 
-/// How many rows of this length make a band: few enough to stay in a core's cache, and at least one.
+/// Returns how many rows of this length make a band: few enough to stay in a core's cache, and at least one.
 int rowsPerBand(std::size_t rowBytes);
 
 }  // namespace heightstack

@@ -4,7 +4,7 @@
 
 namespace heightstack {
 
-/// Room for the heights of one rectangle after another, which grows when it must.
+/// A buffer for the heights of one rectangle at a time, which grows when it must.
 class ScratchHeights {
  public:
   /// Columns keep their alignment, so that vector loads stay whole. What the last rectangle held is lost.

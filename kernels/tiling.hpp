@@ -19,7 +19,7 @@ inline Spacing spacingOf(const TerrainJob& job) {
           SlopeScale::of({grid.cellWidth, grid.cellHeight}), job.rowScales, grid.size.height - 1};
 }
 
-/// The cells of the grid whose heights are needed to write `rect`: normals look one cell further.
+/// Returns the cells of the grid whose heights are needed to write `rect`: normals look one cell further.
 HEIGHTSTACK_HOST_DEVICE inline Rect neededFor(const TerrainJob& job, Rect rect) {
   return rect.grown(job.vertices.data ? 1 : 0).within(Rect::of(job.grid.size));
 }

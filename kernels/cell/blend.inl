@@ -4,7 +4,7 @@ struct Smoothing {
   Floats width, perFourWidths;
 };
 
-/// How far a smooth maximum lies above the plain one.
+/// Returns how far a smooth maximum lies above the plain one.
 HEIGHTSTACK_CELL Floats fillet(Floats beneath, Floats value, const Smoothing& smoothing) {
   const Floats overlap = maximum(smoothing.width - absolute(beneath - value), splat(0));
   return overlap * overlap * smoothing.perFourWidths;

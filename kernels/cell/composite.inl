@@ -1,6 +1,6 @@
 // The heights of a block of cells after a run of layers. Included by cell.inl.
 
-/// A layer's values, NaN at its voids, and its weights from 0 to 1.
+/// A layer's values, which are NaN at its voids, and its weights from 0 to 1.
 struct Sampled {
   BatchValues values;
   BatchValues weights;
@@ -14,14 +14,14 @@ HEIGHTSTACK_CELL void reweigh(const Blending& layer, const Batch& batch, BatchVa
   for (int i = 0; i < batch.vectors; ++i) weights[i] = weights[i] * gain + bias;
 }
 
-/// A weight of NaN makes a void of the layer.
+/// Turns weights under a half into NaN, which marks a void of the layer, and the rest into the layer's opacity.
 HEIGHTSTACK_CELL void clipToMasks(const Layer& layer, const Batch& batch, BatchValues& weights) {
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i)
     weights[i] = select(weights[i] < splat(0.5f), splat(voidHeight), splat(layer.clippedWeight));
 }
 
-/// Makes a void leave the height beneath as it is, or else make a void of it.
+/// Makes each void of the layer either leave the height beneath unchanged or void it, as `atVoids` says.
 HEIGHTSTACK_CELL void settleVoids(const Blending& layer, const Batch& batch, Sampled& sampled) {
   const Floats value = splat(layer.atVoids);
   HEIGHTSTACK_UNROLL
@@ -32,7 +32,7 @@ HEIGHTSTACK_CELL void settleVoids(const Blending& layer, const Batch& batch, Sam
   }
 }
 
-/// All that a layer of Scope::direct needs.
+/// The parts of a descriptor that a layer of Scope::direct needs.
 struct DirectLayer {
   Blending blending;
   PlaneRows heights;
@@ -212,7 +212,7 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
   if (marks) markTopLayer(job, layer, batch, sampled.weights, before, heights);
 }
 
-/// Applies one layer, or a plain run from it up, and says how many that was.
+/// Applies one layer, or a plain run from it up, and returns how many layers it applied.
 template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL int applyNext(Layout layout, const TerrainJob& job, int next, Block& block) {
   const Layer& layer = job.layers[next];

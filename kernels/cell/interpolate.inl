@@ -8,7 +8,8 @@ HEIGHTSTACK_CELL Floats limitedSlope(Floats before, Floats after) {
   return minimum(maximum((before + after) * splat(0.5f), lowest), highest);
 }
 
-/// The value a fraction `t` of the way from `from` to `to`. Beside a void it is the nearer sample, void or not.
+/// Returns the value a fraction `t` of the way from `from` to `to`. Beside a void, it returns the nearer sample, void
+/// or not.
 HEIGHTSTACK_CELL Floats interpolate(Floats before, Floats from, Floats to, Floats after, Floats t) {
   const Floats step = to - from;
   const Floats start = limitedSlope(select(isVoid(before), step, from - before), step);

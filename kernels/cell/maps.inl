@@ -1,6 +1,6 @@
 // Values that come from a map, or from the heights beneath through a curve. Included by cell.inl.
 
-/// NaN where the map has no cell.
+/// Loads a vector of a map's values, with NaN where the map has no cell.
 HEIGHTSTACK_CELL Floats loadMap(const MapView& map, int column, int row) {
   const Rect cells = map.cells;
   if (row < cells.top || row >= cells.bottom) return splat(voidHeight);
@@ -18,7 +18,7 @@ HEIGHTSTACK_STAGE void weighByMap(const MapView& map, const Batch& batch, BatchV
     weights[i] = weights[i] * saturated(loadMap(map, batch.columnOf(i), batch.row));
 }
 
-/// The height at which a value's period starts.
+/// Returns the height at which the curve's period that contains `height` starts.
 HEIGHTSTACK_CELL Floats periodStart(const CurveTable& curve, Floats height) {
   return curve.period == 0 ? splat(0) : roundDown(height / splat(curve.period)) * splat(curve.period);
 }

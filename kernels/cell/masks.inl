@@ -1,12 +1,13 @@
 // Weights from the terrain beneath a layer. Included by cell.inl.
 
-/// NaN gives 0.
+/// Returns a value's weight in an interval, from 0 to 1. NaN gives 0.
 HEIGHTSTACK_CELL Floats weightIn(const Interval& interval, Floats value) {
   const Floats outside = maximum(splat(interval.low) - value, value - splat(interval.high));
   return select(isVoid(value), splat(0), eased(splat(1) - outside * splat(interval.perFalloff)));
 }
 
-/// The angle of a gradient, within a thousandth of a degree. Processors disagree on the bits of their own arctangents.
+/// Returns the angle of a gradient, to within a thousandth of a degree. Processors disagree on the bits of their own
+/// arctangents.
 HEIGHTSTACK_CELL Floats degreesOf(Floats gradient) {
   const Mask isSteep = gradient > splat(1);
   const Floats t = select(isSteep, splat(1) / gradient, gradient);
@@ -19,7 +20,7 @@ HEIGHTSTACK_CELL Floats degreesOf(Floats gradient) {
   return select(isSteep, splat(90) - degrees, degrees);
 }
 
-/// The rise in a metre, as the vertices' normals have it.
+/// The ground's rise per metre, computed in the same way as for the vertices' normals.
 struct Gradient {
   Floats eastward, northward;
 
@@ -30,7 +31,7 @@ struct Gradient {
             slopeAt(loadMap(ground, column, row + 1), here, loadMap(ground, column, row - 1), scale.rowsPerMetre)) {}
 };
 
-/// In degrees, and NaN at a void. With no ground, it is level.
+/// Returns the ground's slope in degrees, or NaN at a void. A job with no ground counts as level.
 HEIGHTSTACK_CELL Floats groundSlopeAt(const TerrainJob& job, const Layer& layer, int column, int row) {
   if (job.ground.data == nullptr) return splat(0);
   const MapView ground{job.ground, neededFor(job, job.rect).grown(1).within(Rect::of(job.grid.size))};

@@ -3,9 +3,9 @@
 
 /// One axis of the lattice cell around a point.
 struct LatticeSide {
-  Floats from;     ///< From 0 to 1 across the cell.
-  Floats fade;     ///< The same, eased so that neither slope nor curvature jumps at a lattice line.
-  Bits near, far;  ///< The two lattice lines, scrambled.
+  Floats from;     ///< The position across the cell, from 0 to 1.
+  Floats fade;     ///< That position, eased so that neither slope nor curvature jumps at a lattice line.
+  Bits near, far;  ///< The hashes of the two lattice lines.
 
   HEIGHTSTACK_CELL LatticeSide(Floats position, std::uint32_t prime) {
     // Adding this rounds to a whole number and leaves it in the low bits, which is faster than converting.
@@ -18,7 +18,7 @@ struct LatticeSide {
   }
 };
 
-/// The height at (x, y) of a plane through the origin, whose tilt a hash chooses.
+/// Returns the height at (x, y) of a plane through the origin, whose tilt a hash chooses.
 HEIGHTSTACK_CELL Floats tiltAt(Bits corner, Floats x, Floats y) {
   Bits hash = corner * splatBits(0x2c1b3c6dU);
   hash = (hash ^ shiftedRight<15>(hash)) * splatBits(0x297a2d39U);
@@ -29,7 +29,7 @@ HEIGHTSTACK_CELL Floats tiltAt(Bits corner, Floats x, Floats y) {
   return east * x + north * y;
 }
 
-/// From -1 to 1, with a standard deviation near 0.18.
+/// Returns noise from -1 to 1, with a standard deviation near 0.18.
 HEIGHTSTACK_CELL Floats gradientNoise(Floats x, Floats y, std::uint32_t seed) {
   const LatticeSide east(x, 0x8da6b343U);
   const LatticeSide north(y, 0xd8163841U);
@@ -44,7 +44,7 @@ HEIGHTSTACK_CELL Floats gradientNoise(Floats x, Floats y, std::uint32_t seed) {
   return south + north.fade * (top - south);
 }
 
-/// Where the octaves of one noise are looked up, each in turn.
+/// Steps through the octaves of one noise, keeping the position and seed of the next.
 struct Octaves {
   Floats x, y;
   std::uint32_t seed;
@@ -59,7 +59,7 @@ struct Octaves {
   }
 };
 
-/// Mostly from -1 to 1.
+/// Returns two octaves of noise for warping. The result lies mostly from -1 to 1.
 HEIGHTSTACK_CELL Floats driftAt(const NoiseField& noise, Floats x, Floats y, std::uint32_t seed) {
   Octaves octaves{x + splat(0.43f), y + splat(0.19f), seed};
   Floats sum = splat(0);
@@ -68,7 +68,7 @@ HEIGHTSTACK_CELL Floats driftAt(const NoiseField& noise, Floats x, Floats y, std
   return sum;
 }
 
-/// From 0 to 1.
+/// Returns fractal noise from 0 to 1.
 HEIGHTSTACK_CELL Floats noiseAt(const NoiseField& noise, Floats x, Floats y) {
   Octaves octaves{x, y, noise.seed};
   if (noise.warp != 0) {

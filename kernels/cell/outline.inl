@@ -13,7 +13,7 @@ struct Spot {
     return column * splat(axis.perColumn) + splat(row * axis.perRow + axis.atAnchor);
   }
 
-  /// Metres to the nearest edge, which are negative outside.
+  /// Returns the distance to the nearest edge in metres, which is negative outside.
   HEIGHTSTACK_CELL Floats depthIn(const Outline& outline) const {
     return minimum(splat(outline.halfWidth) - absolute(along(outline.across)),
                    splat(outline.halfLength) - absolute(along(outline.along)));
@@ -21,11 +21,11 @@ struct Spot {
 
   HEIGHTSTACK_CELL Mask isOn(const Outline& outline) const { return depthIn(outline) >= splat(-outline.slack); }
 
-  /// Whether the work for all of its lanes can be left out.
+  /// Returns whether the outline clips all lanes, so that their work can be skipped.
   HEIGHTSTACK_CELL bool misses(const Outline& outline) const { return outline.clips && !anyOf(isOn(outline)); }
 };
 
-/// From 0 to 1, with no crease at either end. NaN gives 0.
+/// Eases a share from 0 to 1, with no crease at either end. NaN gives 0.
 HEIGHTSTACK_CELL Floats eased(Floats share) {
   const Floats t = saturated(share);
   return t * t * (splat(3) - splat(2) * t);

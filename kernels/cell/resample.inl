@@ -14,7 +14,7 @@ HEIGHTSTACK_CELL Floats nearestAt(const Source& source, Floats x, Floats y) {
   return tap[0];
 }
 
-/// Beside a void it is the nearer sample, void or not.
+/// Interpolates linearly. Beside a void, it returns the nearer sample, void or not.
 HEIGHTSTACK_CELL Floats straight(Floats from, Floats to, Floats t) {
   const Floats step = to - from;
   return select(isVoid(step), select(t < splat(0.5f), from, to), from + t * step);
@@ -55,7 +55,7 @@ class BoxSide {
         samples_(span < side_ ? static_cast<int>(ceilf(span)) + 1 : side) {}
 
   HEIGHTSTACK_CELL int samples() const { return samples_; }
-  /// Of the part that lies on the source, or infinite if the middle does not.
+  /// Returns the length of the part that lies on the source, or infinity if the middle lies off it.
   HEIGHTSTACK_CELL Floats length(Floats middle) const {
     return select(middle == clamped(middle, -0.5f, side_ - 0.5f), end_ - start_, splat(HeightRange::infinity));
   }
@@ -71,13 +71,13 @@ class BoxSide {
 };
 
 struct BoxMean {
-  Floats mean;    ///< Of the heights in the box, weighted by area. It is NaN if there are none.
+  Floats mean;    ///< The area-weighted mean of the heights in the box, or NaN if there are none.
   Floats weight;  ///< The area that has heights.
 };
 
 template <class Source>
 HEIGHTSTACK_CELL BoxMean meanOver(const Source& source, const BoxSide& across, const BoxSide& down) {
-  // As many as a box of two samples touches, which is the most that a stamp needs.
+  // A box two samples wide touches three samples, which is the most that a stamp needs.
   constexpr int atOnce = 3;
   // Summing differences from the first height keeps level ground level, and large sums precise.
   Floats first = splat(voidHeight);

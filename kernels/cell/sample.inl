@@ -8,7 +8,7 @@ HEIGHTSTACK_CELL Decoding decodingOf(const PlaneRows& plane) {
   return {splat(plane.scale), splat(plane.offset), splat(plane.voidCode)};
 }
 
-/// `sample * scale + offset`, or `otherwise` where the sample is a void.
+/// Returns `sample * scale + offset`, or `otherwise` where the sample is a void.
 template <class Sample, bool HasVoidCode = true>
 HEIGHTSTACK_CELL Floats decode(const Fetched<Sample>& samples, int i, const Decoding& decoding, Floats otherwise) {
   const Floats value = samples.times(i, decoding.scale) + decoding.offset;
@@ -18,7 +18,7 @@ HEIGHTSTACK_CELL Floats decode(const Fetched<Sample>& samples, int i, const Deco
 
 /// A plane with its samples, wherever the layout keeps them.
 struct Located {
-  const Plane* plane;  ///< Null for none.
+  const Plane* plane;  ///< The plane, or null if the layer has none.
   const std::byte* samples;
 
   template <class Sample>
@@ -41,7 +41,7 @@ HEIGHTSTACK_CELL void sampleDirectly(Located source, const Batch& batch, BatchVa
   for (int i = 0; i < batch.vectors; ++i) values[i] = decode(samples, i, decoding, splat(voidHeight));
 }
 
-/// Samples of one row from `column` on, as NaN where they are voids, are not covered, or lie off the plane.
+/// Returns samples of one row from `column` on, as NaN where they are voids, are not covered, or lie off the plane.
 template <class Sample>
 HEIGHTSTACK_CELL Floats tap(Located source, Located coverage, int row, int column) {
   const Floats none = splat(voidHeight);
@@ -140,7 +140,8 @@ HEIGHTSTACK_STAGE void sampleAs(const Layer& layer, Located source, Located cove
   }
 }
 
-/// Voids come out as NaN. A `coverage` keeps samples that it does not cover out of their resampled neighbours.
+/// Samples a plane, with NaN at voids. A `coverage` keeps samples that it does not cover out of their resampled
+/// neighbours.
 HEIGHTSTACK_CELL void samplePlane(const Layer& layer, Located source, Located coverage, const Batch& batch,
                                   BatchValues& values) {
   switch (source.plane->type) {

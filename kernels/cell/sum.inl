@@ -1,6 +1,6 @@
 // Plain sums of grid-sized layers, at the speed of memory. Included by cell.inl.
 
-/// What the planes of a plain run have in common.
+/// The first row and the pitch, which the planes of a plain run share.
 struct Stride {
   int top, pitch;
 };

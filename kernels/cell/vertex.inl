@@ -4,7 +4,7 @@ struct Vertex {
   Floats x, y, z, normalX, normalY, normalZ;
 };
 
-/// Central differences, or one-sided ones beside a void or the grid's edge, so that a void tilts no normal.
+/// Takes central differences, or one-sided ones beside a void or the grid's edge, so that a void tilts no normal.
 HEIGHTSTACK_CELL Floats slopeAt(Floats before, Floats here, Floats after, float perMetre) {
   const Floats rise = select(isVoid(after), here, after) - select(isVoid(before), here, before);
   const Floats slope = rise * select(isVoid(after - before), splat(perMetre), splat(0.5f * perMetre));

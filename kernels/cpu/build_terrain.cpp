@@ -116,12 +116,12 @@ struct Store {
   HWY_INLINE void operator()(Floats values, float* target) const { store(values, target); }
 };
 
-/// Goes past the cache, which would otherwise read every line before it is overwritten.
+/// Stores past the cache, which would otherwise read every line before it is overwritten.
 struct Stream {
   HWY_INLINE void operator()(Floats values, float* target) const { hn::Stream(values, FloatTag(), target); }
 };
 
-/// The pointers are to the heights at column `left`.
+/// Writes `count` vertices of one row. The pointers are to the heights at column `left`.
 void writeVertices(const Spacing spacing, int left, int row, int count, const float* north, const float* middle,
                    const float* south, float6* target) {
   const auto at = [&](int x) HWY_ATTR { return vertexAt(spacing, left + x, row, north + x, middle + x, south + x); };

@@ -36,7 +36,7 @@ class CpuBackend final : public Backend {
   }
 
   void duplicate(std::span<const std::byte> source, std::byte* target) override {
-    // One long piece for each thread, since memcpy goes past the cache only for long ones.
+    // Each thread copies one long piece, since memcpy bypasses the cache only for long ones.
     const std::size_t piece = std::max<std::size_t>(source.size() / threadCount() + 1, 1 << 20);
     tbb::parallel_for(std::size_t{0}, source.size(), piece, [&](std::size_t first) {
       copy(source.subspan(first, std::min(piece, source.size() - first)), target + first);

@@ -23,7 +23,7 @@ HWY_INLINE Mask unless(Mask holds, Mask exception) { return hn::AndNot(exception
 HWY_INLINE bool anyOf(Mask mask) { return !hn::AllFalse(FloatTag(), mask); }
 HWY_INLINE Floats absolute(Floats value) { return hn::Abs(value); }
 HWY_INLINE Floats roundDown(Floats value) { return hn::Floor(value); }
-/// From 0 to 1. NaN gives 0.
+/// Clamps a value to the range from 0 to 1. NaN gives 0.
 HWY_INLINE Floats saturated(Floats value) { return hn::IfThenElseZero(value > splat(0), hn::Min(value, splat(1))); }
 HWY_INLINE Floats squareRoot(Floats value) { return hn::Sqrt(value); }
 HWY_INLINE Floats inverseSquareRoot(Floats value) { return splat(1) / hn::Sqrt(value); }
@@ -47,7 +47,7 @@ HWY_INLINE Floats loadSamples(const Sample* first) {
   }
 }
 
-/// For each lane, Count samples from column x of row y on. The lanes must lie within 2 GiB of each other.
+/// Holds, for each lane, Count samples from column x of row y on. The lanes must lie within 2 GiB of each other.
 template <class Sample, int Count>
 class Gathered {
  public:

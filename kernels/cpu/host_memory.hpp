@@ -5,10 +5,10 @@
 
 namespace heightstack::cpu {
 
-/// Aligned to a cache line at least. Throws OutOfMemory. Free it with std::free.
+/// Allocates memory that is aligned to at least a cache line. Throws OutOfMemory. Free it with std::free.
 std::byte* allocateHostMemory(std::size_t bytes);
 
-/// What can be allocated without swapping, within this process's control group.
+/// Returns the bytes that can be allocated without swapping, within this process's control group.
 std::size_t availableHostMemory();
 
 }  // namespace heightstack::cpu

@@ -5,7 +5,7 @@
 
 inline constexpr int maxBatchVectors = 1024 / lanes;
 
-/// Fewer spend their time on the heights, and more outrun the memory's open pages.
+/// With fewer layers at once, time goes on loading and storing the heights. More would outrun the memory's open pages.
 template <class Sample>
 inline constexpr int layersAtOnce = 4;
 
@@ -36,7 +36,7 @@ struct Block {
     return next;
   }
 
-  /// The whole vectors of a batch that a layer reaches. With none, the heights are null.
+  /// Returns the whole vectors of a batch that lie in a layer's bounds. If there are none, the heights are null.
   Piece partOf(int n, Rect reach, bool /*isScattered*/) const {
     const auto [column, row, vectors] = batch(n);
     const Rect part = reach.within({column, row, column + vectors * lanes, row + 1});
@@ -57,7 +57,7 @@ HWY_INLINE Mask isWithin(int first, int count) {
   return both(countFrom(first) >= splat(0), countFrom(first) < splat(static_cast<float>(count)));
 }
 
-/// A vector from `row[first]` on, with NaN where that lies outside the `count` floats of the row.
+/// Loads a vector from `row[first]` on, with NaN where that lies outside the `count` floats of the row.
 HWY_INLINE Floats loadWithin(const float* row, int first, int count) {
   if (first >= 0 && first + lanes <= count) return loadSamples(row + first);
   float part[lanes];

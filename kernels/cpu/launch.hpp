@@ -15,7 +15,7 @@ void buildTile(const TerrainJob& job, Rect tile);
 
 HeightRange heightRange(const float* heights, std::size_t count, std::size_t stride);
 
-/// Such as "AVX2".
+/// Returns the name of the instruction set in use, such as "AVX2".
 const char* instructionSet();
 
 }  // namespace heightstack::cpu

@@ -18,7 +18,7 @@ HEIGHTSTACK_CELL void copyBatch(const float* source, float* target) {
     reinterpret_cast<float4*>(target)[i] = reinterpret_cast<const float4*>(source)[i];
 }
 
-/// The heights under the job's run of layers, at columns [first, end) of a batch.
+/// Loads the heights under the job's run of layers, at columns [first, end) of a batch.
 HEIGHTSTACK_CELL void startBatch(const TerrainJob& job, Batch batch, int first, int end, float* heights) {
   BatchValues values{};
   if (job.beneath.data) {
@@ -41,7 +41,7 @@ HEIGHTSTACK_CELL void compositeBatch(const TerrainJob& job, Layout layout, Rect 
   Batch batch{left + static_cast<int>(threadIdx.x) * batchCells, row};
   const int first = needed.left - batch.column;
   const int end = !cells.empty() && first < batchCells ? needed.right - batch.column : 0;
-  // Where layers may be passed over, a warp works as one. Its idle lanes go through the motions on a needed batch.
+  // Where layers may be skipped, a warp works as one. Its idle lanes repeat the work on a batch that is needed.
   if (Widest >= Scope::sampled ? !cells.empty() : end > 0) {
     startBatch(job, batch, first, end, heights);
     if (end <= 0) batch.column = cells.left / batchCells * batchCells;

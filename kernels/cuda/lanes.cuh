@@ -19,7 +19,8 @@ using Mask = bool;
 inline constexpr int lanes = 1;
 inline constexpr int maxBatchVectors = batchCells;
 
-/// As many as fit the registers. With more floats in flight, tiles drift apart and fetch their halos twice.
+/// A thread loads as many layers as fit its registers. With more floats in flight, tiles drift apart and fetch their
+/// halos twice.
 template <class Sample>
 inline constexpr int layersAtOnce = sizeof(Sample) == 4 ? 3 : 8;
 
@@ -41,14 +42,14 @@ struct Block {
   static constexpr int batches = 1;
   Batch only;
   float* values;
-  Rect cells;   ///< Those of the whole row that are needed.
-  int left;     ///< Of the whole row.
-  bool isIdle;  ///< None of its own cells is needed.
+  Rect cells;   ///< The cells of the whole row that are needed.
+  int left;     ///< The first column of the whole row.
+  bool isIdle;  ///< Whether none of this thread's cells is needed.
 
   HEIGHTSTACK_CELL const Batch& batch(int) const { return only; }
   HEIGHTSTACK_CELL float* heights(int) const { return static_cast<float*>(__builtin_assume_aligned(values, 16)); }
 
-  /// The lanes of the warp look at a layer each.
+  /// Returns the next layer whose bounds meet the row. Each lane of the warp tests one layer.
   HEIGHTSTACK_CELL int nextLayer(const TerrainJob& job, int next) const {
     __syncwarp();  // Lanes trade cells from one layer to the next.
     for (; next < job.layerCount; next += warpLanes) {
@@ -92,7 +93,8 @@ HEIGHTSTACK_CELL Bits shiftedRight(Bits bits) {
   return bits >> Places;
 }
 
-/// Left to itself, the compiler loads each field where it is used, and every such load queues behind the samples.
+/// Loads a whole descriptor at once. Otherwise the compiler loads each field where it is used, and every such load
+/// queues behind the samples.
 template <class Descriptor>
 HEIGHTSTACK_CELL Descriptor fetchedWhole(const Descriptor& descriptor) {
   uint4 quads[sizeof(Descriptor) / sizeof(uint4)];
@@ -107,7 +109,8 @@ HEIGHTSTACK_CELL Descriptor fetchedWhole(const Descriptor& descriptor) {
   return copy;
 }
 
-/// For i from 0 up, in turn. Registers cannot be indexed, so each value pushes the earlier ones down.
+/// Stores value i, and must be called for each i in turn from 0. Registers cannot be indexed, so each value pushes the
+/// earlier ones down.
 HEIGHTSTACK_CELL void put(float* values, int /*i*/, float value) {
   HEIGHTSTACK_UNROLL
   for (int n = 1; n < batchCells; ++n) values[n - 1] = values[n];
@@ -149,7 +152,8 @@ class Fetched {
     return biased(i) - bias;
   }
 
-  /// The same bits as `[i] * scale`: the bias is a power of two, so the fused form rounds the same product once.
+  /// Returns the same bits as `[i] * scale`: the bias is a power of two, so the fused form rounds the same product
+  /// once.
   HEIGHTSTACK_CELL float times(int i, float scale) const {
     if constexpr (sizeof(Sample) == 4) return (*this)[i] * scale;
     return fmaf(biased(i), scale, -bias * scale);

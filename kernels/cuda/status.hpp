@@ -13,7 +13,7 @@ namespace heightstack {
 /// Throws OutOfMemory or DeviceFailure unless a CUDA call succeeded. `action` completes "CUDA could not ...".
 inline void checkCuda(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // Or the next launch would report this error as its own.
+  cudaGetLastError();  // Clears the error, which the next launch would otherwise report as its own.
   const std::string message = "CUDA could not " + std::string(action) + ": " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
   throw DeviceFailure(message);

@@ -29,7 +29,7 @@ inline constexpr int blocksAtOnce = Widest == Scope::direct ? mostBlocksAtOnce :
 struct Tiles {
   Rect needed;
   Spacing spacing;
-  int left;  ///< Of the first tile's written part.
+  int left;  ///< The first column that the first tile writes.
   Size halo;
   Size written;
 };
