@@ -1,7 +1,7 @@
 // What masks and maps measure of the ground. operators.hpp says how this file is included.
 #ifndef HEIGHTSTACK_KERNELS
 
-/// Degrees clockwise from north of the way downhill, within half a turn of `middle`. Level ground has none.
+/// The downhill direction, in degrees clockwise from north, within half a turn of `middle`. Level ground has none.
 struct Aspect {
   double middle = 180;
 
@@ -9,7 +9,7 @@ struct Aspect {
   bool operator==(const Aspect&) const = default;
 };
 
-/// Metres above the Gaussian mean.
+/// The ground's height above its Gaussian mean, in metres.
 struct Convexity {
   double radius = 1;
 
@@ -21,7 +21,7 @@ struct Convexity {
 struct Occlusion {
   double radius = 1;
 
-  /// Its rays pass through the middles of cells, so it looks at least two cells far.
+  /// The rays pass through the middles of cells, so the halo is at least two cells.
   Size halo(const Grid& grid) const {
     const auto cellsOf = [&](double cell, int side) {
       return static_cast<int>(std::clamp(radius / cell + 1, 2.0, side + 2.0));
@@ -31,8 +31,8 @@ struct Occlusion {
   bool operator==(const Occlusion&) const = default;
 };
 
-/// Of an attribute that is given none. It follows from the ground and not from the cells, so that it holds at any
-/// resolution.
+/// Returns the radius for an attribute that is given none. It depends on the ground and not on the cells, so that it
+/// holds at any resolution.
 inline double defaultRadiusOn(const Grid& grid) { return std::max(grid.eastWest(), grid.northSouth()) / 100; }
 
 #else
@@ -67,8 +67,8 @@ inline void run(const Convexity& convexity, const OperatorJob& job, Launcher& la
 struct OcclusionKernel {
   static constexpr int mostSteps = 16;
   struct Ray {
-    int east, south;  ///< From one cell on it to the next.
-    float share;      ///< Of the compass.
+    int east, south;  ///< The step from one cell on the ray to the next.
+    float share;      ///< The ray's share of the compass.
     int count;
     int steps[mostSteps];
     float perMetre[mostSteps];

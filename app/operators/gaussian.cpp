@@ -6,7 +6,7 @@
 namespace heightstack {
 
 GaussianAxis::GaussianAxis(double sigma, int side) {
-  // A wider one is level across the whole grid.
+  // A wider Gaussian would be level across the whole grid.
   sigma = std::clamp(sigma, 1e-3, 16.0 * side);
   constexpr double tentFrom = 9;
   double variance = sigma * sigma;

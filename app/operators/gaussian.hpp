@@ -11,8 +11,8 @@ struct Decimation {
 
   int stride = 1;
   int radius = 0;
-  bool isTent = false;     ///< Its weights fall in a straight line, and need no table.
-  float taps[mostTaps]{};  ///< By distance.
+  bool isTent = false;     ///< A tent's weights fall in a straight line, and need no table.
+  float taps[mostTaps]{};  ///< The weights, by distance from the middle.
 };
 
 /// A tent thins a wide Gaussian's samples, a narrow Gaussian thins them again, and a cubic B-spline restores them. The
@@ -22,7 +22,7 @@ struct GaussianAxis {
   GaussianAxis(double sigma, int side);
 
   int stride() const { return tent.stride * gaussian.stride; }
-  /// How far from a cell its mean reads.
+  /// Returns how many cells away a cell's mean reads.
   int halo() const { return (stride() > 1 ? 2 * stride() : 0) + gaussian.radius * tent.stride + tent.radius; }
 
   Decimation tent;

@@ -14,7 +14,7 @@ struct WeightedSum {
 
 struct SumMaps {
   Map sums;
-  Map weights;  ///< Empty where the sums are plain heights.
+  Map weights;  ///< The weights are empty where the sums are plain heights.
 
   static SumMaps over(Rect cells, MapPool& pool) { return {pool.take(cells), pool.take(cells)}; }
 };
@@ -34,7 +34,7 @@ struct SumTarget {
   }
 };
 
-/// Gives `heightGain * height + detailGain * (height - mean)`, or with no gains the mean itself.
+/// Writes `heightGain * height + detailGain * (height - mean)`, or with no gains the mean itself.
 struct MeanTarget {
   MapView ground;
   MapTarget target;
@@ -114,7 +114,7 @@ struct DecimateColumns {
 
 /// The weights of the four samples of a cubic B-spline around a cell. With a stride of 1 it changes nothing.
 struct SplineWeights {
-  Floats node;  ///< The second of the four.
+  Floats node;  ///< The index of the second of the four samples.
   Floats weights[4];
 
   HEIGHTSTACK_CELL SplineWeights(Floats cell, int stride) {
@@ -123,7 +123,7 @@ struct SplineWeights {
     node = roundDown((cell + splat(0.5f)) * perStep);
     const Floats t = (cell - node * step) * perStep;
     const Floats s = splat(1) - t;
-    // They add up to 6, which the sums and the weights share.
+    // The weights add up to 6, a factor that cancels when sums are divided by weights.
     const Floats outer = splat(stride > 1 ? 1 : 0);
     weights[0] = s * s * s * outer;
     weights[1] = splat(4) + t * t * (splat(3) * t - splat(6));

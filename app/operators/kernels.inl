@@ -1,10 +1,12 @@
 // The kernels of all operators, written once over the `Floats` of kernels/cell. A back end includes this inside its own
 // namespace, after it has defined:
 //
-//   Launcher       `pool()`, and `forEachCell(cells, kernel)`, which calls `kernel(column, row)` for each vector of
-//   cells storeMap       writes a vector, as far as the target has cells loadInside     a vector from a row of `count`
-//   floats, of which at least the first lane lies within it loadStrided    likewise with lanes `stride` floats apart,
-//   and 0 for those outside it firstLaneOf    as a whole number HEIGHTSTACK_UNROLL_SOME
+//   Launcher      has `pool()`, and `forEachCell(cells, kernel)`, which calls `kernel(column, row)` for each vector.
+//   storeMap      writes a vector, as far as the target has cells.
+//   loadInside    loads a vector from a row of `count` floats. At least the first lane must lie within the row.
+//   loadStrided   loads a vector whose lanes are `stride` floats apart, with 0 for lanes outside the row.
+//   firstLaneOf   returns the first lane as a whole number.
+//   HEIGHTSTACK_UNROLL_SOME  asks for a loop to be partly unrolled, where that helps.
 
 #define HEIGHTSTACK_KERNELS
 

@@ -15,7 +15,7 @@ Map MapPool::take(Rect cells) {
   auto found =
       std::ranges::find_if(buffers_, [&](const auto& buffer) { return isFree(buffer) && buffer->size() >= count; });
   if (found == buffers_.end()) {
-    // The largest free buffer makes way, so that there are never more than were in use at once.
+    // The largest free buffer is dropped, so that there are never more buffers than were in use at once.
     const auto largest = std::find_if(buffers_.rbegin(), buffers_.rend(), isFree);
     if (largest != buffers_.rend()) buffers_.erase(std::next(largest).base());
     const auto place = std::ranges::lower_bound(buffers_, count, {}, [](const auto& buffer) { return buffer->size(); });

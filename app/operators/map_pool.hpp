@@ -8,7 +8,7 @@
 
 namespace heightstack {
 
-/// Where a kernel writes.
+/// The cells and the memory that a kernel writes to.
 struct MapTarget {
   Field<float> field;
   Rect cells;
@@ -18,21 +18,21 @@ struct MapTarget {
 struct Map {
   Field<float> field;
   Rect cells;
-  std::shared_ptr<Buffer<float>> memory;  ///< Null where it only refers to a cache.
+  std::shared_ptr<Buffer<float>> memory;  ///< The memory is null if the map only refers to a cache.
 
   MapView view() const { return {field.readOnly(), cells}; }
   MapTarget target() const { return {field, cells}; }
-  /// Whether only it and its pool hold its memory, so that it may be overwritten.
+  /// Returns whether only this map and its pool hold the memory, so that it may be overwritten.
   bool isUnshared() const { return memory.use_count() == 2; }
 };
 
-/// One thread at a time may use it.
+/// Only one thread at a time may use a pool.
 class MapPool {
  public:
   explicit MapPool(Backend& backend) : backend_(&backend) {}
 
   Backend& backend() const { return *backend_; }
-  /// Uninitialised. Its memory is free again when the last copy goes.
+  /// Returns an uninitialised map. Its memory is free again when the last copy is destroyed.
   Map take(Rect cells);
 
  private:

@@ -49,32 +49,33 @@ using AnyOperator = std::variant<AnyFilter, AnyAttribute>;
 template <class Operator>
 concept HasHalo = requires(Operator any) { any.halo(Grid{}); };
 
-/// Every pointer is into the memory of the back end that runs it.
+/// Every pointer is into the memory of the back end that runs the job.
 struct OperatorJob {
   Grid grid;
-  const SlopeScale* rowScales = nullptr;  ///< Optional, as for buildTerrain.
+  const SlopeScale* rowScales = nullptr;  ///< The optional scale of each row, as in TerrainJob.
   MapView ground;                         ///< The target's cells with their halo, as far as the grid has them.
   MapTarget target;
 };
 
-/// One of each, with its default settings.
+/// Returns one filter of each type, with its default settings.
 std::vector<AnyFilter> everyFilter();
 std::string_view nameOf(const AnyFilter& filter);
-/// What is wrong with its settings taken together, or nothing.
+/// Returns what is wrong with a filter's settings taken together, or an empty string.
 std::string problemOf(const AnyFilter& filter);
 
-/// Unset unless it reads only the cell.
+/// Returns the filter's curve, or nothing if the filter reads more than its own cell.
 std::optional<HeightCurve> curveOf(const AnyFilter& filter);
-/// Zero for one that has no halo.
+/// Returns the operator's halo, or zero if it has none.
 Size haloOf(const AnyOperator& any, const Grid& grid);
-/// The cells of the grid within a halo of these.
+/// Returns the cells of the grid that lie within a halo of `cells`.
 Rect withHalo(Rect cells, Size halo, Size grid);
-/// For one that has a halo. On CUDA it returns before it is done.
+/// Runs an operator that has a halo. On CUDA it returns before it is done.
 void runOperator(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
 
-/// Whether it needs all of the ground before it can give any cell.
+/// Returns whether a filter needs all of the ground before it can give any cell.
 bool readsWholeGrid(const AnyFilter& filter);
-/// What such a filter makes of the ground, which it may overwrite: its values, or settings with which it has a halo.
+/// The result of a whole-grid filter: its values, or settings with which it needs only a halo. fitTo may overwrite the
+/// ground.
 using Fitted = std::variant<std::monostate, SpillableRaster, AnyFilter>;
 Fitted fitTo(const AnyFilter& filter, const SpillableRaster& ground, const Grid& grid);
 

@@ -4,7 +4,7 @@
 /// rounding would explain. Rough ground is explained by none, and stays as it is.
 struct Deband {
   static constexpr std::string_view name = "deband";
-  static constexpr int widestSigma = 32;  ///< In cells, since bands are made by the samples and not by the ground.
+  static constexpr int widestSigma = 32;  ///< The unit is cells, since bands come from the samples and not the ground.
   std::optional<double> step;
 
   static constexpr auto settings() {
@@ -12,7 +12,7 @@ struct Deband {
         Setting(&Deband::step, {"step", "The height of the steps; unset, it is found", quantities::rise})};
   }
 
-  /// Over which a mean is compared with the ground.
+  /// Returns the window over which a mean is compared with the ground.
   static Gaussian windowFor(int sigma, Size grid) { return Gaussian::ofCells(1.5 * sigma + 1, grid); }
   static Size halo(const Grid& grid) {
     const Size mean = Gaussian::ofCells(widestSigma, grid.size).halo();

@@ -26,7 +26,7 @@ struct WarpKernel {
   NoiseField noise;
   float mostColumns, mostRows;
 
-  /// Edges are repeated. Lanes that lie past the target are held within the ground too.
+  /// Returns the ground's height, repeating its edges. Lanes that lie past the target are clamped to the ground too.
   HEIGHTSTACK_CELL Floats groundAt(Floats column, Floats row) const {
     const Rect cells = job.ground.cells;
     return Gathered<float, 1>(
