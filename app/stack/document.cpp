@@ -11,8 +11,8 @@ namespace heightstack {
 
 namespace {
 
-/// Gives the top one of some layers this depth, and keeps the tree that they make. Says whether that stays within the
-/// limit.
+/// Gives the top one of some layers this depth, and keeps the tree that they make. Returns whether that stays within
+/// the limit.
 bool setDepth(std::span<LayerSettings> layers, int depth) {
   const int change = depth - layers.back().depth;
   if (std::ranges::max(layers, {}, &LayerSettings::depth).depth + change > maxDepth) return false;
@@ -20,7 +20,7 @@ bool setDepth(std::span<LayerSettings> layers, int depth) {
   return true;
 }
 
-/// Leaves a layer nothing that would look at the ground beneath it.
+/// Removes every setting of a layer that depends on the ground beneath it.
 void detachFromGround(LayerSettings& layer) {
   layer.align = Align::none;
   layer.stable.reset();
@@ -42,7 +42,7 @@ Stack Document::shown() const {
   shown.layerLimit.reset();
   const std::size_t solo = *now_.solo;
   const std::size_t first = firstIn(shown.layers, solo);
-  // A filter is nothing without the ground beneath it, so only what lies above it goes.
+  // A filter needs the ground beneath it, so only the layers above it are hidden.
   const bool keepsGround = shown.layers[solo].filter() != nullptr;
   for (std::size_t i = 0; i < shown.layers.size(); ++i) {
     if (i > solo || (i < first && !keepsGround)) shown.layers[i].visible = false;
@@ -212,7 +212,7 @@ void Document::groupSelection() {
   if (std::ranges::max(stack().layers, {}, &LayerSettings::depth).depth >= maxDepth) return;
   const std::size_t group = members.back() + 1;
   splice(group, group, {{.name = "group", .depth = depth, .blend = Blend::replace}});
-  // Each goes beneath those that are inside already, so the places of the rest stay as they are.
+  // Each layer goes beneath those that are inside already, so the places of the rest stay as they are.
   for (auto layer = members.rbegin(); layer != members.rend(); ++layer)
     moveTo(*layer, firstIn(stack().layers, group), depth + 1);
   select(group);
@@ -287,7 +287,7 @@ void Document::replace(Stack stack) {
   now_.stack = std::move(stack);
   hasOwnLimit_ = now_.stack.layerLimit.has_value();
   if (hasOwnLimit_) shownCount_.reset();
-  // Its text is new even if its values are not.
+  // The stack's source text is new even if its values are not.
   if (!hasChanged()) committed_ = now_;
   if (keepsPlaces) return;
   now_.solo.reset();

@@ -58,7 +58,7 @@ inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
                                               {"weights", MapKind::weights},
                                               {"mask", MapKind::mask}};
 
-/// All the names of a value's type.
+/// These return all the names of a value's type.
 constexpr auto& namesOf(Layout /*any*/) { return layoutNames; }
 constexpr auto& namesOf(Device /*any*/) { return deviceNames; }
 constexpr auto& namesOf(std::endian /*any*/) { return byteOrderNames; }
@@ -85,7 +85,7 @@ constexpr std::string_view nameOf(Value value) {
   return {};
 }
 
-/// Names count whatever their letter case, and with `_` or a space for `-`.
+/// Normalises a name, so that letter case does not matter and `_` or a space stands for `-`.
 inline std::string asName(std::string_view text) {
   std::string word = lowerCase(text);
   for (char& letter : word) letter = letter == '_' || letter == ' ' ? '-' : letter;
@@ -102,7 +102,7 @@ std::optional<Value> valueNamed(std::string_view text, const Named<Value> (&name
   return std::nullopt;
 }
 
-/// Such as "table|array".
+/// Joins the names, as in "table|array".
 template <class Value, std::size_t Count>
 std::string choicesOf(const Named<Value> (&names)[Count]) {
   std::string choices;

@@ -10,7 +10,7 @@
 namespace heightstack {
 namespace {
 
-/// A layer's name may hold dots and equals signs, so it is found by trying those that there are.
+/// A layer's name may hold dots and equals signs, so the layer is found by trying each name in the stack.
 std::size_t layerOverriddenBy(const Stack& stack, std::string_view text) {
   std::vector<std::size_t> longest;
   std::vector<std::string_view> names;
@@ -32,7 +32,8 @@ std::size_t layerOverriddenBy(const Stack& stack, std::string_view text) {
                                nearestTo(text.substr(0, dot), names)));
 }
 
-/// What a value may be meant as, each under the key "value". Shells take quotes away, and options have no brackets.
+/// Returns the possible readings of a value, each under the key "value". Shells remove quotes, and options have no
+/// brackets.
 std::vector<toml::table> readingsOf(const std::string& text) {
   std::vector<toml::table> readings;
   for (const std::string& spelling : {text, "[" + text + "]"}) {
@@ -48,7 +49,7 @@ std::vector<toml::table> readingsOf(const std::string& text) {
   return readings;
 }
 
-/// Follows dotted keys through tables, which it makes where they lack, and through lists by numbers from 1.
+/// Follows dotted keys through tables, which it creates if they are missing, and through lists by numbers from 1.
 void assign(toml::table& root, std::string_view path, const toml::node& value) {
   toml::node* node = &root;
   for (bool isLast = false; !isLast;) {

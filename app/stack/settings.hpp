@@ -70,7 +70,7 @@ inline constexpr auto settingsOf<ReadHints> = std::tuple{
     Setting(&ReadHints::flipY, {"flip_y", "For a file whose first row is south"}),
 };
 
-/// The key of each kind of content, but for a group, which has layers in place of a value.
+/// The key of each kind of content, except a group, which has layers in place of a value.
 template <class Kind>
 struct ContentSetting : SettingInfo {};
 
@@ -202,7 +202,7 @@ void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
   std::apply([&](const auto&... settings) { (one(settings), ...); }, settingsOf<std::remove_const_t<Owner>>);
 }
 
-/// Gives `owner` each of the other's values that is not the usual one.
+/// Copies into `owner` each of the other's values that differs from the default.
 template <HasSettings Owner>
 void overlay(Owner& owner, const Owner& other) {
   const Owner usual;
@@ -213,7 +213,7 @@ void overlay(Owner& owner, const Owner& other) {
       owner, other, usual);
 }
 
-/// The option that changes a setting from its usual value, such as "--out-range" and "--no-shared-borders".
+/// Returns the option that changes a setting from its usual value, such as "--out-range" and "--no-shared-borders".
 template <class Value>
 std::string optionFor(const SettingInfo& info, const Value& usual) {
   std::string option = "--";

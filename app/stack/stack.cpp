@@ -46,7 +46,7 @@ GridSettings GridSettings::under(const GridSettings& typed) const {
 }
 
 Colour colourOf(const Stack& stack, std::size_t layer) {
-  // Earth colours, of which neighbours differ in lightness as well as in hue.
+  // These are earth colours, and neighbours differ in lightness as well as in hue.
   constexpr Colour palette[] = {{{0x7d, 0x72, 0x68}}, {{0xd9, 0xa4, 0x5b}}, {{0x4f, 0x86, 0xa8}}, {{0xe3, 0xd5, 0xa8}},
                                 {{0xb5, 0x53, 0x3c}}, {{0x9f, 0xc4, 0x8a}}, {{0x6f, 0x55, 0x8c}}, {{0xe8, 0xa9, 0x9a}},
                                 {{0x2f, 0x78, 0x6a}}, {{0xb9, 0xd3, 0xe3}}};

@@ -31,18 +31,18 @@ enum class Stable : std::uint8_t { all, inside, outside };
 /// The direction in which a file's values grow.
 enum class Positive : std::uint8_t { up, down };
 
-/// What a file cannot say about itself.
+/// Settings for what a file cannot say about itself.
 struct ReadHints {
   std::optional<Size> rawSize;
   std::optional<std::endian> byteOrder;
   std::optional<Encoding> encoding;
-  std::string variable;  ///< Of a file or archive that holds several rasters.
+  std::string variable;  ///< The raster to read, in a file or archive that holds several.
   std::optional<Channel> channel;
   int band = 1;
   std::optional<double> nodata;
   bool flipY = false;
-  // The program sets these two, which are no settings.
-  bool isMask = false;  ///< Its large values are weights or ids, and never undeclared voids.
+  // The program sets these two, which are not user settings.
+  bool isMask = false;  ///< A mask's large values are weights or ids, and never undeclared voids.
   std::string member;   ///< The one file to read from an archive.
 
   bool operator==(const ReadHints&) const = default;
@@ -51,10 +51,10 @@ struct ReadHints {
 /// A file, or a set of tiles.
 struct RasterSource {
   std::filesystem::path path;                ///< The file, a folder of tiles, or the first of `tiles`.
-  std::vector<std::filesystem::path> tiles;  ///< All of them, where they are named one by one.
+  std::vector<std::filesystem::path> tiles;  ///< All the tiles, if they are named one by one.
 
   std::span<const std::filesystem::path> files() const { return tiles.empty() ? std::span(&path, 1) : tiles; }
-  /// By their text, which is many times as fast as by their parts.
+  /// Compares paths as text, which is many times as fast as comparing their parts.
   bool operator==(const RasterSource& other) const {
     return path.native() == other.path.native() && tiles == other.tiles;
   }
@@ -62,14 +62,14 @@ struct RasterSource {
 
 struct TomlTrivia;
 
-/// How a table stood in its stack file, so that saving keeps its comments and spelling. It is no part of the value.
+/// The trivia of a table in its stack file, so that saving keeps its comments and spelling. Comparisons ignore it.
 struct SourceText {
   std::shared_ptr<const TomlTrivia> trivia;
 
   bool operator==(const SourceText& /*other*/) const { return true; }
 };
 
-/// 8-bit sRGB.
+/// An 8-bit sRGB colour.
 struct Colour {
   std::array<std::uint8_t, 3> rgb{};
 
@@ -80,7 +80,7 @@ struct Placement {
   double x = 0;
   double y = 0;
   double width = 1;
-  std::optional<double> length;  ///< Unset, the layer keeps its proportions.
+  std::optional<double> length;  ///< If unset, the layer keeps its proportions.
   double rotate = 0;
 
   bool operator==(const Placement&) const = default;
@@ -101,13 +101,13 @@ struct MaskSettings {
   double falloff = 0;
   bool invert = false;
 
-  /// Whether a part selects by an interval of something that the ground beneath has.
+  /// Returns whether any part selects by an interval of some property of the ground beneath.
   bool hasInterval() const { return height || slope || aspect || convexity || occlusion; }
   bool isSet() const { return file || hasInterval() || noise || layer; }
   bool operator==(const MaskSettings&) const = default;
 };
 
-/// The greatest of its tables counts.
+/// A mask's weight is the greatest of its tables' weights.
 using Masks = std::vector<MaskSettings>;
 
 struct Group {
@@ -121,7 +121,8 @@ struct Group {
 using Constant = double;
 using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter>;
 
-/// The defaults that nobody has chosen for a layer, which its files may contradict. A stack file has chosen them all.
+/// Marks the defaults that nobody has chosen for a layer, which its files may contradict. A stack file counts as
+/// choosing them all.
 struct Unstated {
   bool blend = false;
   bool range = false;
@@ -132,7 +133,7 @@ struct Unstated {
 struct LayerSettings {
   std::string name;
   Content content;
-  int depth = 0;  ///< How many groups it lies in.
+  int depth = 0;  ///< The number of groups that the layer lies in.
 
   ReadHints hints;
   std::optional<Filter> resample;
@@ -140,7 +141,7 @@ struct LayerSettings {
   std::optional<LengthUnit> unit;
   std::optional<Positive> positive;
   double scale = 1;
-  std::optional<double> offset;  ///< Even 0 says that its vertical datum has been thought of.
+  std::optional<double> offset;  ///< Even an offset of 0 says that the vertical datum has been considered.
   Align align = Align::none;
   std::optional<Stable> stable;
   Blend blend = Blend::add;
@@ -155,47 +156,47 @@ struct LayerSettings {
   Unstated unstated;
   SourceText written;
 
-  /// Each of these is null unless that is its content.
+  /// Each of these returns null unless the layer has that kind of content.
   const RasterSource* file() const { return std::get_if<RasterSource>(&content); }
   const Noise* noise() const { return std::get_if<Noise>(&content); }
   const Constant* constant() const { return std::get_if<Constant>(&content); }
   const AnyFilter* filter() const { return std::get_if<AnyFilter>(&content); }
   const Group* group() const { return std::get_if<Group>(&content); }
 
-  /// Whether its value is the ground beneath it, changed. Its blend is then `replace` by default.
+  /// Returns whether the layer's value is the ground beneath it, changed. Its blend is then `replace` by default.
   bool reshapesGround() const { return filter() != nullptr || (group() != nullptr && !group()->isIsolated); }
   bool isMasked() const { return std::ranges::any_of(masks, &MaskSettings::isSet); }
-  /// Its own file and those of its masks.
+  /// Returns the layer's own file and those of its masks.
   std::vector<RasterSource*> files();
   std::vector<const RasterSource*> files() const;
-  /// What it is called where it is given no name.
+  /// Returns the name that the layer has by default.
   std::string nameOfSource() const;
   bool operator==(const LayerSettings&) const = default;
 };
 
-/// As a cell size: that of the finest layer.
+/// This cell size asks for that of the finest layer.
 inline constexpr double finestCellSize = 0;
 
 /// Outer edges in the grid's CRS, or "union", "intersection" or a layer's name.
 using GridBounds = std::variant<Box, std::string>;
 
-/// Metres from the first sample to the last.
+/// The terrain's size, in metres from the first sample to the last.
 struct Extent {
-  double length = 0;                 ///< Of the long side, or with `northSouth`, from west to east.
-  std::optional<double> northSouth;  ///< For cells that are not square.
+  double length = 0;                 ///< The long side, or the west-east side if `northSouth` is set.
+  std::optional<double> northSouth;  ///< The north-south side, for cells that are not square.
 
   bool operator==(const Extent&) const = default;
 };
 
-/// What is left unset follows from the layers.
+/// Grid settings that are left unset follow from the layers.
 struct GridSettings {
   std::optional<Size> size;
   std::optional<Extent> extent;
-  std::optional<double> cellSize;  ///< Ground metres.
+  std::optional<double> cellSize;  ///< The cell size, in ground metres.
   std::optional<std::string> crs;
   std::optional<GridBounds> bounds;
 
-  /// With typed options in place of these, and of whichever would contradict them.
+  /// Returns these settings with the typed options applied, and without any that would contradict those options.
   GridSettings under(const GridSettings& typed) const;
   bool operator==(const GridSettings&) const = default;
 };
@@ -248,13 +249,13 @@ struct Stack {
   Layout layout = Layout::table;
   std::optional<int> layerLimit;  ///< Only this many top-level layers, from the bottom, take part.
   std::vector<OutputSettings> outputs;
-  std::vector<std::string> remarks;  ///< On what its folders held that is not in it. They are not saved.
+  std::vector<std::string> remarks;  ///< Notes on what its folders held that was left out. They are not saved.
   SourceText written;
 
   bool operator==(const Stack&) const = default;
 };
 
-/// A layer's own colour, or else one that follows from its place in the stack.
+/// Returns a layer's own colour, or else one that follows from its place in the stack.
 Colour colourOf(const Stack& stack, std::size_t layer);
 
 }  // namespace heightstack

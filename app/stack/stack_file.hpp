@@ -11,15 +11,15 @@ namespace heightstack {
 
 inline constexpr int stackFileVersion = 2;
 
-/// For layers that do not say. Options give them, and so can the top level of a stack file.
+/// Defaults for settings that a layer does not state. They come from options, or from the top level of a stack file.
 struct LayerDefaults {
   std::optional<Blend> blend;
   std::optional<Range> range;
   std::optional<LengthUnit> unit;
   std::optional<Positive> positive;
-  ReadHints hints;  ///< Those that have an option.
+  ReadHints hints;  ///< Only the hints that have an option are used.
 
-  /// A layer as yet with no source.
+  /// Returns a layer with these defaults and no source yet.
   LayerSettings layer() const {
     return {.hints = hints, .range = range, .unit = unit, .positive = positive, .blend = blend.value_or(Blend::add)};
   }
@@ -27,11 +27,11 @@ struct LayerDefaults {
 
 bool isStackFileName(const std::filesystem::path& path);
 
-/// The folder that a stack file's paths are relative to. It has no link in it, so `..` means what it seems to.
+/// Returns the folder that a stack file's paths are relative to. It has no link in it, so `..` means what it seems to.
 std::filesystem::path folderOfStackFile(const std::filesystem::path& path);
 
-/// Its paths come out absolute. Throws FileError with the line and the cause. A file of an older version still has to
-/// be migrated, as stackOf does.
+/// Reads a stack, and makes its paths absolute. Throws FileError with the line and the cause. A file of an older
+/// version still has to be migrated, as stackOf does.
 Stack readStackFile(const std::filesystem::path& path, const LayerDefaults& typed = {});
 
 /// Whatever was read from a file and has not changed since keeps its text.
@@ -39,11 +39,11 @@ std::string stackFileText(const Stack& stack, const std::filesystem::path& path)
 /// Throws FileError.
 void writeStackFile(const Stack& stack, const std::filesystem::path& path);
 
-/// One of a layer's settings as TOML. It is unset where the setting has its default.
+/// Returns one of a layer's settings as TOML, or nothing if the setting has its default.
 std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string_view key,
                                          const std::filesystem::path& folder);
 
-/// Tells a table's trivia how the writer would now put each value, so that it can later see which have changed.
+/// Records in a table's trivia how the writer would now spell each value, so that it can later see which have changed.
 void noteValues(TomlTrivia& trivia, const Stack& stack, const std::filesystem::path& folder);
 void noteValues(TomlTrivia& trivia, const LayerSettings& layer, bool holdsLayers, const std::filesystem::path& folder);
 void noteValues(TomlTrivia& trivia, const OutputSettings& output, const std::filesystem::path& folder);

@@ -99,7 +99,7 @@ class StackReader {
     return tables;
   }
 
-  /// A typed option beats the top level.
+  /// A typed option overrides the top level.
   LayerSettings usualLayer(const LayerDefaults& typed) const {
     LayerSettings usual;
     values_.fill(root_, usual);
@@ -108,7 +108,7 @@ class StackReader {
     return usual;
   }
 
-  /// `startsTerrain` says that there is no ground beneath the first of them.
+  /// `startsTerrain` says that there is no ground beneath the first of the layers.
   // NOLINTNEXTLINE(misc-no-recursion): groups nest to a limited depth
   void readLayers(const toml::table& parent, int depth, bool startsTerrain, std::vector<LayerSettings>& layers) {
     for (const toml::table* table : tablesUnder(parent, "layer")) {

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each key of a table in order, with its value as TOML unless that goes without saying.
+/// Each key of a table in order, with its value as TOML unless that is the default.
 using Spelt = std::vector<std::pair<std::string_view, std::optional<std::string>>>;
 
 class Speller {
@@ -55,7 +55,7 @@ class Speller {
  private:
   using Info = const SettingInfo&;
 
-  /// Adding zero makes one of minus zero.
+  /// Adding zero turns minus zero into zero.
   static std::string spell(double number, Info info) {
     const std::string_view word = info.quantity.wordForZero;
     return number == 0 && !word.empty() ? spell(std::string(word), info) : fmt::format("{}", number + 0.0);
@@ -170,7 +170,7 @@ std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys, const st
   return entry.comment.empty() ? comments : comments + entry.comment.substr(entry.comment.find('#')) + "\n";
 }
 
-/// The keys that it had stay in their order, and new ones follow. The top level has no `name`.
+/// Keys that the table already had stay in their order, and new ones follow. The top level has no `name`.
 std::string textOfTable(const Spelt& keys, const SourceText& written, std::string_view name, int depth = 0) {
   const TomlTrivia none;
   const TomlTrivia& trivia = written.trivia ? *written.trivia : none;

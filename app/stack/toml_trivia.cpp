@@ -25,7 +25,7 @@ std::size_t lengthOfString(std::string_view text) {
   return std::min(text.find_first_not_of(quote, end), text.size());
 }
 
-/// The text ends in a line feed.
+/// Removes the first statement from the text, which must end in a line feed.
 Statement takeStatement(std::string_view& text) {
   Statement statement;
   std::size_t end = 0;
@@ -47,7 +47,7 @@ Statement takeStatement(std::string_view& text) {
   return statement;
 }
 
-/// The parts of a dotted key, or of a header's.
+/// Returns the parts of a dotted key, or of a header's.
 std::vector<std::string> keysOf(std::string_view statement) {
   std::vector<std::string> keys(1);
   for (const char letter : statement.substr(0, statement.find_first_of("=]"))) {
@@ -101,7 +101,7 @@ class TriviaScanner {
   }
 
  private:
-  /// Comments that an empty line parts from the next table belong to the one above them.
+  /// Comments that an empty line separates from the next table belong to the one above them.
   std::string takeUpToGap() {
     std::string lines = pending_.substr(0, firstGap_.value_or(0));
     pending_.erase(0, lines.size());
@@ -120,7 +120,7 @@ class TriviaScanner {
 
   FileTrivia file_;
   TomlTrivia* table_ = &file_.top;
-  std::string inner_;  ///< The key of the table within it whose header came last.
+  std::string inner_;  ///< The key of the subtable whose header came last.
   std::string pending_;
   std::vector<TomlTrivia*> openLayers_;  ///< The last layer at each depth.
   std::size_t line_ = 1;

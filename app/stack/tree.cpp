@@ -62,7 +62,8 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
   const std::vector<LayerSettings>& layers = stack.layers;
   std::vector<LayerRole> roles(layers.size());
 
-  // Upward, a layer learns what lies in it and beneath it. Until the way down, `isBase` is only among its siblings.
+  // The upward pass finds what lies in and beneath each layer. Until the downward pass, `isBase` considers only
+  // siblings.
   std::array<bool, maxDepth + 2> hasUsed{};
   int topLevel = 0;
   for (std::size_t i = 0; i < layers.size(); ++i) {

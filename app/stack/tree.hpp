@@ -11,32 +11,33 @@
 
 namespace heightstack {
 
-/// The index of the lowest layer inside a group, or a layer's own if it holds none.
+/// Returns the index of the lowest layer inside a group, or a layer's own if it holds none.
 std::size_t firstIn(std::span<const LayerSettings> layers, std::size_t layer);
 std::optional<std::size_t> parentOf(std::span<const LayerSettings> layers, std::size_t layer);
-/// Of the layers directly inside a group, or with none, of the top level. Bottom first.
+/// Returns the indices of the layers directly inside a group, or of the top level if none is given, bottom first.
 std::vector<std::size_t> childrenOf(std::span<const LayerSettings> layers, std::optional<std::size_t> group);
 int topLevelCount(std::span<const LayerSettings> layers);
 
-/// Those that lie in no folded group, bottom first.
+/// Returns the layers that lie in no folded group, bottom first.
 std::vector<std::size_t> listedLayers(std::span<const LayerSettings> layers);
 
-/// The nearest layer of that name that is applied before this one.
+/// Returns the nearest layer of that name that is applied before this one.
 std::optional<std::size_t> layerNamedBeneath(std::span<const LayerSettings> layers, std::size_t layer,
                                              std::string_view name);
 
-/// What a layer's place in the tree makes of it.
+/// The role that a layer has because of its place in the tree.
 struct LayerRole {
-  bool isUsed = false;  ///< It and its groups are visible and within the limit, and if it is a group, it is not empty.
-  bool isBase = false;  ///< There is no ground beneath it: it is the lowest of the stack, or of an isolated group.
-  /// It is a group that changes nothing about its layers, which are therefore applied as if it were not there.
+  /// Whether the layer and its groups are visible and within the limit. An empty group is unused.
+  bool isUsed = false;
+  bool isBase = false;  ///< Whether the layer is the lowest of the stack or of an isolated group.
+  /// Whether this is a group that changes nothing about its layers, which are then applied as if it were not there.
   bool isInlined = false;
-  int nesting = 0;  ///< How many groups it lies in that are not inlined.
+  int nesting = 0;  ///< The number of enclosing groups that are not inlined.
 };
 
 /// Layers that are not `isAvailable` count as hidden.
 std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std::size_t)>& isAvailable = {});
-/// The lowest layer in use, or the number of layers if none is.
+/// Returns the lowest layer in use, or the number of layers if none is.
 std::size_t lowestUsed(std::span<const LayerRole> roles);
 
 }  // namespace heightstack

@@ -1,4 +1,4 @@
-// What a layer's settings must be when taken together, whoever made them.
+// Checks that a layer's settings are consistent with each other, wherever they came from.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 namespace heightstack {
 
 struct LayerFault {
-  std::string_view key;  ///< Of the setting that is at fault.
+  std::string_view key;  ///< The key of the setting that is at fault.
   std::string cause;
 };
 

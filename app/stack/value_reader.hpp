@@ -1,4 +1,4 @@
-// From TOML values to settings, for the stack file's reader and for overrides.
+// Converts TOML values to settings, for the stack file's reader and for overrides.
 #pragma once
 
 #include <fmt/format.h>
@@ -15,7 +15,7 @@
 
 namespace heightstack {
 
-/// Those of one type of filter, or else of all.
+/// Returns the keys of the given types of filter, or by default of all types.
 inline std::vector<std::string_view> filterKeys(const std::vector<AnyFilter>& filters = everyFilter()) {
   std::vector<std::string_view> keys{"type"};
   for (const AnyFilter& filter : filters)
@@ -24,7 +24,7 @@ inline std::vector<std::string_view> filterKeys(const std::vector<AnyFilter>& fi
   return keys;
 }
 
-/// For a key that is right, in the wrong table.
+/// Returns where a key belongs, for reporting a valid key in the wrong table.
 inline std::string homeOf(std::string_view key) {
   const std::pair<std::vector<std::string_view>, const char*> homes[] = {
       {keysIn<LayerSettings>(), "under a [[layer]]"},
@@ -65,7 +65,7 @@ class ValueReader {
     }
   }
 
-  /// What the table leaves out stays as it is.
+  /// Settings that the table leaves out keep their values.
   template <HasSettings Owner>
   void fill(const toml::table& table, Owner& owner) const {
     fill(table, owner, table.source());
