@@ -1,4 +1,4 @@
-// Removing a layer's median offset from the ground beneath it.
+// Measures a layer's median offset from the ground beneath it, so that it can be removed.
 #pragma once
 
 #include <functional>

@@ -39,8 +39,8 @@ struct Tally {
     }
   }
 
-  /// Whether they are over three quarters of the shared cells. It is unset while the cells that are left could change
-  /// that.
+  /// Returns whether over three quarters of the shared cells are nearer, or nothing while the cells that are left could
+  /// change that.
   std::optional<bool> verdict(std::size_t cellsLeft) const {
     if (4 * nearer > 3 * (shared + cellsLeft)) return true;
     return 4 * (nearer + cellsLeft) > 3 * (shared + cellsLeft) ? std::nullopt : std::optional(false);
@@ -111,7 +111,7 @@ std::optional<Ambiguity> ambiguousBlend(Terrain& terrain, Progress& progress) {
   std::size_t cellsLeft = terrain.grid().size.cells();
   try {
     terrain.forEachPiece(Rect::of(terrain.grid().size), progress, [&](Rect cells) {
-      // A piece comes again if the GPU fails in it.
+      // A piece is built again if the GPU fails in it, so the counts go into a copy.
       std::vector<Tally> counted = tallies;
       terrain.composite().forEachGauge(cells, open, [&](std::size_t layer, auto ground, auto differences) {
         counted[layer].add(ground, differences);

@@ -17,26 +17,27 @@ struct Ambiguity {
 
   std::size_t layer = 0;  ///< Its index in the stack.
   Setting setting = Setting::blend;
-  std::string cause;  ///< It names the layer, and no option.
+  std::string cause;  ///< The cause, which names the layer but no option.
 
-  /// The cause, and what to type to settle it.
+  /// Returns the cause, and what to type to settle it.
   std::string message() const;
 };
 
-/// Whether a picture's samples count as metres because a world file places it and nothing gives it a range.
+/// Returns whether a picture's samples count as metres because a world file places it and nothing gives it a range.
 bool isTakenAsWholeMetres(const LayerSettings& layer, const RasterHeader& header);
 
-/// The layers in use that would be added to a georeferenced base, and are georeferenced too, with no blend stated.
+/// Returns the layers in use that would be added to a georeferenced base, and are georeferenced too, with no blend
+/// stated.
 std::vector<std::size_t> layersOfUnstatedBlend(const Terrain& terrain);
 
-/// These read and build as much of the whole terrain as it takes, whatever part of it is wanted afterwards.
+/// These read and build as much of the whole terrain as they need, whatever part of it is wanted afterwards.
 std::optional<Ambiguity> ambiguousRange(Terrain& terrain, Progress& progress);
 std::optional<Ambiguity> ambiguousBlend(Terrain& terrain, Progress& progress);
 std::optional<Ambiguity> ambiguousAlignment(Terrain& terrain, Progress& progress);
-/// The first of those three.
+/// Returns the first ambiguity of range, blend or alignment.
 std::optional<Ambiguity> firstAmbiguity(Terrain& terrain, Progress& progress);
 
-/// Throws that, with the layer's line if it has one.
+/// Throws the first ambiguity, with the layer's line if it has one.
 void refuseAmbiguity(Terrain& terrain, Progress& progress);
 
 }  // namespace heightstack

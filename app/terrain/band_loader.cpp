@@ -12,7 +12,7 @@
 namespace heightstack {
 namespace {
 
-// The work of one cell on a CPU, in octaves of noise.
+// These are the costs of one cell on a CPU, in octaves of noise.
 constexpr double enlarging = 0.7;
 constexpr double placing = 5.5;
 constexpr double filtering = 2;
@@ -93,7 +93,7 @@ void BandLoader::settle(Progress& progress) {
 
 void BandLoader::allocate(Progress& progress) {
   if (store_) return;
-  // Heights are seldom all near zero, so the first rows settle most rasters that are no greys.
+  // Heights are seldom all near zero, so the first rows settle most rasters that do not hold greys.
   forEachUploader([&](std::size_t i) {
     if (uploaders_[i].gainsByStreaming()) uploaders_[i].settle(8, spillPool_, progress);
   });

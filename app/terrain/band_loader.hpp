@@ -12,22 +12,22 @@ namespace heightstack {
 
 class BandLoader {
  public:
-  /// It reads no sample yet. The stack, the grid and the sources must outlive it. Throws CudaUnavailable.
+  /// Reads no samples yet. The stack, the grid and the sources must outlive it. Throws CudaUnavailable.
   BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Resources& resources);
 
-  /// Must come next, with the layers in use as they resolve against the sources now.
+  /// Call this after construction, with the layers in use as they now resolve against the sources.
   void planFor(std::span<const StackedLayer> layers);
 
   /// Waits for CUDA, if that is starting.
   const BackendChoice& choice() const { return choice_.get(); }
-  /// For when the GPU has failed. An area is then still cut into the same bands.
+  /// Moves the work to the CPU after the GPU has failed. An area is still cut into the same bands.
   void moveToCpu(const std::string& reason);
 
   const std::shared_ptr<SpillPool>& spillPool() const { return spillPool_; }
   /// Reads as much of each raster as it takes to know whether it holds greys or heights.
   void settle(Progress& progress);
   Size bandSize(Progress& progress);
-  /// Set where the passes call for a certain number of rows to be built at once.
+  /// Returns the number of rows to build at once, if the passes call for one.
   std::optional<int> rowsPerPiece() const { return plan_->rowsPerPiece(); }
 
   /// Calls `run` with each band of an area while the sources' rasters hold what the lowest `layers` in use need for it,
@@ -40,7 +40,7 @@ class BandLoader {
     std::shared_ptr<PlaneStore> store;
   };
 
-  /// On as many threads as there is memory for their readers.
+  /// Runs `work` for each uploader, on as many threads as there is memory for their readers.
   void forEachUploader(const std::function<void(std::size_t)>& work);
   void allocate(Progress& progress);
   void prepare(Rect area, Progress& progress);
@@ -58,7 +58,7 @@ class BandLoader {
   bool isPlanned_ = false;
   std::shared_future<BackendChoice> choice_;
   std::shared_ptr<PlaneStore> store_;
-  std::vector<Rect> loaded_;  ///< Of each resident raster.
+  std::vector<Rect> loaded_;  ///< The samples loaded so far of each resident raster.
 };
 
 }  // namespace heightstack

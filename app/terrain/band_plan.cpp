@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t usualBandBytes = 32 << 20;
 
-/// Whole rows of the usual TIFF tiles, and enough cells to keep every core busy.
+/// Returns a count that makes whole rows of the usual TIFF tiles, and enough cells to keep every core busy.
 int usualRowsFor(int width) {
   constexpr int leastCells = 1 << 20;
   return roundUp(divideUp(leastCells, width), 256);
@@ -55,7 +55,7 @@ std::size_t BandPlan::choosePiece(std::size_t bytes, const HostShares& shares) {
   // With so many rows, halos add a quarter to the work at most.
   Size piece{grid.width, std::min(std::max(band_.height, roundUp(8 * graph_.haloRows(), 256)), grid.height)};
   if (bytesOf(piece) == 0) return 0;
-  // The program may pass its budget by a little, which lets a small one take most filters.
+  // The program may exceed its budget by a little, which lets a small budget run most filters.
   const std::size_t most = std::max<std::size_t>(bytes, 48 << 20);
   while (bytesOf(piece) > most) {
     const Size shorter{piece.width, divideUp(piece.height, 2)};

@@ -12,9 +12,9 @@
 namespace heightstack {
 
 enum class Residency : std::uint8_t {
-  resident,  ///< Whole in the store.
-  streamed,  ///< From its open file, band by band.
-  spill,     ///< Read once, into the spill pool, and from there band by band.
+  resident,  ///< The raster lies whole in the store.
+  streamed,  ///< The raster is read from its open file, band by band.
+  spill,     ///< The raster is read once into the spill pool, and from there band by band.
 };
 
 /// The samples of one raster that a piece of the grid needs, and the part of its planes that must be held for that.
@@ -40,19 +40,19 @@ class BandPlan {
   std::optional<int> rowsPerPiece() const { return rowsPerPiece_; }
   std::size_t bytesForParts() const { return bytesForParts_; }
 
-  /// Makes what follows apply to the lowest so many layers.
+  /// Limits later calls to the lowest `count` layers.
   void useLayers(std::size_t count) { layerCount_ = count; }
-  /// One for each uploader.
+  /// Returns one need for each uploader.
   std::vector<Need> needsOf(Rect cells) const;
   std::vector<PlaneShape> shapesFor(const std::vector<Need>& needs) const;
-  /// The cells of an area that lie in each band, strip by strip from the west, and each strip from the north.
+  /// Returns the cells of an area that lie in each band, strip by strip from the west, and each strip from the north.
   std::vector<std::vector<Rect>> stripsOf(Rect area) const { return stripsOf(area, band_); }
 
  private:
   static std::vector<std::vector<Rect>> stripsOf(Rect area, Size band);
-  /// Gives the bytes that are left of the store's.
+  /// Returns how many of the store's bytes are left.
   std::size_t chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
-  /// Gives the bytes that the maps of a piece take.
+  /// Returns the bytes that the maps of a piece take.
   std::size_t choosePiece(std::size_t bytes, const HostShares& shares);
   std::size_t bytesOfBands(Size band) const;
   void chooseBand(std::size_t bytes, const HostShares& shares);

@@ -9,25 +9,27 @@
 
 namespace heightstack {
 
-/// The bytes that a job may take on this back end.
+/// Returns the bytes that a job may take on this back end.
 std::size_t budgetOn(const Backend& backend, const Resources& resources);
-/// Such as "--memory allows 2.0 GiB".
+/// Describes a budget, such as "--memory allows 2.0 GiB".
 std::string describeBudget(std::size_t budget, const Resources& resources);
 
-/// How a build divides its budget on the host.
+/// The shares into which a build divides its budget on the host.
 struct HostShares {
   explicit HostShares(const Resources& resources);
 
   std::size_t whole;
   std::size_t store = whole / 8 * 3;
   std::size_t spillPool = whole / 4;
-  /// With some of the 200 MB by which the program may pass its budget, so that a small one still reads files.
+  /// The readers' share includes some of the 200 MB by which the program may exceed its budget, so that a small budget
+  /// can still read files.
   std::size_t readers = whole / 8 * 3 + (48 << 20);
   std::string limit;
 
-  /// Makes way for a file that takes so much to read. Throws OutOfMemory if it cannot be read even by itself.
+  /// Adjusts the shares for a file that takes `workingBytes` to read. Throws OutOfMemory if it cannot be read even by
+  /// itself.
   void admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file);
-  /// Of the files that have been admitted.
+  /// Returns how many of the admitted files can be read at once.
   std::size_t readersAtOnce() const;
 
  private:

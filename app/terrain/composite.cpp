@@ -22,7 +22,7 @@ void include(Region& region, Rect rect) {
   region.push_back(rect);
 }
 
-/// Where one layer has only moved to the other end of those that differ, its place now.
+/// If the only difference is that one layer moved from one end of the span to the other, returns its new index.
 std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, const std::vector<StackedLayer>& now,
                                       const Difference& difference) {
   const auto [first, oldEnd, end] = difference;
@@ -34,7 +34,7 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
   return rose(now, old) ? std::optional(first) : std::nullopt;
 }
 
-/// Whether layers that an edit leaves alone may yet lie on other ground, or in other groups, than they did.
+/// Returns whether layers that an edit leaves alone may yet lie on other ground, or in other groups, than they did.
 bool changesTree(std::span<const StackedLayer> old, std::span<const StackedLayer> now) {
   if (old.size() == 1 && now.size() == 1)
     return old[0].isGroup != now[0].isGroup || old[0].nesting != now[0].nesting ||
@@ -46,7 +46,7 @@ bool changesTree(std::span<const StackedLayer> old, std::span<const StackedLayer
   return std::ranges::any_of(old, isUnlike) || std::ranges::any_of(now, isUnlike);
 }
 
-/// The layers that a layer reads beside its ground, as the counts after which their results stand.
+/// Returns a layer's inputs other than its ground, each as the number of layers after which that result is ready.
 std::vector<std::size_t> otherInputsOf(const StackedLayer& layer, std::size_t index) {
   std::vector<std::size_t> counts;
   if (layer.isGroup) counts.push_back(index);
@@ -112,7 +112,7 @@ void Composite::update(const std::vector<StackedLayer>& layers) {
 Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround) {
   const Rect whole = Rect::of(grid().size);
   const bool isWhole = edited == Region{whole};
-  // By the count of layers after which it holds. Counts that it lacks have the region of the one before.
+  // The key is the number of layers after which the region holds. A missing count has the region of the one before.
   std::map<std::size_t, Region> changedAfter{{0, {}}};
   changedAfter[first] = edited;
   const auto regionAfter = [&](std::size_t count) -> const Region& {
@@ -127,7 +127,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
     const Rect domain = graph().table().boundsOf(static_cast<int>(i));
     Region ground =
         graph().groundOf(i) == 0 || (keepsGround && i == first) ? Region() : regionAfter(graph().groundOf(i));
-    // Where the tree has changed, so may have the ground that a group starts from.
+    // Where the tree has changed, the ground that a group starts from may have changed too.
     if (isWhole && layer.isGroup && !(keepsGround && i == first) && graph().groundOf(i) <= end) ground = edited;
     Region own;
     for (const Rect rect : ground) {
@@ -154,7 +154,7 @@ bool Composite::remeasure(std::size_t layer) {
   const std::shared_ptr<const Measurement> before = graph().measurementOf(layer);
   const auto build = [&](Rect cells, std::optional<Stable> side) {
     SpillableRaster raster(cells, SampleType::f32, nullptr);
-    // In bands, so that the back end needs little memory for it.
+    // Building in bands keeps the back end's memory use small.
     const int rows = std::max(64 * rowsPerBand(cells.size().width * sizeof(float)), 8 * graph().haloRows());
     forEachBand(cells, rows, [&](Rect band) { buildForMeasuring(raster.bufferFor(band), layer, side); });
     return raster;
@@ -283,7 +283,7 @@ void Composite::forEachGauge(
 }
 
 std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, bool entersGroups) {
-  // Each layer takes a job for each rectangle, so these are as large as they can be while holding little else.
+  // Each layer takes a job for each rectangle, so rectangles are as large as they can be with few unwanted cells.
   constexpr std::size_t spareCells = 4096;
   const std::size_t total = cells.size();
   std::vector<std::vector<float>> heights(layerCount());

@@ -13,7 +13,7 @@
 
 namespace heightstack {
 
-/// Rectangles that do not overlap, of which there are few.
+/// A region is a few rectangles that do not overlap.
 using Region = std::vector<Rect>;
 
 /// Fields are in the back end's memory, and on CUDA a build returns before it is done.
@@ -22,54 +22,54 @@ class Composite {
   /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
   Composite(Backend& backend, const Grid& grid, Caching caching = {}, std::vector<CellSize> rowCells = {});
 
-  /// The layers in use, bottom first.
+  /// Sets the layers in use, bottom first.
   void update(const std::vector<StackedLayer>& layers);
-  /// The cells whose vertices the updates since the last call may have changed.
+  /// Returns the cells whose vertices the updates since the last call may have changed.
   Region takeChanges();
 
-  /// Says that this layer is the next to be edited, and readies the cache for as long as allowed. Says if it is ready.
+  /// Fills the cache for editing this layer next, for at most `limit`. Returns whether the cache is ready.
   bool prepareFor(std::size_t layer, std::chrono::milliseconds limit);
 
   const PassGraph& graph() const { return evaluator_.graph(); }
   const Grid& grid() const { return graph().grid(); }
   Backend& backend() const { return graph().backend(); }
   std::size_t layerCount() const { return graph().layers().size(); }
-  /// Whether a layer lies in a group that is applied as one layer. It then makes no stratum and covers nothing.
+  /// Returns whether a layer lies in a group that is applied as one layer. It then makes no stratum and covers nothing.
   bool isNested(std::size_t layer) const { return graph().layers()[layer].nesting > 0; }
-  /// Whether a layer leaves a change in height, in place of the ground.
+  /// Returns whether a layer leaves a change in height, in place of the ground.
   bool takesDifference(std::size_t layer) const {
     return graph().groundOf(layer) > 0 && graph().layers()[layer].recipe.blend == Blend::difference;
   }
-  /// In square metres on the ground.
+  /// Returns the area of a cell of this row, in square metres on the ground.
   double cellArea(int row) const;
-  /// What building the vertices of the whole grid must read and write, now that it has what is in the cache.
+  /// Returns the bytes that building the vertices of the whole grid must read and write, given what is now cached.
   std::size_t bytesPerBuild() const;
-  /// How many cells filters and attributes have been worked out for so far.
+  /// Returns how many cells filters and attributes have been worked out for so far.
   std::size_t cellsOperatedOn() const { return evaluator_.cellsOperatedOn(); }
 
   void buildVertices(Rect rect, Field<float6> vertices);
-  /// After the lowest `count` layers. With none they are zero.
+  /// Builds the heights after the lowest `count` layers. With no layers, they are zero.
   void buildHeights(Rect rect, std::size_t count, Field<float> heights);
-  /// For each cell, the highest layer that changed it. There must be a layer.
+  /// Writes, for each cell, the highest layer that changed it. There must be at least one layer.
   void buildTopLayers(Rect rect, Field<float> layers);
 
-  /// The rest give host memory.
+  /// The functions from here on put their results in host memory.
   void buildHeights(const Piece& heights, std::size_t count);
   std::vector<float> heightsIn(Rect rect, std::size_t count);
   void buildTopLayers(const Piece& layers);
-  /// From 0 to 1.
+  /// Builds a layer's weights, from 0 to 1.
   void buildWeights(const Piece& weights, std::size_t layer);
-  /// As a MeasuringBuild does.
+  /// Builds a piece as a MeasuringBuild does.
   void buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side);
 
   using HostVisitor = std::function<void(std::size_t layer, Rect cells, std::span<const float>)>;
-  /// Gives each layer that is not nested, with its weight where it changes the ground and otherwise 0, over those cells
-  /// of `rect` that it can change.
+  /// Calls `use` for each layer that is not nested, with its weight where it changes the ground and otherwise 0, over
+  /// those cells of `rect` that it can change.
   void forEachCover(Rect rect, const HostVisitor& use);
-  /// Likewise for every layer, with its thickness as thickness.hpp has it.
+  /// Like forEachCover, but for every layer, and with its thickness as thickness.hpp defines it.
   void forEachThickness(Rect rect, const HostVisitor& use);
-  /// For each layer, the heights after it at these cells. It is fastest where they lie along a line. A nested layer
-  /// has the ground beneath its outermost group, or else its own result if it `entersGroups`.
+  /// Returns the heights after each layer at these cells. It is fastest where they lie along a line. A nested layer has
+  /// the ground beneath its outermost group, or else its own result if it `entersGroups`.
   std::vector<std::vector<float>> profile(std::span<const Cell> cells, bool entersGroups = false);
   /// For each of some layers, in rising order, gives `use` the ground beneath it and what its gauge makes of that.
   void forEachGauge(
@@ -81,7 +81,7 @@ class Composite {
   std::vector<float> downloaded(Field<const float> field, Rect cells);
   /// Follows the changes of layers [first, end) upward, and gives the cells that they change in the result.
   Region spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround);
-  /// Says whether that changes what the layer does.
+  /// Measures a layer again, and returns whether that changes what the layer does.
   bool remeasure(std::size_t layer);
   void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
 

@@ -7,24 +7,24 @@
 
 namespace heightstack {
 
-/// Such as "1025 x 1025, 4 m cells".
+/// Describes a grid, such as "1025 x 1025, 4 m cells".
 std::string describeGrid(const Grid& grid);
 
-/// Such as "PNG, 512 x 512, 16-bit".
+/// Describes a file, such as "PNG, 512 x 512, 16-bit".
 std::string describeSource(const SourcePlan& source);
 
-/// A layer's blend and range, such as "add, 0 to 512 m".
+/// Describes a layer's blend and range, such as "add, 0 to 512 m".
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer);
 
 /// `shift` is the metres by which a layer was raised.
 std::string describeAlignment(const std::optional<double>& shift);
 
-/// Such as "none", "enlarged" and "warped, averaged".
+/// Describes a layer's resampling, such as "none", "enlarged" and "warped, averaged".
 std::string describeResampling(const LayerSettings& settings, const LayerPlan& layer, const Plan& plan);
 
-/// Such as "base", "add" or "pass-through".
+/// Describes a layer's blend, such as "base", "add" or "pass-through".
 std::string describeBlend(const LayerSettings& layer, const LayerRole& role);
-/// Such as "radius 20 m, amount 1".
+/// Describes a filter's settings, such as "radius 20 m, amount 1".
 std::string describeSettings(const AnyFilter& filter);
 
 }  // namespace heightstack

@@ -9,7 +9,7 @@
 namespace heightstack {
 namespace {
 
-/// Whether each of a run's layers reads only the cell that it writes.
+/// Returns whether each of a run's layers reads only the cell that it writes.
 bool worksInPlace(const LayerTable& table, int first, int end) {
   return std::none_of(table.recipes().begin() + first, table.recipes().begin() + end,
                       [](const LayerRecipe& recipe) { return recipe.slopeMask.has_value(); });

@@ -12,18 +12,18 @@
 
 namespace heightstack {
 
-/// What one layer did to some cells, in the back end's memory.
+/// The effect of one layer on some cells, in the back end's memory.
 struct LayerEffect {
   std::size_t layer;
   Rect cells;
-  Field<const float> before;  ///< Null under a base.
+  Field<const float> before;  ///< The heights before the layer, or null under a base.
   Field<const float> after;
-  Field<const float> cover;  ///< If it was asked for: the layer's weight where it changed the ground, and otherwise 0.
+  Field<const float> cover;  ///< If requested, the layer's weight where it changed the ground, and otherwise 0.
 };
 
 struct Caching {
-  bool keepsGround = false;  ///< Beneath the layer that is being edited, at four bytes a cell.
-  std::size_t mapBytes = 0;  ///< For the maps of operators.
+  bool keepsGround = false;  ///< Whether the heights beneath the edited layer are cached, at four bytes a cell.
+  std::size_t mapBytes = 0;  ///< The budget for caching the maps of operators.
 };
 
 /// Fields are in the back end's memory, and on CUDA a build returns before it is done.
@@ -36,27 +36,28 @@ class Evaluator {
   const PassGraph& graph() const { return graph_; }
   const Caching& caching() const { return caching_; }
 
-  /// These three keep the cache true to the graph. Where one layer replaces one, it keeps the maps that it still has.
+  /// These three keep the cache consistent with the graph. A layer that replaces one other keeps the maps that it still
+  /// uses.
   void replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers);
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
   /// Says that the ground beneath a layer has changed in these cells.
   void invalidate(std::size_t layer, Rect ground);
 
-  /// The layer beneath which heights are kept, or 0 if none are.
+  /// Returns the layer beneath which heights are kept, or 0 if none are.
   int focus() const { return heightCache_ ? focus_ : 0; }
   void setFocus(std::size_t layer) { focus_ = static_cast<int>(layer); }
-  /// Works out a few more of those heights, and says whether any were missing.
+  /// Computes a few more of the kept heights, and returns whether any were missing.
   bool fillSomeGround();
-  /// How many cells operators have made so far.
+  /// Returns how many cells operators have made so far.
   std::size_t cellsOperatedOn() const { return cellsOperatedOn_; }
 
-  /// Writes the outputs of a job that has only those and its rectangle, after the lowest `count` layers.
+  /// Writes a job's outputs after the lowest `count` layers. Only the job's outputs and rectangle need be set.
   void build(const TerrainJob& outputs, std::size_t count);
-  /// What another recipe makes of a layer's ground and maps, within the layer's bounds.
+  /// Applies another recipe to a layer's ground and maps, within the layer's bounds.
   void buildVariant(std::size_t layer, const LayerRecipe& recipe, const MapTarget& target);
   /// Applies each layer by itself, from the bottom up, and shows what it does to those of the cells that it can change.
   void forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit);
-  /// With no source it writes zeros.
+  /// Copies a field into the target, or writes zeros if the source is null.
   void copy(Field<const float> source, const MapTarget& target);
 
  private:
@@ -64,7 +65,7 @@ class Evaluator {
     int pass;
     int end;  ///< If the pass has layers, they stop here.
     Rect cells;
-    const TerrainJob* outputs = nullptr;  ///< With none, the result is a map.
+    const TerrainJob* outputs = nullptr;  ///< If this is null, the result is a map.
     const Visitor* visit = nullptr;
     bool wantsCovers = false;
     bool usesFocus = true;
@@ -74,7 +75,7 @@ class Evaluator {
     Pass pass;
     Rect cells;
     MapCache* cache = nullptr;
-    Map keptGround;  ///< In the place of the pass's own.
+    Map keptGround;  ///< Cached heights that stand in for the pass's own ground.
     int lastReader = noPass;
     Map result;
   };
@@ -97,7 +98,7 @@ class Evaluator {
   Caching caching_;
   std::optional<HeightCache> heightCache_;
   int focus_ = 0;
-  std::vector<std::list<MapCache>> mapCaches_;  ///< For each layer.
+  std::vector<std::list<MapCache>> mapCaches_;  ///< The cached maps of each layer.
   std::size_t cellsOperatedOn_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// The grid of terrain that is nowhere on the Earth.
+// A grid with no CRS.
 #pragma once
 
 #include "app/terrain/grid_spec.hpp"
@@ -7,10 +7,11 @@ namespace heightstack {
 
 inline constexpr double defaultExtent = 4096;
 
-/// Square cells, or the ground that the lowest layer with a sidecar covers. Throws UsageError.
+/// Returns a grid of square cells, or one over the ground that the lowest layer with a sidecar covers. Throws
+/// UsageError.
 Grid freeGridOf(const GridSettings& settings, std::span<const GridLayer> layers);
 
-/// The nearest whole cells. Throws UsageError if they are too many.
+/// Rounds a size to whole cells. Throws UsageError if they are too many.
 Size gridSizeOf(double width, double height);
 
 }  // namespace heightstack

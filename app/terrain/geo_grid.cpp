@@ -15,7 +15,7 @@ double meanCellOf(const RasterHeader& raster) {
   return std::sqrt(ground.x * ground.y);
 }
 
-/// The base's own grid, or one of square cells of the same area around it.
+/// Returns the base's own grid, or one of square cells of the same area around it.
 GeoGrid geoGridOf(const RasterHeader& base, const Georeference& place, const std::optional<Crs>& asked,
                   const Box* bounds) {
   if (asked && !asked->verticalDatum.empty() && !place.crs.verticalDatum.empty() &&
@@ -94,7 +94,7 @@ class GeoGridChooser {
         cells.include(footprint.low);
         cells.include(footprint.high);
       }
-      // To whole cells of the base, which is then copied and not resampled.
+      // The box is rounded to whole cells of the base, which is then copied and not resampled.
       return base_.coordinatesOf(
           {{std::round(cells.low.x), std::round(cells.low.y)}, {std::round(cells.high.x), std::round(cells.high.y)}});
     }

@@ -14,7 +14,7 @@ struct GeoGrid {
 
   Point cell() const { return {place.transform.cellWidth(), place.transform.cellHeight()}; }
 
-  /// From a box in its cells to one in its coordinates.
+  /// Converts a box from the grid's cells to its coordinates.
   Box coordinatesOf(const Box& cells) const {
     Box box;
     for (const Point corner : {cells.low, cells.high}) box.include(place.transform(corner));
@@ -25,26 +25,27 @@ struct GeoGrid {
     return footprintOn(place, size, raster.georeference.value_or(place), raster.size);
   }
 
-  /// Exactly over a box.
+  /// Returns a grid of this many cells that covers a box exactly.
   GeoGrid over(const Box& box, Size cells) const {
     return {
         {Affine::northUp({box.low.x, box.high.y}, box.width() / cells.width, box.height() / cells.height), place.crs},
         cells};
   }
-  /// From the box's north-west corner, as far as comes nearest to its other edges.
+  /// Returns a grid that starts at the box's north-west corner, and ends as near to its other edges as whole cells
+  /// allow.
   GeoGrid over(const Box& box, Point cellSize) const {
     return {{Affine::northUp({box.low.x, box.high.y}, cellSize.x, cellSize.y), place.crs},
             gridSizeOf(box.width() / cellSize.x, box.height() / cellSize.y)};
   }
-  /// The size, in its coordinates, of a cell of so many ground metres.
+  /// Returns the size, in the grid's coordinates, of a cell of this many ground metres.
   Point cellOf(double metres) const {
     const Point ground = groundCellSize(place, size);
     return {metres / (ground.x / cell().x), metres / (ground.y / cell().y)};
   }
 };
 
-/// From the base, as the settings and the CRS that was asked for change it. The layers are all georeferenced, each with
-/// a CRS if any has one. Throws UsageError.
+/// Derives the grid from the base, the settings and the requested CRS. All layers must be georeferenced, and each must
+/// have a CRS if any has one. Throws UsageError.
 GeoGrid chooseGeoGrid(const GridSettings& settings, const RasterHeader& base, std::span<const GridLayer> layers,
                       const std::optional<Crs>& asked);
 

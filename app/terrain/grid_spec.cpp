@@ -66,7 +66,7 @@ GridSpec georeferencedGridSpec(const GridSettings& settings, std::span<const Gri
   return gridSpec;
 }
 
-/// Whether the georeferenced layers, if any, all lie at the origin and cover the same ground.
+/// Returns whether the georeferenced layers, if any, all lie at the origin and cover the same ground.
 bool areAllAtOrigin(std::span<const GridLayer> layers) {
   const auto farCornerOf = [](const RasterHeader& header) {
     return header.place().transform({header.size.width - 0.5, 0.5});

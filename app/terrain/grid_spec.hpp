@@ -16,18 +16,18 @@ inline constexpr int maxSquareSide = 1 << 18;
 
 struct GridSpec {
   Grid grid;
-  std::optional<Georeference> place;  ///< North up. Unset for terrain that is nowhere on the Earth.
-  Crs assumedCrs;                     ///< Of rasters that state none.
+  std::optional<Georeference> place;  ///< The north-up georeference. It is unset if the terrain has no CRS.
+  Crs assumedCrs;                     ///< The CRS of rasters that state none.
 
-  /// The cell size of each row, or nothing where all rows have that of the grid.
+  /// Returns the cell size of each row, or nothing where all rows have that of the grid.
   std::vector<CellSize> rowCells() const;
 };
 
-/// Whether a raster has no CRS and its south-west sample at the origin. That is how formats that must state a
-/// transform hold terrain that is nowhere on the Earth.
+/// Returns whether a raster has no CRS and has its south-west sample at the origin. Formats that must state a transform
+/// store terrain with no CRS in that way.
 bool liesAtOrigin(const RasterHeader& header);
 
-/// A layer whose file has a say in the grid: one that has no place, and can be read.
+/// A layer whose file defines the grid, because it has no placement and can be read.
 struct GridLayer {
   const LayerSettings* settings;
   const SourcePlan* source;
@@ -39,13 +39,13 @@ struct GridLayer {
 /// Throws UsageError where the settings do not fit the layers, or FileError.
 GridSpec chooseGridSpec(const GridSettings& settings, std::span<const GridLayer> layers);
 
-/// Other cells from the same north-west sample.
+/// Returns the spec with another grid that starts at the same north-west sample.
 GridSpec withGrid(GridSpec gridSpec, const Grid& grid);
 
 /// Gives a georeferenced raster the CRS that it lacks. Throws FileError if its coordinates cannot be of that one.
 void assumeCrs(const GridSpec& gridSpec, SourcePlan& source);
 
-/// Settings that give this site whatever the order of the layers. It keeps as much of `settings` as it can.
+/// Returns settings that give this grid whatever the order of the layers, keeping as much of `settings` as possible.
 GridSettings pinned(GridSettings settings, const GridSpec& gridSpec, std::span<const GridLayer> layers);
 
 }  // namespace heightstack

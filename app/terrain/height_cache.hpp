@@ -10,8 +10,8 @@ namespace heightstack {
 /// The heights beneath one layer, worked out tile by tile as they are needed.
 class HeightCache {
  public:
-  /// Writes the heights after `level` layers into some cells of a field. Unless `start` is zero, it holds those after
-  /// so many.
+  /// Writes the heights after `level` layers into some cells of a field. Unless `start` is zero, the field already
+  /// holds the heights after `start` layers.
   using Build = std::function<void(int start, int level, Rect cells, Field<float> heights)>;
 
   HeightCache(Backend& backend, const Grid& grid);
@@ -19,9 +19,9 @@ class HeightCache {
   /// Call this when the layers have changed from this layer up.
   void dropAbove(int layer);
 
-  /// The heights after the lowest `level` layers. They are good over `rect`.
+  /// Returns the heights after the lowest `level` layers, which are valid over `rect`.
   Field<float> beneath(int level, Rect rect, const Build& build);
-  /// Some cells that it does not hold at that level, or none if it holds them all.
+  /// Returns some cells that are not cached at that level, or an empty rectangle if all are.
   Rect nextMissing(int level) const;
 
  private:
@@ -34,7 +34,7 @@ class HeightCache {
   Backend* backend_;
   Size size_;
   Size tiles_;
-  std::vector<int> levels_;  ///< How many layers each tile has had.
+  std::vector<int> levels_;  ///< The number of layers applied to each tile.
   ScratchHeights memory_;
   Field<float> heights_;
 };

@@ -11,7 +11,7 @@
 namespace heightstack {
 namespace {
 
-/// The greys of a 16-bit image, until there are too many for 8 bits.
+/// Counts the greys of a 16-bit image, until there are too many for 8 bits.
 class Levels {
  public:
   void add(const Rows& rows) {
@@ -24,7 +24,8 @@ class Levels {
     }
   }
 
-  /// A small or level image has few greys by nature.
+  /// Returns the count if the image seems to hold only 8 bits, or else 0. A small or level image has few greys by
+  /// nature.
   std::size_t ifOnlyEightBits(Size size) const {
     return count_ > 2 && count_ <= 256 && (widened_ || size.cells() >= 1024) ? count_ : 0;
   }

@@ -11,14 +11,14 @@
 namespace heightstack {
 
 struct LayerFindings {
-  HeightRange heights;     ///< Of the layer by itself, in metres.
-  std::size_t levels = 0;  ///< How many greys it has, if it is a 16-bit image that holds no more than 8 bits would.
-  std::optional<double> alignment;  ///< The metres by which aligning raises it.
+  HeightRange heights;              ///< The range of the layer by itself, in metres.
+  std::size_t levels = 0;           ///< The number of greys, if it is a 16-bit image that holds only 8 bits' worth.
+  std::optional<double> alignment;  ///< The metres by which aligning raises the layer.
   std::optional<Earthworks> earthworks;
 };
 
 struct Inspection {
-  Plan plan;  ///< With every range settled.
+  Plan plan;  ///< The plan, with every range settled.
   std::vector<LayerFindings> layers;
   std::vector<std::string> notes;
   GridSettings pinnedGrid;

@@ -27,7 +27,7 @@ Loader::Loader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, c
 }
 
 BackendChoice Loader::load(const Resources& resources, Backend* backend, Progress& progress) {
-  // A terrain that is open already has its room for the result.
+  // A terrain that is already open has allocated its result.
   const Demand demand{purpose_, backend ? 0 : gridSpec_.grid.size.cells(),
                       PlaneStore::bytesNeeded(stack_.layout, gridSpec_.grid.size, shapes_)};
   const std::shared_future<BackendChoice> allocated = startChoosing(
@@ -101,7 +101,7 @@ void Loader::dropUnwanted() {
   }
 }
 
-/// The table may point into many allocations, and the array is one.
+/// The table layout may point into many allocations, but the array layout must be a single one.
 void Loader::gather(Backend& backend, const Resources& resources) {
   std::set<const PlaneStore*> stores;
   for (const LoadedSource& source : sources_.all()) {

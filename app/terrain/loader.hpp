@@ -16,9 +16,9 @@ class Loader {
   /// what `known` had of it. The arguments must outlive the loader.
   Loader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Sources* known, Purpose purpose);
 
-  /// Reads them in parallel, into one allocation, uploading each while the others decode. It then drops the rasters
-  /// that are no longer needed, and brings the rest into the stack's layout. With no back end, it chooses one.
-  /// Throws FileError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
+  /// Reads the missing rasters in parallel, into one allocation, uploading each while the others decode. It then drops
+  /// the rasters that are no longer needed, and brings the rest into the stack's layout. With no back end, it chooses
+  /// one. Throws FileError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
   BackendChoice load(const Resources& resources, Backend* backend, Progress& progress);
 
  private:

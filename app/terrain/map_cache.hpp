@@ -16,7 +16,7 @@ class MapCache {
   const AnyOperator& maker() const { return maker_; }
   const Map& map() const { return map_; }
 
-  /// The least rectangle of whole tiles that has all that it lacks of these cells.
+  /// Returns the smallest rectangle of whole tiles that holds all of these cells that are not cached.
   Rect missingIn(Rect cells) const;
   void markValid(Rect cells) { mark(cells, true); }
   void invalidate(Rect cells) { mark(cells, false); }
@@ -24,7 +24,7 @@ class MapCache {
  private:
   static constexpr int tileSide = 32;
 
-  /// Counted from its own first.
+  /// Returns the tiles under some cells, counted from the cache's own first tile.
   Rect tilesOf(Rect cells) const;
   void mark(Rect cells, bool isValid);
 

@@ -11,13 +11,14 @@ namespace heightstack {
 
 struct Measurement {
   Alignment alignment;
-  Fitted fitted;  ///< For a filter that reads the whole grid.
+  Fitted fitted;  ///< The result of a filter that reads the whole grid.
 
-  /// Whether the layer gives the same with either, as far as that can be told without comparing maps.
+  /// Returns whether the layer gives the same result with either measurement, as far as can be told without comparing
+  /// maps.
   bool actsLike(const Measurement& other) const;
 };
 
-/// Gives, over some cells, the layer's gauge for one side of its masks, or with no side the ground beneath it.
+/// Builds, over some cells, the layer's gauge for one side of its masks, or the ground beneath it if no side is given.
 using MeasuringBuild = std::function<SpillableRaster(Rect cells, std::optional<Stable> side)>;
 
 /// `bounds` are the cells that the layer can change.

@@ -11,11 +11,11 @@
 
 namespace heightstack {
 
-/// Layers with the same note share it. `alignments` has one for each layer, or none where they are not known.
+/// Layers with the same note share it. `measurements` has one entry for each layer, or is empty if they are not known.
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
                                  std::span<const std::shared_ptr<const Measurement>> measurements);
 
-/// Whether a note could follow from the layer's samples.
+/// Returns whether a note could follow from the layer's samples.
 inline bool needsStats(const LayerSettings& layer) { return layer.blend == Blend::subtract; }
 
 }  // namespace heightstack

@@ -13,7 +13,7 @@ class PassGraph::Compiler {
  public:
   explicit Compiler(PassGraph& graph) : graph_(graph), passes_(graph.passes_), places_(graph.places_) {}
 
-  /// Gives the recipes of the mask table.
+  /// Returns the recipes of the mask table.
   std::vector<LayerRecipe> run() {
     const std::vector<StackedLayer>& layers = graph_.layers_;
     passes_.clear();
@@ -113,7 +113,7 @@ class PassGraph::Compiler {
   std::vector<Pass>& passes_;
   std::vector<Place>& places_;
   std::vector<LayerRecipe> maskRecipes_;
-  std::map<std::size_t, int> weightPasses_;  ///< Of the layers that masks name.
+  std::map<std::size_t, int> weightPasses_;  ///< The weight pass of each layer that a mask names.
 };
 
 PassGraph::PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells)
@@ -229,7 +229,8 @@ std::size_t PassGraph::workingBytes(Rect cells) const {
   if (passes_.size() < 2) return 0;
   std::size_t largest = 0;
   for (const Rect need : needsOf(cells, layers_.size())) largest = std::max(largest, need.size().cells());
-  // A ground for each open group and each layer that a mask names, and the stages of one operator.
+  // One map is needed for each open group and each layer that a mask names, besides those for the steps of one
+  // operator.
   std::size_t maps = 6 + std::ranges::max(layers_, {}, &StackedLayer::nesting).nesting;
   for (std::size_t p = 0; p + 1 < passes_.size(); ++p)
     maps += passes_[p].kind == Pass::Kind::mask && passes_[p + 1].weights != static_cast<int>(p) &&

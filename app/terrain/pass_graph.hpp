@@ -18,18 +18,18 @@ inline constexpr int noPass = -1;
 struct Pass {
   enum class Kind : std::uint8_t {
     layers,     ///< One call of buildTerrain for layers [first, end).
-    mask,       ///< One for a single layer of the table that masks have, which is `first`.
+    mask,       ///< One call for the single layer `first` of the mask table.
     operation,  ///< An operator.
   };
 
   Kind kind = Kind::layers;
-  int owner = 0;  ///< The layer that it serves, or the first of its layers.
+  int owner = 0;  ///< The layer that the pass serves, or the first of its layers.
   int first = 0;
   int end = 0;
-  int beneath = noPass;  ///< With none, the ground is zero.
-  int values = noPass;   ///< These two are for its first layer.
+  int beneath = noPass;  ///< The pass that gives the ground. With noPass, the ground is zero.
+  int values = noPass;   ///< The passes that give the first layer's values and weights.
   int weights = noPass;
-  std::optional<AnyAttribute> attribute;  ///< An operation with none runs its owner's filter.
+  std::optional<AnyAttribute> attribute;  ///< If this is unset, an operation runs its owner's filter.
 };
 
 /// The cells that one pass reads of another's map.
@@ -53,38 +53,38 @@ class PassGraph {
   const std::vector<StackedLayer>& layers() const { return layers_; }
   const std::vector<Pass>& passes() const { return passes_; }
   const std::vector<std::shared_ptr<const Measurement>>& measurements() const { return measurements_; }
-  /// Null until it has been measured.
+  /// Returns a layer's measurement, or null until it has been measured.
   const std::shared_ptr<const Measurement>& measurementOf(std::size_t layer) const { return measurements_[layer]; }
 
-  /// The cells that a layer can change.
+  /// Returns the cells that a layer can change.
   Rect boundsOf(std::size_t layer) const { return places_[layer].bounds; }
-  /// The ground beneath a layer is the result of the lowest so many. A base has none.
+  /// Returns how many layers, from the bottom, make the ground beneath a layer. A base has none.
   std::size_t groundOf(std::size_t layer) const { return places_[layer].ground; }
-  /// How far from a cell a layer looks at that ground.
+  /// Returns how far from a cell a layer reads the ground beneath it.
   Size haloOf(std::size_t layer) const;
-  /// The pass that applies a layer.
+  /// Returns the pass that applies a layer.
   int passOf(std::size_t layer) const { return places_[layer].pass; }
-  /// The cells for which a pass has something to give.
+  /// Returns the cells for which a pass has something to give.
   Rect domainOf(const Pass& pass) const;
-  /// The cells that any of a pass's layers can change.
+  /// Returns the cells that any of a pass's layers can change.
   Rect boundsOf(const Pass& pass) const;
 
   const LayerTable& table() const { return table_; }
   LayerTable& tableOf(const Pass& pass) { return pass.kind == Pass::Kind::mask ? maskTable_ : table_; }
-  /// As yet with no inputs or outputs.
+  /// Returns a job for a pass, with no inputs or outputs yet.
   TerrainJob jobFor(const Pass& pass, Rect cells) const;
   AnyOperator operatorOf(const Pass& pass) const;
-  /// The map of a filter that was worked out whole, or null.
+  /// Returns the map of a filter that was worked out whole, or null.
   const SpillableRaster* storedMapOf(const Pass& pass) const;
-  /// Its `beneath`, `values` and `weights`, for making these cells of its map.
+  /// Returns the cells of `beneath`, `values` and `weights` that a pass reads to make these cells of its map.
   std::array<PassInput, 3> inputsOf(const Pass& pass, Rect cells) const;
 
-  /// Names each plane that the lowest `count` layers read for these cells, as LayerTable does.
+  /// Calls `use` with each plane that the lowest `count` layers read for these cells, as LayerTable does.
   void forEachPlaneRead(Rect cells, std::size_t count,
                         const std::function<void(const PlaneRef&, Rect, Rect)>& use) const;
-  /// About the most that the maps between passes take for these cells, in bytes.
+  /// Estimates the most bytes that the maps between passes take for these cells.
   std::size_t workingBytes(Rect cells) const;
-  /// How many rows beyond a cell all layers together look.
+  /// Returns how many rows beyond a cell all layers together read.
   int haloRows() const;
 
  private:
@@ -96,7 +96,7 @@ class PassGraph {
   class Compiler;
 
   LayerRecipe shiftedRecipe(std::size_t layer) const;
-  /// For each pass, the cells that it makes when each of the lowest `count` layers is wanted over these.
+  /// Returns the cells that each pass must make when each of the lowest `count` layers is wanted over `cells`.
   std::vector<Rect> needsOf(Rect cells, std::size_t count) const;
 
   std::vector<CellSize> rowCells_;

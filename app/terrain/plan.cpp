@@ -14,12 +14,12 @@
 namespace heightstack {
 namespace {
 
-/// The part of a raster, in its cells, that another covers.
+/// Returns the part of a raster, in its cells, that another covers.
 Box overlapOn(const Georeference& place, Size size, const Georeference& other, Size otherSize) {
   return footprintOn(place, size, other, otherSize).intersection(Box::of(size));
 }
 
-/// Both ways, since most of a large raster may have no place in a small one's projection.
+/// Tests both ways, since most of a large raster may have no place in a small one's projection.
 bool overlap(const Georeference& a, Size aSize, const Georeference& b, Size bSize) {
   return !overlapOn(a, aSize, b, bSize).empty() || !overlapOn(b, bSize, a, aSize).empty();
 }
@@ -185,7 +185,7 @@ HeightRange heightsOf(const LayerPlan& layer, const RasterStats& stats) {
 Point spanOf(const RasterHeader& source, const Georeference& place, Size grid) {
   Box shared = overlapOn(place, grid, source.place(), source.size);
   if (shared.empty()) shared = Box::of(grid);
-  // Off the very middle, where a pole or the seam of the longitudes often lies.
+  // The point avoids the exact middle, where a pole or the seam of the longitudes often lies.
   const Point middle{shared.low.x + 0.37 * shared.width(), shared.low.y + 0.41 * shared.height()};
   std::array points{middle, Point{middle.x + 0.01, middle.y}, Point{middle.x, middle.y + 0.01}};
   cellMapping(place, source.place(), source.size)(points);

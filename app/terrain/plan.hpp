@@ -13,23 +13,23 @@ namespace heightstack {
 
 struct LayerPlan {
   LayerRole role;
-  std::shared_ptr<const SourcePlan> heights;             ///< Null where it has no file, or one that was never read.
+  std::shared_ptr<const SourcePlan> heights;  ///< The layer's file, or null if it has none or it was never read.
   std::vector<std::shared_ptr<const SourcePlan>> masks;  ///< The files of its masks that have been read.
   std::optional<Frame> frame;
   std::optional<Box> footprint;
   std::optional<ObservedStats> observed;
   /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleMeaning.
   std::optional<Range> range;
-  double toMetres = 1;  ///< What the values of a measured file are multiplied by, for their unit and direction.
-  std::string problem;  ///< Why one of its files cannot be read now.
-  std::string clash;    ///< Why it cannot be applied to what lies beneath it.
+  double toMetres = 1;  ///< The factor that applies a measured file's unit and direction.
+  std::string problem;  ///< The reason why one of its files cannot be read now.
+  std::string clash;    ///< The reason why the layer cannot be applied to what lies beneath it.
 
-  /// An empty one where there is no file.
+  /// Returns the file's header, or an empty header if there is no file.
   const RasterHeader& header() const;
 };
 
 struct Plan : GridSpec {
-  std::vector<LayerPlan> layers;  ///< One for each layer of the stack.
+  std::vector<LayerPlan> layers;  ///< One plan for each layer of the stack.
 };
 
 /// Chooses the grid and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
@@ -39,10 +39,10 @@ GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving);
 /// Throws a problem with a layer, after its line if it came from a stack file.
 [[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem);
 
-/// Throws the first problem of a layer that is in use, or has a say in the grid, with its line if it has one.
+/// Throws the first problem of a layer that is in use, or defines the grid, with its line if it has one.
 void checkReadable(const Stack& stack, const Sources& sources);
 
-/// As far as headers tell.
+/// Plans a layer as far as its files' headers allow.
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources);
 
 /// Sets each layer's clash, from its settings and its datum, and the datum of the result. The roles must be set.
@@ -55,15 +55,15 @@ void throwIfClashing(const Stack& stack, const Plan& plan);
 void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const RasterStats& stats,
                    const std::optional<Range>& baseRange);
 
-/// What samples mean in metres that come from a settled layer with this header. Biased samples would lose digits to
-/// `toMetres`, which the caller must then apply afterwards.
+/// Returns how to convert a settled layer's samples with this header to metres. Biased samples would lose digits to
+/// `toMetres`, so for them the caller must apply it afterwards.
 SampleMeaning meaningOf(const LayerPlan& layer, const RasterHeader& header);
 
-/// The range of a settled layer's samples, in metres.
+/// Returns the range of a settled layer's samples, in metres.
 HeightRange heightsOf(const LayerPlan& layer, const RasterStats& stats);
 
-/// Cells of a georeferenced source across one of the grid's, along each of the source's axes, near the middle of the
-/// ground they share.
+/// Returns how many cells of a georeferenced source span one cell of the grid, along each of the source's axes, near
+/// the middle of the ground they share.
 Point spanOf(const RasterHeader& source, const Georeference& place, Size grid);
 
 }  // namespace heightstack

@@ -19,7 +19,7 @@
 namespace heightstack {
 namespace {
 
-/// Corner sample on corner sample, as `shrunk` is, but without averaging.
+/// Maps corner sample to corner sample, as `shrunk` does, but without averaging.
 ReaderPointer thinned(ReaderPointer source, Size size, Filter filter) {
   const Size from = source->header().size;
   const Point step{stepOf(from.width, size.width), stepOf(from.height, size.height)};
@@ -93,7 +93,7 @@ ReaderPointer RasterUploader::openOnGrid() {
   }
   if (place_) reader = reprojected(std::move(reader), *place_, resampling.size, resampling.filter, resampling.voidRule);
   if (!wantsStats_ || seen_.isWhole()) return reader;
-  // What it has seen of the samples stays true, but the counts start again.
+  // What is known of the samples stays true, but the counts start again.
   seen_.stats.cells = seen_.stats.samples.voids = 0;
   return withStats(std::move(reader), seen_.stats);
 }

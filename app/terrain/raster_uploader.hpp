@@ -11,8 +11,8 @@
 
 namespace heightstack {
 
-/// One raster on its way into a store, where it takes a plane for its samples, and others for alpha and for its rim.
-/// It must stay where it is once it has read anything.
+/// Uploads one raster into a store, where it takes a plane for its samples, and others for alpha and for its rim.
+/// An uploader must not be moved once it has read anything.
 class RasterUploader {
  public:
   RasterUploader(LoadedSource& source, const ResampleSpec& resampling, const GridSpec& gridSpec);
@@ -31,29 +31,29 @@ class RasterUploader {
   std::size_t planeCount() const { return raster_->header.planeCount() + (hasRim() ? 1 : 0); }
   std::size_t bytes() const;
 
-  /// Whether its rows can be used as they come from the file.
+  /// Returns whether the raster's rows can be used as they come from the file.
   bool streams() const { return plan_->header.streams && !hasRim() && !isPlaced; }
   bool gainsByStreaming() const { return streams() && bytes() > 2 * workingBytes_; }
-  /// What reading it takes, outside its room.
+  /// Returns the memory that reading the raster takes, outside the spill pool.
   std::size_t workingBytes() const { return workingBytes_; }
   int openFiles() const { return plan_->header.openFiles; }
 
-  /// Some rasters mean one thing or another by whether any sample passes a limit.
+  /// Returns whether the raster's meaning is known. For some rasters, it depends on whether any sample passes a limit.
   bool isSettled() const;
-  /// Looks through its first rows, and keeps none, until it is settled.
+  /// Scans the raster's first rows, without keeping them, until its meaning is settled.
   void settle(int mostRows, const std::shared_ptr<SpillPool>& spillPool, Progress& progress);
 
-  /// Says which samples the writes that follow keep within.
+  /// Declares the samples that the following writes will stay within.
   void start(const ReadScope& scope);
-  /// Reads all of those now, unless it has, so that they can be written in any order with no file open.
+  /// Spills the declared samples, unless that is done, so that they can be written in any order with no file open.
   void spill(Progress& progress);
-  /// For while there is no store to write to: sets all of it aside, if it is small enough.
+  /// Spills the whole raster, if it is small enough, while there is no store to write to yet.
   void readAhead(const std::shared_ptr<SpillPool>& spillPool, Progress& progress);
-  /// Fastest from north to south.
+  /// Writes samples into the store. It is fastest when calls go from north to south.
   void write(PlaneStore& store, Rect samples, Progress& progress);
-  /// Closes its files, and drops what it has set aside.
+  /// Closes its files, and drops what it has spilled.
   void release();
-  /// Points its raster at a store that it has written to, and tells it what has been seen so far.
+  /// Points the raster at a store that has been written to, and gives it the statistics so far.
   void show(const std::shared_ptr<const PlaneStore>& store);
   void publishStats();
 
@@ -66,7 +66,7 @@ class RasterUploader {
   LoadedSource* source_;
   std::shared_ptr<const SourcePlan> plan_;
   std::shared_ptr<ResidentRaster> raster_;
-  std::optional<Georeference> place_;  ///< Of the cells that it is reprojected onto.
+  std::optional<Georeference> place_;  ///< The georeference of the cells that it is reprojected onto.
   std::size_t firstPlane_ = 0;
   std::size_t workingBytes_;
 
@@ -84,10 +84,11 @@ class RasterUploader {
   std::vector<SpillableRaster> spilled_;
 };
 
-/// The budget on the host, with room to read each of them. Throws OutOfMemory.
+/// Divides the host's budget so that each uploader can read its file. Throws OutOfMemory.
 HostShares sharesFor(const std::vector<RasterUploader>& uploaders, const Resources& resources);
 
-/// One for each raster that the stack's layers need and `sources` lacks: all layers, or only those in use.
+/// Returns an uploader for each raster that `sources` lacks and that any layer needs, or with `onlyUsed`, any layer in
+/// use.
 std::vector<RasterUploader> uploadersOf(const Stack& stack, const GridSpec& gridSpec, Sources& sources, bool onlyUsed);
 
 }  // namespace heightstack

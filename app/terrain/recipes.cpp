@@ -10,7 +10,7 @@
 namespace heightstack {
 namespace {
 
-/// The raster that a file was loaded as, or else one that will do until that one has been.
+/// Returns the raster that a file was loaded as, or a stand-in until that one has loaded.
 const ResidentRaster* rasterOf(const LayerFile& file, bool& wantsLoading) {
   if (file.isNamed && file.source == nullptr) wantsLoading = true;
   if (!file.resampling) return nullptr;
@@ -24,7 +24,7 @@ const ResidentRaster* rasterOf(const LayerFile& file, bool& wantsLoading) {
   return standIn == file.source->rasters.end() ? nullptr : standIn->get();
 }
 
-/// Black is 0 and white is 1.
+/// Returns the meaning in which black is 0 and white is 1.
 SampleMeaning fractionsOf(const ResidentRaster& raster) {
   return {.scale = static_cast<float>(1 / raster.header.white)};
 }
@@ -43,7 +43,8 @@ PlaneUse maskOf(const ResidentRaster& raster, const RasterHeader& file) {
   return mask;
 }
 
-/// Through its outermost samples. One whose footprint is not known has its edges among its voids, or off the grid.
+/// Returns the frame through a layer's outermost samples. A layer with no known footprint has its edges among its
+/// voids, or off the grid.
 Frame edgesOf(const std::optional<Box>& footprint, const Grid& grid) {
   if (!footprint) return {0, 0, maxMetres, maxMetres};
   return {((footprint->low.x + footprint->high.x) / 2 - 0.5) * grid.cellWidth,
@@ -92,7 +93,7 @@ LayerRecipe recipeOf(const LayerSettings& layer, const LayerPlan& plan) {
   return recipe;
 }
 
-/// It runs clockwise from its first end to its second, and so may pass north.
+/// An aspect interval runs clockwise from its first end to its second, and so may pass north.
 AttributePart aspectPartOf(Range aspect, double falloff) {
   const double span = aspect.high - aspect.low;
   const double width = span >= 0 ? std::min(span, 360.0) : span + 360 * std::ceil(-span / 360);
@@ -128,7 +129,8 @@ void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<
   layer.recipe.readsWeights = true;
 }
 
-/// Gives each part that names a layer its distance among those in use, which end with this one.
+/// Gives each mask part that names a layer its distance to that layer. `indices` lists the layers in use, ending with
+/// this one.
 void findNamedLayers(StackedLayer& stacked, const Stack& stack, std::span<const std::size_t> indices) {
   auto table = stacked.masks.begin();
   for (const MaskSettings& mask : stack.layers[indices.back()].masks) {
@@ -191,7 +193,7 @@ void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resol
                      std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices) {
   const std::vector<LayerRole> roles =
       rolesOf(stack, [&](std::size_t i) { return resolved[i].layer && plan.layers[i].clash.empty(); });
-  // At each nesting, whether the layers so far leave something else than the ground that they started from.
+  // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
   std::array<bool, maxDepth + 2> clips{};
   std::array<bool, maxDepth + 2> startsOnEarth{};
   indices.clear();

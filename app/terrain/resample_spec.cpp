@@ -21,7 +21,8 @@ Size sizeToHold(Size size, const Frame& frame, const Grid& grid) {
           sideToHold(size.height, frame.length / std::hypot(grid.cellWidth * sin, grid.cellHeight * cos))};
 }
 
-/// A survey costs by its own area. One that covers much of the grid takes all of it, and can then be read in bands.
+/// A window makes a small raster cost only its own area. A raster that covers much of the grid takes all of it, and can
+/// then be read in bands.
 std::optional<Rect> windowAround(const std::optional<Box>& footprint, Size grid) {
   if (!footprint) return std::nullopt;
   // The footprint is known from a few points, between which an edge may bulge.
@@ -52,8 +53,8 @@ ResampleSpec resampleSpecOf(const RasterHeader& header, bool hasPlace, const std
 
 bool mayHoldVoids(const RasterHeader& header) { return header.type == SampleType::f32 || header.meaning.voidCode; }
 
-/// Whether a cell of the grid may take in both heights and voids of the source. The kernel averages a stamp's own
-/// alpha.
+/// Returns whether a cell of the grid may take in both heights and voids of the source. The kernel averages a stamp's
+/// own alpha.
 bool averagesVoids(const LoadedSource& source, const ResampleSpec& resampling, const std::optional<Frame>& frame,
                    const Grid& grid) {
   const RasterHeader& header = source.plan->header;
@@ -71,7 +72,7 @@ double rimAspectOf(const ResampleSpec& resampling, const std::optional<Frame>& f
       resampling.isReprojected || ground.width * ground.length == 0
           ? grid.cellHeight / grid.cellWidth
           : ground.length / stepsAlong(resampling.size.height) / (ground.width / stepsAlong(resampling.size.width));
-  // Rounded, so that it stays the same while a stamp grows.
+  // The aspect is rounded, so that it stays the same while a stamp grows.
   return std::exp2(std::round(std::log2(aspect) * 4096) / 4096);
 }
 

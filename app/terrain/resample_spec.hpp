@@ -1,4 +1,4 @@
-// How a layer's files are fitted to the grid as they load. What is left, the kernel does.
+// Decides how a layer's files are resampled as they load. The kernel does any resampling that is left.
 #pragma once
 
 #include <optional>
@@ -8,27 +8,27 @@
 
 namespace heightstack {
 
-/// Where a placed layer lies. One with no length keeps the proportions of its file, if it has one.
+/// Returns where a placed layer lies. A layer with no length keeps the proportions of its file, if it has one.
 Frame frameOf(const Placement& place, const RasterHeader* header);
 
 /// A layer's own file, or that of one of its masks.
 struct LayerFile {
   bool isNamed = false;
-  const LoadedSource* source = nullptr;    ///< Null until its header has been asked for.
-  std::optional<ResampleSpec> resampling;  ///< Unset until the headers that it depends on have been read.
+  const LoadedSource* source = nullptr;    ///< The source is null until its header has been asked for.
+  std::optional<ResampleSpec> resampling;  ///< This is unset until the headers that it depends on have been read.
 };
 
 struct LayerFiles {
   LayerFile heights;
-  std::vector<LayerFile> masks;  ///< One for each table.
+  std::vector<LayerFile> masks;  ///< One file for each mask table.
 
   LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec);
 
-  /// Those whose headers say how they are to be read.
+  /// Returns the files whose headers say how they are to be read.
   std::vector<const LayerFile*> readable() const;
 };
 
-/// Whether a layer is a thickness, whose volume must survive shrinking.
+/// Returns whether a layer is a thickness, whose volume must survive shrinking.
 inline bool keepsVolume(const LayerSettings& layer, bool isBase) {
   return !isBase && (layer.blend == Blend::add || layer.blend == Blend::subtract);
 }

@@ -84,7 +84,7 @@ void ResidentTerrain::adopt(Sources sources) {
     if (!source.rasters.empty()) layout_ = source.rasters.front()->samples.store->layout();
   }
   resolveLayers();
-  // It would hold on to samples that have been replaced.
+  // The preview would otherwise hold on to samples that have been replaced.
   if (preview_) preview_->update(stacked_);
 }
 

@@ -7,27 +7,28 @@ namespace heightstack {
 
 class ResidentTerrain final : public Terrain {
  public:
-  /// Reads the layers, onto a coarser grid if they do not fit in memory. One that is `forgiving` leaves out those that
-  /// it cannot read. Throws FileError, UsageError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
+  /// Reads the layers, onto a coarser grid if they do not fit in memory. If `forgiving`, it leaves out layers that it
+  /// cannot read. Throws FileError, UsageError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
   ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress, bool forgiving = false);
 
-  /// For editing: takes any stack, and keeps its own grid. It reads no file and moves no sample. Until it has loaded
-  /// what the stack needs, layers use the nearest samples that it has, or are left out.
+  /// Takes an edited stack, and keeps the current grid. It reads no file and moves no sample. Until it has loaded what
+  /// the stack needs, layers use the nearest samples that it has, or are left out.
   void update(const Stack& edited);
   bool wantsLoading() const;
-  /// Work for any thread, which reads what is lacking or has changed on disk while this terrain stays in use.
-  /// It throws OutOfMemory or Cancelled. What it gives goes to adopt().
+  /// Returns work for any thread, which reads what is missing or has changed on disk while this terrain stays in use.
+  /// The work may throw OutOfMemory or Cancelled. Pass its result to adopt().
   std::function<Sources(Progress&)> loading() const;
   void adopt(Sources sources);
 
-  /// As composite(), over the same ground with at most this many samples a side.
+  /// Returns a coarser composite() over the same ground, with at most `side` samples a side.
   Composite& preview(int side);
-  /// About how many cells must be built at once whenever the ground beneath all layers changes.
+  /// Estimates how many cells must be built at once whenever the ground beneath all layers changes.
   double cellsToMeasure() const;
-  /// The most that the maps of filters and masks may keep between builds. It starts at half of what the layers leave.
+  /// Sets the most bytes that the maps of filters and masks may keep between builds. The default is half of what the
+  /// layers leave.
   void setMapBudget(std::size_t bytes);
 
-  /// The layout that the samples are in, which lags the stack's until that has loaded.
+  /// Returns the layout that the samples are in, which lags the stack's until that has loaded.
   Layout layout() const { return layout_; }
   std::size_t bytesResident() const { return sources_.bytesResident(); }
 

@@ -12,7 +12,8 @@
 namespace heightstack {
 namespace {
 
-/// On all threads, for one octave of noise in one cell. Processors differ threefold, so it is timed, in a millisecond.
+/// Returns the seconds for one octave of noise in one cell, using all threads. Processors differ threefold, so it is
+/// timed, which takes a millisecond.
 double secondsPerOctave() {
   const auto threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   const Grid grid{{512, 32 * static_cast<int>(threads)}};
@@ -44,7 +45,8 @@ bool wantsCuda(const Resources& resources, const Demand& demand) {
 }  // namespace
 
 std::size_t Demand::bytesToDraw() const {
-  constexpr std::size_t textures = 11;  // The renderer's, of normals, heights and light.
+  // The renderer's textures of normals, heights and light take these bytes a cell.
+  constexpr std::size_t textures = 11;
   return cells * (sizeof(float6) + textures + (purpose == Purpose::editing ? sizeof(float) : 0));
 }
 
@@ -53,7 +55,8 @@ BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
   try {
     Backend& gpu = resources.gpu();
     if (resources.device) return {&gpu};
-    // What is too large to draw, or for the host as well, is better drawn from the GPU at a lower resolution.
+    // A terrain that is too large to draw, or too large for the host as well, is better drawn from the GPU at a lower
+    // resolution.
     constexpr std::size_t tooLittleForAnything = 256 << 20;
     const std::size_t free = budgetOn(gpu, {});
     const bool onlyHostHolds =

@@ -13,11 +13,12 @@
 namespace heightstack {
 
 struct Resources {
-  std::optional<Device> device;       ///< Unset is `auto`: the faster for the job, and the CPU if the GPU fails.
-  std::optional<std::size_t> memory;  ///< Bytes, on the host and on the device. Unset is most of what is free.
-  double shareOfGrid = 1;             ///< That will be built, for choosing a device.
+  std::optional<Device> device;  ///< Unset means `auto`: the faster device, and the CPU if the GPU fails.
+  /// The budget in bytes, on the host and on the device. Unset means most of what is free.
+  std::optional<std::size_t> memory;
+  double shareOfGrid = 1;  ///< The share of the grid that will be built, for choosing a device.
   Backend& (*gpu)() = cudaBackend;
-  double gpuStartSeconds = 0.3;  ///< The work that it must take over to be worth starting.
+  double gpuStartSeconds = 0.3;  ///< The seconds of work that the GPU must take over to be worth starting.
 };
 
 enum class Purpose : std::uint8_t {
@@ -28,15 +29,15 @@ enum class Purpose : std::uint8_t {
 
 struct BackendChoice {
   Backend* backend = nullptr;
-  std::string fallbackReason;  ///< Why `auto` wanted the GPU and did not take it, or left it.
+  std::string fallbackReason;  ///< The reason why `auto` wanted the GPU and did not take it, or left it.
 };
 
 /// The size of a job, as far as choosing a processor goes.
 struct Demand {
   Purpose purpose = Purpose::heights;
-  std::size_t cells = 0;  ///< To draw.
+  std::size_t cells = 0;  ///< The number of cells to draw.
   std::size_t layerBytes = 0;
-  double octaves = 0;  ///< Of noise, summed over cells, or as much work in enlarging and placing.
+  double octaves = 0;  ///< The octaves of noise, summed over cells, or the equivalent work in enlarging and placing.
 
   std::size_t bytesToDraw() const;
   std::size_t bytes() const { return layerBytes + bytesToDraw(); }
@@ -45,14 +46,14 @@ struct Demand {
 /// Throws CudaUnavailable if `cuda` was asked for and cannot be had.
 BackendChoice chooseBackend(const Resources& resources, const Demand& demand);
 
-/// Runs `choose` on another thread if that means starting CUDA, which takes long enough to be worth overlapping.
-/// Where the answer comes at once, as it does with no GPU, this throws what that throws.
+/// Runs `choose` on another thread if that means starting CUDA, which takes long enough to be worth overlapping. If
+/// `choose` finishes at once, as it does with no GPU, its exception is thrown here.
 std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
                                                 std::function<BackendChoice()> choose);
 bool isStarting(const std::shared_future<BackendChoice>& choice);
 
-/// For a `catch` block. Where `auto` had chosen a GPU that may be to blame, it makes the resources ask for the CPU, and
-/// gives a note that says so. Otherwise it throws the failure on.
+/// Call this in a `catch` block. If `auto` chose a GPU that may be to blame, it makes the resources ask for the CPU,
+/// and returns a note that says so. Otherwise it rethrows the failure.
 std::string fallBackToCpu(Resources& resources, Device failed);
 /// Runs `work`, and if that falls back, `leaveGpu` with the note and then `work` again. `deviceOf` says where it ran.
 void withGpuFallback(Resources& resources, const std::function<Device()>& deviceOf, const std::function<void()>& work,

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Its files, and those beside them that say what they mean.
+/// Returns a source's files, and those beside them that say what they mean.
 std::vector<WatchedFile> filesSeenOf(const RasterSource& source) {
   std::vector<fs::path> files;
   try {

@@ -24,21 +24,21 @@ struct SourceKey {
   bool operator==(const SourceKey&) const = default;
 };
 
-/// What is done to a raster as it loads.
+/// The resampling that is applied to a raster as it loads.
 struct ResampleSpec {
   bool isMask = false;
-  bool isReprojected = false;  ///< Onto the grid, or a window of it.
+  bool isReprojected = false;  ///< Whether the raster is reprojected onto the grid, or a window of it.
   std::optional<Rect> window;
-  std::optional<Georeference> borrowedPlace;  ///< Of a mask that has none, from its layer.
+  std::optional<Georeference> borrowedPlace;  ///< The layer's georeference, for a mask that has none.
   Size size;
   std::optional<Filter> filter;
   VoidRule voidRule = VoidRule::majority;
-  double rimAspect = 0;  ///< Its rows' spacing over its columns', if distances to its voids are wanted.
+  double rimAspect = 0;  ///< The row spacing divided by the column spacing, if distances to voids are wanted.
 
   bool operator==(const ResampleSpec&) const = default;
 };
 
-/// Of a raster's samples as they were read onto the grid.
+/// The statistics of a raster's samples as they were read onto the grid.
 struct ObservedStats {
   RasterStats stats;
   Size size;
@@ -48,13 +48,14 @@ struct ObservedStats {
 
 struct ResidentRaster {
   ResampleSpec resampling;
-  RasterHeader header;  ///< As it reached the store.
+  RasterHeader header;  ///< The header of the raster as it reached the store.
   PlaneRef samples;
   std::optional<PlaneRef> alpha;
-  std::optional<PlaneRef> rim;            ///< Unset where it turned out to have no voids.
-  std::optional<ObservedStats> observed;  ///< Of the rows read so far, if one was wanted or its meaning depends on it.
+  std::optional<PlaneRef> rim;  ///< The rim is unset if the raster turned out to have no voids.
+  /// The statistics of the rows read so far, if they were wanted or the raster's meaning depends on them.
+  std::optional<ObservedStats> observed;
 
-  std::optional<float> outlineId;  ///< Of a mask that is an outline: the number that weighs 1.
+  std::optional<float> outlineId;  ///< For a mask that is an outline, the number that weighs 1.
 
   RasterStats stats() const { return observed ? observed->stats : RasterStats{}; }
   std::vector<PlaneRef*> planes();
@@ -63,18 +64,20 @@ struct ResidentRaster {
 struct LoadedSource {
   SourceKey key;
   std::vector<WatchedFile> seen;
-  /// Null if it has never been read. With a problem, this and the rasters are the last that were good.
+  /// The plan is null if the source has never been read. If there is a problem, the plan and the rasters are the last
+  /// good ones.
   std::shared_ptr<const SourcePlan> plan;
-  std::optional<Box> footprint;  ///< In the grid's cells, where it is georeferenced and not much larger than the grid.
+  /// The footprint in the grid's cells, if the source is georeferenced and not much larger than the grid.
+  std::optional<Box> footprint;
   std::vector<std::shared_ptr<const ResidentRaster>> rasters;
   std::string problem;
-  bool isShrunk = false;  ///< It is georeferenced, and has finer cells than the grid.
-  bool isInUse = false;   ///< Its samples have been asked for.
+  bool isShrunk = false;  ///< Whether the source is georeferenced, and has finer cells than the grid.
+  bool isInUse = false;   ///< Whether its samples have been asked for.
 
   std::shared_ptr<const ResidentRaster> rasterFor(const ResampleSpec& resampling) const;
 };
 
-/// A value: copies share their planes, so one thread can load the next while another builds from this.
+/// Sources are a value. Copies share their planes, so one thread can load the next while another builds from this one.
 class Sources {
  public:
   Sources() = default;
@@ -97,7 +100,8 @@ class Sources {
 
   std::size_t bytesResident() const;
   std::vector<GridLayer> gridDefiningLayers(const Stack& stack) const;
-  /// The files whose change may call for reading again, with their folders, in which new companions would appear.
+  /// Returns the files whose change may call for reading again, with their folders, in which new companions would
+  /// appear.
   std::vector<WatchedFile> watched() const;
 
  private:

@@ -14,12 +14,12 @@ namespace {
 
 constexpr int rounds = 15;
 
-/// Well past any cache, and long enough that starting and ending a copy count for nothing.
+/// Returns a size well past any cache, and large enough that starting and ending a copy count for nothing.
 std::size_t copyBytesOn(Device device) { return std::size_t{device == Device::cuda ? 2048U : 512U} << 20; }
 
 std::vector<PlaneShape> shapesOf(const SpeedCase& test) { return {test.layers, PlaneShape{test.size, test.type}}; }
 
-/// Noise, since a GPU draws less power on zeros, and runs faster.
+/// The layers hold noise, since a GPU draws less power on zeros, and runs faster.
 void fillWithNoise(PlaneStore& store, const SpeedCase& test) {
   const int bandRows = std::min(rowsPerBand(test.size.width * bytesOf(test.type)), test.size.height);
   const Raster noise({test.size.width, 2 * bandRows}, test.type);
@@ -65,7 +65,7 @@ Speed measureSpeed(Backend& backend, const SpeedCase& test) {
   for (std::size_t filled = 0, piece = store.bytes() / 128 * 128; filled < source.size(); filled += piece) {
     backend.duplicate({store.data(), std::min(piece, source.size() - filled)}, source.data() + filled);
   }
-  // Each is timed behind a run of its own kind, which hides a GPU's launch and warms its pages.
+  // Each run is timed after a run of its own kind, which hides a GPU's launch and warms its pages.
   const auto time = [&](const auto& work) {
     work();
     return backend.secondsFor(work);

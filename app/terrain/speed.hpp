@@ -18,10 +18,10 @@ struct SpeedCase {
   std::size_t bytesNeeded(Device device) const;
 };
 
-/// Medians of runs that alternate, so that whatever else the machine does slows both alike.
+/// Holds the medians of alternating runs, so that whatever else the machine does slows both alike.
 struct Speed {
   double seconds = 0;
-  double bandwidth = 0;  ///< Bytes read and written in a second by a plain copy.
+  double bandwidth = 0;  ///< The bytes that a plain copy reads and writes in a second.
 };
 
 Speed measureSpeed(Backend& backend, const SpeedCase& test);

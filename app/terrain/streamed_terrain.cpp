@@ -98,7 +98,7 @@ void StreamedTerrain::measureLayers(Progress& progress) {
       });
       return raster;
     };
-    // A copy, since each band resolves the layers again.
+    // The layer is copied, since each band resolves the layers again.
     measured_.push_back(stacked_[layer].needsMeasuring()
                             ? measure(StackedLayer(stacked_[layer]), grid(), boundsOf(layer), build)
                             : nullptr);

@@ -13,12 +13,12 @@ class StreamedTerrain final : public Terrain {
   StreamedTerrain(StreamedTerrain&&) = delete;
   StreamedTerrain& operator=(StreamedTerrain&&) = delete;
 
-  /// It does the reading, and so may throw FileError, OutOfMemory, DeviceFailure or Cancelled. If the GPU fails, the
-  /// piece in hand comes again on the CPU.
+  /// Reads the layers as it goes, and so may throw FileError, OutOfMemory, DeviceFailure or Cancelled. If the GPU
+  /// fails, the current piece is run again on the CPU.
   void forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) override;
-  /// Whether those pieces span their area, and so come from north to south.
+  /// Returns whether the pieces span the width of their area, and so come from north to south.
   bool buildsWholeRows(Progress& progress);
-  /// For what is kept of a build.
+  /// Returns the pool for rasters that are kept from a build.
   const std::shared_ptr<SpillPool>& spillPool() const { return bands_.spillPool(); }
 
   void settleMeanings(Progress& progress) override;
@@ -27,11 +27,11 @@ class StreamedTerrain final : public Terrain {
  private:
   const BackendChoice& choice() const override { return bands_.choice(); }
   std::vector<std::shared_ptr<const Measurement>> measurementsInUse() override { return measured_; }
-  /// Resolves the layers against the samples of the band in hand, and gives them their measurements.
+  /// Resolves the layers against the samples of the current band, and gives them their measurements.
   void resolveBand();
   /// Runs `work` again on the CPU if the GPU fails, and names a file that has changed as the cause of anything else.
   void guarded(const std::function<void()>& work);
-  /// Of the lowest `layers` in use.
+  /// Runs the bands of an area for the lowest `layers` in use.
   void runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
   void measureAllAtOnce(Progress& progress);
 

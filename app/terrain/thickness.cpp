@@ -27,7 +27,7 @@ Earthworks Earthworks::of(std::span<const float> thicknesses, Rect cells, const 
       rows[y] = {sum.added * area, sum.removed * area, sum.thicknesses};
     }
   });
-  // In order, so that any number of threads gives the same sums.
+  // The rows are summed in order, so that any number of threads gives the same sums.
   return std::accumulate(rows.begin(), rows.end(), Earthworks{}, std::mem_fn(&Earthworks::joinedWith));
 }
 

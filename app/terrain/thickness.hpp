@@ -11,7 +11,7 @@
 namespace heightstack {
 
 struct Earthworks {
-  double added = 0;  ///< Cubic metres, as is the next. Each sample stands for one whole cell.
+  double added = 0;  ///< Both volumes are in cubic metres. Each sample stands for one whole cell.
   double removed = 0;
   HeightRange thicknesses;
 
@@ -22,11 +22,11 @@ struct Earthworks {
   }
 };
 
-/// Such as "1.2 km³" or "3400 m³".
+/// Formats a volume, such as "1.2 km³" or "3400 m³".
 std::string describeVolume(double cubicMetres);
 
-/// Row after row, the heights after a layer less those before it, which under the base are zero.
-/// A difference has its own result for a thickness: what was gained, and what was lost.
+/// Returns, row after row, the heights after a layer less those before it, which under the base are zero.
+/// The thickness of a difference is its own result: what was gained, and what was lost.
 /// A cell that is a void before or after has no thickness, and is a void.
 std::vector<float> thicknessesIn(Composite& composite, std::size_t layer, Rect cells);
 
