@@ -6,25 +6,26 @@
 
 namespace heightstack {
 
-/// Throws FileError where heights are too large for floats, or if they are those of the `whole` grid, all voids.
+/// Throws FileError if the heights are too large for floats, or if they cover the `whole` grid and are all voids.
 void checkHasGround(const HeightRange& heights, const OutputSettings& output, bool whole);
 
 /// The heights of an area of a terrain, which outputs share. The terrain must outlive it.
 class BuiltHeights {
  public:
-  /// For a part of a build, which cannot fill voids.
+  /// `isPart` says that this is one part of a larger build, which cannot fill voids.
   BuiltHeights(StreamedTerrain& terrain, bool isPart) : terrain_(terrain), isPart_(isPart) {}
 
   StreamedTerrain& terrain() const { return terrain_; }
   bool isPart() const { return isPart_; }
   bool holds(Rect area) const { return heights_.cells() == area; }
-  /// Says that the output in hand is the last, and need leave no heights for another.
+  /// Says whether the current output is the last, and so need not leave heights for another.
   void setLast(bool isLast) { isLast_ = isLast; }
   bool isLast() const { return isLast_; }
 
-  /// Builds them, unless it holds them.
+  /// Builds the heights of an area, unless they are already held, and returns their range.
   HeightRange build(Rect area, Progress& progress);
-  /// Likewise, with their voids or without. The report gains their range, and a note of any filling.
+  /// Builds the heights as build() does, and returns them with their voids kept or filled. Adds their range, and a note
+  /// of any filling, to the report.
   SpillableRaster heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report,
                              Progress& progress);
 

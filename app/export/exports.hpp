@@ -14,7 +14,7 @@ class Exports {
   explicit Exports(StreamedTerrain& terrain, std::optional<Share> share = {})
       : heights_(terrain, share.has_value()), share_(share.value_or(Share{})) {}
 
-  /// The output must have passed prepareOutputs. Until all its files are whole, earlier ones stay as they were.
+  /// The output must have passed prepareOutputs. Existing files stay unchanged until all of its files are whole.
   /// If it `isLast`, it need leave no heights for another.
   ExportReport write(const OutputSettings& output, bool isLast, Progress& progress);
   /// Builds the heights now, if they have not been.

@@ -36,7 +36,7 @@ Piece mapOfVertices(const SpillableRaster& heights, const SlopeGrid& grid, Rect 
   return map;
 }
 
-/// Rounds what is never negative.
+/// Rounds a value that is never negative.
 std::uint8_t byteOf(float value) { return static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2); }
 
 void fillBytes(const SpillableRaster& raster, Rect cells, std::uint8_t value) {
@@ -129,7 +129,7 @@ SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells,
     if (used < terrain.usedLayers().size()) {
       terrain.composite().buildWeights(piece, used);
     } else {
-      // A group that is inlined weighs nothing down.
+      // An inlined group has a weight of 1 everywhere.
       for (int y = part.top; y < part.bottom; ++y)
         std::fill_n(piece.floats().at(part.left, y), part.size().width, 1.0f);
     }

@@ -8,38 +8,38 @@
 
 namespace heightstack {
 
-/// What the slopes of a map are measured over.
+/// The cell sizes over which the slopes of a map are measured.
 struct SlopeGrid {
   /// `exaggeration` stretches the heights.
   SlopeGrid(const GridSpec& gridSpec, double exaggeration);
 
   Grid grid;
-  std::vector<SlopeScale> rowScales;  ///< Empty where all rows have the cells of the grid.
+  std::vector<SlopeScale> rowScales;  ///< Empty if all rows have the grid's cell size.
 };
 
-/// These three take slopes by central differences, and one-sided ones beside a void or the edge. The heights reach one
-/// cell further than the map.
-/// Floats of degrees, with voids where the heights have them.
+/// These three take slopes by central differences, and one-sided ones beside a void or the edge. The heights must
+/// extend one cell further than the map.
+/// Returns degrees as floats, with voids where the heights have them.
 Piece slopeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells);
-/// Bytes from 1 to 255 under a sun at azimuth 315 and elevation 45, and 0 at voids.
+/// Returns bytes from 1 to 255 under a sun at azimuth 315 and elevation 45, and 0 at voids.
 Piece hillshadeMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells);
-/// Three bytes a cell: east, north and up. DirectX has south for north.
+/// Returns three bytes a cell: east, north and up. DirectX has south in place of north.
 Piece normalMap(const SpillableRaster& heights, const SlopeGrid& grid, Rect cells, bool isDirectX);
 
-/// The heights reach as far past the cells as the attribute's halo.
+/// The heights must extend past the cells by the attribute's halo.
 SpillableRaster attributeMap(const AnyAttribute& attribute, const SpillableRaster& heights, const SlopeGrid& grid,
                              Rect cells);
 
-/// The weight of one of the stack's layers, which must be in use, from 0 to 1.
+/// Returns the weight of one of the stack's layers, which must be in use, from 0 to 1.
 SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells, Progress& progress);
 
-/// For each cell of the heights, the highest layer that changed it, by its number in the stack, from 1. Voids are 0.
+/// Returns, for each cell of the heights, the number (from 1) of the highest layer that changed it. Voids are 0.
 SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,
                             Progress& progress);
 
-/// Gives `use` bytes for each layer in use that is not nested, top first, with its index in the stack. At each cell
-/// they add up to 255. A layer covers those beneath by its weight, wherever it changes the ground. `resample` takes its
-/// cover of some of `area` to one of some of `cells`, with none elsewhere.
+/// Calls `use` with the stack index and the byte weights of each layer in use that is not nested, top first. At each
+/// cell the weights add up to 255. A layer covers those beneath by its weight, wherever it changes the ground.
+/// `resample` maps a layer's cover from part of `area` to part of `cells`, and the cover is zero elsewhere.
 void forEachWeightMap(StreamedTerrain& terrain, Rect area, Rect cells,
                       const std::function<SpillableRaster(const SpillableRaster&)>& resample, Progress& progress,
                       const std::function<void(std::size_t layer, const SpillableRaster& weights)>& use);

@@ -65,7 +65,7 @@ class MeshExport {
   /// Normals and the edges of voids look one sample further.
   Rect around(Rect cells) const { return cells.grown(1).within(Rect::of(report_.grid.size)); }
 
-  /// With some of the 200 MB by which the program may pass its budget.
+  /// Returns the bytes left in the budget, plus some of the 200 MB by which the program may exceed it.
   std::size_t bytesLeftBy(std::size_t taken) const {
     return shares_.whole - std::min(taken, shares_.whole) + (64 << 20);
   }

@@ -5,7 +5,7 @@
 
 namespace heightstack {
 
-/// Writes an output's mesh, or a share of its tiles. The report gives the grid, and gains the rest.
+/// Writes an output's mesh, or a share of its tiles. It reads the grid from the report, and fills in the rest.
 void writeMeshes(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
                  Progress& progress);
 

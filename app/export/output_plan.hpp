@@ -1,4 +1,4 @@
-// What an output's settings come to: its files, and whether they make sense.
+// Works out an output's files from its settings, and checks that the settings make sense.
 #pragma once
 
 #include <filesystem>
@@ -12,20 +12,20 @@
 
 namespace heightstack {
 
-/// Such as ".png .r16": those of heightmaps, maps and meshes.
+/// Returns the extensions of heightmaps, maps and meshes, in the form ".png .r16".
 std::string exportExtensions();
 std::optional<MeshFormat> meshFormatOf(const std::filesystem::path& path);
 
-/// Whether a setting, by its key, can make a difference to this output.
+/// Returns whether a setting of this scope can make a difference to this output.
 bool isWithin(const OutputSettings& output, OutputScope scope);
 
-/// Whether a map is of numbers, which formats of floats can hold, and not a picture.
+/// Returns whether a map holds numbers, which float formats can store, rather than a picture.
 constexpr bool holdsNumbers(MapKind map) {
   return map == MapKind::slope || map == MapKind::aspect || map == MapKind::convexity || map == MapKind::occlusion ||
          map == MapKind::mask;
 }
 
-/// The index in the stack of the layer that the output names. Throws UsageError.
+/// Returns the index in the stack of the layer that the output names. Throws UsageError.
 std::size_t layerOfMaskMap(const OutputSettings& output, const Stack& stack);
 
 /// One file of an output.
@@ -47,26 +47,27 @@ struct TileRun {
   Rect cells;
 };
 
-/// Its tiles, or the whole. `suffix` goes before a tile's place in each name. Throws UsageError.
+/// Returns the output's tiles, or one part if it is not tiled. `suffix` goes before a tile's place in each name. Throws
+/// UsageError.
 std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const TileRun& run = {},
                                 const std::string& suffix = "");
 
 /// A share's tiles follow one another, so they are at most the end of a row, whole rows, and the start of one.
 std::vector<TileRun> runsOf(const OutputSettings& output, Size grid, Share share);
 
-/// What each layer adds to the name of its weight map: safe in a path, and different from every other.
+/// Returns the suffix that each layer adds to the name of its weight map. Each is unique, and safe in a path.
 std::vector<std::string> weightSuffixesOf(const Stack& stack);
 
-/// The file in which Unreal looks for a RAW file's size, if this output has one.
+/// Returns the file in which Unreal looks for a RAW file's size, if this output has one.
 std::optional<std::filesystem::path> unrealNotesOf(const OutputSettings& output, const std::filesystem::path& part);
-/// Those that describe the RAW file which is about to be replaced.
+/// Returns Unreal's notes file for a RAW file that is about to be replaced, if there is one.
 std::optional<std::filesystem::path> staleUnrealNotesOf(const std::filesystem::path& raster);
 
 /// Throws UsageError where the settings contradict each other, or FileError with their line if they have one.
 void checkSettings(const OutputSettings& output);
 
-/// Likewise, also where a share would need the whole terrain, and throws FileError where one of their files cannot be
-/// written, or must not be.
+/// Checks each output as checkSettings does, and also refuses a share that would need the whole terrain. Throws
+/// FileError if one of the outputs' files cannot or must not be written.
 void prepareOutputs(std::span<const OutputSettings> outputs, const Inputs& inputs, const Stack& stack,
                     bool makesFolders, std::optional<Share> share = {});
 

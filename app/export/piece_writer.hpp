@@ -24,7 +24,8 @@ class PieceWriter {
     try {
       writing_.wait();
     } catch (const OutOfMemory&) {
-      throw std::bad_alloc();  // Or it would pass for the GPU's, and the build go on without this piece.
+      // OutOfMemory would be taken for the GPU's, and the build would go on without this piece.
+      throw std::bad_alloc();
     }
   }
 

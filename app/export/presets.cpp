@@ -58,17 +58,17 @@ Point stepBetween(const Grid& source, const Grid& engine) {
   return {engine.cellWidth / source.cellWidth, engine.cellHeight / source.cellHeight};
 }
 
-/// Those of the terrain that they repeat, where they lie past it.
+/// Clamps cells that lie past the terrain to the edge cells that they repeat.
 Rect onGround(const EngineGrid& engine, Rect cells) {
   const auto [width, height] = engine.ground;
   return {std::min(cells.left, width - 1), std::min(cells.top, height - 1), std::min(cells.right, width),
           std::min(cells.bottom, height)};
 }
 
-/// A preset may lose this little of the terrain's resolution.
+/// A preset may shrink the terrain to no less than this share of its samples a side.
 constexpr double leastShareOfSamples = 0.97;
 
-/// The least number of samples from `least` on that is whole components, and that so many equal tiles make up.
+/// Returns the fewest samples, from `least` up, that make whole components and divide into `tiles` equal tiles.
 std::optional<int> unrealSideFor(int least, int tiles, int componentQuads) {
   for (int components = std::max(divideUp(least - 1, componentQuads), 1), tried = 0; tried < tiles;
        ++components, ++tried) {

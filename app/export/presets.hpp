@@ -19,10 +19,11 @@ struct EngineGrid {
 /// Throws UsageError past the engine's limit.
 EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output);
 
-/// The source's cells that bear on some of the engine's.
+/// Returns the source's cells that affect some cells of the engine's grid.
 Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells);
 
-/// Those cells of the engine's grid, as floats, from values that have no voids. Any that the sheet lacks are 0.
+/// Resamples values that have no voids onto these cells of the engine's grid, as floats. Cells that `values` lacks
+/// count as 0.
 SpillableRaster resampledFor(const EngineGrid& engine, const Grid& source, Rect cells, const SpillableRaster& values,
                              std::optional<Filter> filter, const std::shared_ptr<SpillPool>& spillPool);
 
@@ -35,10 +36,10 @@ inline bool sharesBorders(const OutputSettings& output) { return output.sharedBo
 
 inline bool isSouthFirst(const OutputSettings& output) { return output.preset == Preset::unity && !output.map; }
 
-/// Those of heightmaps, with spaces between, and the usual one first.
+/// Returns the engine's heightmap extensions, separated by spaces, with the usual one first.
 std::string_view extensionsFor(Preset preset);
 
-/// Of one file of `size` samples. `range` is that of its greys, or else of its heights.
+/// Returns the numbers for one file of `size` samples. `range` is that of its greys, or else of its heights.
 EngineNumbers engineNumbersFor(Preset preset, double cell, Size size, Range range);
 
 }  // namespace heightstack

@@ -45,7 +45,7 @@ Inspection Project::saveAsNew(const std::filesystem::path& path, Progress& progr
   Stack saved = stack();
   saved.grid = inspection.pinnedGrid;
   nameTilesByFolder(saved);
-  // It may hold days of work, which its layers' files cannot give back.
+  // An existing stack file may hold days of work, which its layers' files cannot restore.
   const std::string text = stackFileText(saved, path);
   if (exists(path) && !is_empty(path) && InputFile(path).head(text.size() + 1) != text)
     throw FileError(path, "it holds another stack; delete it first, or choose another name");

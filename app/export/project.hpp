@@ -1,5 +1,5 @@
 // What clients do with a stack: open it, look into it, draw it and export it. The command line and the window only
-// word the results. Everything here may throw UsageError, FileError, OutOfMemory, CudaUnavailable, DeviceFailure or
+// present the results. Everything here may throw UsageError, FileError, OutOfMemory, CudaUnavailable, DeviceFailure or
 // Cancelled.
 #pragma once
 
@@ -22,17 +22,18 @@ class Project {
       : stack_(std::move(stack)), inputs_(std::move(inputs)), resources_(resources) {}
 
   const Stack& stack() const { return terrain_ ? terrain_->stack() : stack_; }
-  /// Planned from its headers on first use. `shareOfGrid` is how much of it will be built, for choosing a device.
+  /// Returns the terrain, which is planned from headers on first use. `shareOfGrid` is how much of it will be built,
+  /// for choosing a device.
   StreamedTerrain& terrain(double shareOfGrid = 1);
 
-  /// How each file was understood, with the volumes of each layer.
+  /// Reports how each file was understood, with the volumes of each layer.
   Inspection inspect(Progress& progress) const;
-  /// The height of a cell after each of the terrain's layers in use.
+  /// Returns the height of a cell after each of the terrain's layers in use.
   std::vector<float> probe(Cell cell, Progress& progress);
-  /// Checks the outputs and the stack before any of the work. What it gives then writes each of them.
+  /// Checks the outputs and the stack before any of the work. Returns the object that then writes each output.
   Exports& startExports(std::span<const OutputSettings> outputs, bool makesFolders, std::optional<Share> share,
                         Progress& progress);
-  /// Writes a stack file that states the grid, and replaces no other stack. It gives what was found on the way.
+  /// Writes a stack file that states the grid, and replaces no other stack. Returns the inspection that this took.
   Inspection saveAsNew(const std::filesystem::path& path, Progress& progress);
 
   /// Makes the layers resident, for one picture.
@@ -42,7 +43,7 @@ class Project {
             const std::function<void(const std::string&)>& note);
 
  private:
-  Stack stack_;  ///< Until the terrain takes it.
+  Stack stack_;  ///< The stack, until it is moved into the terrain.
   Inputs inputs_;
   Resources resources_;
   std::unique_ptr<StreamedTerrain> terrain_;

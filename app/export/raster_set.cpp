@@ -15,7 +15,7 @@
 namespace heightstack {
 namespace {
 
-/// So that a job which cannot end well does not fill the disk first.
+/// Throws if the disk is too small, so that a job which cannot finish does not fill it first.
 void checkDiskHolds(const OutputSettings& output, std::size_t cells, SampleType type) {
   const bool isPlain = hasExtensionAmong(output.file, ".r16 .raw .r32 .tif .tiff") && !output.compress;
   constexpr std::size_t bestDeflateRatio = 1032;
@@ -64,7 +64,7 @@ int RasterSet::pieceRowsOf(Rect cells) const {
 }
 
 HeightRange RasterSet::rangeFor(const OutputPart& part, const Source& source) const {
-  // A tile's file must follow from its own cells, for parts to give the same one.
+  // A tile's file must depend only on its own cells, so that a build in parts writes the same file.
   if (!output_.tiles || output_.map || content_.range || !(output_.preset || outputFormatOf(part.path).needsLowest))
     return report_.heights;
   HeightRange own;
@@ -109,7 +109,7 @@ void RasterSet::stream(const Piece& rows) {
   for (int top = rows.cells.top; top < rows.cells.bottom;) {
     for (; !toStream_.empty() && toStream_.front().cells.top == top; toStream_.pop_front())
       start(toStream_.front(), {});
-    // As far as the next row of tiles, so that no more than two rows of them are open.
+    // Writing stops at the next row of tiles, so that no more than two rows of them are open.
     const int end = std::min(rows.cells.bottom, toStream_.empty() ? maxSide : toStream_.front().cells.top);
     forEachInOrder(files_.size() - firstOpen_, [&](std::size_t i) {
       File& file = files_[firstOpen_ + i];

@@ -12,22 +12,23 @@
 
 namespace heightstack {
 
-/// What the files of an output hold.
+/// The format of the samples in an output's files.
 struct RasterContent {
   SampleType type = SampleType::f32;
-  int channels = 1;            ///< Interleaved.
-  bool isPicture = false;      ///< It has no sidecar.
-  std::optional<Range> range;  ///< Of greys that stand for values.
+  int channels = 1;            ///< The number of channels, which are interleaved.
+  bool isPicture = false;      ///< A picture has no sidecar.
+  std::optional<Range> range;  ///< The values of black and white, if the greys stand for values.
   std::string suffix;
 };
 
 class RasterSet {
  public:
   static constexpr std::size_t mostOpenTiles = 32;
-  /// Gives the samples of any cells of a run, on any thread.
+  /// A source returns the samples of any cells of a run, and may be called on any thread.
   using Source = std::function<Piece(Rect)>;
 
-  /// The report gives the grid and its place, and gains the files. Both must outlive this.
+  /// Reads the grid and its place from the report, and adds the files to it. The output and the report must outlive
+  /// this.
   RasterSet(const OutputSettings& output, ExportReport& report, Progress& progress, std::size_t pieceBytes)
       : output_(output), report_(report), progress_(progress), pieceBytes_(pieceBytes) {}
 
@@ -37,7 +38,7 @@ class RasterSet {
   /// Writes a row of tiles at a time, from whole rows of the run that then come from north to south.
   void startStream(const TileRun& run, const RasterContent& content);
   void stream(const Piece& rows);
-  /// As if it had not been started.
+  /// Abandons the stream, as if it had not been started.
   void dropStream();
 
   void commit();

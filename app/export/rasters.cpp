@@ -35,7 +35,7 @@ Range greysFor(const HeightRange& heights, const OutputSettings& output, const s
   return {heights.low, heights.high > heights.low ? heights.high : heights.low + 1.0};
 }
 
-/// Heights turned out to have voids, or to need another range.
+/// Thrown when streamed heights turn out to have voids, or to need another range.
 struct CannotStream : std::exception {};
 
 class RasterExport {

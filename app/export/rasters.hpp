@@ -5,7 +5,8 @@
 
 namespace heightstack {
 
-/// Writes an output's heightmap or maps, or a share of their tiles. The report gives the grid, and gains the rest.
+/// Writes an output's heightmap or maps, or a share of their tiles. It reads the grid from the report, and fills in the
+/// rest.
 void writeRasters(const OutputSettings& output, Share share, BuiltHeights& heights, ExportReport& report,
                   Progress& progress);
 

@@ -13,18 +13,18 @@ namespace heightstack {
 
 struct ExportReport {
   std::vector<std::filesystem::path> files;
-  std::optional<std::filesystem::path> sidecar;  ///< Of the first.
+  std::optional<std::filesystem::path> sidecar;  ///< The sidecar of the first file.
   std::optional<std::filesystem::path> vrt;
-  Grid grid;  ///< As written, as is the next.
+  Grid grid;  ///< The grid as it was written. `place` is as written too.
   std::optional<Georeference> place;
-  HeightRange heights;         ///< Before voids were filled.
-  std::optional<Range> range;  ///< For 16-bit greys.
+  HeightRange heights;         ///< The range of heights before voids were filled.
+  std::optional<Range> range;  ///< The heights of black and white, for 16-bit greys.
   std::optional<EngineNumbers> engine;
-  std::optional<MeshReport> mesh;  ///< Of all its tiles together.
+  std::optional<MeshReport> mesh;  ///< The totals over all tiles of the mesh.
   std::vector<std::string> notes;
 };
 
-/// A line on its files, and more for the numbers that an engine needs.
+/// Returns a line about the files, and more lines for the numbers that an engine needs.
 std::string describeExport(const ExportReport& report);
 
 }  // namespace heightstack
