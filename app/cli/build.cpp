@@ -24,7 +24,7 @@ void writeStack(const Options& options) {
                         describeGrid(inspection.plan.grid)));
 }
 
-/// That of -o, or else the stack file's own. Typed options beat their keys.
+/// Returns the output that -o names, or else the stack file's outputs. Typed options override their keys.
 std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack) {
   std::vector<OutputSettings> outputs =
       options.output.empty() ? stack.outputs : std::vector{OutputSettings{options.output}};
@@ -53,7 +53,7 @@ Json jsonOfExport(const ExportReport& report) {
   return json;
 }
 
-/// The keys of the first output, any that only later ones have, and the files of all.
+/// Returns the keys of the first output, any keys that only later outputs have, and the files of all.
 Json jsonOfBuild(const std::vector<ExportReport>& reports, Terrain& terrain) {
   Json json = Json::object();
   Json files = Json::array();

@@ -241,7 +241,7 @@ std::optional<Call> parseCommandLine(std::vector<std::string> arguments) {
   declareCommands(program, call);
   leadWithCommand(program, arguments);
   try {
-    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    std::ranges::reverse(arguments);  // CLI11 takes the arguments in reverse order.
     program.parse(arguments);
   } catch (const CLI::Success& help) {
     program.exit(help);

@@ -13,7 +13,7 @@ struct Call {
   Options options;
 };
 
-/// Takes the arguments after the program's name. Gives nothing if it has printed help. Throws UsageError.
+/// Takes the arguments after the program's name. Returns nothing if it has printed help. Throws UsageError.
 std::optional<Call> parseCommandLine(std::vector<std::string> arguments);
 
 }  // namespace heightstack

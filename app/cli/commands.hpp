@@ -12,7 +12,7 @@
 
 namespace heightstack {
 
-/// Everything that can be typed.
+/// The values of all command-line options.
 struct Options {
   Inputs inputs;
   Resources resources;
@@ -21,12 +21,12 @@ struct Options {
   bool quiet = false;
 
   std::filesystem::path output;
-  OutputSettings exporting;  ///< All but its file.
+  OutputSettings exporting;  ///< The output's settings, except for its file.
   std::optional<Share> share;
   ViewSettings view;
   Size imageSize{1920, 1080};
   std::optional<int> frames;
-  std::array<int, 2> cell{};  ///< Column and row.
+  std::array<int, 2> cell{};  ///< The cell's column and row.
 };
 
 using Command = void (*)(const Options&);

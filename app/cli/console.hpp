@@ -18,9 +18,9 @@ std::string textOf(const Json& json);
 void printJson(const Json& json);
 void printNote(const Options& options, const std::string& note);
 
-/// `crs`, `vertical_datum` and `transform`, which are null where they are not known.
+/// Returns `crs`, `vertical_datum` and `transform`, which are null where they are not known.
 Json jsonOf(const std::optional<Georeference>& place);
-/// Those of the grid, after its `width`, `height` and `cell_size`.
+/// Returns the grid's `width`, `height` and `cell_size`, followed by the keys of its georeference.
 Json jsonOf(const GridSpec& gridSpec);
 
 /// Shows a percentage on a terminal for as long as it lives.

@@ -18,7 +18,7 @@ struct Finding {
   std::string key;
   std::string subject;
   bool available;
-  std::string detail;  ///< What was found, or why not.
+  std::string detail;  ///< The thing that was found, or the reason why it is unavailable.
 };
 
 Finding attempt(const std::string& key, const std::string& subject, const std::function<std::string()>& find) {

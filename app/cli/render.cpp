@@ -17,7 +17,7 @@ namespace heightstack {
 
 namespace {
 
-/// OUT itself, or for a turntable OUT_0000.png and on.
+/// Returns oUT itself, or for a turntable OUT_0000.png and on.
 std::filesystem::path framePath(const Options& options, int frame) {
   if (!options.frames) return options.output;
   return std::filesystem::path(options.output)

@@ -12,7 +12,7 @@
 namespace heightstack {
 namespace {
 
-/// NaN, which fails every comparison, unless the whole text is one number.
+/// Parses a number. Returns NaN, which fails every comparison, unless the whole text is one number.
 double numberIn(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
   text = text.substr(0, text.find_last_not_of(' ') + 1);

@@ -1,4 +1,4 @@
-// The values of options, from what was typed. Each throws UsageError with the form that it expects.
+// These parse the values of options. Each throws UsageError with the form that it expects.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ Range parseRange(std::string_view text);
 Direction parseDirection(std::string_view text);
 std::array<int, 2> parseCell(std::string_view text);
 Share parseShare(std::string_view text);
-/// Such as "512M", in powers of 1024.
+/// Parses a size such as "512M", in powers of 1024.
 std::size_t parseBytes(std::string_view text);
 
 template <class Value, std::size_t Count>

@@ -11,7 +11,7 @@ namespace heightstack {
 
 struct ViewOption {
   std::string name;
-  std::string form;  ///< Of its value. A flag has none.
+  std::string form;  ///< The form of the option's value. A flag has none.
   std::string help;
   /// Throws UsageError with the form that it expects.
   std::function<void(const std::string&)> set;
