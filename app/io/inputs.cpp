@@ -29,7 +29,7 @@ LayerSettings layerOf(const Entry& entry, const Inputs& inputs) {
   return layer;
 }
 
-/// Makes layers of the entries, and gives each mask to the layer of its name. Gives back the masks that have none.
+/// Makes layers of the entries, and gives each mask to the layer of its name. Returns the masks that have no layer.
 std::vector<Entry> addLayers(const std::vector<Entry>& entries, const Inputs& inputs,
                              std::vector<LayerSettings>& layers) {
   std::multimap<std::string, std::size_t> byName;
@@ -98,13 +98,13 @@ void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<Lay
   if (files.size() > 1) dropVrtsOverOthers(files);
   const std::vector<Entry> entries = entriesAmong(files, inputs.layerDefaults.hints);
   for (const Entry& stray : addLayers(entries, inputs, layers)) {
-    // A mask by itself is there to be looked at.
+    // A mask that is the only input becomes a layer, so that it can be viewed.
     if (entries.size() > 1) failAsStray(stray);
     layers.push_back(layerOf(stray, inputs));
   }
 }
 
-/// The lowest stack file gives the top level.
+/// The lowest stack file supplies the top-level settings.
 void addStackFile(const fs::path& path, const Inputs& inputs, Stack& stack) {
   Stack file = readStackFile(path, inputs.layerDefaults);
   migrate(file);
@@ -137,7 +137,8 @@ Stack joined(const Inputs& inputs) {
   return stack;
 }
 
-/// Options apply to the files above a base, and a range never to a factor. A stack file has seen to its own layers.
+/// Options apply to the files above a base, and a range never to a factor. A stack file has already settled its own
+/// layers.
 void settleOptions(LayerSettings& layer, bool isBase) {
   if (layer.written.trivia) return;
   if (isBase) layer.blend = Blend::add;

@@ -9,7 +9,7 @@
 
 namespace heightstack {
 
-/// Options that beat the top level of a stack file.
+/// Options that override the top level of a stack file.
 struct StackOptions {
   GridSettings grid;
   std::optional<Layout> layout;
@@ -19,25 +19,25 @@ struct StackOptions {
 /// Folders, heightmaps and stack files, bottom first, with the options that were given for them.
 struct Inputs {
   std::vector<std::filesystem::path> paths;
-  std::vector<std::string> excludes;  ///< Globs of names to leave out of folders.
+  std::vector<std::string> excludes;  ///< The globs of names to leave out of folders.
   LayerDefaults layerDefaults;
   StackOptions stackDefaults;
-  std::vector<std::string> overrides;  ///< Each LAYER.KEY=VALUE.
+  std::vector<std::string> overrides;  ///< The overrides, each as LAYER.KEY=VALUE.
 
-  /// The stack file, if that is all there is.
+  /// Returns the stack file, if it is the only input.
   std::optional<std::filesystem::path> stackFile() const;
 };
 
 /// Throws FileError for a path that is missing, a folder that holds no heightmap, or a mistake in a stack file.
 Stack stackOf(const Inputs& inputs);
 
-/// The layers of those inputs, for the top of another stack.
+/// Returns the inputs' layers, for adding to the top of another stack.
 std::vector<LayerSettings> layersOf(const Inputs& inputs);
 
-/// Names each set of tiles by its folder, where that says the same, as a stack file should.
+/// Names each set of tiles by its folder, where the folder gives the same tiles, as a stack file should.
 void nameTilesByFolder(Stack& stack);
 
-/// Whether a file of this name is a layer or a mask when it lies in an input folder.
+/// Returns whether a file of this name is a layer or a mask when it lies in an input folder.
 bool isHeightmapName(const std::filesystem::path& file);
 
 }  // namespace heightstack

@@ -5,8 +5,8 @@
 
 namespace heightstack {
 
-/// It states, as settings, whatever a layer would otherwise lose to the newer rules. It reads the headers of the few
-/// files that this depends on. A stack of the current version is left alone.
+/// Adds explicit settings wherever the newer rules would change a layer. Reads the headers of the few files that this
+/// depends on. A stack of the current version is left alone.
 void migrate(Stack& stack);
 
 }  // namespace heightstack
