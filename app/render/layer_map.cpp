@@ -63,7 +63,7 @@ void LayerMap::rebuildBlock(Composite& composite, Block& block) const {
 }
 
 void LayerMap::store(Rect cells, std::span<const float> values) const {
-  // By a shader, since uploading into a texture that shaders also write is very slow on NVIDIA's driver.
+  // A shader stores the values, since uploading into a texture that shaders also write is very slow on NVIDIA's driver.
   const Rect texels = pyramid_.texelsOf(cells);
   gl::refill(values_, values);
   glUseProgram(program_->paint.name());

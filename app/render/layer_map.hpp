@@ -16,20 +16,20 @@ class LayerMap {
  public:
   static bool shows(Colouring colouring) { return colouring == Colouring::layer || colouring >= Colouring::thickness; }
 
-  /// Of one layer, or by layer, of the colours in a palette, which must outlive this.
+  /// Maps one layer, or when colouring by layer, the colours in `palette`, which must outlive this.
   LayerMap(Size grid, Colouring colouring, std::size_t layer, GLuint palette);
 
   void invalidate(Rect cells);
-  /// Does at least some of what is stale, and all of it if there is time.
+  /// Rebuilds at least some stale blocks, and all of them if there is time.
   void rebuild(Composite& composite, std::chrono::milliseconds limit);
   bool isStale() const;
-  /// Whether every cell has been built once.
+  /// Returns whether every cell has been built once.
   bool isWhole() const { return whole_; }
 
   Colouring colouring() const { return colouring_; }
   std::size_t layer() const { return layer_; }
   GLuint texture() const { return pyramid_.name(); }
-  /// Of the layer whose thickness it shows.
+  /// Returns the volumes of the layer whose thickness the map shows.
   const Earthworks& earthworks() const { return total_; }
 
  private:

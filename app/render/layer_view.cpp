@@ -72,7 +72,7 @@ bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect c
   }
   const std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.thicknessOf);
   if (!map_ || map_->colouring() != style.colouring || map_->layer() != layer) {
-    map_.reset();  // First, so that two never take memory at once.
+    map_.reset();  // The old map is freed first, so that two never take memory at once.
     map_ = std::make_unique<LayerMap>(composite.grid().size, style.colouring, layer, palette());
   }
   map_->invalidate(changed);

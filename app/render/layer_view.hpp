@@ -18,34 +18,34 @@ namespace heightstack {
 
 struct LayerKey {
   std::string name;
-  glm::vec3 colour{0};  ///< sRGB.
+  glm::vec3 colour{0};  ///< The layer's colour, in sRGB.
 
   bool operator==(const LayerKey&) const = default;
 };
 
-/// Of the layers in use, bottom first.
+/// Returns the keys of the layers in use, bottom first.
 std::vector<LayerKey> keysOf(const Terrain& terrain);
-/// Or else the top one. There must be one.
+/// Returns the named layer, or the top layer if none has that name. `keys` must not be empty.
 std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name);
 
 class LayerView {
  public:
-  /// Makes what the look needs, and makes again what the vertices' changes have touched. `composite` is the one that
-  /// they were built from, and it waits until they are. Says whether anything changed.
+  /// Builds what the style needs, and rebuilds what changes to the vertices have touched. `composite` is the one that
+  /// the vertices were built from, and nothing is done until they are built. Returns whether anything changed.
   bool follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
               const RenderStyle& style, std::chrono::milliseconds limit = std::chrono::hours(1));
-  /// Whether follow() ran out of time.
+  /// Returns whether follow() ran out of time.
   bool isStale() const { return map_ && map_->isStale(); }
   bool follows(const VertexBuffer& vertices) const { return revision_.buffer == vertices.revision().buffer; }
 
   const std::vector<LayerKey>& keys() const { return keys_; }
-  /// The keys' colours, for shaders.
+  /// Returns the keys' colours, for shaders.
   GLuint palette() const { return palette_.name(); }
-  /// Null with fewer than two layers.
+  /// Returns the strata, or null if there are fewer than two layers.
   const Strata* strata() const { return strata_.get(); }
-  /// Null unless the look needs one and it is ready.
+  /// Returns the map, or null unless the style needs one and it is ready.
   const LayerMap* map() const { return map_ && map_->isWhole() ? map_.get() : nullptr; }
-  /// At even steps over the plotted part of the cut. It is empty without one.
+  /// Returns the heights at even steps over the plotted part of the cut. The profile is empty if there is no cut.
   const Transect& profile() const { return profile_; }
 
  private:

@@ -9,7 +9,7 @@
 
 namespace heightstack {
 
-/// For each layer in use, a height for each point.
+/// A transect holds a height at each point for each layer in use.
 using Transect = std::vector<std::vector<float>>;
 
 /// Points are in ground metres. Heights follow the triangles of the mesh, and are voids where one touches a void.

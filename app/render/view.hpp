@@ -12,15 +12,15 @@
 
 namespace heightstack {
 
-/// Where something is, seen from the terrain.
+/// The direction in which something lies, seen from the terrain.
 struct Direction {
-  double azimuth = 0;    ///< Degrees clockwise from north.
-  double elevation = 0;  ///< Degrees above the horizon.
+  double azimuth = 0;    ///< The bearing, in degrees clockwise from north.
+  double elevation = 0;  ///< The angle above the horizon, in degrees.
 
   bool operator==(const Direction&) const = default;
 };
 
-/// As a camera's direction, it asks for the orthographic view with north up.
+/// This camera direction selects the orthographic view with north up.
 inline constexpr Direction fromTheTop{180, 90};
 
 /// The shaders know these by number, and draw a mask as they do a thickness.
@@ -41,7 +41,7 @@ struct Section {
   bool operator==(const Section&) const = default;
 };
 
-/// As the interval of contour lines: one that suits the terrain.
+/// This contour interval asks for one that suits the terrain.
 inline constexpr double automaticInterval = 0;
 
 /// All that decides a picture besides the terrain and the camera.
@@ -50,13 +50,13 @@ struct RenderStyle {
   double exaggeration = 1;
   Colouring colouring = Colouring::height;
   Ramp ramp = Ramp::natural;
-  std::string thicknessOf;         ///< A layer's name. With none in use of that name, the top one.
-  std::optional<double> contours;  ///< Metres between lines.
-  std::optional<double> water;     ///< Its level, in metres.
+  std::string thicknessOf;         ///< A layer's name. If no layer in use has it, the top layer is shown.
+  std::optional<double> contours;  ///< The metres between contour lines.
+  std::optional<double> water;     ///< The water level, in metres.
   std::optional<Section> section;
-  bool shadows = true;  ///< And ambient occlusion.
+  bool shadows = true;  ///< Whether shadows and ambient occlusion are drawn.
   bool wireframe = false;
-  bool annotations = true;  ///< The legend, scale bar, north arrow and section plot.
+  bool annotations = true;  ///< Whether the legend, scale bar, north arrow and section plot are drawn.
 
   bool operator==(const RenderStyle&) const = default;
 };
@@ -64,7 +64,7 @@ struct RenderStyle {
 struct ViewSettings {
   Direction camera{148, 28};
   RenderStyle style;
-  std::filesystem::path drape;  ///< A picture to lay over the terrain, or nothing.
+  std::filesystem::path drape;  ///< A picture to lay over the terrain, or an empty path.
 
   bool operator==(const ViewSettings&) const = default;
 };
