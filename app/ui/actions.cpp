@@ -15,7 +15,7 @@ namespace heightstack {
 namespace {
 
 struct Action {
-  std::string_view menu;  ///< Empty for one that has only keys.
+  std::string_view menu;  ///< The menu is empty for an action that has only keys.
   const char* label;
   std::array<const char*, 2> keys;
   bool (*isPossible)(Editor&);
@@ -51,7 +51,7 @@ void toggleFolded(Editor& editor) {
   folded = !folded;
 }
 
-/// Among the rows that folded groups leave.
+/// Selects the next layer up or down, skipping those in folded groups.
 void selectNeighbour(Editor& editor, bool isAbove) {
   const std::vector<std::size_t> rows = listedLayers(editor.document().stack().layers);
   const auto row = std::ranges::lower_bound(rows, selection(editor));
@@ -182,7 +182,7 @@ void takeShortcuts(Editor& editor, const Platform& platform) {
     const auto* action = std::ranges::find_if(actions, [&](const Action& each) {
       return std::ranges::any_of(each.keys, [&](const char* key) { return key != nullptr && key == pressed; });
     });
-    // A text field has its own use for all but those of the File menu.
+    // A text field has its own use for all keys but those of the File menu.
     if (action == std::end(actions) || (ImGui::GetIO().WantTextInput && action->menu != "File")) continue;
     if (action->isPossible(editor)) action->run(editor);
   }

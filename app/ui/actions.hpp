@@ -8,9 +8,9 @@
 
 namespace heightstack {
 
-/// Gives its height.
+/// Draws the menu bar, and returns its height.
 float showMenuBar(Editor& editor);
-/// The items of one menu, in whatever popup is open.
+/// Draws the items of one menu, in whatever popup is open.
 void showMenuItems(Editor& editor, std::string_view menu);
 void takeShortcuts(Editor& editor, const Platform& platform);
 void showShortcuts(Editor& editor);

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The answer, in the frame in which it is given. Escape gives the last.
+/// Shows a question, and returns the answer in the frame in which it is given. Escape gives the last answer.
 std::optional<std::string_view> ask(WidgetPlaces& places, const char* title, const std::string& question,
                                     std::initializer_list<const char*> answers,
                                     const std::function<void()>& showFields = {}) {

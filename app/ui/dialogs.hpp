@@ -13,7 +13,7 @@ class Dialogs {
  public:
   using Step = std::function<void()>;
 
-  /// It starts by offering any work that a crash has left behind.
+  /// Starts by offering any work that a crash has left behind.
   explicit Dialogs(Workspace& workspace) : workspace_(workspace), abandoned_(Recovery::abandoned()) {}
 
   /// Takes the step once the user has saved what is unsaved, or agreed to lose it.
@@ -39,12 +39,12 @@ class Dialogs {
   Workspace& workspace_;
   FileBrowser browser_;
   Step guarded_;
-  Step overwriting_;  ///< What follows the saving that is in question.
+  Step overwriting_;  ///< The step that follows a save once overwriting is confirmed.
   std::unique_ptr<Recovery> abandoned_;
   Range typedRange_ = defaultRange;
 };
 
-/// The workspace's error, or its conflict with its file, along the top of an area of the window.
+/// Shows the workspace's error, or its conflict with its file, along the top of an area of the window.
 void showBanner(Workspace& workspace, Rect area, WidgetPlaces& places);
 
 }  // namespace heightstack

@@ -25,14 +25,14 @@ OutputSettings newOutput(const Editor& editor) {
   return {.file = absolute(folder / name).lexically_normal()};
 }
 
-/// With a tenth to spare at either end, so that later edits fit it too.
+/// Returns the range with a tenth to spare at either end, so that later edits fit it too.
 Range rangeToPin(const HeightRange& heights) {
   if (heights.empty()) return {};
   const double spare = std::max((heights.high - heights.low) / 10.0, 1.0);
   return {tidied(heights.low - spare, 100 * spare), tidied(heights.high + spare, 100 * spare)};
 }
 
-/// What no longer applies would only be refused.
+/// Clears the settings that no longer apply, which would only be refused.
 void dropWhatDoesNotApply(OutputSettings& output) {
   const OutputSettings unset;
   forEachSetting(

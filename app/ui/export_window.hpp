@@ -21,21 +21,21 @@ class ExportWindow {
   void showChoice(Editor& editor);
   static void showSettings(Editor& editor, OutputSettings& output);
   void showButtons(Editor& editor);
-  /// Outputs [first, end), from the files on disk, as `build` would.
+  /// Starts writing outputs [first, end) from the files on disk, as `build` would.
   void start(Editor& editor, std::size_t first, std::size_t end);
   void takeResult(Editor& editor);
 
   struct SourceText {
     std::size_t index;
     OutputSettings asked;
-    std::optional<Range> range;  ///< As it was pinned.
+    std::optional<Range> range;  ///< The range that was pinned.
     ExportReport report;
   };
 
   std::size_t chosen_ = 0;
   std::string result_;
   bool hasFailed_ = false;
-  std::vector<SourceText> written_;  ///< The job's while it runs. What it has finished counts however it ends.
+  std::vector<SourceText> written_;  ///< The job owns this while it runs. Finished outputs count however it ends.
   Job<std::monostate> job_;
 };
 

@@ -16,7 +16,8 @@ class FileBrowser {
   struct Request {
     std::string title;
     std::filesystem::path folder;
-    std::optional<std::string> nameToSave;  ///< Unset, it chooses a heightmap, a stack file or a folder that exists.
+    /// If unset, the dialog chooses an existing heightmap, stack file or folder.
+    std::optional<std::string> nameToSave;
     std::function<void(const std::filesystem::path&)> onChoice;
   };
 
@@ -28,9 +29,9 @@ class FileBrowser {
 
  private:
   void enter(const std::filesystem::path& folder);
-  /// Says whether a file was chosen by a double click.
+  /// Returns whether a file was chosen by a double click.
   bool showEntries(WidgetPlaces& places);
-  /// Unless it needs another step, such as entering a folder or agreeing to replace a file.
+  /// Returns the chosen path, unless another step is needed, such as entering a folder or agreeing to replace a file.
   std::optional<std::filesystem::path> choice(bool saves, bool entersFolders);
 
   std::optional<Request> request_;

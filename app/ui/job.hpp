@@ -9,7 +9,7 @@
 
 namespace heightstack {
 
-/// Slow work on another thread, which a frame can ask after without waiting.
+/// Slow work on another thread, which a frame can poll without waiting.
 template <class Result>
 class Job {
  public:
@@ -18,7 +18,7 @@ class Job {
   Job& operator=(const Job&) = delete;
   ~Job() { cancel(); }
 
-  /// None may be running.
+  /// Starts the work. No earlier work may be running.
   void start(std::function<Result(Progress&)> work) {
     progress_ = std::make_unique<Progress>();
     result_ = std::async(std::launch::async, std::move(work), std::ref(*progress_));
@@ -26,10 +26,10 @@ class Job {
 
   void cancel() { progress_->cancel(); }
   bool isRunning() const { return result_.valid(); }
-  /// From 0 to 1, while it runs.
+  /// Returns the progress from 0 to 1, or nothing if no work is running.
   std::optional<float> progress() const { return isRunning() ? std::optional(progress_->fraction()) : std::nullopt; }
 
-  /// Once, when it has ended: what it gave, or what it threw. One that was cancelled gives nothing.
+  /// Returns the result, or rethrows the exception, once after the work has ended. Cancelled work returns nothing.
   std::optional<Result> take() {
     if (!isRunning() || result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
     std::future<Result> ended = std::move(result_);

@@ -43,7 +43,7 @@ void showLimit(Editor& editor) {
                                  : "How many layers are shown. Exports and the saved stack have them all");
 }
 
-/// A small button on a row, for the caller to draw on. Gives its colour by `ink`.
+/// Adds a small button to a row, for the caller to draw on. Sets `ink` to its colour.
 bool rowSwitch(Editor& editor, const std::string& name, ImVec2 middle, bool isOn, const char* help, ImU32& ink) {
   const float half = 0.7f * ImGui::GetFontSize();
   ImGui::SetCursorScreenPos({middle.x - half, middle.y - half});
@@ -94,7 +94,7 @@ void showFoldSwitch(Editor& editor, std::size_t layer, ImVec2 middle) {
   ImGui::GetWindowDrawList()->AddTriangleFilled(at(-0.6f, -1), at(-0.6f, 1), at(0.9f, 0), ink);
 }
 
-/// A bell curve, which a filter has in the place of a thumbnail.
+/// Draws a bell curve, which a filter has in the place of a thumbnail.
 void drawFilterIcon(ImVec2 middle) {
   const float size = 0.75f * ImGui::GetFontSize();
   ImDrawList& lines = *ImGui::GetWindowDrawList();
@@ -105,7 +105,7 @@ void drawFilterIcon(ImVec2 middle) {
   lines.PathStroke(ImGui::GetColorU32(ImGuiCol_Text), 0, 0.12f * size);
 }
 
-/// A right click on one of several keeps them all, so that its menu acts on them.
+/// A right click on one of several selected layers keeps them all selected, so that the menu acts on them.
 void takeSelection(Document& document, std::size_t layer) {
   const bool isSelected = std::ranges::count(document.selection(), layer) > 0;
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && !isSelected) document.select(layer);
@@ -130,7 +130,7 @@ void scrollTo(float rowTop) {
   ImGui::SetScrollY(top);
 }
 
-/// While a layer is dragged near either end of the list.
+/// Scrolls the list while a layer is dragged near either end of it.
 void scrollWithDrag() {
   if (ImGui::GetDragDropPayload() == nullptr) return;
   const float y = ImGui::GetMousePos().y - ImGui::GetWindowPos().y;

@@ -27,7 +27,7 @@ class LayerList {
   std::string newName_;
   bool wantsRenaming_ = false;
   bool wantsMenu_ = false;
-  std::optional<std::pair<std::size_t, std::size_t>> move_;  ///< From and to, once the rows have been drawn.
+  std::optional<std::pair<std::size_t, std::size_t>> move_;  ///< A move (from, to) to make after the rows are drawn.
 };
 
 }  // namespace heightstack

@@ -14,7 +14,7 @@ bool isAboutReading(const std::string& name, const SettingInfo& /*info*/) {
   return name == "resample" || name == "unit" || name == "positive" || std::ranges::count(keys, name) > 0;
 }
 
-/// Whether a setting can make a difference to this layer.
+/// Returns whether a setting can make a difference to this layer.
 bool applies(const std::string& name, const LayerSettings& layer, const LayerPlan* plan) {
   if (name == "file") return layer.file() != nullptr;
   if (name == "noise") return layer.noise() != nullptr;
@@ -28,7 +28,7 @@ bool applies(const std::string& name, const LayerSettings& layer, const LayerPla
   return name != "visible" && name != "folded";
 }
 
-/// What is unset shows what the layer has in effect, where it has something.
+/// Returns the values that unset settings show: those in effect for the layer, where it has any.
 LayerSettings suggestionsIn(const Editor& editor, std::size_t index, const LayerPlan* plan) {
   LayerSettings suggested = suggestionsFor(editor.grid(), editor.heights());
   suggested.colour = colourOf(editor.document().stack(), index);

@@ -64,7 +64,7 @@ Platform::Platform(bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  glfwWindowHintString(GLFW_X11_CLASS_NAME, "heightstack");  // By which a desktop finds its icon.
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "heightstack");  // A desktop finds the icon by this name.
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   window_ = glfwCreateWindow(1360, 768, "Heightstack", nullptr, nullptr);
   if (window_ == nullptr) failInGlfw();

@@ -20,26 +20,26 @@ class Platform {
   Platform& operator=(const Platform&) = delete;
   ~Platform();
 
-  /// Takes in events, waiting up to `seconds` for the first. Says whether the wait was cut short.
+  /// Takes in events, waiting up to `seconds` for the first. Returns whether the wait was cut short.
   static bool waitForEvents(double seconds);
   /// Cuts that wait short, from any thread, whether or not there is a window.
   static void wake();
-  /// Whether Dear ImGui has input left over, which it spreads over frames so that quick presses are not lost.
+  /// Returns whether Dear ImGui has input left over, which it spreads over frames so that quick presses are not lost.
   static bool hasQueuedInput();
   void beginFrame();
   void endFrame();
 
-  /// In pixels.
+  /// Returns the window's size in pixels.
   Size size() const;
   void setTitle(const std::string& title);
-  /// Whether its close button was pressed since the last call.
+  /// Returns whether the window's close button was pressed since the last call.
   bool takeCloseRequest();
   std::vector<std::filesystem::path> takeDroppedPaths();
-  /// Those that went down since the last frame, however briefly, such as "Ctrl+Shift+Z" and "Delete".
+  /// Returns the keys that went down since the last frame, however briefly, such as "Ctrl+Shift+Z" and "Delete".
   const std::vector<std::string>& pressedKeys() const { return pressed_; }
-  /// Whether a letter's key went down since the last frame, however briefly, with or without Ctrl.
+  /// Returns whether a letter's key went down since the last frame, however briefly, with or without Ctrl.
   bool wasTyped(char letter, bool control) const;
-  /// Whether the key with this code of GLFW's is down, or was since the last frame.
+  /// Returns whether the key with this code of GLFW's is down, or was since the last frame.
   bool isKeyDown(int key) const;
 
  private:
@@ -52,7 +52,7 @@ class Platform {
 
   void holdTappedKeys(bool holds) const;
 
-  Glfw glfw_;  ///< Ending it destroys the window.
+  Glfw glfw_;  ///< Terminating GLFW destroys the window.
   GLFWwindow* window_ = nullptr;
   std::vector<std::filesystem::path> dropped_;
   std::vector<int> tapped_;

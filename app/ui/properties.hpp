@@ -5,10 +5,10 @@
 
 namespace heightstack {
 
-/// Of the selected layer.
+/// Shows the settings of the selected layer.
 void showLayerTab(Editor& editor);
 
-/// The grid, the memory layout, and how the last build went.
+/// Shows the grid, the memory layout, and how the last build went.
 void showTerrainTab(Editor& editor);
 
 }  // namespace heightstack

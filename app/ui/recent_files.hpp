@@ -6,7 +6,7 @@
 
 namespace heightstack {
 
-/// Those that are still there.
+/// Returns the recent files that still exist.
 std::vector<std::filesystem::path> recentFiles();
 
 void noteRecentFile(const std::filesystem::path& path);

@@ -1,4 +1,4 @@
-// Unsaved work, kept on disk in case the program does not live to ask about it.
+// Unsaved work, kept on disk in case the program dies before it can ask about saving.
 #pragma once
 
 #include <filesystem>
@@ -14,9 +14,10 @@ namespace heightstack {
 /// the file that was being edited.
 class Recovery {
  public:
-  /// Holds nothing yet.
+  /// Creates a recovery that holds nothing yet.
   Recovery();
-  /// The newest that was left by a program that has died, or null. No other window will be offered it meanwhile.
+  /// Returns the newest recovery left by a program that has died, or null. No other window will be offered it
+  /// meanwhile.
   static std::unique_ptr<Recovery> abandoned();
 
   /// Throws FileError.

@@ -13,7 +13,7 @@
 namespace heightstack {
 namespace {
 
-/// How much a pixel of dragging is worth: a round number, near a hundredth of the value when the drag began.
+/// Returns how much a pixel of dragging is worth: a round number, near a hundredth of the value when the drag began.
 float dragSpeedFor(const Quantity& quantity, double magnitude) {
   static float heldSpeed = 1;
   if (ImGui::IsAnyItemActive()) return heldSpeed;

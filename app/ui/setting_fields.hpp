@@ -1,4 +1,4 @@
-// The widget for each type of setting. Each fills the width that is left, and says whether it changed the value.
+// The widget for each type of setting. Each fills the width that is left, and returns whether it changed the value.
 #pragma once
 
 #include <imgui.h>
@@ -37,7 +37,7 @@ bool field(const SettingInfo& /*info*/, Value& value) {
 }
 
 /// Starts a setting's line with its name, and leaves the cursor where its field goes. With `isSet` it has a box to
-/// tick, and says whether that was clicked.
+/// tick, and returns whether that was clicked.
 bool startLine(const SettingInfo& info, std::optional<bool> isSet = std::nullopt);
 
 }  // namespace heightstack

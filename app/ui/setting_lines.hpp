@@ -18,13 +18,13 @@ class SettingLines {
                std::function<void(std::optional<std::size_t> mask)> chooseFile = {})
       : places_(places), applies_(std::move(applies)), chooseFile_(std::move(chooseFile)) {}
 
-  /// Those that a setting named "layer" can choose from.
+  /// Sets the layers that a setting named "layer" can choose from.
   SettingLines& withLayers(std::span<const LayerSettings> layers) {
     layers_ = layers;
     return *this;
   }
 
-  /// What is unset shows the value that `suggested` has, and takes it on when it is touched.
+  /// An unset setting shows the value that `suggested` has, and takes it on when it is touched.
   template <HasSettings Owner>
   void show(Owner& owner, const Owner& suggested, const std::string& prefix = "") {
     forEachSetting(
@@ -57,7 +57,7 @@ class SettingLines {
     mark(places_, name);
   }
 
-  /// There is always a table to fill in, and those that are left empty go.
+  /// The panel always offers a table to fill in, and removes those that are left empty.
   void line(Info info, Name name, Masks& masks, const Masks& suggestion) {
     const bool hadNone = masks.empty();
     if (hadNone) masks.emplace_back();
@@ -68,7 +68,7 @@ class SettingLines {
       tooltip(std::string(info.help));
       const MaskSettings before = masks[index];
       show(masks[index], suggestion.front(), name + (index == 0 ? "" : std::to_string(index + 1)) + ".");
-      // A hard edge would be a cliff.
+      // A new interval gets a falloff, since a hard edge would be a cliff.
       if (!before.hasInterval() && masks[index].hasInterval() && before.falloff == 0)
         masks[index].falloff = masks[index].convexity ? 0.005 : 0.1;
       if (before.isSet() && !masks[index].isSet()) masks.erase(masks.begin() + static_cast<std::ptrdiff_t>(index));
@@ -87,7 +87,7 @@ class SettingLines {
     ImGui::Separator();
   }
 
-  /// A layer's name, which is chosen from a list.
+  /// Shows a layer's name, which is chosen from a list.
   void line(Info info, Name name, std::optional<std::string>& value, const std::optional<std::string>& /*unused*/) {
     const bool isToggled = startOptional(info, name, value.has_value());
     if (textButton(value.value_or("Choose…")) || (isToggled && !value)) ImGui::OpenPopup("layers");
@@ -104,10 +104,10 @@ class SettingLines {
     ImGui::EndPopup();
   }
 
-  /// A source cannot be taken away.
+  /// A layer's source cannot be unset.
   static bool isSource(Name name) { return name == "file" || name == "noise" || name == "constant"; }
 
-  /// Whether the box that sets it was clicked.
+  /// Starts the line of an optional setting, and returns whether its checkbox was clicked.
   bool startOptional(Info info, Name name, bool isSet) {
     const bool isToggled = startLine(info, isSource(name) ? std::nullopt : std::optional(isSet));
     mark(places_, "set " + name);

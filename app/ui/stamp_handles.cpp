@@ -14,7 +14,7 @@ constexpr int stepsPerSide = 12;
 
 glm::dvec2 mousePoint() { return {ImGui::GetMousePos().x, ImGui::GetMousePos().y}; }
 
-/// From -1 to 1 across the frame and along it.
+/// Returns the ground point at `share`, which runs from -1 to 1 across the frame and along it.
 glm::dvec2 groundOf(const Frame& frame, glm::dvec2 share) {
   const auto [cos, sin] = frame.turn();
   const glm::dvec2 local = share * glm::dvec2(frame.width, frame.length) / 2.0;
@@ -36,7 +36,7 @@ std::optional<glm::dvec2> mouseAtLevel(const Viewport& viewport, double height) 
   return glm::dvec2(ray.origin + distance * ray.direction);
 }
 
-/// The smallest, since it is the hardest to reach in any other way.
+/// Selects the smallest stamp at a point, since it is the hardest to reach in any other way.
 void selectStampAt(Editor& editor, glm::dvec2 ground) {
   double least = HeightRange::infinity;
   for (const std::size_t layer : editor.workspace.liveTerrain()->terrain().usedLayers()) {

@@ -13,9 +13,10 @@ namespace heightstack {
 
 class StampHandles {
  public:
-  /// Before the viewport takes its input. Says whether a handle has the mouse. A click elsewhere selects a stamp.
+  /// Call this before the viewport takes its input. Returns whether a handle has the mouse. A click elsewhere selects a
+  /// stamp.
   bool takeInput(Editor& editor, const Viewport& viewport);
-  /// After the viewport has drawn.
+  /// Call this after the viewport has drawn.
   void draw(Editor& editor, const Viewport& viewport);
 
   bool isDragging() const { return drag_.has_value(); }
@@ -28,7 +29,7 @@ class StampHandles {
   };
   struct Drag {
     Grip grip;
-    glm::dvec3 from;  ///< The drag stays level with this, so that the ground that it changes does not move it.
+    glm::dvec3 from;  ///< The drag stays level with this point, so that changes to the ground do not move it.
     Placement start;
   };
 
@@ -37,7 +38,7 @@ class StampHandles {
   static Placement dragged(const Drag& drag, glm::dvec2 to, double cell);
 
   std::optional<Drag> drag_;
-  Frame frame_;  ///< With the revision, what the outline and the handles were worked out for.
+  Frame frame_;  ///< The outline and the handles were computed for this frame and `revision_`.
   VertexBuffer::Revision revision_;
   std::vector<glm::dvec3> outline_;
   std::vector<Handle> handles_;

@@ -18,7 +18,7 @@ void paint(std::initializer_list<ImGuiCol> parts, ImU32 rgb) {
 }  // namespace
 
 void applyTheme(float scale) {
-  // Latin, Greek, Cyrillic and punctuation, for names of files; arrows and the minus sign.
+  // The font covers Latin, Greek, Cyrillic and punctuation for file names, and also arrows and the minus sign.
   static constexpr ImWchar letters[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010,
                                         0x2027, 0x2190, 0x2193, 0x2212, 0x2212, 0};
   ImFontConfig config;
@@ -39,7 +39,7 @@ void applyTheme(float scale) {
   style.WindowBorderSize = 0;
   style.ScaleAllSizes(scale);
 
-  // Cool greys that leave colour to the terrain, and one green for whatever is chosen.
+  // Cool greys leave colour to the terrain, and one green marks whatever is chosen.
   paint({ImGuiCol_Text}, 0xe6e8ec);
   paint({ImGuiCol_TextDisabled}, 0x939aa6);
   paint({ImGuiCol_MenuBarBg}, 0x14161b);

@@ -13,7 +13,7 @@ constexpr Size thumbnailSize{thumbnailSide, thumbnailSide};
 
 using Texel = std::array<std::uint8_t, 4>;
 
-/// What it looks like does not depend on how it is blended, or where it is put.
+/// Returns the layer's source alone, since a thumbnail does not depend on blending or placement.
 LayerRecipe sourceOf(const LayerRecipe& recipe) {
   LayerRecipe source{.heights = recipe.heights, .noise = recipe.noise, .coverage = recipe.coverage};
   if (recipe.noise) source.scale = std::copysign(1, recipe.scale);
@@ -31,7 +31,7 @@ std::vector<float> heightsOver(LayerRecipe source, const Frame& ground, Backend&
   return composite.heightsIn(Rect::of(thumbnailSize), 1);
 }
 
-/// Lighter where it is higher, and lit from the north-west. Voids are clear.
+/// Shades heights lighter where they are higher, and lights them from the north-west. Voids are transparent.
 std::vector<Texel> shaded(const std::vector<float>& heights) {
   const HeightRange range = cpuBackend().heightRange(heights.data(), heights.size(), 1);
   const auto shareAt = [&](int column, int row) {
@@ -71,7 +71,7 @@ GLuint Thumbnails::of(const Terrain& terrain, std::size_t layer) {
     try {
       heights = heightsOver(source, ground, terrain.backend());
     } catch (const std::runtime_error&) {
-      return 0;  // Building the terrain reports what ails the device.
+      return 0;  // Building the terrain will report the device's failure.
     }
     gl::Object texture = gl::makeTexture(thumbnailSize, GL_RGBA8);
     glTextureSubImage2D(texture.name(), 0, 0, 0, thumbnailSide, thumbnailSide, GL_RGBA, GL_UNSIGNED_BYTE,

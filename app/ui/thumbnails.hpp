@@ -8,12 +8,13 @@
 
 namespace heightstack {
 
-/// It needs a current GL context.
+/// Thumbnails need a current GL context.
 class Thumbnails {
  public:
-  /// A texture, or 0 for a layer that has no samples. It lasts until the frame after the last that asked for it.
+  /// Returns a texture, or 0 for a layer that has no samples. It lasts until the frame after the last that asked for
+  /// it.
   GLuint of(const Terrain& terrain, std::size_t layer);
-  /// Call this before each frame's first.
+  /// Call this in each frame, before the first call of of().
   void dropUnused();
 
  private:

@@ -13,11 +13,11 @@ namespace heightstack {
 /// Reads the draped picture on another thread. It needs a current GL context.
 class DrapeLoader {
  public:
-  /// With an empty path, there is none.
+  /// Requests a picture to drape. An empty path removes the drape.
   void ask(std::filesystem::path path) { asked_ = std::move(path); }
-  /// A georeferenced picture is read again for each new site.
+  /// A georeferenced picture is read again for each new grid.
   void setGridSpec(const GridSpec& gridSpec);
-  /// Says whether the drape has changed. Throws FileError for a picture that cannot be read, and keeps the old one.
+  /// Returns whether the drape has changed. Throws FileError for a picture that cannot be read, and keeps the old one.
   bool advance();
   bool isBusy() const { return asked_ || reading_.valid(); }
 
@@ -33,8 +33,8 @@ class DrapeLoader {
   GridSpec gridSpec_;
 };
 
-/// Under a new name in the user's Pictures folder, or else their home: among the inputs it would become a layer.
-/// Gives the path. Throws FileError.
+/// Saves under a new name in the user's Pictures folder, or else their home, since among the inputs it would become a
+/// layer. Returns the path. Throws FileError.
 std::filesystem::path saveScreenshot(const Picture& picture);
 
 }  // namespace heightstack

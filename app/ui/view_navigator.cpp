@@ -60,7 +60,7 @@ void Navigator::followKeys(OrbitCamera& camera, const Platform& platform, bool h
                         keyAxis(platform, GLFW_KEY_E, GLFW_KEY_Q));
   // A letter that is let go after Ctrl still belongs to its shortcut.
   keysAreTaken_ = push != glm::dvec3(0) && (keysAreTaken_ || !hasKeys || (io.KeyCtrl && !flying_));
-  // The frame before the first may have been a long sleep.
+  // The first step of a flight is kept short, since the frame before it may have been a long sleep.
   const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !keysAreTaken_);
   if (!flying_) return;
   const double seconds = std::min(io.DeltaTime, wasFlying ? 0.2f : 0.016f) * (io.KeyShift ? 4 : 1);

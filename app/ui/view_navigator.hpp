@@ -11,11 +11,11 @@ namespace heightstack {
 
 class Navigator {
  public:
-  /// What the mouse is over, in the camera's space.
+  /// The mouse's position and the ground under it, in the camera's space.
   struct Pointer {
     Lens lens;
     glm::dvec2 pixel{0};
-    glm::dvec2 moved{0};  ///< In pixels, since the last frame.
+    glm::dvec2 moved{0};  ///< The movement since the last frame, in pixels.
     std::optional<glm::dvec3> ground;
   };
 
@@ -26,9 +26,9 @@ class Navigator {
   void toggleTopView(OrbitCamera& camera);
   void askForFraming() { framingAsked_ = true; }
 
-  /// Once a frame, after input: frames the subject if that is due, and otherwise keeps the eye above it.
+  /// Call this once a frame, after input. It frames the scene if that is due, and otherwise keeps the eye above it.
   void place(RenderView& renderView, const RenderView& last, const Scene& scene);
-  /// Whether the camera has strayed from what it turns about since this was last asked.
+  /// Returns whether the camera has strayed from what it turns about since this was last asked.
   bool takeLostFocus() { return std::exchange(focusIsLost_, false); }
 
   bool isFlying() const { return flying_; }
@@ -44,9 +44,9 @@ class Navigator {
   };
 
   std::optional<Grip> grip_;
-  OrbitCamera framed_;  ///< While the camera is still this, it is framed again when the picture changes shape.
+  OrbitCamera framed_;  ///< While the camera still equals this, it is reframed when the picture changes shape.
   Direction beforeTopView_ = ViewSettings{}.camera;
-  double clearance_ = 1;  ///< Of the eye above the ground.
+  double clearance_ = 1;  ///< The eye's height above the ground.
   bool keysAreTaken_ = false;
   bool flying_ = false;
   bool framingAsked_ = false;

@@ -135,7 +135,7 @@ class ViewTab {
     return changed;
   }
 
-  /// A box that turns a setting on. Gives its value if it is, for a control beside the box.
+  /// Shows a checkbox that turns a setting on. Returns the value if it is on, for a control beside the box.
   double* optional(const char* label, std::optional<double>& setting, double first, const char* help) const {
     if (bool on = setting.has_value(); check(label, on, help)) setting = on ? std::optional(first) : std::nullopt;
     if (!setting) return nullptr;

@@ -16,7 +16,7 @@ struct ViewShortcut {
   const char* effect;
 };
 
-/// What the viewport answers to, for a list of shortcuts.
+/// Returns the inputs that the viewport responds to, for a list of shortcuts.
 std::span<const ViewShortcut> viewShortcuts();
 
 }  // namespace heightstack

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t mostReadoutRows = 12;
 
-/// Top first. Of a tall stack, only those that changed the cell.
+/// Returns the layers to list, top first. A tall stack lists only those that changed the cell.
 std::vector<std::size_t> layersToList(const std::vector<float>& heights) {
   std::vector<std::size_t> layers;
   for (std::size_t i = heights.size(); i-- > 0 && layers.size() < mostReadoutRows;) {

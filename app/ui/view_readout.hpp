@@ -11,14 +11,14 @@ namespace heightstack {
 
 struct Readout {
   Cell cell;
-  glm::dvec2 ground{0};  ///< Of that cell, in metres.
+  glm::dvec2 ground{0};  ///< The cell's position, in ground metres.
   std::vector<float> heights;
 
-  /// Of the cell nearest to a point in ground metres.
+  /// Returns the readout of the cell nearest to a point in ground metres.
   static Readout at(Composite& composite, glm::dvec2 point);
 };
 
-/// In the lower left corner of the stage, or the right one when the mouse would be under it.
+/// Draws the readout in the lower left corner of the view, or the lower right if the mouse would be under it.
 Canvas panelOf(const Readout& readout, const std::vector<LayerKey>& keys, const RenderView& renderView,
                glm::dvec2 mouse);
 

@@ -24,7 +24,7 @@ void Screen::OverlayPanel::show(Rect area) const {
   const auto point = [&](int x, int y) {
     return windowPointOf(glm::dvec2(area.left + x, area.top + y) / pixelsPerPoint());
   };
-  // In a window, so that it covers what is drawn on the background, such as a stamp's handles.
+  // The panel is drawn in a window, so that it covers what is on the background, such as a stamp's handles.
   ImGui::SetNextWindowPos(point(0, 0));
   ImGui::SetNextWindowSize(windowPointOf(glm::dvec2(area.size().width, area.size().height) / pixelsPerPoint()));
   ImGui::Begin("cards", nullptr,

@@ -11,15 +11,15 @@ namespace heightstack {
 
 class Screen {
  public:
-  /// Fills some pixels of the window. `changed` says that the subject has. In a `hurry`, a slow GL draws a draft.
+  /// Fills an area of the window. `changed` says that the scene has changed. In a `hurry`, a slow GL draws a draft.
   void show(const Scene& scene, const RenderView& renderView, Rect area, bool changed, bool hurry);
-  /// Lays one more card over that, for this frame only.
+  /// Lays one more overlay panel over the picture, for this frame only.
   void showAlso(const Canvas& canvas, Rect area);
 
-  /// What the picture shows at a pixel of the area, in the camera's space.
+  /// Returns the point that the picture shows at a pixel of the area, in the camera's space.
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
   bool showsDraft() const { return showsDraft_; }
-  /// The shot in full, with its annotations.
+  /// Renders the view at full quality, with its annotations.
   Picture photograph(const Scene& scene, RenderView renderView);
 
   double secondsOfLastFrame() const { return seconds_; }
@@ -38,8 +38,8 @@ class Screen {
 
   Renderer renderer_;
   std::optional<RenderView> drawn_;
-  Lens lens_;          ///< Of the picture, at the area's size.
-  double shrunk_ = 1;  ///< How many of the area's pixels one of the picture's spans.
+  Lens lens_;          ///< The picture's lens, at the area's size.
+  double shrunk_ = 1;  ///< The area's pixels that one pixel of the picture spans.
   bool showsDraft_ = false;
   double draftShrink_ = 1;
   double seconds_ = 0;

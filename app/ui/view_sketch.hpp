@@ -14,14 +14,14 @@ class SectionSketch {
   void stop() { *this = {}; }
   bool isActive() const { return active_; }
 
-  /// Gives the section when the button comes up, and then stops. Beside the terrain, the line runs at `level`.
+  /// Returns the section when the button comes up, and then stops. Beside the terrain, the line runs at `level`.
   std::optional<Section> follow(const Navigator::Pointer& pointer, double level);
   /// `corner` is the window point of the lens's upper left.
   void show(const Lens& lens, glm::dvec2 corner) const;
 
  private:
   bool active_ = false;
-  std::vector<glm::dvec3> ends_;  ///< Two while the button is down, in the camera's space.
+  std::vector<glm::dvec3> ends_;  ///< The line's two ends while the button is down, in the camera's space.
 };
 
 }  // namespace heightstack

@@ -1,4 +1,4 @@
-// Between the window's pixels and ImGui's points.
+// Converts between the window's pixels and ImGui's points.
 #pragma once
 
 #include <imgui.h>
@@ -9,7 +9,7 @@
 
 namespace heightstack {
 
-/// The window's pixels in one of ImGui's units.
+/// Returns the number of window pixels in one of ImGui's units.
 inline double pixelsPerPoint() { return ImGui::GetIO().DisplayFramebufferScale.x; }
 
 inline ImVec2 windowPointOf(glm::dvec2 point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }

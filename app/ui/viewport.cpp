@@ -11,7 +11,7 @@
 namespace heightstack {
 namespace {
 
-/// Just above a window point, and letting the mouse through.
+/// Shows a notice just above a window point. The mouse passes through it.
 void showNotice(const std::string& words, glm::dvec2 above, float room) {
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos(windowPointOf(above - glm::dvec2(0, 0.8 * em)), ImGuiCond_Always, {0.5f, 1});

@@ -16,38 +16,38 @@
 
 namespace heightstack {
 
-/// It needs a current GL context, and is used within an ImGui frame. Window points are in ImGui's coordinates.
+/// A viewport needs a current GL context, and is used within an ImGui frame. Window points are in ImGui's coordinates.
 class Viewport {
  public:
   explicit Viewport(ViewSettings settings);
 
-  /// The pixels that it fills, from the window's upper left.
+  /// Sets the pixels that the viewport fills, counted from the window's upper left.
   void setArea(Rect pixels);
-  /// `mouseIsTaken` while something drawn over the terrain has the mouse.
+  /// `mouseIsTaken` is true while something drawn over the terrain has the mouse.
   void takeInput(const Platform& platform, bool mouseIsTaken);
-  /// For the next draw() only: the composite that its vertices were built from, and keysOf() its terrain.
-  /// Without it, strata and maps stay as they were.
+  /// Sets, for the next draw() only, the composite that the vertices were built from and keysOf() its terrain.
+  /// Without this call, strata and maps stay as they were.
   void setLayers(Composite& composite, std::vector<LayerKey> keys);
-  /// Where the terrain lies, for the drape and the north arrow.
+  /// Sets where the terrain lies, for the drape and the north arrow.
   void setGridSpec(const GridSpec& gridSpec);
   /// Paints its area and overlays, and draws the terrain anew only if it would differ. While `editing` it favours
   /// speed.
   void draw(const VertexBuffer* vertices, bool verticesChanged, bool editing);
-  /// Whether the picture will change with no further input.
+  /// Returns whether the picture will change with no further input.
   bool wantsFrames() const;
 
-  /// At the next draw(), as is a screenshot.
+  /// These two take effect at the next draw().
   void frameAll() { navigator_.askForFraming(); }
   void takeScreenshot() { screenshotAsked_ = true; }
   void toggleTopView() { navigator_.toggleTopView(renderView_.camera); }
   /// The next drag draws a section's line.
   void startSection();
-  /// While it does, the left button is the viewport's.
+  /// While a section is being drawn, the left button belongs to the viewport.
   bool isDrawingSection() const { return sketch_.isActive(); }
 
-  /// The window point of a place on the ground, unless that is behind the camera.
+  /// Returns the window point of a place on the ground, unless that is behind the camera.
   std::optional<glm::dvec2> project(glm::dvec3 groundMetres) const;
-  /// In ground metres, with no exaggeration.
+  /// Returns the ray through a window point, in ground metres with no exaggeration.
   Ray rayAt(glm::dvec2 windowPoint) const;
 
   const RenderView& renderView() const { return renderView_; }
@@ -58,7 +58,7 @@ class Viewport {
   const std::vector<LayerKey>& keys() const { return keys_; }
   HeightRange heights() const { return heights_; }
   const std::optional<Readout>& readout() const { return readout_; }
-  /// What it last told the user, until that fades.
+  /// Returns the last notice shown to the user, until it fades.
   const std::string& notice() const { return notice_; }
 
  private:
@@ -77,7 +77,8 @@ class Viewport {
   Navigator navigator_;
   DrapeLoader drape_;
   FileBrowser drapeBrowser_;
-  /// That of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its vertices.
+  /// The view of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its
+  /// vertices.
   std::array<LayerView, 2> layerViews_;
   Composite* composite_ = nullptr;
   std::vector<LayerKey> keys_;

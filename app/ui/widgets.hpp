@@ -29,7 +29,7 @@ inline void wrappedText(const std::string& words, ImGuiCol colour = ImGuiCol_Tex
   ImGui::PopTextWrapPos();
 }
 
-/// Writes over the last widget, and no further.
+/// Writes text over the last widget, clipped to its rectangle.
 inline void caption(const std::string& words, ImVec2 inset) {
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec4 clip{low.x, low.y, ImGui::GetItemRectMax().x - inset.x, ImGui::GetItemRectMax().y};
@@ -37,14 +37,14 @@ inline void caption(const std::string& words, ImVec2 inset) {
                                       words.c_str(), nullptr, 0, &clip);
 }
 
-/// It fills the width that is left.
+/// Shows a button that fills the remaining width.
 inline bool textButton(const std::string& words) {
   const bool pressed = ImGui::Button("##text", {-1, 0});
   caption(words, ImGui::GetStyle().FramePadding);
   return pressed;
 }
 
-/// A line of a menu.
+/// Shows a line of a menu.
 inline bool textItem(const std::string& words) {
   const ImVec2 spacing = ImGui::GetStyle().ItemSpacing;
   const bool pressed = ImGui::Selectable("##text", false, 0, ImGui::CalcTextSize(words.c_str()));
@@ -52,7 +52,7 @@ inline bool textItem(const std::string& words) {
   return pressed;
 }
 
-/// A modal popup in the middle of the window, to be ended with EndPopup. With no height it fits its contents.
+/// Begins a modal popup in the middle of the window, to be ended with EndPopup. With no height it fits its contents.
 inline bool beginDialog(const char* title, ImVec2 size) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
@@ -66,7 +66,7 @@ inline void tooltip(const std::string& words) {
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", words.c_str());
 }
 
-/// While it lives, typed commas are points. A number's field would drop them, and take 12,5 for 125.
+/// Turns typed commas into points for as long as it lives. A number's field would drop them, and take 12,5 for 125.
 class DecimalCommas {
  public:
   DecimalCommas() { std::ranges::replace(queue_, ImWchar{','}, ImWchar{'.'}); }
@@ -77,7 +77,8 @@ class DecimalCommas {
   }
 
  private:
-  ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;  ///< The field that has the focus empties it.
+  /// The field that has the focus empties this queue.
+  ImVector<ImWchar>& queue_ = ImGui::GetIO().InputQueueCharacters;
   std::vector<ImWchar> typed_{queue_.begin(), queue_.end()};
 };
 
