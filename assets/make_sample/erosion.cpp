@@ -12,7 +12,7 @@
 namespace heightstack::sample {
 namespace {
 
-constexpr float concavity = 0.5f;  // How fast rivers flatten as their catchments grow.
+constexpr float concavity = 0.5f;  // This exponent sets how fast rivers flatten as their catchments grow.
 
 /// `around` counts through the 3 x 3 block about the cell.
 int neighbourOf(int cell, int around, int side) { return cell + (around / 3 - 1) * side + around % 3 - 1; }
@@ -20,7 +20,7 @@ int neighbourOf(int cell, int around, int side) { return cell + (around / 3 - 1)
 struct Flow {
   int cell = 0;
   int receiver = 0;
-  float run = 1;  ///< The distance between them, in cells.
+  float run = 1;  ///< The distance from the cell to its receiver, in cells.
 };
 
 /// Each cell has its own fixed liking for each way down. Always taking the steepest would line rivers up with the grid,
@@ -64,7 +64,7 @@ std::vector<Flow> drain(Surface& ground) {
       ground[next] = std::max(ground[next], height + 0.01f);
       shore.emplace(ground[next], next);
     }
-    // Only now is no neighbour an unfilled pit.
+    // The flow is chosen only now, when no neighbour is an unfilled pit.
     if (!onEdge(cell)) flows.push_back(flowFrom(ground, cell));
   }
   return flows;

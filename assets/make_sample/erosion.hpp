@@ -5,7 +5,7 @@
 
 namespace heightstack::sample {
 
-/// Square metres that drain through each cell.
+/// Returns the square metres that drain through each cell.
 Surface catchmentsOf(Surface ground);
 
 /// Moves `ground` towards the shape at which erosion balances uplift. `steepness` is the slope at which a river that

@@ -12,10 +12,10 @@ namespace heightstack::sample {
 namespace {
 
 constexpr int fullSide = 1025;
-constexpr float extent = 11264;                    // Cells of 11 m.
+constexpr float extent = 11264;                    // This gives cells of 11 m.
 constexpr float simulatedExtent = 1.25f * extent;  // The margin, where the edges distort the rivers, is cut off.
 
-/// 0 on the plain and in the valley that winds into the range, and 1 in the heart of the range.
+/// Returns 0 on the plain and in the valley that winds into the range, and 1 in the heart of the range.
 float mountainsAt(Point point) {
   const auto [east, north] = warped(point, 4500, 1);
   const float inland = 0.87f * north - 0.5f * east;
@@ -52,10 +52,10 @@ Surface erodedBedrock() {
     });
     erode(ground, ground.withValues(steepnessAt), stage.steps, stage.uplift);
   }
-  return blurred(ground, 7);  // Soil creep.
+  return blurred(ground, 7);  // The blur stands for soil creep.
 }
 
-/// The range before rivers cut it: a smooth sheet that rests on the summits.
+/// Returns the range before rivers cut it: a smooth surface that rests on the summits.
 Surface summitLevel(const Surface& bedrock) {
   const Surface coarse = Surface::from(129, bedrock.extent, [&](Point point) { return bedrock.at(point); });
   Surface spillable = coarse;
@@ -66,7 +66,7 @@ Surface summitLevel(const Surface& bedrock) {
   return spillable;
 }
 
-/// The thickness of the gravel that buries the low valleys, up to a level above the rivers nearby.
+/// Returns the thickness of the gravel that buries the low valleys, up to a level above the rivers nearby.
 Surface sedimentOn(const Surface& bedrock) {
   const Surface catchments = catchmentsOf(bedrock);
   Surface riverHeights = catchments;

@@ -11,11 +11,11 @@ constexpr unsigned scrambled(unsigned bits) {
 }
 
 struct Noise {
-  float wavelength = 1;  ///< Of the first octave, in metres.
+  float wavelength = 1;  ///< The wavelength of the first octave, in metres.
   int octaves = 1;
   unsigned seed = 0;
 
-  /// Mostly within -0.5 to 0.5.
+  /// Returns noise that lies mostly from -0.5 to 0.5.
   float at(Point point) const;
 };
 

@@ -7,7 +7,7 @@
 namespace heightstack::sample {
 namespace {
 
-/// Noise that is drawn out along the rays from the middle. It is 0 in the gullies.
+/// Returns noise that is stretched along the rays from the middle. It is 0 in the gullies.
 float ribsAt(Point point, float ribs, unsigned seed) {
   const float radius = std::max(std::hypot(point.east, point.north), 1.0f);
   const float reach = (1 + radius / 6000) / radius;
@@ -37,7 +37,7 @@ Surface crater() {
     const float bowl = 190 * radius * radius - 120;
     const float ejecta = 70 / (radius * radius * radius + 1e-3f);
     const float ribs = 22 * ribsAt(bent, 30, 22) * std::exp(-3 * (radius - 1) * (radius - 1));
-    // It ends short of the stamp's edges, which would show in a map of the layers.
+    // The crater ends short of the stamp's edges, which would show in a map of the layers.
     return (std::min(bowl, ejecta) + ribs) * std::clamp((1.8f - radius) / 0.6f, 0.0f, 1.0f);
   });
 }

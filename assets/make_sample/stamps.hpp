@@ -5,10 +5,10 @@
 
 namespace heightstack::sample {
 
-/// From 0 at its foot to 1 on the rim of its crater.
+/// Returns a volcano that rises from 0 at its foot to 1 on the rim of its crater.
 Surface volcano();
 
-/// The metres that a meteorite adds to the ground, and takes from it.
+/// Returns the metres that a meteorite adds to the ground, and takes from it.
 Surface crater();
 
 }  // namespace heightstack::sample

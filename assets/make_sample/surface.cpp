@@ -5,7 +5,7 @@
 namespace heightstack::sample {
 namespace {
 
-/// The Catmull-Rom spline through `sampleAt` of each whole number.
+/// Evaluates the Catmull-Rom spline through `sampleAt` of each whole number.
 template <class SampleAt>
 float spline(float position, const SampleAt& sampleAt) {
   const int whole = std::floor(position);

@@ -7,7 +7,7 @@
 
 namespace heightstack::sample {
 
-/// Metres from the middle of the terrain.
+/// A position, in metres from the middle of the terrain.
 struct Point {
   float east = 0;
   float north = 0;
@@ -21,8 +21,8 @@ inline float smoothStep(float from, float to, float value) {
 
 struct Surface {
   int side = 0;
-  float extent = 0;           ///< Metres from the first sample to the last.
-  std::vector<float> values;  ///< North row first.
+  float extent = 0;           ///< The metres from the first sample to the last.
+  std::vector<float> values;  ///< The values, north row first.
 
   template <class ValueAtPoint>
   static Surface from(int side, float extent, const ValueAtPoint& valueAt) {
@@ -52,7 +52,7 @@ struct Surface {
   float at(Point point) const;
 };
 
-/// A Gaussian blur, with a standard deviation of `radius` metres.
+/// Applies a Gaussian blur, with a standard deviation of `radius` metres.
 Surface blurred(Surface surface, float radius);
 
 }  // namespace heightstack::sample
