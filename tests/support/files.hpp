@@ -17,7 +17,7 @@ namespace heightstack::test {
 
 namespace fs = std::filesystem;
 
-/// An empty folder that is removed with this.
+/// An empty folder that is removed when this object is destroyed.
 class Scratch {
  public:
   Scratch();
@@ -25,7 +25,7 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
 
-  /// Creates the folders above the file.
+  /// Returns a path in the folder, and creates the folders above it.
   fs::path operator/(const fs::path& name) const;
   const fs::path& path() const { return path_; }
 
@@ -48,7 +48,7 @@ std::vector<Sample> readRaw(const fs::path& path) {
   return {first, first + bytes.size() / sizeof(Sample)};
 }
 
-/// Interleaved channels: grey, grey and alpha, RGB, or RGBA.
+/// An image with interleaved channels: grey, grey and alpha, RGB, or RGBA.
 struct Image {
   Size size;
   int depth = 16;
@@ -57,7 +57,7 @@ struct Image {
 
   /// Every channel of a pixel gets `sampleAt(column, row)`.
   static Image of(Size size, int depth, const std::function<int(int, int)>& sampleAt, int channels = 1);
-  /// Hills with noise on them, which make every branch of the PNG filters count. Colour channels agree.
+  /// Returns noisy hills, which exercise every branch of the PNG filters. Colour channels agree.
   static Image rough(Size size, int depth, unsigned seed, int channels = 1);
 
   std::vector<std::uint8_t> bytes() const { return {samples.begin(), samples.end()}; }
@@ -66,18 +66,18 @@ struct Image {
 
 struct PngOptions {
   bool interlaced = false;
-  int filter = -1;  ///< From 0 to 4, or else a different one for each row.
+  int filter = -1;  ///< The PNG filter from 0 to 4, or -1 for a random one on each row.
 };
 
 void writePngFile(const fs::path& path, const Image& image, PngOptions options = {});
-/// As stb_image decodes it.
+/// Decodes a PNG with stb_image.
 Image readPngFile(const fs::path& path);
 
-/// Each plane of a file, as the program reads it.
+/// Returns each plane of a file, as the program reads it.
 std::vector<std::vector<float>> planesOf(RasterReader& reader);
 std::vector<std::vector<float>> planesOf(const fs::path& path, const ReadHints& hints = {});
 
-/// The message of what `action` throws, or nothing.
+/// Returns the message of what `action` throws, or nothing.
 std::string failureOf(const std::function<void()>& action);
 
 }  // namespace heightstack::test

@@ -10,13 +10,13 @@
 
 namespace heightstack::test {
 
-/// Its cells are 2 m from west to east, and 3 m from north to south.
+/// The ground's cells are 2 m from west to east, and 3 m from north to south.
 class GroundTest : public StackTest {
  protected:
   static constexpr Size size{151, 90};
   using Formula = std::function<double(int column, int row)>;
 
-  /// Hills with a cliff, rough in the east, with a hole of voids and a few lone ones.
+  /// Returns hills with a cliff, rough in the east, with a hole of voids and a few lone ones.
   static double hills(int x, int y) {
     if (std::hypot(x - 40, y - 30) < 7 || (x * 31 + y * 17) % 499 == 0) return voidHeight;
     return 900 + 40 * std::sin(0.09 * x) * std::cos(0.13 * y) + (x + y > 120 ? 60 : 0) +
@@ -40,7 +40,7 @@ class GroundTest : public StackTest {
     return values;
   }
 
-  /// NaN off the grid.
+  /// Returns a cell's value, or NaN off the grid.
   static double at(const std::vector<float>& values, int x, int y) {
     return Rect::of(size).holds({x, y, x + 1, y + 1}) ? values[y * size.width + x] : voidHeight;
   }
@@ -50,7 +50,7 @@ class GroundTest : public StackTest {
                        size.height, 2 * (size.width - 1), 3 * (size.height - 1), layers);
   }
 
-  /// The Gaussian mean of the heights that there are, with a void wherever the ground has one.
+  /// Returns the Gaussian mean of the heights that there are, with a void wherever the ground has one.
   std::vector<float> blurred(double sigma) const {
     const auto meanAlong = [&](const std::vector<double>& values, int east, int south, double metres) {
       std::vector<double> sums(values.size());

@@ -101,7 +101,7 @@ MeshFile parseStl(const std::string& bytes) {
   return mesh;
 }
 
-/// Twice the area, in cells, of what runs counter-clockwise on a map.
+/// Returns twice the area, in cells, of what runs counter-clockwise on a map.
 double turnOnMap(Cell a, Cell b, Cell c) {
   return static_cast<double>(b.column - a.column) * (a.row - c.row) -
          static_cast<double>(c.column - a.column) * (a.row - b.row);

@@ -13,7 +13,7 @@
 
 namespace heightstack::test {
 
-/// In the file's own axes. An STL's equal corners become one vertex, and its normals are one for each triangle.
+/// A mesh in the file's own axes. An STL's equal corners become one vertex, and it has one normal for each triangle.
 struct MeshFile {
   bool isYUp = true;
   std::string name;
@@ -21,21 +21,22 @@ struct MeshFile {
   std::vector<glm::vec2> textureCoordinates;
   std::vector<std::array<std::size_t, 3>> triangles;
 
-  /// East, north and up.
+  /// Returns a vertex's position as east, north and up.
   glm::dvec3 onGround(std::size_t vertex) const;
   Cell cellOf(std::size_t vertex, const Grid& grid) const;
 };
 
-/// By its extension. Throws if the file breaks a rule.
+/// Reads a mesh in the format of its extension. Throws if the file breaks a rule of that format.
 MeshFile readMeshFile(const std::filesystem::path& path);
 
-/// The positions and triangles of them all, in which vertices at the same place are one.
+/// Joins the meshes' positions and triangles, merging vertices that lie at the same place.
 MeshFile welded(const std::vector<MeshFile>& meshes);
 
 Raster rasterOf(Size size, const std::function<double(int column, int row)>& heightAt);
 
-/// The greatest vertical distance of a sample from a triangle over it. Throws unless each vertex is a different sample,
-/// each triangle faces up, none covers a void, and together they cover the ground of `part` once, with no T-junction.
+/// Returns the greatest vertical distance of a sample from a triangle over it. Throws unless each vertex is a different
+/// sample, each triangle faces up, none covers a void, and together they cover the ground of `part` once, with no
+/// T-junction.
 double trueError(const MeshFile& mesh, const Raster& heights, const Grid& grid, Rect part);
 
 /// Throws unless each edge is passed once each way, the shape has no handle, and each triangle has an area.

@@ -19,9 +19,9 @@ struct Processor {
 
 std::ostream& operator<<(std::ostream& out, const Processor& processor);
 
-/// Both devices in both layouts.
+/// Returns both devices in both layouts.
 std::vector<Processor> everyDevice();
-/// The CPU in each instruction set that it has.
+/// Returns the CPU in each instruction set that it has.
 std::vector<Processor> everyInstructionSet();
 std::vector<Processor> everyProcessor();
 

@@ -9,7 +9,7 @@
 namespace heightstack::test {
 namespace {
 
-/// Two tiles of the cache and of the GPU each way, with ragged edges.
+/// The grid spans at least two tiles of the cache and of the GPU each way, with ragged edges.
 constexpr Size gridSize{300, 141};
 
 template <class Value>

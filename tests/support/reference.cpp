@@ -14,7 +14,7 @@ double monotoneSlope(double before, double after) {
   return std::copysign(std::min({std::abs(before + after) / 2, 3 * std::abs(before), 3 * std::abs(after)}), before);
 }
 
-/// A cubic Hermite spline between p[1] and p[2], in its textbook basis.
+/// Evaluates a cubic Hermite spline between p[1] and p[2], in its textbook basis.
 double hermite(std::array<double, 4> p, double t) {
   if (std::isnan(p[1]) || std::isnan(p[2])) return t < 0.5 ? p[1] : p[2];
   if (std::isnan(p[0])) p[0] = 2 * p[1] - p[2];

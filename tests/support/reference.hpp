@@ -26,10 +26,10 @@ struct ReferenceLayer {
   std::optional<ReferencePlane> coverage;
   std::optional<ReferencePlane> mask;
   float opacity = 1;
-  float smooth = 16;  ///< A power of two, by which dividing is exact.
+  float smooth = 16;  ///< The width is a power of two, so that dividing by it is exact.
 };
 
-/// Exact for grid-sized planes, and within rounding for enlarged ones.
+/// The result is exact for grid-sized planes, and within rounding for enlarged ones.
 std::vector<float> referenceHeights(Size grid, std::span<const ReferenceLayer> layers);
 
 float6 referenceVertex(const Grid& grid, std::span<const float> heights, int column, int row);

@@ -7,7 +7,7 @@ extern "C" {
 const char* __asan_default_options() { return "allocator_may_return_null=1:exitcode=99"; }
 const char* __ubsan_default_options() { return "print_stacktrace=1:exitcode=99"; }
 
-/// Whatever a GL driver keeps for good would look lost once the driver was unloaded.
+/// Whatever a GL driver never frees would be reported as a leak if the driver were unloaded.
 int dlclose(void* /*library*/) { return 0; }
 }
 #pragma GCC visibility pop

@@ -47,7 +47,7 @@ class Studio : public testing::Test {
     renderView = RenderView::framing(scene, {camera, style}, size);
   }
 
-  /// Stands at `eye`, in the camera's space.
+  /// Puts the camera at `eye`, in the camera's space.
   void standAt(glm::dvec3 eye, Direction from, double focus) {
     renderView.camera.lookFrom(from);
     renderView.camera.focusAt(focus);
@@ -62,7 +62,7 @@ class Studio : public testing::Test {
   }
   glm::ivec3 colourOf(glm::dvec3 point) const { return colourAt(required(renderView.lens(scene).pixelOf(point))); }
 
-  /// What the middle of a pixel shows.
+  /// Returns the point that the middle of a pixel shows.
   std::optional<glm::dvec3> pointAt(glm::ivec2 pixel) const {
     const glm::dvec2 middle = glm::dvec2(pixel) + 0.5;
     const std::optional<double> depth = renderer.depthAt(middle);
@@ -75,7 +75,7 @@ class Studio : public testing::Test {
     }
   }
 
-  /// The pixels in which some channel differs from another picture's by more than `steps`.
+  /// Counts the pixels in which some channel differs from another picture's by more than `steps`.
   int differences(const Picture& other, int steps) const {
     int count = 0;
     forEachPixel([&](glm::ivec2 pixel) {

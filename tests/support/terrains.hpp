@@ -12,10 +12,10 @@
 
 namespace heightstack::test {
 
-/// North row first.
+/// Returns the terrain's heights, north row first.
 std::vector<float> heightsOf(Terrain& terrain, Rect area = {0, 0, maxSide, maxSide});
 
-/// Floats in metres, with a sidecar that gives their size.
+/// Writes floats in metres, with a sidecar that gives their size.
 void writeHeights(const fs::path& path, Size size, const std::function<double(int column, int row)>& heightAt);
 
 /// Reads whatever the terrain lacks, and whatever has changed on disk.
@@ -23,7 +23,7 @@ void reload(ResidentTerrain& terrain);
 
 class StackTest : public ProcessorTest {
  protected:
-  /// Its files are in `scratch`.
+  /// Reads a stack from TOML text. Its files are in `scratch`.
   Stack stackFrom(const std::string& toml) const;
   static ResidentTerrain terrainOf(Stack stack, Purpose purpose);
   static StreamedTerrain streamed(Stack stack);
