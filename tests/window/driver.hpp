@@ -13,7 +13,8 @@
 
 namespace heightstack::test {
 
-/// Its scratch folder has `hills`, three layers whose highest points coincide, at 512, 256 and 128 m, and `plain`.
+/// The scratch folder has two stacks, `hills` and `plain`. The three layers of `hills` peak at the same place, at 512,
+/// 256 and 128 m.
 class WindowDriver : public ProcessorTest {
  protected:
   void SetUp() override;
@@ -21,7 +22,7 @@ class WindowDriver : public ProcessorTest {
   void open(const std::string& path, std::optional<std::size_t> memory = {});
   /// Draws frames until the window has nothing left to do.
   void settle();
-  /// Likewise, but first until this holds.
+  /// Draws frames until the condition holds and the window has nothing left to do.
   void waitUntil(const std::function<bool()>& holds);
 
   std::string xdotool(const std::string& words);
@@ -31,7 +32,7 @@ class WindowDriver : public ProcessorTest {
   Cell pointOf(const std::string& widget, double across = 0.5) const;
   void click(const std::string& widget, double across = 0.5);
   void drag(int button, int right, int down);
-  /// In several steps, with the left button.
+  /// Drags in several steps, with the left button.
   void drag(Cell from, Cell to);
   /// Types over whatever has the focus, and presses Return.
   void type(const std::string& words);
@@ -39,7 +40,7 @@ class WindowDriver : public ProcessorTest {
 
   Stack& stack() const { return window->workspace().document().stack(); }
   float summit() const;
-  /// The middle of the terrain's picture.
+  /// Returns the pixels in the middle of the terrain's picture.
   std::vector<unsigned long> view();
 
   Scratch scratch;
