@@ -16,7 +16,7 @@ class MapCache {
   const AnyOperator& maker() const { return maker_; }
   const Map& map() const { return map_; }
 
-  /// The least rectangle of whole tiles that has all that it lacks of these cells.
+  /// Returns the smallest rectangle of whole tiles that holds all of these cells that are not cached.
   Rect missingIn(Rect cells) const;
   std::size_t missingCells() const { return std::ranges::count(isValid_, 0) * Size{tileSide, tileSide}.cells(); }
   void markValid(Rect cells) { mark(cells, true); }
@@ -25,7 +25,7 @@ class MapCache {
  private:
   static constexpr int tileSide = 32;
 
-  /// Counted from its own first.
+  /// Returns the tiles under some cells, counted from the cache's own first tile.
   Rect tilesOf(Rect cells) const;
   void mark(Rect cells, bool isValid);
 
