@@ -169,6 +169,7 @@ struct Layer {
   bool readsValues = false;
   bool readsWeights = false;
   bool givesWeight = false;
+  bool addsToVoids = false;
   bool clipsToMasks = false;
   float clippedWeight = 1;  ///< The weight where the masks keep a clipped layer, which is its opacity.
   bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.

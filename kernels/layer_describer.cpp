@@ -120,7 +120,7 @@ std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
 }
 
 Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
-  if (layer.clipsToMasks || recipe.readsValues || recipe.readsWeights || recipe.givesWeight ||
+  if (layer.clipsToMasks || recipe.readsValues || recipe.readsWeights || recipe.givesWeight || recipe.addsToVoids ||
       !recipe.curve.knots.empty())
     return Scope::any;
   const auto isWhole = [](const Plane& plane, const std::optional<PlaneUse>& use) {
@@ -274,6 +274,7 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
               .readsValues = recipe.readsValues,
               .readsWeights = recipe.readsWeights,
               .givesWeight = recipe.givesWeight,
+              .addsToVoids = recipe.addsToVoids,
               .clipsToMasks = clips,
               .clippedWeight = static_cast<float>(recipe.opacity),
               .anchor = setting.anchor,

@@ -142,10 +142,10 @@ void LayerTable::run(TerrainJob job) {
     if (job.beneath.data == work.data) {
       // A run that works in place need only write within its bounds. Its slopes come from a copy, since it changes its
       // neighbours.
-      Rect reach;
-      for (int i = runs[n].first; i < runs[n].end; ++i) reach = reach.joinedWith(bounds_[i].within(part.rect));
-      part = jobFor(runs[n], reach, job.beneath);
-      TerrainJob copy = jobFor({}, groundFor(Run{runs[n].first, runs[n].end, reach}), job.beneath);
+      Rect bounds;
+      for (int i = runs[n].first; i < runs[n].end; ++i) bounds = bounds.joinedWith(bounds_[i].within(part.rect));
+      part = jobFor(runs[n], bounds, job.beneath);
+      TerrainJob copy = jobFor({}, groundFor(Run{runs[n].first, runs[n].end, bounds}), job.beneath);
       copy.heights = ground_.over(*backend_, copy.rect);
       backend_->buildTerrain(copy);
       part.ground = copy.heights.readOnly();

@@ -104,6 +104,7 @@ struct LayerRecipe {
   bool isBase = false;       ///< Whether the layer starts a new terrain, as the first of a table always does.
   bool keepsVoids = false;   ///< Whether its voids become voids of the result, as for a base and a difference.
   bool givesWeight = false;  ///< Whether its result is its weight, in place of heights.
+  bool addsToVoids = false;  ///< Wherever it has any weight, a void beneath it counts as zero.
 
   bool hasMasks() const { return mask || heightMask || slopeMask || readsWeights; }
   bool operator==(const LayerRecipe&) const = default;

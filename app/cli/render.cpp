@@ -98,7 +98,7 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
   const Scene scene{&vertices, &layers, drape ? &*drape : nullptr,
                     gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0};
   for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
-    const Picture picture = renderer.photograph(scene, viewOfFrame(scene, options, frame));
+    const Picture picture = renderer.renderToImage(scene, viewOfFrame(scene, options, frame));
     if (!renderer.showedTerrain()) {
       throw FileError(framePath(options, frame),
                       "there is nothing to draw: the terrain covers no pixel, being too thin for --image-size, only "

@@ -104,7 +104,7 @@ class MeshExport {
   BuiltHeights& heights_;
   ExportReport& report_;
   Progress& progress_;
-  HostShares shares_;
+  HostBudget shares_;
   std::deque<OutputFile> files_;
   Commit commit_;
   MeshReport total_;

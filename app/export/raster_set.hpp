@@ -46,8 +46,8 @@ class RasterSet {
  private:
   struct File {
     File(Rect where, const std::filesystem::path& path, const OutputHeader& header, std::optional<Sidecar> sidecar,
-         bool isOnEarth)
-        : cells(where), raster(path, header, std::move(sidecar), isOnEarth) {}
+         bool isGeoreferenced)
+        : cells(where), raster(path, header, std::move(sidecar), isGeoreferenced) {}
 
     Rect cells;
     RasterFile raster;

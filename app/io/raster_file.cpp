@@ -46,12 +46,12 @@ Raster quantised(const Rows& heights, Range range) {
 }
 
 RasterFile::RasterFile(const std::filesystem::path& path, const OutputHeader& header, std::optional<Sidecar> sidecar,
-                       bool isOnEarth)
+                       bool isGeoreferenced)
     : file_(path),
       writer_(outputFormatOf(path).open(file_, header)),
       rowsLeft_(header.size.height),
       companion_(outputFormatOf(path).companion),
-      place_(isOnEarth ? std::optional(header.place) : std::nullopt) {
+      place_(isGeoreferenced ? std::optional(header.place) : std::nullopt) {
   if (sidecar) sidecar_ = std::move(*sidecar);
   if (!sidecar && companion_ == Companion::sidecar) companion_ = Companion::none;
 }

@@ -20,9 +20,10 @@ Raster quantised(const Rows& heights, Range range);
 /// A raster that is being written. Any file at its path is untouched until it is committed.
 class RasterFile {
  public:
-  /// A raster with no sidecar is a picture. Its companion files state the header's place only if `isOnEarth` is set.
+  /// A raster with no sidecar is a picture. Its companion files state the header's place only if `isGeoreferenced` is
+  /// set.
   RasterFile(const std::filesystem::path& path, const OutputHeader& header, std::optional<Sidecar> sidecar,
-             bool isOnEarth);
+             bool isGeoreferenced);
 
   /// Takes rows north first, in any number of calls. The last row closes the file.
   void write(const Rows& rows);

@@ -27,13 +27,23 @@ namespace heightstack::operators::HWY_NAMESPACE {
 
 #include "kernels/cpu/lanes.inl"
 
-HWY_INLINE void storeMap(const MapTarget& target, int column, int row, Floats values) {
-  float* first = target.field.at(column, row);
-  if (column + lanes <= target.cells.right) return store(values, first);
-  storeWithin(values, splat(0) < splat(1), first, 0, target.cells.right - column);
+inline constexpr int vectorStep = lanes;
+
+/// The row has `left` floats from `first` on.
+template <int Count>
+HWY_INLINE void storeInside(float* first, int left, Floats values) {
+  if (Count > 1 || left >= lanes) return store(values, first);
+  storeWithin(values, splat(0) < splat(1), first, 0, left);
 }
 
-HWY_INLINE Floats loadInside(const float* row, int first, int count) { return loadWithin(row, first, count); }
+template <int Count>
+HWY_INLINE Floats loadInside(const float* first, int left) {
+  return Count > 1 ? loadSamples(first) : loadWithin(first, 0, left);
+}
+
+HWY_INLINE void storeMap(const MapTarget& target, int column, int row, Floats values) {
+  storeInside<1>(target.field.at(column, row), target.cells.right - column, values);
+}
 
 HWY_INLINE Floats loadStrided(const float* row, int first, int stride, int count) {
   if (stride == 1 && first >= 0 && first + lanes <= count) return loadSamples(row + first);
@@ -48,7 +58,14 @@ HWY_INLINE int firstLaneOf(Floats values) { return static_cast<int>(hn::GetLane(
 template <class Kernel>
 HWY_NOINLINE void runTile(const Kernel kernel, Rect tile) {
   for (int row = tile.top; row < tile.bottom; ++row) {
-    for (int column = tile.left; column < tile.right; column += lanes) kernel(column, row);
+    int column = tile.left;
+    if constexpr (TakesBatches<Kernel>) {
+      for (; column + batchVectors * lanes <= tile.right; column += batchVectors * lanes)
+        kernel.template batch<batchVectors>(column, row);
+      for (; column < tile.right; column += lanes) kernel.template batch<1>(column, row);
+    } else {
+      for (; column < tile.right; column += lanes) kernel(column, row);
+    }
   }
 }
 

@@ -12,18 +12,18 @@ GaussianAxis::GaussianAxis(double sigma, int side) {
   double variance = sigma * sigma;
   if (sigma >= tentFrom) {
     const int stride = static_cast<int>(sigma / 3);
-    tent = {stride, stride - 1, true};
+    tent = {stride, stride - 1, {static_cast<float>(1.0 / stride / stride)}};
     variance = (variance - (1.0 * stride * stride - 1) / 6) / stride / stride;
   }
   // The spline's samples may lie nearly a standard deviation apart before they alias.
   gaussian.stride = std::max(static_cast<int>(sigma / tent.stride / 1.1), 1);
   if (stride() > 1) variance -= gaussian.stride * gaussian.stride / 3.0;
-  gaussian.radius = std::min(static_cast<int>(3.5 * std::sqrt(variance) + 0.5), Decimation::mostTaps - 1);
+  gaussian.radius = std::min(static_cast<int>(3.5 * std::sqrt(variance) + 0.5), Decimation::mostTaps / 2);
   const auto tapAt = [&](int distance) { return std::exp(-distance * distance / (2 * variance)); };
   double sum = 0;
   for (int distance = -gaussian.radius; distance <= gaussian.radius; ++distance) sum += tapAt(distance);
-  for (int distance = 0; distance <= gaussian.radius; ++distance)
-    gaussian.taps[distance] = static_cast<float>(tapAt(distance) / sum);
+  for (int distance = -gaussian.radius; distance <= gaussian.radius; ++distance)
+    gaussian.taps[gaussian.radius + distance] = static_cast<float>(tapAt(distance) / sum);
 }
 
 }  // namespace heightstack

@@ -7,12 +7,12 @@ namespace heightstack {
 
 /// A symmetric filter along one axis, which is worked out at every `stride`-th sample, counted from the grid's first.
 struct Decimation {
-  static constexpr int mostTaps = 32;
+  static constexpr int mostTaps = 63;
 
   int stride = 1;
   int radius = 0;
-  bool isTent = false;     ///< A tent's weights fall in a straight line, and need no table.
-  float taps[mostTaps]{};  ///< The weights, by distance from the middle.
+  /// The weights from first to last. A tent has only one, by which its weights fall from each sample to the next.
+  float taps[mostTaps]{};
 };
 
 /// A tent thins a wide Gaussian's samples, a narrow Gaussian thins them again, and a cubic B-spline restores them. The

@@ -28,9 +28,13 @@ struct SumTarget {
   MapTarget sums;
   MapTarget weights;
 
-  HEIGHTSTACK_CELL void operator()(int column, int row, const WeightedSum& total) const {
-    storeMap(sums, column, row, total.sum);
-    storeMap(weights, column, row, total.weight);
+  template <int Count>
+  HEIGHTSTACK_CELL void put(int column, int row, const WeightedSum (&totals)[Count]) const {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      storeInside<Count>(sums.field.at(column, row) + i * vectorStep, sums.cells.right - column, totals[i].sum);
+      storeInside<Count>(weights.field.at(column, row) + i * vectorStep, sums.cells.right - column, totals[i].weight);
+    }
   }
 };
 
@@ -41,74 +45,111 @@ struct MeanTarget {
   float heightGain = 0;
   float detailGain = 0;
 
-  HEIGHTSTACK_CELL void operator()(int column, int row, const WeightedSum& total) const {
-    const Floats height = loadMap(ground, column, row);
-    const Floats mean = total.sum / total.weight;
-    const Floats mixed = splat(heightGain) * height + splat(detailGain) * (height - mean);
-    storeMap(target, column, row, select(isVoid(height), height, heightGain == 0 && detailGain == 0 ? mean : mixed));
+  template <int Count>
+  HEIGHTSTACK_CELL void put(int column, int row, const WeightedSum (&totals)[Count]) const {
+    Floats heights[Count];
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < Count; ++i)
+      heights[i] = loadInside<Count>(ground.field.at(column, row) + i * vectorStep, target.cells.right - column);
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      Floats value = totals[i].sum / totals[i].weight;
+      if (heightGain != 0 || detailGain != 0)
+        value = splat(heightGain) * heights[i] + splat(detailGain) * (heights[i] - value);
+      storeInside<Count>(target.field.at(column, row) + i * vectorStep, target.cells.right - column,
+                         select(isVoid(heights[i]), heights[i], value));
+    }
   }
 };
 
-HEIGHTSTACK_CELL Floats tapOf(const Decimation& filter, int offset, float perStride) {
-  const int distance = offset < 0 ? -offset : offset;
-  return splat(filter.isTent ? static_cast<float>(filter.stride - distance) * perStride * perStride
-                             : filter.taps[distance]);
+/// The taps of a filter that fall on samples [0, count) for any lane, given the middles of the first lane and the last.
+struct TapRange {
+  int first, end;
+
+  HEIGHTSTACK_CELL TapRange(const Decimation& filter, int middle, int lastMiddle, int count)
+      : first(filter.radius > lastMiddle ? filter.radius - lastMiddle : 0),
+        end(filter.radius + (filter.radius < count - middle ? filter.radius + 1 : count - middle)) {}
+};
+
+template <bool IsTent>
+HEIGHTSTACK_CELL Floats tapOf(const Decimation& filter, int index) {
+  if constexpr (!IsTent) return splat(filter.taps[index]);
+  return (splat(static_cast<float>(filter.stride)) - absolute(splat(static_cast<float>(index - filter.radius)))) *
+         splat(filter.taps[0]);
 }
 
-HEIGHTSTACK_CELL int atLeast(int least, int value) { return value < least ? least : value; }
-HEIGHTSTACK_CELL int atMost(int most, int value) { return value > most ? most : value; }
-
-template <bool ReadsHeights>
+template <bool IsTent, bool ReadsHeights>
 struct DecimateRows {
   SumSource source;
   SumTarget target;
   Decimation filter;
 
-  HEIGHTSTACK_CELL void operator()(int column, int row) const {
+  template <int Count>
+  HEIGHTSTACK_CELL void batch(int column, int row) const {
     const Rect cells = source.sums.cells;
-    const int middle = row * filter.stride;
-    const int first = atLeast(cells.top - middle, -filter.radius);
-    const int last = atMost(cells.bottom - 1 - middle, filter.radius);
-    const float perStride = 1.0f / static_cast<float>(filter.stride);
-    const float* sums = source.sums.field.at(cells.left, middle + first);
-    WeightedSum total;
+    const int middle = row * filter.stride - cells.top;
+    const TapRange taps(filter, middle, middle, cells.bottom - cells.top);
+    const int top = cells.top + middle - filter.radius + taps.first;
+    const float* sums = source.sums.field.at(column, top);
+    const float* weights = ReadsHeights ? sums : source.weights.field.at(column, top);
+    WeightedSum totals[Count];
     HEIGHTSTACK_UNROLL_SOME
-    for (int offset = first; offset <= last; ++offset, sums += source.sums.field.pitch) {
-      const Floats value = loadInside(sums, column - cells.left, cells.right - cells.left);
-      const Floats tap = tapOf(filter, offset, perStride);
-      if constexpr (ReadsHeights) {
-        total.sum = select(isVoid(value), total.sum, total.sum + value * tap);
-        total.weight = select(isVoid(value), total.weight, total.weight + tap);
-      } else {
-        total.add(value, loadMap(source.weights, column, middle + offset), tap);
+    for (int index = taps.first; index < taps.end; ++index) {
+      const Floats tap = tapOf<IsTent>(filter, index);
+      HEIGHTSTACK_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        const Floats value = loadInside<Count>(sums + i * vectorStep, cells.right - column);
+        if constexpr (ReadsHeights) {
+          totals[i].sum = select(isVoid(value), totals[i].sum, totals[i].sum + value * tap);
+          totals[i].weight = select(isVoid(value), totals[i].weight, totals[i].weight + tap);
+        } else {
+          totals[i].add(value, loadInside<Count>(weights + i * vectorStep, cells.right - column), tap);
+        }
       }
+      sums += source.sums.field.pitch;
+      weights += source.sums.field.pitch;
     }
-    target(column, row, total);
+    target.put(column, row, totals);
   }
 };
 
-template <class Target>
+template <bool IsTent, class Target = SumTarget>
 struct DecimateColumns {
   SumSource source;
   Target target;
   Decimation filter;
 
-  HEIGHTSTACK_CELL void operator()(int column, int row) const {
+  template <int Count>
+  HEIGHTSTACK_CELL void batch(int column, int row) const {
     const Rect cells = source.sums.cells;
     const int middle = column * filter.stride - cells.left;
     const int count = cells.right - cells.left;
-    const int first = atLeast(-middle - (lanes - 1) * filter.stride, -filter.radius);
-    const int last = atMost(count - 1 - middle, filter.radius);
-    const float perStride = 1.0f / static_cast<float>(filter.stride);
+    const int lastMiddle = middle + ((Count - 1) * vectorStep + lanes - 1) * filter.stride;
     const float* sums = source.sums.field.at(cells.left, row);
     const float* weights = source.weights.field.at(cells.left, row);
-    WeightedSum total;
-    HEIGHTSTACK_UNROLL_SOME
-    for (int offset = first; offset <= last; ++offset) {
-      total.add(loadStrided(sums, middle + offset, filter.stride, count),
-                loadStrided(weights, middle + offset, filter.stride, count), tapOf(filter, offset, perStride));
+    if constexpr (Count > 1) {
+      // Vectors share their loop only where all of their taps are side by side, and inside the row.
+      if (filter.stride > 1 || middle < filter.radius || lastMiddle + filter.radius >= count) {
+        HEIGHTSTACK_ROLLED
+        for (int i = 0; i < Count; ++i) batch<1>(column + i * vectorStep, row);
+        return;
+      }
     }
-    target(column, row, total);
+    const TapRange taps(filter, middle, lastMiddle, count);
+    WeightedSum totals[Count];
+    HEIGHTSTACK_UNROLL_SOME
+    for (int index = taps.first, x = middle - filter.radius + index; index < taps.end; ++index, ++x) {
+      const Floats tap = tapOf<IsTent>(filter, index);
+      if constexpr (Count == 1) {
+        totals[0].add(loadStrided(sums, x, filter.stride, count), loadStrided(weights, x, filter.stride, count), tap);
+      } else {
+        HEIGHTSTACK_UNROLL
+        for (int i = 0; i < Count; ++i)
+          totals[i].add(loadInside<Count>(sums + x + i * vectorStep, 0),
+                        loadInside<Count>(weights + x + i * vectorStep, 0), tap);
+      }
+    }
+    target.put(column, row, totals);
   }
 };
 
@@ -144,10 +185,10 @@ struct RestoreColumns {
     const Floats first = spline.node - splat(static_cast<float>(cells.left + 1));
     const Gathered<float, 4> sums(source.sums.field.at(cells.left, row), 0, first, splat(0));
     const Gathered<float, 4> weights(source.weights.field.at(cells.left, row), 0, first, splat(0));
-    WeightedSum total;
+    WeightedSum total[1];
     HEIGHTSTACK_UNROLL
-    for (int n = 0; n < 4; ++n) total.add(sums[n], weights[n], spline.weights[n]);
-    target(column, row, total);
+    for (int n = 0; n < 4; ++n) total[0].add(sums[n], weights[n], spline.weights[n]);
+    target.put(column, row, total);
   }
 };
 
@@ -156,19 +197,22 @@ struct RestoreRows {
   MeanTarget target;
   int stride;
 
-  HEIGHTSTACK_CELL void operator()(int column, int row) const {
-    const Rect cells = source.sums.cells;
+  template <int Count>
+  HEIGHTSTACK_CELL void batch(int column, int row) const {
     const SplineWeights spline(splat(static_cast<float>(row)), stride);
     const int first = firstLaneOf(spline.node) - 1;
-    const float* sums = source.sums.field.at(cells.left, first);
-    const float* weights = source.weights.field.at(cells.left, first);
-    WeightedSum total;
+    const float* sums = source.sums.field.at(column, first);
+    const float* weights = source.weights.field.at(column, first);
+    const int left = source.sums.cells.right - column;
+    WeightedSum totals[Count];
     HEIGHTSTACK_UNROLL
     for (int n = 0; n < 4; ++n, sums += source.sums.field.pitch, weights += source.sums.field.pitch) {
-      total.add(loadInside(sums, column - cells.left, cells.right - cells.left),
-                loadInside(weights, column - cells.left, cells.right - cells.left), spline.weights[n]);
+      HEIGHTSTACK_UNROLL
+      for (int i = 0; i < Count; ++i)
+        totals[i].add(loadInside<Count>(sums + i * vectorStep, left), loadInside<Count>(weights + i * vectorStep, left),
+                      spline.weights[n]);
     }
-    target(column, row, total);
+    target.put(column, row, totals);
   }
 };
 
@@ -206,17 +250,17 @@ inline void runGaussian(const Gaussian& gaussian, Size grid, const MeanTarget& r
     source = {held.sums.view(), held.weights.view()};
   };
   const std::array columns{source.sums.cells.left, source.sums.cells.right};
-  if (gaussian.rows.tent.isTent) {
-    stage(rectOf(columns, down.thinned), std::type_identity<DecimateRows<true>>(), gaussian.rows.tent);
-    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false>>(), gaussian.rows.gaussian);
+  if (gaussian.rows.tent.stride > 1) {
+    stage(rectOf(columns, down.thinned), std::type_identity<DecimateRows<true, true>>(), gaussian.rows.tent);
+    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, false>>(), gaussian.rows.gaussian);
   } else {
-    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<true>>(), gaussian.rows.gaussian);
+    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, true>>(), gaussian.rows.gaussian);
   }
   if (!isRestored)
-    return launcher.forEachCell(cells, DecimateColumns<MeanTarget>{source, result, gaussian.columns.gaussian});
-  const std::type_identity<DecimateColumns<SumTarget>> decimateColumns;
-  if (gaussian.columns.tent.isTent) stage(rectOf(across.thinned, down.nodes), decimateColumns, gaussian.columns.tent);
-  stage(rectOf(across.nodes, down.nodes), decimateColumns, gaussian.columns.gaussian);
+    return launcher.forEachCell(cells, DecimateColumns<false, MeanTarget>{source, result, gaussian.columns.gaussian});
+  if (gaussian.columns.tent.stride > 1)
+    stage(rectOf(across.thinned, down.nodes), std::type_identity<DecimateColumns<true>>(), gaussian.columns.tent);
+  stage(rectOf(across.nodes, down.nodes), std::type_identity<DecimateColumns<false>>(), gaussian.columns.gaussian);
   stage(rectOf({cells.left, cells.right}, down.nodes), std::type_identity<RestoreColumns>(), gaussian.columns.stride());
   launcher.forEachCell(cells, RestoreRows{source, result, gaussian.rows.stride()});
 }

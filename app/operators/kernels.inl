@@ -1,12 +1,14 @@
 // The kernels of all operators, written once over the `Floats` of kernels/cell. A back end includes this inside its own
-// namespace, after it has defined:
+// namespace, after it has defined these:
 //
-//   Launcher      has `pool()`, and `forEachCell(cells, kernel)`, which calls `kernel(column, row)` for each vector.
-//   storeMap      writes a vector, as far as the target has cells.
-//   loadInside    loads a vector from a row of `count` floats. At least the first lane must lie within the row.
-//   loadStrided   loads a vector whose lanes are `stride` floats apart, with 0 for lanes outside the row.
-//   firstLaneOf   returns the first lane as a whole number.
-//   HEIGHTSTACK_UNROLL_SOME  asks for a loop to be partly unrolled, where that helps.
+// - Launcher has `pool()`, and `forEachCell(cells, kernel)`, which calls `kernel(column, row)` for each vector of
+//   cells. A kernel may have `batch<Count>(column, row)` instead, for so many vectors, `vectorStep` columns apart.
+// - storeMap writes a vector, as far as the target has cells.
+// - loadInside and storeInside move one vector of a batch. Only a batch of one may pass the end of its row, and its
+//   first lane never does.
+// - loadStrided gives lanes that are `stride` floats apart, and 0 for those outside the row.
+// - firstLaneOf gives a vector's first lane as a whole number.
+// - HEIGHTSTACK_UNROLL_SOME precedes a loop whose length is not fixed.
 
 #define HEIGHTSTACK_KERNELS
 

@@ -10,12 +10,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <set>
 #include <string>
 #include <variant>
 #include <vector>
-#include <numbers>
 
 #include "app/operators/gaussian.hpp"
 #include "app/operators/map_pool.hpp"
@@ -84,6 +84,12 @@ template <class Visitor>
 decltype(auto) visitOperator(const Visitor& visit, const AnyOperator& any) {
   return std::visit([&](const auto& family) -> decltype(auto) { return std::visit(visit, family); }, any);
 }
+
+/// Vectors of a batch share their addresses and weights, and hide each other's latency.
+inline constexpr int batchVectors = 4;
+
+template <class Kernel>
+concept TakesBatches = requires(const Kernel kernel) { kernel.template batch<1>(0, 0); };
 
 void runOperatorOnCpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
 void runOperatorOnGpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);

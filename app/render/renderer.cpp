@@ -196,7 +196,7 @@ std::optional<double> Renderer::depthAt(glm::dvec2 pixel) const {
   return depth > 0 ? std::optional<double>(depth) : std::nullopt;
 }
 
-Picture Renderer::photograph(const Scene& scene, const RenderView& renderView, int tileSide) {
+Picture Renderer::renderToImage(const Scene& scene, const RenderView& renderView, int tileSide) {
   Picture picture(renderView.size);
   showedTerrain_ = false;
   for (int top = 0; top < renderView.size.height; top += tileSide) {

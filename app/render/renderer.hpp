@@ -27,8 +27,8 @@ class Renderer {
   std::size_t trianglesDrawn() const { return triangles_; }
 
   /// Returns an annotated picture of any size. It is drawn in tiles, which overwrite the renderer's own picture.
-  Picture photograph(const Scene& scene, const RenderView& renderView, int tileSide = 2048);
-  /// Returns whether the last photograph showed any terrain.
+  Picture renderToImage(const Scene& scene, const RenderView& renderView, int tileSide = 2048);
+  /// Returns whether the last renderToImage showed any terrain.
   bool showedTerrain() const { return showedTerrain_; }
 
  private:

@@ -92,7 +92,7 @@ void Document::commit() {
   ++revision_;
 }
 
-void Document::travel(std::vector<Step>& steps, std::vector<Step>& ways) {
+void Document::applyStep(std::vector<Step>& steps, std::vector<Step>& ways) {
   commit();
   if (steps.empty()) return;
   const Step step = std::move(steps.back());
@@ -106,9 +106,9 @@ void Document::travel(std::vector<Step>& steps, std::vector<Step>& ways) {
   ++revision_;
 }
 
-void Document::undo() { travel(past_, future_); }
+void Document::undo() { applyStep(past_, future_); }
 
-void Document::redo() { travel(future_, past_); }
+void Document::redo() { applyStep(future_, past_); }
 
 void Document::amend(const std::function<void(Stack&)>& change) {
   change(now_.stack);

@@ -93,7 +93,7 @@ class Document {
 
   bool hasChanged() const { return now_.stack != committed_.stack || now_.solo != committed_.solo; }
   static Step stepTo(const State& target, const State& from);
-  void travel(std::vector<Step>& steps, std::vector<Step>& ways);
+  void applyStep(std::vector<Step>& steps, std::vector<Step>& ways);
   /// Returns the selected layers that lie in no selected group, bottom first.
   std::vector<std::size_t> outermostSelected() const;
   /// Replaces layers [first, end) with `layers`. The replaced layers stop being selected or solo.

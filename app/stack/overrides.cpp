@@ -36,9 +36,15 @@ std::size_t layerOverriddenBy(const Stack& stack, std::string_view text) {
 /// brackets.
 std::vector<toml::table> readingsOf(const std::string& text) {
   std::vector<toml::table> readings;
+  // TOML has no ".5" or "007".
+  double number = 0;
+  if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+      error == std::errc() && end == text.data() + text.size())
+    readings.push_back(toml::table{{"value", number}});
+  const bool hasComment = text.find('#') < text.find_first_of("\"'");
   for (const std::string& spelling : {text, "[" + text + "]"}) {
     try {
-      if (!text.empty() && text[0] != '#' && mostPartsOfAKey(text) < 100)
+      if (!text.empty() && !hasComment && mostPartsOfAKey(text) < 100)
         readings.push_back(toml::parse("value = " + spelling));
       break;
     } catch (const toml::parse_error&) {
@@ -61,9 +67,11 @@ void assign(toml::table& root, std::string_view path, const toml::node& value) {
       std::from_chars(key.data(), key.data() + key.size(), number);
       if (number < 1 || number > list->size())
         throw UsageError(
-            fmt::format(R"("{}" follows a list; give the number of an entry first, from 1 to {})", key, list->size()));
+            fmt::format(R"("{}" is not the number of an entry of that list, from 1 to {})", key, list->size()));
       if (isLast) list->replace(list->cbegin() + static_cast<std::ptrdiff_t>(number - 1), value);
       node = list->get(number - 1);
+    } else if (key == "1" && !isLast) {
+      continue;  // A lone table is the first of its list.
     } else if (toml::table* table = node->as_table()) {
       // Another type of filter has other keys.
       if (key == "type" && table == root.get("filter") &&

@@ -30,11 +30,11 @@ inline constexpr auto settingsOf<Noise> = std::tuple{
 
 template <>
 inline constexpr auto settingsOf<Placement> = std::tuple{
-    Setting(&Placement::x, {"x", "Of its middle, east of the south-west sample", quantities::metres, true}),
-    Setting(&Placement::y, {"y", "Of its middle, north of the south-west sample", quantities::metres, true}),
-    Setting(&Placement::width, {"width", "From its first sample to its last", quantities::length, true}),
+    Setting(&Placement::x, {"x", "How far its middle lies east of the south-west sample", quantities::metres, true}),
+    Setting(&Placement::y, {"y", "How far its middle lies north of the south-west sample", quantities::metres, true}),
+    Setting(&Placement::width, {"width", "The distance from its first sample to its last", quantities::length, true}),
     Setting(&Placement::length, {"length", "Its other side, to stretch it", quantities::length}),
-    Setting(&Placement::rotate, {"rotate", "Anticlockwise", {-36000, 36000, "°"}}),
+    Setting(&Placement::rotate, {"rotate", "How far it is turned anticlockwise", {-36000, 36000, "°"}}),
 };
 
 template <>
@@ -61,12 +61,12 @@ inline constexpr auto settingsOf<MaskSettings> = std::tuple{
 template <>
 inline constexpr auto settingsOf<ReadHints> = std::tuple{
     Setting(&ReadHints::channel, {"channel", "The one channel of a colour picture that holds the heights"}),
-    Setting(&ReadHints::band, {"band", "Of a file that has several, from 1", {1, 65535}}),
-    Setting(&ReadHints::variable, {"variable", "Of a file or archive that holds several rasters"}),
+    Setting(&ReadHints::band, {"band", "The band to read, from 1", {1, 65535}}),
+    Setting(&ReadHints::variable, {"variable", "The raster to read, where a file or archive holds several"}),
     Setting(&ReadHints::nodata, {"nodata", "A stored number that means a void", {-3.4028236e38, 3.4028236e38}}),
-    Setting(&ReadHints::encoding, {"encoding", "Of heights that are packed into colours"}),
-    Setting(&ReadHints::rawSize, {"raw_size", "Of a RAW file that is not square", quantities::side}),
-    Setting(&ReadHints::byteOrder, {"byte_order", "Of a RAW file"}),
+    Setting(&ReadHints::encoding, {"encoding", "How heights are packed into colours"}),
+    Setting(&ReadHints::rawSize, {"raw_size", "The size of a RAW file that is not square", quantities::side}),
+    Setting(&ReadHints::byteOrder, {"byte_order", "The byte order of a RAW file"}),
     Setting(&ReadHints::flipY, {"flip_y", "For a file whose first row is south"}),
 };
 
@@ -102,14 +102,15 @@ inline constexpr auto settingsOf<LayerSettings> = std::tuple{
     Setting(&LayerSettings::masks, {"mask", "Where it applies"}),
     Setting(&LayerSettings::visible, {"visible", "Whether it takes part"}),
     Setting(&LayerSettings::folded, {"folded", "Whether the window lists a group without its layers"}),
-    Setting(&LayerSettings::colour, {"color", "In sections and on the side walls"}),
+    Setting(&LayerSettings::colour, {"color", "Its colour in sections and on the side walls"}),
 };
 
 template <>
 inline constexpr auto settingsOf<GridSettings> = std::tuple{
     Setting(&GridSettings::extent, {"extent", "The length of the long side, or of both", quantities::length}),
     Setting(&GridSettings::size, {"size", "Columns and rows", quantities::side}),
-    Setting(&GridSettings::cellSize, {"cell_size", "On the ground", {1e-6, maxMetres, "m", "finest"}}),
+    Setting(&GridSettings::cellSize,
+            {"cell_size", "The size of a cell on the ground", {1e-6, maxMetres, "m", "finest"}}),
     Setting(&GridSettings::crs, {"crs", "A code such as EPSG:32633, a PROJ string or WKT"}),
     Setting(&GridSettings::bounds, {"bounds", "The outer edges, in the CRS", quantities::factor}),
 };

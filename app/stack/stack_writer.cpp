@@ -17,37 +17,38 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Each key of a table in order, with its value as TOML unless that is the default.
-using Spelt = std::vector<std::pair<std::string_view, std::optional<std::string>>>;
+using FormattedKeys = std::vector<std::pair<std::string_view, std::optional<std::string>>>;
 
-class Speller {
+class TomlFormatter {
  public:
-  explicit Speller(fs::path folder) : folder_(std::move(folder)) {}
+  explicit TomlFormatter(fs::path folder) : folder_(std::move(folder)) {}
 
   template <HasSettings Owner>
-  Spelt keysOf(const Owner& owner, const Owner& usual = {}) const {
-    Spelt keys;
+  FormattedKeys keysOf(const Owner& owner, const Owner& usual = {}) const {
+    FormattedKeys keys;
     forEachSetting(
         [&](const SettingInfo& info, const auto& value, const auto& usualValue) {
           keys.emplace_back(info.key, std::nullopt);
-          if (info.required || value != usualValue || info.key == "type") keys.back().second = this->spell(value, info);
+          if (info.required || value != usualValue || info.key == "type")
+            keys.back().second = this->format(value, info);
         },
         owner, usual);
     return keys;
   }
 
-  Spelt tableOf(const LayerSettings& layer, bool holdsLayers) const {
+  FormattedKeys tableOf(const LayerSettings& layer, bool holdsLayers) const {
     const Group* group = layer.group();
     // A group states its blend exactly if it is isolated, whatever that blend is.
     Blend usual = layer.filter() != nullptr ? Blend::replace : Blend::add;
     if (group != nullptr) usual = layer.blend;
     if (group != nullptr && group->isIsolated) usual = layer.blend == Blend::add ? Blend::replace : Blend::add;
-    Spelt keys = keysOf(layer, {.name = layer.nameOfSource(), .blend = usual});
+    FormattedKeys keys = keysOf(layer, {.name = layer.nameOfSource(), .blend = usual});
     if (group != nullptr && !holdsLayers) keys.emplace_back("layer", "[]");
     return keys;
   }
-  Spelt tableOf(const OutputSettings& output) const { return keysOf(output); }
-  Spelt tableOf(const Stack& stack) const {
-    Spelt keys = keysOf(stack);
+  FormattedKeys tableOf(const OutputSettings& output) const { return keysOf(output); }
+  FormattedKeys tableOf(const Stack& stack) const {
+    FormattedKeys keys = keysOf(stack);
     keys.emplace(keys.begin(), "version", std::to_string(stackFileVersion));
     return keys;
   }
@@ -56,28 +57,28 @@ class Speller {
   using Info = const SettingInfo&;
 
   /// Adding zero turns minus zero into zero.
-  static std::string spell(double number, Info info) {
+  static std::string format(double number, Info info) {
     const std::string_view word = info.quantity.wordForZero;
-    return number == 0 && !word.empty() ? spell(std::string(word), info) : fmt::format("{}", number + 0.0);
+    return number == 0 && !word.empty() ? format(std::string(word), info) : fmt::format("{}", number + 0.0);
   }
-  static std::string spell(int number, Info /*info*/) { return std::to_string(number); }
-  static std::string spell(bool flag, Info /*info*/) { return flag ? "true" : "false"; }
-  static std::string spell(Range range, Info /*info*/) {
+  static std::string format(int number, Info /*info*/) { return std::to_string(number); }
+  static std::string format(bool flag, Info /*info*/) { return flag ? "true" : "false"; }
+  static std::string format(Range range, Info /*info*/) {
     return fmt::format("[{}, {}]", range.low + 0.0, range.high + 0.0);
   }
-  static std::string spell(Size size, Info /*info*/) { return fmt::format("[{}, {}]", size.width, size.height); }
-  static std::string spell(Colour colour, Info /*info*/) {
+  static std::string format(Size size, Info /*info*/) { return fmt::format("[{}, {}]", size.width, size.height); }
+  static std::string format(Colour colour, Info /*info*/) {
     return fmt::format("\"#{:02x}\"", fmt::join(colour.rgb, ""));
   }
-  static std::string spell(const Extent& extent, Info info) {
-    return extent.northSouth ? spell(Range{extent.length, *extent.northSouth}, info) : spell(extent.length, info);
+  static std::string format(const Extent& extent, Info info) {
+    return extent.northSouth ? format(Range{extent.length, *extent.northSouth}, info) : format(extent.length, info);
   }
-  static std::string spell(const GridBounds& bounds, Info info) {
+  static std::string format(const GridBounds& bounds, Info info) {
     const Box* box = std::get_if<Box>(&bounds);
     return box ? fmt::format("[{}, {}, {}, {}]", box->low.x, box->low.y, box->high.x, box->high.y)
-               : spell(std::get<std::string>(bounds), info);
+               : format(std::get<std::string>(bounds), info);
   }
-  static std::string spell(const std::string& text, Info /*info*/) {
+  static std::string format(const std::string& text, Info /*info*/) {
     // WKT is full of double quotes. toml++ would put a line feed between single ones, which cannot hold it.
     const bool hasQuotes = text.find('"') != std::string::npos && printable(text) == text;
     const toml::format_flags flags = toml::format_flags::allow_unicode_strings |
@@ -87,11 +88,11 @@ class Speller {
     return quoted.str();
   }
   template <HasNames Value>
-  static std::string spell(Value value, Info info) {
-    return spell(std::string(nameOf(value)), info);
+  static std::string format(Value value, Info info) {
+    return format(std::string(nameOf(value)), info);
   }
 
-  std::string spell(const fs::path& path, Info info) const {
+  std::string format(const fs::path& path, Info info) const {
     const fs::path whole = absolute(path).lexically_normal();
     const auto climbsOf = [](const fs::path& way) { return way.empty() ? PTRDIFF_MAX : std::ranges::count(way, ".."); };
     fs::path relative = whole.lexically_relative(folder_);
@@ -102,7 +103,7 @@ class Speller {
     }
     if (!relative.empty() && *relative.begin() == "~") relative = "." / relative;
     const std::string text = (relative.empty() ? path : relative).generic_string();
-    std::string quoted = spell(text, info);
+    std::string quoted = format(text, info);
     // toml++ takes bytes that are no UTF-8 for Latin-1, which would name another file.
     const bool isAscii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
     if (hasAsciiControls(text) || (!isAscii && toml::parse("a=" + quoted)["a"] != text))
@@ -110,42 +111,42 @@ class Speller {
                       "a stack file cannot name it, since its name has control characters or is no UTF-8; rename it");
     return quoted;
   }
-  std::string spell(const RasterSource& source, Info info) const {
-    if (source.tiles.empty()) return spell(source.path, info);
+  std::string format(const RasterSource& source, Info info) const {
+    if (source.tiles.empty()) return format(source.path, info);
     std::string list = "[\n";
-    for (const fs::path& tile : source.tiles) list += "  " + spell(tile, info) + ",\n";
+    for (const fs::path& tile : source.tiles) list += "  " + format(tile, info) + ",\n";
     return list + "]";
   }
   template <class Value>
-  std::string spell(const std::optional<Value>& value, Info info) const {
-    return value ? spell(*value, info) : "";
+  std::string format(const std::optional<Value>& value, Info info) const {
+    return value ? format(*value, info) : "";
   }
-  static std::string spell(const CurvePoints& points, Info info) {
+  static std::string format(const CurvePoints& points, Info info) {
     std::vector<std::string> pairs;
-    for (const auto& [in, out] : points) pairs.push_back(spell(Range{in, out}, info));
+    for (const auto& [in, out] : points) pairs.push_back(format(Range{in, out}, info));
     return fmt::format("[{}]", fmt::join(pairs, ", "));
   }
-  std::string spell(const Masks& masks, Info info) const {
-    if (masks.size() == 1) return spell(masks[0], info);
+  std::string format(const Masks& masks, Info info) const {
+    if (masks.size() == 1) return format(masks[0], info);
     std::string list = "[\n";
-    for (const MaskSettings& mask : masks) list += "  " + spell(mask, info) + ",\n";
+    for (const MaskSettings& mask : masks) list += "  " + format(mask, info) + ",\n";
     return list + "]";
   }
-  std::string spell(const AnyFilter& filter, Info info) const {
+  std::string format(const AnyFilter& filter, Info info) const {
     // All of its settings are written, since a reader cannot guess what a filter does by default.
-    Spelt keys{{"type", spell(std::string(nameOf(filter)), info)}};
+    FormattedKeys keys{{"type", format(std::string(nameOf(filter)), info)}};
     const auto add = [&](Info each, const auto& value) {
-      if (std::string text = this->spell(value, each); !text.empty()) keys.emplace_back(each.key, std::move(text));
+      if (std::string text = this->format(value, each); !text.empty()) keys.emplace_back(each.key, std::move(text));
     };
     std::visit([&](const auto& settings) { forEachSetting(add, settings); }, filter);
     return inlineTable(keys);
   }
   template <HasSettings Owner>
-  std::string spell(const Owner& owner, Info /*info*/) const {
+  std::string format(const Owner& owner, Info /*info*/) const {
     return inlineTable(keysOf(owner));
   }
 
-  static std::string inlineTable(const Spelt& keys) {
+  static std::string inlineTable(const FormattedKeys& keys) {
     std::vector<std::string> pairs;
     for (const auto& [key, value] : keys) {
       if (value) pairs.push_back(fmt::format("{} = {}", key, *value));
@@ -156,14 +157,14 @@ class Speller {
   fs::path folder_;
 };
 
-std::optional<std::string> valueOf(const Spelt& keys, std::string_view key) {
-  const auto found = std::ranges::find(keys, key, &Spelt::value_type::first);
+std::optional<std::string> valueOf(const FormattedKeys& keys, std::string_view key) {
+  const auto found = std::ranges::find(keys, key, &FormattedKeys::value_type::first);
   return found == keys.end() ? std::nullopt : found->second;
 }
 
-std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys, const std::string& indent) {
+std::string linesFor(const TomlTrivia::Entry& entry, const FormattedKeys& keys, const std::string& indent) {
   const std::optional<std::string> value = valueOf(keys, entry.key);
-  const bool isKnown = std::ranges::count(keys, entry.key, &Spelt::value_type::first) > 0;
+  const bool isKnown = std::ranges::count(keys, entry.key, &FormattedKeys::value_type::first) > 0;
   if (isKnown && value == entry.value && !entry.text.empty()) return entry.above + entry.text;
   const std::string comments = entry.above + entry.inner;
   if (value) return fmt::format("{}{}{} = {}{}\n", comments, indent, entry.key, *value, entry.comment);
@@ -171,7 +172,7 @@ std::string linesFor(const TomlTrivia::Entry& entry, const Spelt& keys, const st
 }
 
 /// Keys that the table already had stay in their order, and new ones follow. The top level has no `name`.
-std::string textOfTable(const Spelt& keys, const SourceText& written, std::string_view name, int depth = 0) {
+std::string textOfTable(const FormattedKeys& keys, const SourceText& written, std::string_view name, int depth = 0) {
   const TomlTrivia none;
   const TomlTrivia& trivia = written.trivia ? *written.trivia : none;
   const std::string indent(2 * static_cast<std::size_t>(depth), ' ');
@@ -191,7 +192,7 @@ std::string textOfTable(const Spelt& keys, const SourceText& written, std::strin
 }
 
 /// In the file, a group comes before its layers.
-std::string textOfLayers(std::span<const LayerSettings> layers, const Speller& speller) {
+std::string textOfLayers(std::span<const LayerSettings> layers, const TomlFormatter& formatter) {
   std::string text;
   for (std::vector pending{std::optional<std::size_t>()}; !pending.empty();) {
     const std::optional<std::size_t> index = pending.back();
@@ -200,16 +201,16 @@ std::string textOfLayers(std::span<const LayerSettings> layers, const Speller& s
     pending.insert(pending.end(), children.rbegin(), children.rend());
     if (!index) continue;
     const LayerSettings& layer = layers[*index];
-    text += textOfTable(speller.tableOf(layer, !children.empty()), layer.written, "layer", layer.depth);
+    text += textOfTable(formatter.tableOf(layer, !children.empty()), layer.written, "layer", layer.depth);
   }
   return text;
 }
 
-std::string textOf(const Stack& stack, const Speller& speller) {
-  std::string text = textOfTable(speller.tableOf(stack), stack.written, "");
-  text += textOfLayers(stack.layers, speller);
+std::string textOf(const Stack& stack, const TomlFormatter& formatter) {
+  std::string text = textOfTable(formatter.tableOf(stack), stack.written, "");
+  text += textOfLayers(stack.layers, formatter);
   for (const OutputSettings& output : stack.outputs) {
-    text += textOfTable(speller.tableOf(output), output.written, "output");
+    text += textOfTable(formatter.tableOf(output), output.written, "output");
   }
   if (!stack.written.trivia) return text;
   text += stack.written.trivia->tail;
@@ -221,32 +222,32 @@ std::string textOf(const Stack& stack, const Speller& speller) {
   return ended;
 }
 
-void noteSpelt(TomlTrivia& trivia, const Spelt& keys) {
+void noteFormatted(TomlTrivia& trivia, const FormattedKeys& keys) {
   for (TomlTrivia::Entry& entry : trivia.entries) entry.value = valueOf(keys, entry.key);
 }
 
 }  // namespace
 
 void noteValues(TomlTrivia& trivia, const Stack& stack, const fs::path& folder) {
-  Spelt keys = Speller(folder).tableOf(stack);
+  FormattedKeys keys = TomlFormatter(folder).tableOf(stack);
   keys.front().second = std::to_string(trivia.version);
-  noteSpelt(trivia, keys);
+  noteFormatted(trivia, keys);
 }
 
 void noteValues(TomlTrivia& trivia, const LayerSettings& layer, bool holdsLayers, const fs::path& folder) {
-  noteSpelt(trivia, Speller(folder).tableOf(layer, holdsLayers));
+  noteFormatted(trivia, TomlFormatter(folder).tableOf(layer, holdsLayers));
 }
 
 std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string_view key, const fs::path& folder) {
-  return valueOf(Speller(folder).tableOf(layer, true), key);
+  return valueOf(TomlFormatter(folder).tableOf(layer, true), key);
 }
 
 void noteValues(TomlTrivia& trivia, const OutputSettings& output, const fs::path& folder) {
-  noteSpelt(trivia, Speller(folder).tableOf(output));
+  noteFormatted(trivia, TomlFormatter(folder).tableOf(output));
 }
 
 std::string stackFileText(const Stack& stack, const fs::path& path) {
-  return textOf(stack, Speller(folderOfStackFile(path)));
+  return textOf(stack, TomlFormatter(folderOfStackFile(path)));
 }
 
 void writeStackFile(const Stack& stack, const fs::path& path) {

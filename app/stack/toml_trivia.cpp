@@ -85,7 +85,7 @@ class TriviaScanner {
       if (opening == '[') inner_ = keys[levels];
       if (opening == '[' && keys[0] == "layer" && levels <= openLayers_.size() && openLayers_[levels - 1] != nullptr)
         table_ = openLayers_[levels - 1];
-      addToSpread(inner_.empty() ? keys[0] : inner_, statement);
+      addToSubtable(inner_.empty() ? keys[0] : inner_, statement);
     } else {
       table_->entries.push_back(
           {keys[0], std::exchange(pending_, {}), statement.text, statement.comment, statement.inner});
@@ -109,7 +109,7 @@ class TriviaScanner {
   }
 
   /// A table in dotted keys, or under a header of its own, is saved on one line beneath its comments.
-  void addToSpread(const std::string& key, const Statement& statement) {
+  void addToSubtable(const std::string& key, const Statement& statement) {
     std::vector<TomlTrivia::Entry>& entries = table_->entries;
     auto entry = std::ranges::find(entries, key, &TomlTrivia::Entry::key);
     if (entry == entries.end()) entry = entries.insert(entry, {key});

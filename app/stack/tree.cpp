@@ -13,6 +13,18 @@ bool changesItsLayers(const LayerSettings& group) {
          group.scale != 1 || group.offset.value_or(0) != 0;
 }
 
+/// Returns for each layer the depth at which its terrain starts: just inside the nearest isolated group, or else 0.
+std::vector<int> terrainDepthsOf(std::span<const LayerSettings> layers) {
+  std::vector<int> depths(layers.size());
+  std::array<int, maxDepth + 2> atDepth{};
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    const int depth = layers[i].depth;
+    depths[i] = atDepth[depth];
+    atDepth[depth + 1] = layers[i].reshapesGround() ? depths[i] : depth + 1;
+  }
+  return depths;
+}
+
 }  // namespace
 
 std::size_t firstIn(std::span<const LayerSettings> layers, std::size_t layer) {
@@ -61,6 +73,7 @@ std::optional<std::size_t> layerNamedBeneath(std::span<const LayerSettings> laye
 std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std::size_t)>& isAvailable) {
   const std::vector<LayerSettings>& layers = stack.layers;
   std::vector<LayerRole> roles(layers.size());
+  const std::vector<int> terrainDepths = terrainDepthsOf(layers);
 
   // The upward pass finds what lies in and beneath each layer. Until the downward pass, `isBase` considers only
   // siblings.
@@ -73,6 +86,9 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
                           (!isAvailable || isAvailable(i)),
                 .isBase = !hasUsed[layer.depth],
                 .isInlined = layer.group() != nullptr && !changesItsLayers(layer)};
+    if (roles[i].isUsed && layer.filter() != nullptr &&
+        std::count(&hasUsed[terrainDepths[i]], &hasUsed[layer.depth + 1], true) == 0)
+      roles[i] = {.lacksGround = true};
     hasUsed[layer.depth] = hasUsed[layer.depth] || roles[i].isUsed;
     topLevel += layer.depth == 0 ? 1 : 0;
     for (const MaskSettings& mask : layer.masks) {
@@ -88,6 +104,7 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
     if (layers[i].depth > 0) {
       const std::size_t parent = groupAt[layers[i].depth - 1];
       role.isUsed = role.isUsed && roles[parent].isUsed;
+      role.lacksGround = role.lacksGround && layers[parent].visible;
       role.isBase = role.isBase && (roles[parent].isBase || !layers[parent].reshapesGround());
       role.nesting = roles[parent].nesting + (roles[parent].isInlined ? 0 : 1);
     }

@@ -25,7 +25,7 @@ inline std::vector<std::string_view> filterKeys(const std::vector<AnyFilter>& fi
 }
 
 /// Returns where a key belongs, for reporting a valid key in the wrong table.
-inline std::string homeOf(std::string_view key) {
+inline std::string expectedTableOf(std::string_view key) {
   const std::pair<std::vector<std::string_view>, const char*> homes[] = {
       {keysIn<LayerSettings>(), "under a [[layer]]"},
       {keysIn<Placement>(), "in a layer's place = { }"},
@@ -58,7 +58,7 @@ class ValueReader {
   void checkKeys(const toml::table& table, const std::vector<std::string_view>& known) const {
     for (const auto& [key, node] : table) {
       if (std::ranges::count(known, key.str()) > 0) continue;
-      const std::string home = homeOf(key.str());
+      const std::string home = expectedTableOf(key.str());
       fail(key.source(),
            fmt::format(R"(unknown key "{}"; {}the nearest known key is "{}")", key.str(),
                        home.empty() ? "" : "it belongs " + home + ", and here ", nearestTo(key.str(), known)));

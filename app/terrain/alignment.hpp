@@ -18,7 +18,7 @@ struct Alignment {
   bool operator==(const Alignment&) const = default;
 };
 
-/// `build` gives the heights after the layer's gauge for one side, in a raster that this may overwrite.
+/// `build` gives the heights after the layer's difference recipe for one side, in a raster that this may overwrite.
 Alignment measureAlignment(std::optional<Stable> stable, const std::function<SpillableRaster(Stable side)>& build);
 
 }  // namespace heightstack

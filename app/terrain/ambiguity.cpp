@@ -10,21 +10,21 @@
 namespace heightstack {
 namespace {
 
-bool isOnEarth(const Terrain& terrain, std::size_t layer) {
+bool isGeoreferenced(const Terrain& terrain, std::size_t layer) {
   return terrain.plan().place && terrain.plan().layers[layer].header().georeference &&
          !terrain.stack().layers[layer].place;
 }
 
-bool hasBaseOnEarth(const Terrain& terrain) {
-  return !terrain.usedLayers().empty() && isOnEarth(terrain, terrain.usedLayers()[0]);
+bool hasGeoreferencedBase(const Terrain& terrain) {
+  return !terrain.usedLayers().empty() && isGeoreferenced(terrain, terrain.usedLayers()[0]);
 }
 
-bool mayBeGreysOverEarth(const Terrain& terrain, std::size_t index) {
+bool mayBeGreysOverGeoreferenced(const Terrain& terrain, std::size_t index) {
   const LayerSettings& layer = terrain.stack().layers[index];
   const RasterHeader& header = terrain.plan().layers[index].header();
   const bool mayBeGreys = header.kind == RasterKind::image || header.kind == RasterKind::floats;
   return layer.unstated.range && !layer.range && !header.range && layer.blend != Blend::multiply && mayBeGreys &&
-         index != terrain.usedLayers()[0] && hasBaseOnEarth(terrain);
+         index != terrain.usedLayers()[0] && hasGeoreferencedBase(terrain);
 }
 
 /// Counts the cells where a layer lies nearer to the ground beneath it than to zero, as a second surface does.
@@ -68,11 +68,11 @@ bool isTakenAsWholeMetres(const LayerSettings& layer, const RasterHeader& header
 std::vector<std::size_t> layersOfUnstatedBlend(const Terrain& terrain) {
   std::vector<std::size_t> layers;
   const std::vector<std::size_t>& used = terrain.usedLayers();
-  for (std::size_t i = 1; i < used.size() && hasBaseOnEarth(terrain); ++i) {
+  for (std::size_t i = 1; i < used.size() && hasGeoreferencedBase(terrain); ++i) {
     const LayerSettings& layer = terrain.stack().layers[used[i]];
     // A stray web tile has lost its place with its name, and still holds elevations.
     const bool holdsElevations =
-        isOnEarth(terrain, used[i]) || (layer.hints.encoding && !terrain.plan().layers[used[i]].range);
+        isGeoreferenced(terrain, used[i]) || (layer.hints.encoding && !terrain.plan().layers[used[i]].range);
     if (layer.unstated.blend && layer.blend == Blend::add && holdsElevations) layers.push_back(i);
   }
   return layers;
@@ -82,7 +82,7 @@ std::optional<Ambiguity> ambiguousRange(Terrain& terrain, Progress& progress) {
   const auto isPicture = [&](std::size_t i) {
     return isTakenAsWholeMetres(terrain.stack().layers[i], terrain.plan().layers[i].header());
   };
-  const auto isInDoubt = [&](std::size_t i) { return isPicture(i) || mayBeGreysOverEarth(terrain, i); };
+  const auto isInDoubt = [&](std::size_t i) { return isPicture(i) || mayBeGreysOverGeoreferenced(terrain, i); };
   if (std::ranges::none_of(terrain.usedLayers(), isInDoubt)) return std::nullopt;
   terrain.settleMeanings(progress);
   for (const std::size_t i : terrain.usedLayers()) {
@@ -94,7 +94,7 @@ std::optional<Ambiguity> ambiguousRange(Terrain& terrain, Progress& progress) {
           fmt::format("{} is a georeferenced picture whose samples {}, so they are greys and not metres", name,
                       layer.header().white > whiteOf(SampleType::u8) ? "pass 9,000" : "have only 8 bits")};
     }
-    if (mayBeGreysOverEarth(terrain, i) && layer.range) {
+    if (mayBeGreysOverGeoreferenced(terrain, i) && layer.range) {
       return Ambiguity{
           i, Ambiguity::Setting::range,
           fmt::format("{} holds greys{}, and lies over a georeferenced base", name,
@@ -113,7 +113,7 @@ std::optional<Ambiguity> ambiguousBlend(Terrain& terrain, Progress& progress) {
     terrain.forEachPiece(Rect::of(terrain.grid().size), progress, [&](Rect cells) {
       // A piece is built again if the GPU fails in it, so the counts go into a copy.
       std::vector<Tally> counted = tallies;
-      terrain.composite().forEachGauge(cells, open, [&](std::size_t layer, auto ground, auto differences) {
+      terrain.composite().forEachDifference(cells, open, [&](std::size_t layer, auto ground, auto differences) {
         counted[layer].add(ground, differences);
       });
       tallies = std::move(counted);

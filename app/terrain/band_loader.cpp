@@ -30,8 +30,8 @@ double workOf(const LayerSettings& layer, const Grid& grid) {
   return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
 }
 
-Demand demandOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
-  Demand demand{Purpose::heights};
+JobSize jobSizeOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
+  JobSize demand{Purpose::heights};
   const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!roles[i].isUsed) continue;
@@ -58,7 +58,7 @@ BandLoader::BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& so
       shares_(sharesFor(uploaders_, resources)),
       spillPool_(std::make_shared<SpillPool>(shares_.spillPool)) {
   for (RasterUploader& uploader : uploaders_) uploader.claimPlanes(shapes_);
-  const Demand demand = demandOf(stack, gridSpec, sources, resources.shareOfGrid);
+  const JobSize demand = jobSizeOf(stack, gridSpec, sources, resources.shareOfGrid);
   choice_ = startChoosing(resources, demand, [resources, demand] { return chooseBackend(resources, demand); });
 
   // Where each layer lies on its planes can be worked out over a store that holds nothing.
@@ -102,7 +102,8 @@ void BandLoader::allocate(Progress& progress) {
     plan_->fit(shares_, std::min(shares_.store, budgetOn(backend, resources_)));
   }
   store_ = std::make_shared<PlaneStore>(backend, stack_.layout, gridSpec_.grid.size,
-                                        plan_->shapesFor(std::vector<Need>(uploaders_.size())), plan_->bytesForParts());
+                                        plan_->shapesFor(std::vector<BandRegion>(uploaders_.size())),
+                                        plan_->bytesForParts());
   loaded_.assign(uploaders_.size(), {});
   isPlanned_ = true;
 }
@@ -115,7 +116,7 @@ Size BandLoader::bandSize(Progress& progress) {
 /// Does the reading that cannot go band by band.
 void BandLoader::prepare(Rect area, Progress& progress) {
   std::vector<Rect> wanted(uploaders_.size());
-  const std::vector<Need> needs = plan_->needsOf(area);
+  const std::vector<BandRegion> needs = plan_->needsOf(area);
   for (std::size_t i = 0; i < uploaders_.size(); ++i) {
     // A whole build reads every file to its end, where damage may show.
     const bool takesAll =
@@ -148,7 +149,7 @@ BandLoader::Band BandLoader::load(Rect cells, const Band& last, Progress& progre
     Rect samples = band.needs[i].samples;
     if (plan_->residencyOf(i) == Residency::resident || samples.empty()) return;
     // Neighbouring bands share a few rows, which a file cannot give twice.
-    const Need had = last.needs[i];
+    const BandRegion had = last.needs[i];
     const Rect shared = samples.within(had.samples);
     if (!shared.empty() && shared == samples.withRows(samples.top, shared.bottom) &&
         had.part.withRows(0, 0) == band.needs[i].part.withRows(0, 0)) {
@@ -162,13 +163,13 @@ BandLoader::Band BandLoader::load(Rect cells, const Band& last, Progress& progre
 }
 
 void BandLoader::runStrip(const std::vector<Rect>& strip, Progress& progress, const std::function<void(Rect)>& run) {
-  const std::vector<Need> needs = plan_->needsOf(strip.front().joinedWith(strip.back()));
+  const std::vector<BandRegion> needs = plan_->needsOf(strip.front().joinedWith(strip.back()));
   for (std::size_t i = 0; i < uploaders_.size(); ++i) {
     if (plan_->residencyOf(i) == Residency::resident) continue;
     uploaders_[i].start({needs[i].samples, spillPool_});
     progress.expect(needs[i].samples.size().cells());
   }
-  Band next = load(strip.front(), {std::vector<Need>(uploaders_.size()), store_}, progress);
+  Band next = load(strip.front(), {std::vector<BandRegion>(uploaders_.size()), store_}, progress);
   for (std::size_t n = 0; n < strip.size(); ++n) {
     const Band band = std::exchange(next, {});
     for (RasterUploader& uploader : uploaders_) uploader.show(band.store);

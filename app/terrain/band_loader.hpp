@@ -36,7 +36,7 @@ class BandLoader {
 
  private:
   struct Band {
-    std::vector<Need> needs;
+    std::vector<BandRegion> needs;
     std::shared_ptr<PlaneStore> store;
   };
 
@@ -51,7 +51,7 @@ class BandLoader {
   const GridSpec& gridSpec_;
   Resources resources_;
   std::vector<RasterUploader> uploaders_;
-  HostShares shares_;
+  HostBudget shares_;
   std::shared_ptr<SpillPool> spillPool_;
   std::vector<PlaneShape> shapes_;
   std::unique_ptr<BandPlan> plan_;

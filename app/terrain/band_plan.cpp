@@ -33,7 +33,7 @@ BandPlan::BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneS
     uploaderOfPlane_.insert(uploaderOfPlane_.end(), uploaders[i].planeCount(), i);
 }
 
-void BandPlan::fit(const HostShares& shares, std::size_t storeBytes) {
+void BandPlan::fit(const HostBudget& shares, std::size_t storeBytes) {
   useLayers(graph_.layers().size());
   const Size grid = graph_.grid().size;
   band_ = {grid.width, usualRowsFor(grid.width)};
@@ -46,7 +46,7 @@ void BandPlan::fit(const HostShares& shares, std::size_t storeBytes) {
   chooseBand(left, shares);
 }
 
-std::size_t BandPlan::choosePiece(std::size_t bytes, const HostShares& shares) {
+std::size_t BandPlan::choosePiece(std::size_t bytes, const HostBudget& shares) {
   const Size grid = graph_.grid().size;
   const auto bytesOf = [&](Size piece) {
     const Cell corner{(grid.width - piece.width) / 2, (grid.height - piece.height) / 2};
@@ -63,10 +63,12 @@ std::size_t BandPlan::choosePiece(std::size_t bytes, const HostShares& shares) {
     const bool isLow = piece.height < 4 * graph_.haloRows() && bytesOf(narrower) < bytesOf(shorter);
     const Size next = isLow ? narrower : shorter;
     if (20 * bytesOf(next) > 19 * bytesOf(piece)) {
+      // The maps then take what is meant for readers, since their estimate is a generous one.
+      if (bytesOf(piece) <= shares.whole / 4 * 3) break;
       throw OutOfMemory(
           fmt::format("not enough memory: filters and masks that look {} rows around each cell need {}, and {}; allow "
                       "more, or give them a smaller radius",
-                      graph_.haloRows(), describeBytes(16 * bytesOf(piece) / 3), shares.limit));
+                      graph_.haloRows(), describeBytes(4 * bytesOf(piece) / 3), shares.limit));
     }
     piece = next;
   }
@@ -75,7 +77,7 @@ std::size_t BandPlan::choosePiece(std::size_t bytes, const HostShares& shares) {
   return bytesOf(piece);
 }
 
-std::size_t BandPlan::chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident) {
+std::size_t BandPlan::chooseResidencies(const HostBudget& shares, std::size_t storeBytes, bool prefersResident) {
   constexpr std::size_t filesForOutputs = 128;
   std::size_t files = std::max(mostOpenFiles(), 2 * filesForOutputs) - filesForOutputs;
   std::size_t forResidents = storeBytes / 2;
@@ -107,7 +109,7 @@ std::size_t BandPlan::chooseResidencies(const HostShares& shares, std::size_t st
   return storeBytes - storeBytes / 2 + forResidents;
 }
 
-void BandPlan::chooseBand(std::size_t bytes, const HostShares& shares) {
+void BandPlan::chooseBand(std::size_t bytes, const HostBudget& shares) {
   // One band is built while the next is read, through buffers as large again.
   const std::size_t most = std::max<std::size_t>(bytes / 3, 8 << 20);
   bytesForParts_ = bytesOfBands(band_);
@@ -164,8 +166,8 @@ std::vector<std::vector<Rect>> BandPlan::stripsOf(Rect area, Size band) {
   return strips;
 }
 
-std::vector<Need> BandPlan::needsOf(Rect cells) const {
-  std::vector<Need> needs(uploaders_.size());
+std::vector<BandRegion> BandPlan::needsOf(Rect cells) const {
+  std::vector<BandRegion> needs(uploaders_.size());
   graph_.forEachPlaneRead(cells, layerCount_, [&](const PlaneRef& plane, Rect needed, Rect touched) {
     const std::size_t uploader = uploaderOfPlane_[plane.index];
     touched.left = touched.left / windowAlignment * windowAlignment;
@@ -175,7 +177,7 @@ std::vector<Need> BandPlan::needsOf(Rect cells) const {
   return needs;
 }
 
-std::vector<PlaneShape> BandPlan::shapesFor(const std::vector<Need>& needs) const {
+std::vector<PlaneShape> BandPlan::shapesFor(const std::vector<BandRegion>& needs) const {
   std::vector<PlaneShape> shapes = shapes_;
   for (std::size_t plane = 0; plane < shapes.size(); ++plane) {
     if (residencies_[uploaderOfPlane_[plane]] != Residency::resident)

@@ -18,7 +18,7 @@ enum class Residency : std::uint8_t {
 };
 
 /// The samples of one raster that a piece of the grid needs, and the part of its planes that must be held for that.
-struct Need {
+struct BandRegion {
   Rect samples;
   Rect part;
 };
@@ -31,7 +31,7 @@ class BandPlan {
 
   /// Plans for a store and working maps of at most so many bytes.
   /// Throws OutOfMemory where not even one row will do.
-  void fit(const HostShares& shares, std::size_t storeBytes);
+  void fit(const HostBudget& shares, std::size_t storeBytes);
 
   Residency residencyOf(std::size_t uploader) const { return residencies_[uploader]; }
   /// Bands are as wide as the grid unless only narrower ones fit, as under a large stamp that is turned.
@@ -43,19 +43,19 @@ class BandPlan {
   /// Limits later calls to the lowest `count` layers.
   void useLayers(std::size_t count) { layerCount_ = count; }
   /// Returns one need for each uploader.
-  std::vector<Need> needsOf(Rect cells) const;
-  std::vector<PlaneShape> shapesFor(const std::vector<Need>& needs) const;
+  std::vector<BandRegion> needsOf(Rect cells) const;
+  std::vector<PlaneShape> shapesFor(const std::vector<BandRegion>& needs) const;
   /// Returns the cells of an area that lie in each band, strip by strip from the west, and each strip from the north.
   std::vector<std::vector<Rect>> stripsOf(Rect area) const { return stripsOf(area, band_); }
 
  private:
   static std::vector<std::vector<Rect>> stripsOf(Rect area, Size band);
   /// Returns how many of the store's bytes are left.
-  std::size_t chooseResidencies(const HostShares& shares, std::size_t storeBytes, bool prefersResident);
+  std::size_t chooseResidencies(const HostBudget& shares, std::size_t storeBytes, bool prefersResident);
   /// Returns the bytes that the maps of a piece take.
-  std::size_t choosePiece(std::size_t bytes, const HostShares& shares);
+  std::size_t choosePiece(std::size_t bytes, const HostBudget& shares);
   std::size_t bytesOfBands(Size band) const;
-  void chooseBand(std::size_t bytes, const HostShares& shares);
+  void chooseBand(std::size_t bytes, const HostBudget& shares);
 
   std::span<const RasterUploader> uploaders_;
   std::vector<PlaneShape> shapes_;

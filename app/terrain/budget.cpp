@@ -17,10 +17,10 @@ std::string describeBudget(std::size_t budget, const Resources& resources) {
   return (budget == resources.memory ? "⟨memory⟩ allows " : "there is room for ") + describeBytes(budget);
 }
 
-HostShares::HostShares(const Resources& resources)
+HostBudget::HostBudget(const Resources& resources)
     : whole(budgetOn(cpuBackend(), resources)), limit(describeBudget(whole, resources)) {}
 
-void HostShares::admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file) {
+void HostBudget::admit(const RasterHeader& header, std::size_t workingBytes, const std::filesystem::path& file) {
   if (workingBytes > whole + (96 << 20)) {
     throw OutOfMemory(fmt::format("{}: not enough memory: reading it takes {} at once, and {}{}", file.string(),
                                   describeBytes(workingBytes), limit,
@@ -34,7 +34,7 @@ void HostShares::admit(const RasterHeader& header, std::size_t workingBytes, con
   spillPool -= std::min(spillPool, excess / 5 * 2);
 }
 
-std::size_t HostShares::readersAtOnce() const {
+std::size_t HostBudget::readersAtOnce() const {
   return std::min(readers / mostBytes_, mostOpenFiles() / 2 / mostFiles_);
 }
 

@@ -15,8 +15,8 @@ std::size_t budgetOn(const Backend& backend, const Resources& resources);
 std::string describeBudget(std::size_t budget, const Resources& resources);
 
 /// The shares into which a build divides its budget on the host.
-struct HostShares {
-  explicit HostShares(const Resources& resources);
+struct HostBudget {
+  explicit HostBudget(const Resources& resources);
 
   std::size_t whole;
   std::size_t store = whole / 8 * 3;

@@ -283,7 +283,7 @@ void Composite::buildWeights(const Piece& weights, std::size_t layer) {
 void Composite::buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side) {
   if (!side) return buildHeights(piece, graph().groundOf(layer));
   buildOnHost(piece, [&](Field<float> field) {
-    evaluator_.buildVariant(layer, graph().layers()[layer].gauge(*side), {field, piece.cells});
+    evaluator_.buildVariant(layer, graph().layers()[layer].differenceRecipe(*side), {field, piece.cells});
   });
 }
 
@@ -310,22 +310,22 @@ void Composite::forEachThickness(Rect rect, const HostVisitor& use) {
   });
 }
 
-void Composite::forEachGauge(
+void Composite::forEachDifference(
     Rect rect, std::span<const std::size_t> layers,
     const std::function<void(std::size_t, std::span<const float>, std::span<const float>)>& use) {
-  LayerTable gauges(backend(), grid());
-  std::vector<float> gauged;
+  LayerTable table(backend(), grid());
+  std::vector<float> differences;
   evaluator_.forEachLayer(rect, false, [&](const LayerEffect& effect) {
     if (!std::ranges::binary_search(layers, effect.layer)) return;
-    gauges.assign({LayerRecipe{}, graph().layers()[effect.layer].gauge()});
-    buildOnHost(pieceOver(gauged, effect.cells), [&](Field<float> target) {
-      TerrainJob job = gauges.job(1, 2);
+    table.assign({LayerRecipe{}, graph().layers()[effect.layer].differenceRecipe()});
+    buildOnHost(pieceOver(differences, effect.cells), [&](Field<float> target) {
+      TerrainJob job = table.job(1, 2);
       job.rect = effect.cells;
       job.beneath = effect.before;
       job.heights = target;
-      gauges.run(job);
+      table.run(job);
     });
-    use(effect.layer, downloaded(effect.before, effect.cells), gauged);
+    use(effect.layer, downloaded(effect.before, effect.cells), differences);
   });
 }
 

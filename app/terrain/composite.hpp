@@ -78,10 +78,11 @@ class Composite {
   /// Returns the heights after each layer at these cells. It is fastest where they lie along a line. A nested layer has
   /// the ground beneath its outermost group, or else its own result if it `entersGroups`.
   std::vector<std::vector<float>> profile(std::span<const Cell> cells, bool entersGroups = false);
-  /// For each of some layers, in rising order, gives `use` the ground beneath it and what its gauge makes of that.
-  void forEachGauge(
-      Rect rect, std::span<const std::size_t> layers,
-      const std::function<void(std::size_t layer, std::span<const float> ground, std::span<const float> gauged)>& use);
+  /// For each of some layers, in rising order, gives `use` the ground beneath it and that ground less the layer's own
+  /// heights.
+  void forEachDifference(Rect rect, std::span<const std::size_t> layers,
+                         const std::function<void(std::size_t layer, std::span<const float> ground,
+                                                  std::span<const float> differences)>& use);
 
  private:
   void buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build);

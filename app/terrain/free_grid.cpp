@@ -34,7 +34,7 @@ Size gridSizeOf(double width, double height) {
   return {std::max(static_cast<int>(std::lround(width)), 1), std::max(static_cast<int>(std::lround(height)), 1)};
 }
 
-Grid freeGridOf(const GridSettings& settings, std::span<const GridLayer> layers) {
+Grid gridWithoutCrsOf(const GridSettings& settings, std::span<const GridLayer> layers) {
   const auto largest =
       std::ranges::max_element(layers, {}, [](const GridLayer& layer) { return layer.header().size.cells(); });
   Grid grid{settings.size.value_or(layers.empty() ? sizeWithoutFiles : largest->header().size)};

@@ -9,7 +9,7 @@ inline constexpr double defaultExtent = 4096;
 
 /// Returns a grid of square cells, or one over the ground that the lowest layer with a sidecar covers. Throws
 /// UsageError.
-Grid freeGridOf(const GridSettings& settings, std::span<const GridLayer> layers);
+Grid gridWithoutCrsOf(const GridSettings& settings, std::span<const GridLayer> layers);
 
 /// Rounds a size to whole cells. Throws UsageError if they are too many.
 Size gridSizeOf(double width, double height);

@@ -75,13 +75,13 @@ bool areAllAtOrigin(std::span<const GridLayer> layers) {
   return std::ranges::all_of(layers, [&](const GridLayer& layer) {
     const Point corner = farCornerOf(layer.header());
     const double apart = std::hypot(corner.x - farCornerOf(base).x, corner.y - farCornerOf(base).y);
-    if (layer.hasMaskOnEarth) return false;
+    if (layer.hasMaskElsewhere) return false;
     return !layer.header().georeference ||
            (liesAtOrigin(layer.header()) && apart < 0.01 * base.place().transform.cellWidth());
   });
 }
 
-bool hasBaseOnEarth(const GridSettings& settings, std::span<const GridLayer> layers) {
+bool hasGeoreferencedBase(const GridSettings& settings, std::span<const GridLayer> layers) {
   if (layers.empty() || !layers.front().header().georeference || areAllAtOrigin(layers)) return false;
   // Pictures that were exported for an engine often keep a world file, which an extent overrules.
   return !settings.extent || layers.front().header().kind != RasterKind::placedImage;
@@ -102,8 +102,10 @@ bool liesAtOrigin(const RasterHeader& header) {
 
 GridSpec chooseGridSpec(const GridSettings& settings, std::span<const GridLayer> layers) {
   const bool statesFreeGrid = settings.size && settings.extent;
-  const bool isOnEarth = settings.crs || settings.bounds || (hasBaseOnEarth(settings, layers) && !statesFreeGrid);
-  GridSpec gridSpec = isOnEarth ? georeferencedGridSpec(settings, layers) : GridSpec{freeGridOf(settings, layers)};
+  const bool isGeoreferenced =
+      settings.crs || settings.bounds || (hasGeoreferencedBase(settings, layers) && !statesFreeGrid);
+  GridSpec gridSpec =
+      isGeoreferenced ? georeferencedGridSpec(settings, layers) : GridSpec{gridWithoutCrsOf(settings, layers)};
   const Size size = gridSpec.grid.size;
   if (size.cells() <= Size{maxSquareSide, maxSquareSide}.cells()) return gridSpec;
   const auto claimant = std::ranges::find(layers, size, [](const GridLayer& layer) { return layer.header().size; });
@@ -156,7 +158,7 @@ GridSettings pinned(GridSettings settings, const GridSpec& gridSpec, std::span<c
   const Point sides{std::max(grid.eastWest(), grid.cellWidth), std::max(grid.northSouth(), grid.cellHeight)};
   for (const Extent extent : {settings.extent.value_or(Extent{defaultExtent}), Extent{std::max(sides.x, sides.y)}}) {
     settings = {grid.size, extent};
-    const Grid again = freeGridOf(settings, layers);
+    const Grid again = gridWithoutCrsOf(settings, layers);
     if (std::abs(again.cellWidth / grid.cellWidth - 1) + std::abs(again.cellHeight / grid.cellHeight - 1) < 1e-14)
       return settings;
   }

@@ -31,7 +31,7 @@ bool liesAtOrigin(const RasterHeader& header);
 struct GridLayer {
   const LayerSettings* settings;
   const SourcePlan* source;
-  bool hasMaskOnEarth = false;  ///< Whether it has a georeferenced mask that lies on other ground than its own.
+  bool hasMaskElsewhere = false;  ///< Whether it has a georeferenced mask that lies on other ground than its own.
 
   const RasterHeader& header() const { return source->header; }
 };

@@ -46,11 +46,11 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
   Plan& plan = inspection.plan;
   const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < count; ++i) plan.layers.emplace_back(planLayer(stack.layers[i], sources)).role = roles[i];
-  findClashes(stack, gridSpec, plan);
-  throwIfClashing(stack, plan);
+  findConflicts(stack, gridSpec, plan);
+  throwIfConflicting(stack, plan);
 
   const std::vector<LoadedSource>& files = sources.all();
-  HostShares shares(resources);
+  HostBudget shares(resources);
   for (const LoadedSource& file : files) {
     if (!file.plan) continue;
     progress.expect(file.plan->header.size.cells());

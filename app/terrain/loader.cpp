@@ -28,12 +28,12 @@ Loader::Loader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, c
 
 BackendChoice Loader::load(const Resources& resources, Backend* backend, Progress& progress) {
   // A terrain that is already open has allocated its result.
-  const Demand demand{purpose_, backend ? 0 : gridSpec_.grid.size.cells(),
-                      PlaneStore::bytesNeeded(stack_.layout, gridSpec_.grid.size, shapes_)};
+  const JobSize demand{purpose_, backend ? 0 : gridSpec_.grid.size.cells(),
+                       PlaneStore::bytesNeeded(stack_.layout, gridSpec_.grid.size, shapes_)};
   const std::shared_future<BackendChoice> allocated = startChoosing(
       backend ? Resources{Device::cpu} : resources, demand, [&] { return allocate(resources, backend, demand); });
   for (const RasterUploader& uploader : uploaders_) progress.expect(uploader.all().size().cells());
-  const HostShares shares = sharesFor(uploaders_, resources);
+  const HostBudget shares = sharesFor(uploaders_, resources);
   const auto spillPool = std::make_shared<SpillPool>(shares.spillPool);
   std::vector<std::string> problems(uploaders_.size());
   const auto read = [&](std::size_t i) {
@@ -69,10 +69,10 @@ BackendChoice Loader::load(const Resources& resources, Backend* backend, Progres
   return allocated.get();
 }
 
-BackendChoice Loader::allocate(const Resources& resources, Backend* backend, const Demand& demand) {
+BackendChoice Loader::allocate(const Resources& resources, Backend* backend, const JobSize& demand) {
   BackendChoice choice = backend ? BackendChoice{backend} : chooseBackend(resources, demand);
   // What an open terrain holds is no longer free, but still counts against --memory.
-  const Demand whole{purpose_, gridSpec_.grid.size.cells(), demand.layerBytes + sources_.bytesResident()};
+  const JobSize whole{purpose_, gridSpec_.grid.size.cells(), demand.layerBytes + sources_.bytesResident()};
   const std::size_t budget = budgetOn(*choice.backend, resources);
   if (demand.bytes() > budget || whole.bytes() > resources.memory.value_or(SIZE_MAX)) {
     throw OutOfMemory(fmt::format("not enough {} memory: a grid of {} x {} with {} needs {}, and {}",

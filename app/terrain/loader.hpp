@@ -22,7 +22,7 @@ class Loader {
   BackendChoice load(const Resources& resources, Backend* backend, Progress& progress);
 
  private:
-  BackendChoice allocate(const Resources& resources, Backend* backend, const Demand& demand);
+  BackendChoice allocate(const Resources& resources, Backend* backend, const JobSize& demand);
   void dropUnwanted();
   void gather(Backend& backend, const Resources& resources);
 

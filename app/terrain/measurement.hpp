@@ -18,7 +18,8 @@ struct Measurement {
   bool actsLike(const Measurement& other) const;
 };
 
-/// Builds, over some cells, the layer's gauge for one side of its masks, or the ground beneath it if no side is given.
+/// Builds, over some cells, the layer's difference recipe for one side of its masks, or the ground beneath it if no
+/// side is given.
 using MeasuringBuild = std::function<SpillableRaster(Rect cells, std::optional<Stable> side)>;
 
 /// `bounds` are the cells that the layer can change.

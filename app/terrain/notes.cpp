@@ -82,15 +82,19 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
                                  std::span<const std::shared_ptr<const Measurement>> measurements) {
   std::vector<std::string> notes;
+  std::vector<std::string> idle;
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
+    if (plan.layers[i].role.lacksGround)
+      idle.push_back(stack.layers[i].name + ": it is not used, since there is no ground beneath it to filter");
     if (!plan.layers[i].role.isUsed) continue;
     std::vector<std::string> own = notesOnLayer(stack, plan, i);
     const Measurement* measured = measurements.empty() ? nullptr : measurements[i].get();
     if (measured != nullptr && stack.layers[i].align != Align::none)
       own.push_back(describeAlignment(measured->alignment.shift));
     if (const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr)
-      own.push_back("from the ground beneath it found " + describeSettings(*fitted));
+      own.push_back("from the ground beneath it found " + describeSettings(*fitted) +
+                    "; state another if that is wrong");
     for (const std::string& note : own) {
       if (layersOf[note].empty()) notes.push_back(note);
       layersOf[note].push_back(i);
@@ -101,6 +105,7 @@ std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
     note = fmt::format("{}{}: {}", stack.layers[layers[0]].name,
                        layers.size() > 1 ? " and " + counted(layers.size() - 1, "other") : "", note);
   }
+  notes.insert(notes.end(), idle.begin(), idle.end());
   notes.insert(notes.end(), stack.remarks.begin(), stack.remarks.end());
   return notes;
 }

@@ -82,12 +82,12 @@ void checkReadable(const Stack& stack, const Sources& sources) {
   }
 }
 
-GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving) {
-  if (!forgiving && stack.layers.empty()) throw std::runtime_error("the stack has no layers; add a [[layer]]");
-  if (!forgiving) checkReadable(stack, sources);
+GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool skipsUnreadable) {
+  if (!skipsUnreadable && stack.layers.empty()) throw std::runtime_error("the stack has no layers; add a [[layer]]");
+  if (!skipsUnreadable) checkReadable(stack, sources);
   GridSpec gridSpec = chooseGridSpec(stack.grid, sources.gridDefiningLayers(stack));
   sources.settleOn(gridSpec, nullptr);
-  if (forgiving) return gridSpec;
+  if (skipsUnreadable) return gridSpec;
   checkReadable(stack, sources);
   const std::vector<GridLayer> layers = sources.gridDefiningLayers(stack);
   if (gridSpec.place && stack.grid.bounds) checkHoldsGround(*gridSpec.place, gridSpec.grid.size, layers);
@@ -114,7 +114,7 @@ LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   return layer;
 }
 
-void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
+void findConflicts(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
   plan.place = gridSpec.place;
   std::string_view beneath;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
@@ -126,13 +126,13 @@ void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
         layer.role.isBase && !datum.empty() ? parentOf(stack.layers, i) : std::nullopt;
     const LayerSettings& applied = group && !beneath.empty() ? stack.layers[*group] : settings;
     const Blend blend = applied.blend;
-    layer.clash.clear();
+    layer.conflict.clear();
     if (const std::optional<LayerFault> fault = layer.role.isUsed ? faultOf(stack.layers, i) : std::nullopt)
-      layer.clash = settings.name + ": " + fault->cause;
+      layer.conflict = settings.name + ": " + fault->cause;
     if (!layer.role.isUsed || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
     const bool isShifted = settings.offset || applied.offset || applied.align != Align::none;
     if (!datum.empty() && !beneath.empty() && datum != beneath && !isShifted) {
-      layer.clash = fmt::format(
+      layer.conflict = fmt::format(
           "{}: its heights are above {}, and those beneath it above {}, so {} would mix the two; give it an offset or "
           "align in a stack file, or convert one first, as gdalwarp -t_srs can",
           layer.heights->path.string(), datum, beneath, nameOf(blend));
@@ -143,9 +143,9 @@ void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
   }
 }
 
-void throwIfClashing(const Stack& stack, const Plan& plan) {
+void throwIfConflicting(const Stack& stack, const Plan& plan) {
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
-    if (!plan.layers[i].clash.empty()) failAt(stack.layers[i], plan.layers[i].clash);
+    if (!plan.layers[i].conflict.empty()) failAt(stack.layers[i], plan.layers[i].conflict);
   }
 }
 

@@ -20,9 +20,9 @@ struct LayerPlan {
   std::optional<ObservedStats> observed;
   /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleMeaning.
   std::optional<Range> range;
-  double toMetres = 1;  ///< The factor that applies a measured file's unit and direction.
-  std::string problem;  ///< The reason why one of its files cannot be read now.
-  std::string clash;    ///< The reason why the layer cannot be applied to what lies beneath it.
+  double toMetres = 1;   ///< The factor that applies a measured file's unit and direction.
+  std::string problem;   ///< The reason why one of its files cannot be read now.
+  std::string conflict;  ///< The reason why the layer cannot be applied to what lies beneath it.
 
   /// Returns the file's header, or an empty header if there is no file.
   const RasterHeader& header() const;
@@ -32,9 +32,9 @@ struct Plan : GridSpec {
   std::vector<LayerPlan> layers;  ///< One plan for each layer of the stack.
 };
 
-/// Chooses the grid and places the sources on it. Unless it is `forgiving`, it throws for a layer that cannot be read
-/// or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
-GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool forgiving);
+/// Chooses the grid and places the sources on it. Unless it `skipsUnreadable`, it throws for a layer that cannot be
+/// read or lies elsewhere. Throws UsageError where the grid's settings do not fit the files.
+GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool skipsUnreadable);
 
 /// Throws a problem with a layer, after its line if it came from a stack file.
 [[noreturn]] void failAt(const LayerSettings& layer, const std::string& problem);
@@ -45,11 +45,11 @@ void checkReadable(const Stack& stack, const Sources& sources);
 /// Plans a layer as far as its files' headers allow.
 LayerPlan planLayer(const LayerSettings& settings, const Sources& sources);
 
-/// Sets each layer's clash, from its settings and its datum, and the datum of the result. The roles must be set.
-void findClashes(const Stack& stack, const GridSpec& gridSpec, Plan& plan);
+/// Sets each layer's conflict, from its settings and its datum, and the datum of the result. The roles must be set.
+void findConflicts(const Stack& stack, const GridSpec& gridSpec, Plan& plan);
 
-/// Throws the first clash, with the layer's line if it has one.
-void throwIfClashing(const Stack& stack, const Plan& plan);
+/// Throws the first conflict, with the layer's line if it has one.
+void throwIfConflicting(const Stack& stack, const Plan& plan);
 
 /// Decides a layer's range, or else its unit, once its samples have been seen. `baseRange` is that of the base.
 void settleMeaning(LayerPlan& layer, const LayerSettings& settings, bool isBase, const RasterStats& stats,

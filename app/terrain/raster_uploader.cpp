@@ -213,8 +213,8 @@ void RasterUploader::publishStats() {
   raster_->outlineId = outlineId_;
 }
 
-HostShares sharesFor(const std::vector<RasterUploader>& uploaders, const Resources& resources) {
-  HostShares shares(resources);
+HostBudget sharesFor(const std::vector<RasterUploader>& uploaders, const Resources& resources) {
+  HostBudget shares(resources);
   for (const RasterUploader& uploader : uploaders)
     shares.admit(uploader.source().plan->header, uploader.workingBytes(), uploader.path());
   return shares;

@@ -85,7 +85,7 @@ class RasterUploader {
 };
 
 /// Divides the host's budget so that each uploader can read its file. Throws OutOfMemory.
-HostShares sharesFor(const std::vector<RasterUploader>& uploaders, const Resources& resources);
+HostBudget sharesFor(const std::vector<RasterUploader>& uploaders, const Resources& resources);
 
 /// Returns an uploader for each raster that `sources` lacks and that any layer needs, or with `onlyUsed`, any layer in
 /// use.

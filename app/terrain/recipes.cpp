@@ -143,6 +143,31 @@ void findNamedLayers(StackedLayer& stacked, const Stack& stack, std::span<const 
   }
 }
 
+/// Returns the group whose terrain a layer is part of, if that is blended onto other ground, and otherwise null.
+const LayerSettings* isolatedGroupOf(const Stack& stack, std::span<const LayerRole> roles, std::size_t layer) {
+  const LayerSettings& own = stack.layers[layer];
+  if (!roles[layer].isBase && !own.place) return nullptr;
+  for (auto group = parentOf(stack.layers, layer); group; group = parentOf(stack.layers, *group)) {
+    if (!stack.layers[*group].reshapesGround()) return roles[*group].isBase ? nullptr : &stack.layers[*group];
+    if (roles[layer].isBase && !roles[*group].isInlined) break;
+  }
+  return nullptr;
+}
+
+/// Mends two rules of bases, which suit a whole terrain and not one that lies on other ground.
+void fitToGroup(LayerRecipe& recipe, Blend groupBlend) {
+  const auto isSum = [](Blend blend) { return blend == Blend::add || blend == Blend::subtract; };
+  // Where a thickness has no value it is zero, so a stamp need not lie within the first one.
+  recipe.addsToVoids = !recipe.isBase && isSum(groupBlend) && isSum(recipe.blend);
+  // Fading to 0 m would dig a moat around the group.
+  const bool mayLower = groupBlend == Blend::replace || groupBlend == Blend::min || groupBlend == Blend::smoothMin;
+  const bool fades = recipe.feather > 0 || recipe.opacity < 1 || (recipe.hasMasks() && !recipe.clipsToMasks);
+  if (!recipe.isBase || !mayLower || !fades) return;
+  recipe.isBase = false;
+  recipe.keepsVoids = true;
+  recipe.blend = Blend::replace;
+}
+
 }  // namespace
 
 Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sources, const GridSpec& gridSpec,
@@ -192,10 +217,10 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
 void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resolved> resolved,
                      std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices) {
   const std::vector<LayerRole> roles =
-      rolesOf(stack, [&](std::size_t i) { return resolved[i].layer && plan.layers[i].clash.empty(); });
+      rolesOf(stack, [&](std::size_t i) { return resolved[i].layer && plan.layers[i].conflict.empty(); });
   // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
   std::array<bool, maxDepth + 2> clips{};
-  std::array<bool, maxDepth + 2> startsOnEarth{};
+  std::array<bool, maxDepth + 2> startsGeoreferenced{};
   indices.clear();
   for (std::size_t i = 0; i < roles.size(); ++i) {
     const std::optional<StackedLayer>& source = resolved[i].layer;
@@ -207,11 +232,14 @@ void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resol
     const int level = layer.nesting = roles[i].nesting;
     recipe.isBase = roles[i].isBase;
     findNamedLayers(layer, stack, indices);
+    if (const LayerSettings* group = level > 0 ? isolatedGroupOf(stack, roles, i) : nullptr)
+      fitToGroup(recipe, group->blend);
     // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
     if (layer.isGroup && std::exchange(clips[level + 1], false) && stack.layers[i].reshapesGround())
       recipe.clipsToMasks = recipe.keepsVoids = true;
-    if (layer.isGroup && std::exchange(startsOnEarth[level + 1], false) && recipe.isBase) recipe.clipsToMasks = true;
-    if (recipe.isBase) startsOnEarth[level] = recipe.clipsToMasks;
+    if (layer.isGroup && std::exchange(startsGeoreferenced[level + 1], false) && recipe.isBase)
+      recipe.clipsToMasks = true;
+    if (recipe.isBase) startsGeoreferenced[level] = recipe.clipsToMasks;
     clips[level] = clips[level] || recipe.keepsVoids || (!recipe.isBase && recipe.blend == Blend::difference);
   }
   layers.resize(indices.size());

@@ -11,12 +11,12 @@
 namespace heightstack {
 
 ResidentTerrain::ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress,
-                                 bool forgiving)
-    : Terrain(std::move(stack), resources, purpose == Purpose::editing, forgiving), layout_(stack_.layout) {
+                                 bool skipsUnreadable)
+    : Terrain(std::move(stack), resources, purpose == Purpose::editing, skipsUnreadable), layout_(stack_.layout) {
   load(purpose, progress);
   unplacedSources_ = {};
-  if (!forgiving) checkReadable(stack_, sources_);
-  const Demand held{purpose, grid().size.cells(), bytesResident()};
+  if (!skipsUnreadable) checkReadable(stack_, sources_);
+  const JobSize held{purpose, grid().size.cells(), bytesResident()};
   const std::size_t budget = budgetOn(backend(), resources_);
   caching_ = {purpose == Purpose::editing,
               (budget - std::min(budget, resources_.memory ? held.bytes() : held.bytesToDraw())) / 2};

@@ -7,9 +7,10 @@ namespace heightstack {
 
 class ResidentTerrain final : public Terrain {
  public:
-  /// Reads the layers, onto a coarser grid if they do not fit in memory. If `forgiving`, it leaves out layers that it
-  /// cannot read. Throws FileError, UsageError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
-  ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress, bool forgiving = false);
+  /// Reads the layers, onto a coarser grid if they do not fit in memory. If `skipsUnreadable`, it leaves out layers
+  /// that it cannot read. Throws FileError, UsageError, OutOfMemory, CudaUnavailable, DeviceFailure or Cancelled.
+  ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress,
+                  bool skipsUnreadable = false);
 
   /// Takes an edited stack, and keeps the current grid. It reads no file and moves no sample. Until it has loaded what
   /// the stack needs, layers use the nearest samples that it has, or are left out.

@@ -30,27 +30,27 @@ double secondsPerOctave() {
 
 /// A single build reads each sample once, and uploading it costs as much as summing it. Only enlarging, placing
 /// and noise are real work.
-bool gpuRepaysItsStart(const Resources& resources, const Demand& demand) {
+bool gpuRepaysItsStart(const Resources& resources, const JobSize& demand) {
   constexpr double slowestOctave = 1e-8;
   if (demand.octaves * slowestOctave <= resources.gpuStartSeconds) return false;
   static const double seconds = secondsPerOctave();
   return demand.octaves * seconds > resources.gpuStartSeconds;
 }
 
-bool wantsCuda(const Resources& resources, const Demand& demand) {
+bool wantsCuda(const Resources& resources, const JobSize& demand) {
   if (resources.device) return resources.device == Device::cuda;
   return demand.purpose != Purpose::heights || gpuRepaysItsStart(resources, demand);
 }
 
 }  // namespace
 
-std::size_t Demand::bytesToDraw() const {
+std::size_t JobSize::bytesToDraw() const {
   // The renderer's textures of normals, heights and light take these bytes a cell.
   constexpr std::size_t textures = 11;
   return cells * (sizeof(float6) + textures + (purpose == Purpose::editing ? sizeof(float) : 0));
 }
 
-BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
+BackendChoice chooseBackend(const Resources& resources, const JobSize& demand) {
   if (!wantsCuda(resources, demand)) return {&cpuBackend()};
   try {
     Backend& gpu = resources.gpu();
@@ -74,7 +74,7 @@ BackendChoice chooseBackend(const Resources& resources, const Demand& demand) {
   }
 }
 
-std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
+std::shared_future<BackendChoice> startChoosing(const Resources& resources, const JobSize& demand,
                                                 std::function<BackendChoice()> choose) {
   const std::shared_future<BackendChoice> choice =
       std::async(wantsCuda(resources, demand) ? std::launch::async : std::launch::deferred, std::move(choose));

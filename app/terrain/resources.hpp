@@ -33,7 +33,7 @@ struct BackendChoice {
 };
 
 /// The size of a job, as far as choosing a processor goes.
-struct Demand {
+struct JobSize {
   Purpose purpose = Purpose::heights;
   std::size_t cells = 0;  ///< The number of cells to draw.
   std::size_t layerBytes = 0;
@@ -44,11 +44,11 @@ struct Demand {
 };
 
 /// Throws CudaUnavailable if `cuda` was asked for and cannot be had.
-BackendChoice chooseBackend(const Resources& resources, const Demand& demand);
+BackendChoice chooseBackend(const Resources& resources, const JobSize& demand);
 
 /// Runs `choose` on another thread if that means starting CUDA, which takes long enough to be worth overlapping. If
 /// `choose` finishes at once, as it does with no GPU, its exception is thrown here.
-std::shared_future<BackendChoice> startChoosing(const Resources& resources, const Demand& demand,
+std::shared_future<BackendChoice> startChoosing(const Resources& resources, const JobSize& demand,
                                                 std::function<BackendChoice()> choose);
 bool isStarting(const std::shared_future<BackendChoice>& choice);
 

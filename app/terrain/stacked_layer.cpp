@@ -2,32 +2,32 @@
 
 namespace heightstack {
 
-LayerRecipe StackedLayer::gauge(Stable side) const {
-  LayerRecipe gauge{.heights = recipe.heights,
-                    .noise = recipe.noise,
-                    .readsValues = recipe.readsValues,
-                    .scale = recipe.scale,
-                    .offset = recipe.offset - alignsAt.value_or(0),
-                    .blend = Blend::difference,
-                    .place = recipe.place,
-                    .coverage = recipe.coverage};
-  if (gauge.coverage) gauge.coverage->meaning.scale = wholeCoverage;
-  if (side == Stable::all) return gauge;
-  gauge.mask = recipe.mask;
-  gauge.heightMask = recipe.heightMask;
-  gauge.slopeMask = recipe.slopeMask;
-  gauge.readsWeights = recipe.readsWeights;
-  gauge.falloff = recipe.falloff;
-  gauge.invertsMasks = recipe.invertsMasks != (side == Stable::outside);
-  gauge.clipsToMasks = true;
-  return gauge;
+LayerRecipe StackedLayer::differenceRecipe(Stable side) const {
+  LayerRecipe difference{.heights = recipe.heights,
+                         .noise = recipe.noise,
+                         .readsValues = recipe.readsValues,
+                         .scale = recipe.scale,
+                         .offset = recipe.offset - alignsAt.value_or(0),
+                         .blend = Blend::difference,
+                         .place = recipe.place,
+                         .coverage = recipe.coverage};
+  if (difference.coverage) difference.coverage->meaning.scale = wholeCoverage;
+  if (side == Stable::all) return difference;
+  difference.mask = recipe.mask;
+  difference.heightMask = recipe.heightMask;
+  difference.slopeMask = recipe.slopeMask;
+  difference.readsWeights = recipe.readsWeights;
+  difference.falloff = recipe.falloff;
+  difference.invertsMasks = recipe.invertsMasks != (side == Stable::outside);
+  difference.clipsToMasks = true;
+  return difference;
 }
 
 bool StackedLayer::measuresLike(const StackedLayer& other) const {
   if (!needsMeasuring() || filter != other.filter || alignsAt.has_value() != other.alignsAt.has_value()) return false;
   const Stable side = stable.value_or(Stable::inside);
-  return !alignsAt ||
-         (stable == other.stable && gauge(side) == other.gauge(side) && (side == Stable::all || masks == other.masks));
+  return !alignsAt || (stable == other.stable && differenceRecipe(side) == other.differenceRecipe(side) &&
+                       (side == Stable::all || masks == other.masks));
 }
 
 LayerRecipe StackedLayer::weight() const {

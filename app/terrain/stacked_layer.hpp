@@ -55,7 +55,7 @@ struct StackedLayer {
   bool measuresLike(const StackedLayer& other) const;
   /// Returns a layer that gives the ground less this one's own heights, on that side of its masks, wherever both have
   /// one.
-  LayerRecipe gauge(Stable side = Stable::all) const;
+  LayerRecipe differenceRecipe(Stable side = Stable::all) const;
   /// Returns a layer that gives this one's weight in place of heights.
   LayerRecipe weight() const;
   /// Returns the layer's filter, and the attributes of its masks.

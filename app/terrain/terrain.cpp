@@ -15,17 +15,17 @@ Sources sourcesOf(const Stack& stack, bool watchesFiles) {
 
 }  // namespace
 
-Terrain::Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool forgiving)
+Terrain::Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool skipsUnreadable)
     : stack_(std::move(stack)),
       resources_(resources),
       sources_(sourcesOf(stack_, watchesFiles)),
       unplacedSources_(sources_),
-      fullGridSpec_(gridSpecOf(stack_, sources_, forgiving)),
+      fullGridSpec_(gridSpecOf(stack_, sources_, skipsUnreadable)),
       gridSpec_(fullGridSpec_),
       plan_{gridSpec_, std::vector<LayerPlan>(stack_.layers.size())},
       resolved_(stack_.layers.size()) {
   resolveLayers();
-  if (!forgiving) throwIfClashing(stack_, plan_);
+  if (!skipsUnreadable) throwIfConflicting(stack_, plan_);
 }
 
 void Terrain::resolveLayers(std::size_t first, std::size_t end) {
@@ -42,7 +42,7 @@ void Terrain::resolveLayers(std::size_t first, std::size_t end) {
     const bool wasBase = std::exchange(plan_.layers[i].role, roles[i]).isBase;
     if (i != base && (rangeMoved || wasBase || roles[i].isBase || (i >= first && i < end))) resolveOne(i, baseRange);
   }
-  findClashes(stack_, gridSpec_, plan_);
+  findConflicts(stack_, gridSpec_, plan_);
   listLayersInUse(stack_, plan_, resolved_, stacked_, used_);
 }
 

@@ -66,9 +66,9 @@ class Terrain {
   std::vector<std::string> notes();
 
  protected:
-  /// Reads the headers. If `forgiving`, it leaves out the layers that it cannot read, and its plan says why. Throws
-  /// FileError or UsageError.
-  Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool forgiving);
+  /// Reads the headers. If `skipsUnreadable`, it leaves out the layers that it cannot read, and its plan says why.
+  /// Throws FileError or UsageError.
+  Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool skipsUnreadable);
   Terrain(Terrain&&) noexcept = default;
   Terrain& operator=(Terrain&&) noexcept = default;
 

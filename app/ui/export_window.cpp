@@ -29,7 +29,7 @@ OutputSettings newOutput(const Editor& editor) {
 Range rangeToPin(const HeightRange& heights) {
   if (heights.empty()) return {};
   const double spare = std::max((heights.high - heights.low) / 10.0, 1.0);
-  return {tidied(heights.low - spare, 100 * spare), tidied(heights.high + spare, 100 * spare)};
+  return {roundedToScale(heights.low - spare, 100 * spare), roundedToScale(heights.high + spare, 100 * spare)};
 }
 
 /// Clears the settings that no longer apply, which would only be refused.
@@ -80,10 +80,10 @@ void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
   const std::vector<LayerSettings>& layers = editor.document().stack().layers;
   const std::optional<std::size_t> selected = editor.document().selected();
   const OutputSettings suggested{.layer = selected ? layers[*selected].name : "",
-                                 .radius = tidiedRadiusOn(editor.grid()),
+                                 .radius = roundedRadiusOn(editor.grid()),
                                  .range = rangeToPin(heights),
                                  .tiles = Size{2, 2},
-                                 .maxError = tidied(error, error),
+                                 .maxError = roundedToScale(error, error),
                                  .maxTriangles = 100'000,
                                  .printSize = 150};
   const OutputSettings before = output;

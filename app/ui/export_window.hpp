@@ -25,7 +25,7 @@ class ExportWindow {
   void start(Editor& editor, std::size_t first, std::size_t end);
   void takeResult(Editor& editor);
 
-  struct SourceText {
+  struct WrittenOutput {
     std::size_t index;
     OutputSettings asked;
     std::optional<Range> range;  ///< The range that was pinned.
@@ -35,7 +35,7 @@ class ExportWindow {
   std::size_t chosen_ = 0;
   std::string result_;
   bool hasFailed_ = false;
-  std::vector<SourceText> written_;  ///< The job owns this while it runs. Finished outputs count however it ends.
+  std::vector<WrittenOutput> written_;  ///< The job owns this while it runs. Finished outputs count however it ends.
   Job<std::monostate> job_;
 };
 

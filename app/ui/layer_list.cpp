@@ -216,8 +216,9 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   ImGui::SetCursorScreenPos({left, corner.y + 0.05f * em});
   showName(editor, layer);
   if (plan != nullptr) {
-    const bool isTroubled = !plan->problem.empty() || !plan->clash.empty();
-    const char* trouble = liveTerrain->terrain().recipeOf(layer) && plan->clash.empty() ? "last good data" : "left out";
+    const bool isTroubled = !plan->problem.empty() || !plan->conflict.empty();
+    const char* trouble =
+        liveTerrain->terrain().recipeOf(layer) && plan->conflict.empty() ? "last good data" : "left out";
     shapes.AddText(nullptr, 0.86f * em, {left, corner.y + 1.2f * em},
                    isTroubled ? troubleColour : ImGui::GetColorU32(ImGuiCol_TextDisabled),
                    isTroubled ? trouble : summaryOf(liveTerrain->terrain(), layer).c_str());

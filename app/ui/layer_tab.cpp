@@ -40,14 +40,14 @@ LayerSettings suggestionsIn(const Editor& editor, std::size_t index, const Layer
     suggested.positive = plan->header().unit.isDepth ? Positive::down : Positive::up;
   }
   if (plan != nullptr && plan->frame && suggested.place)
-    suggested.place->length = tidied(plan->frame->length, plan->frame->length / 1e4);
+    suggested.place->length = roundedToScale(plan->frame->length, plan->frame->length / 1e4);
   return suggested;
 }
 
 void showTrouble(Editor& editor, std::size_t index, const LayerPlan& plan) {
-  if (plan.problem.empty() && plan.clash.empty()) return;
+  if (plan.problem.empty() && plan.conflict.empty()) return;
   ImGui::PushTextWrapPos();
-  colouredText(plan.problem.empty() ? plan.clash : plan.problem, troubleColour);
+  colouredText(plan.problem.empty() ? plan.conflict : plan.problem, troubleColour);
   ImGui::PopTextWrapPos();
   if (!plan.problem.empty() && button(editor.places, "Relink…")) {
     const LayerSettings& layer = editor.document().stack().layers[index];

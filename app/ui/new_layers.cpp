@@ -13,17 +13,18 @@ double lengthOf(const Grid& grid) { return std::max({grid.eastWest(), grid.north
 double reliefOf(const HeightRange& heights) { return heights.high > heights.low ? heights.high - heights.low : 100; }
 
 double heightAt(const HeightRange& heights, double share) {
-  return tidied((heights.empty() ? 0 : heights.low) + share * reliefOf(heights), reliefOf(heights));
+  return roundedToScale((heights.empty() ? 0 : heights.low) + share * reliefOf(heights), reliefOf(heights));
 }
 
 Placement middleOf(const Grid& grid) {
   const double length = lengthOf(grid);
-  return {tidied(grid.eastWest() / 2, length), tidied(grid.northSouth() / 2, length), tidied(length / 4, length)};
+  return {roundedToScale(grid.eastWest() / 2, length), roundedToScale(grid.northSouth() / 2, length),
+          roundedToScale(length / 4, length)};
 }
 
 }  // namespace
 
-double tidied(double value, double scale) {
+double roundedToScale(double value, double scale) {
   const double digits = 2 - std::floor(std::log10(scale));
   const double power = std::pow(10, std::abs(digits));
   return digits > 0 ? std::round(value * power) / power : std::round(value / power) * power;
@@ -33,15 +34,15 @@ LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase
   const double wavelength = lengthOf(grid) / (isBase ? 3 : 12);
   const double height = isBase ? wavelength / 3 : reliefOf(heights) / 20;
   return {.name = "noise",
-          .content = Noise{.wavelength = tidied(wavelength, 10 * wavelength)},
-          .range = Range{isBase ? 0 : -tidied(height, 10 * height), tidied(height, 10 * height)}};
+          .content = Noise{.wavelength = roundedToScale(wavelength, 10 * wavelength)},
+          .range = Range{isBase ? 0 : -roundedToScale(height, 10 * height), roundedToScale(height, 10 * height)}};
 }
 
 LayerSettings newConstant(const HeightRange& heights) {
   return {.name = "constant", .content = heightAt(heights, 0.15), .blend = Blend::max};
 }
 
-double tidiedRadiusOn(const Grid& grid) { return tidied(lengthOf(grid) / 100, lengthOf(grid) / 10); }
+double roundedRadiusOn(const Grid& grid) { return roundedToScale(lengthOf(grid) / 100, lengthOf(grid) / 10); }
 
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights) {
   // The defaults suit the default terrain, and are scaled to this one.
@@ -49,7 +50,7 @@ LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& h
   const auto adapt = [&]<class Value>(const SettingInfo& info, Value& value) {
     if constexpr (std::is_same_v<Value, double>) {
       const double scale = info.quantity.isVertical ? relief : lengthOf(grid) / 4096;
-      if (info.quantity.unit == "m") value = tidied(value * scale, 10 * value * scale);
+      if (info.quantity.unit == "m") value = roundedToScale(value * scale, 10 * value * scale);
     } else if constexpr (std::is_same_v<Value, CurvePoints>) {
       value = {{heightAt(heights, 0), heightAt(heights, 0)},
                {heightAt(heights, 0.5), heightAt(heights, 0.3)},
@@ -62,7 +63,7 @@ LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& h
 
 void makeStamp(LayerSettings& layer, const Grid& grid) {
   layer.place = middleOf(grid);
-  layer.feather = tidied(layer.place->width / 10, layer.place->width);
+  layer.feather = roundedToScale(layer.place->width / 10, layer.place->width);
 }
 
 LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
@@ -73,11 +74,11 @@ LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
           .masks = {{.height = Range{heightAt(heights, 0.5), heightAt(heights, 1)},
                      .slope = Range{25, 90},
                      .aspect = Range{315, 45},
-                     .convexity = Range{tidied(reliefOf(heights) / 200, reliefOf(heights) / 20),
-                                        tidied(reliefOf(heights), reliefOf(heights))},
+                     .convexity = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20),
+                                        roundedToScale(reliefOf(heights), reliefOf(heights))},
                      .occlusion = Range{0.2, 1},
-                     .noise = Noise{.wavelength = tidied(lengthOf(grid) / 8, lengthOf(grid))},
-                     .radius = tidiedRadiusOn(grid)}}};
+                     .noise = Noise{.wavelength = roundedToScale(lengthOf(grid) / 8, lengthOf(grid))},
+                     .radius = roundedRadiusOn(grid)}}};
 }
 
 }  // namespace heightstack

@@ -9,13 +9,13 @@ LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase
 /// Returns a level that fills the lowest ground, like a lake.
 LayerSettings newConstant(const HeightRange& heights);
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights);
-double tidiedRadiusOn(const Grid& grid);
+double roundedRadiusOn(const Grid& grid);
 void makeStamp(LayerSettings& layer, const Grid& grid);
 
 /// Returns a layer in which each optional number has the value that it would start at.
 LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights);
 
 /// Rounds to a step near a hundredth of `scale`, so that a dragged value is short in the stack file.
-double tidied(double value, double scale);
+double roundedToScale(double value, double scale);
 
 }  // namespace heightstack

@@ -95,7 +95,7 @@ Placement StampHandles::dragged(const Drag& drag, glm::dvec2 to, double cell) {
   const glm::dvec2 middle(place.x, place.y);
   const glm::dvec2 before = glm::dvec2(drag.from) - middle;
   const glm::dvec2 after = to - middle;
-  const auto tidy = [&](double metres) { return std::clamp(tidied(metres, 10 * cell), -maxMetres, maxMetres); };
+  const auto tidy = [&](double metres) { return std::clamp(roundedToScale(metres, 10 * cell), -maxMetres, maxMetres); };
   if (after == before) return place;
   if (drag.grip == Grip::move) {
     place.x = tidy(place.x + after.x - before.x);
@@ -103,7 +103,7 @@ Placement StampHandles::dragged(const Drag& drag, glm::dvec2 to, double cell) {
   } else if (drag.grip == Grip::turn) {
     const double degrees = place.rotate + glm::degrees(std::atan2(after.y, after.x) - std::atan2(before.y, before.x));
     place.rotate = std::remainder(ImGui::GetIO().KeyShift ? 15 * std::round(degrees / 15) : degrees, 360);
-    place.rotate = tidied(place.rotate, 10);
+    place.rotate = roundedToScale(place.rotate, 10);
   } else {
     const double factor = glm::length(after) / std::max(glm::length(before), cell);
     place.width = tidy(std::max(place.width * factor, cell));

@@ -67,8 +67,9 @@ void Screen::draw(const Scene& scene, const RenderView& renderView, double shrin
 
   // Time goes with the count of pixels. Small errors are left, so that drafts do not flicker between sizes.
   constexpr double draftSeconds = 0.04;
-  const double resampling = shrink * std::sqrt(seconds_ / draftSeconds);
-  if (scene.vertices && std::abs(resampling / draftShrink_ - 1) > 0.25) draftShrink_ = std::clamp(resampling, 1.0, 4.0);
+  const double wantedShrink = shrink * std::sqrt(seconds_ / draftSeconds);
+  if (scene.vertices && std::abs(wantedShrink / draftShrink_ - 1) > 0.25)
+    draftShrink_ = std::clamp(wantedShrink, 1.0, 4.0);
 }
 
 std::optional<glm::dvec3> Screen::pointAt(glm::dvec2 pixel) const {
@@ -76,10 +77,10 @@ std::optional<glm::dvec3> Screen::pointAt(glm::dvec2 pixel) const {
   return depth ? std::optional(lens_.pointAt(pixel, *depth)) : std::nullopt;
 }
 
-Picture Screen::photograph(const Scene& scene, RenderView renderView) {
+Picture Screen::renderToImage(const Scene& scene, RenderView renderView) {
   drawn_.reset();
   renderView.hasKey = true;
-  return renderer_.photograph(scene, renderView);
+  return renderer_.renderToImage(scene, renderView);
 }
 
 }  // namespace heightstack

@@ -20,7 +20,7 @@ class Screen {
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
   bool showsDraft() const { return showsDraft_; }
   /// Renders the view at full quality, with its annotations.
-  Picture photograph(const Scene& scene, RenderView renderView);
+  Picture renderToImage(const Scene& scene, RenderView renderView);
 
   double secondsOfLastFrame() const { return seconds_; }
   std::size_t trianglesDrawn() const { return renderer_.trianglesDrawn(); }

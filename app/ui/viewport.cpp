@@ -112,7 +112,7 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   }
   lastRenderView_ = renderView_;
   if (std::exchange(screenshotAsked_, false)) {
-    tell("Saved " + saveScreenshot(screen_.photograph(scene, renderView_)).string());
+    tell("Saved " + saveScreenshot(screen_.renderToImage(scene, renderView_)).string());
   }
   screen_.show(scene, renderView_, area_, changed, isMoving());
 

@@ -27,7 +27,7 @@ void Workspace::request(Opening opening) {
 void Workspace::freeMemoryForOpening() {
   if (!liveTerrain_) return;
   const ResidentTerrain& terrain = liveTerrain_->terrain();
-  const Demand held{Purpose::editing, terrain.grid().size.cells(), terrain.bytesResident()};
+  const JobSize held{Purpose::editing, terrain.grid().size.cells(), terrain.bytesResident()};
   if (held.bytes() > terrain.backend().freeBytes()) liveTerrain_.reset();
 }
 
@@ -38,8 +38,8 @@ void Workspace::requestInputs(Inputs inputs) {
     const Origin origin = Origin::of(inputs);
     Stack stack = stackOf(inputs);
     nameTilesByFolder(stack);
-    const bool forgiving = inputs.paths.empty() || inputs.stackFile();
-    return Opened{{std::move(stack), resources, Purpose::editing, progress, forgiving}, origin};
+    const bool skipsUnreadable = inputs.paths.empty() || inputs.stackFile();
+    return Opened{{std::move(stack), resources, Purpose::editing, progress, skipsUnreadable}, origin};
   });
 }
 

@@ -23,7 +23,7 @@ struct Flow {
   float run = 1;  ///< The distance from the cell to its receiver, in cells.
 };
 
-/// Each cell has its own fixed liking for each way down. Always taking the steepest would line rivers up with the grid,
+/// Each cell has its own fixed bias for each way down. Always taking the steepest would line rivers up with the grid,
 /// and sharing the water among neighbours would wear bowls instead of valleys.
 Flow flowFrom(const Surface& ground, int cell) {
   Flow best{cell, cell};
@@ -31,8 +31,8 @@ Flow flowFrom(const Surface& ground, int cell) {
   for (int around = 0; around < 9; ++around) {
     const int next = neighbourOf(cell, around, ground.side);
     const float run = around % 2 == 0 ? std::numbers::sqrt2_v<float> : 1;
-    const float liking = 1 + 0.8f * (scrambled(cell * 9 + around) % 1024) / 1024;
-    const float pull = liking * (ground[cell] - ground[next]) / run;
+    const float bias = 1 + 0.8f * (scrambled(cell * 9 + around) % 1024) / 1024;
+    const float pull = bias * (ground[cell] - ground[next]) / run;
     if (pull > bestPull) {
       best = {cell, next, run};
       bestPull = pull;

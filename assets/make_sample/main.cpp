@@ -58,12 +58,12 @@ Surface erodedBedrock() {
 /// Returns the range before rivers cut it: a smooth surface that rests on the summits.
 Surface summitLevel(const Surface& bedrock) {
   const Surface coarse = Surface::from(129, bedrock.extent, [&](Point point) { return bedrock.at(point); });
-  Surface spillable = coarse;
+  Surface envelope = coarse;
   for (int round = 0; round < 12; ++round) {
-    for (int cell = 0; cell < spillable.cells(); ++cell) spillable[cell] = std::max(spillable[cell], coarse[cell]);
-    spillable = blurred(spillable, 170);
+    for (int cell = 0; cell < envelope.cells(); ++cell) envelope[cell] = std::max(envelope[cell], coarse[cell]);
+    envelope = blurred(envelope, 170);
   }
-  return spillable;
+  return envelope;
 }
 
 /// Returns the thickness of the gravel that buries the low valleys, up to a level above the rivers nearby.

@@ -105,7 +105,7 @@ HEIGHTSTACK_STAGE void feather(const Layer& layer, const Batch& batch, Sampled& 
   const bool hasRim = layer.rim.pitch != 0;
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) {
-    Floats depth = Spot(layer, batch, i).depthIn(layer.outline);
+    Floats depth = LayerPosition(layer, batch, i).depthIn(layer.outline);
     if (hasRim) depth = select(sampled.values[i] > depth, depth, sampled.values[i]);
     sampled.weights[i] = sampled.weights[i] * eased(depth * splat(layer.outline.perFeather));
   }
@@ -164,7 +164,7 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
   if (layer.outline.clips) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) {
-      values[i] = select(Spot(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
+      values[i] = select(LayerPosition(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
     }
   }
   if (layer.coverage.pitch != 0 || layer.clipsToMasks) {
@@ -207,6 +207,13 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
   if (marks) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) before[i] = heights[i * batch.stride];
+  }
+  if (Widest == Scope::any && layer.addsToVoids) {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) {
+      const Floats height = heights[i * batch.stride];
+      heights[i * batch.stride] = select(both(isVoid(height), sampled.weights[i] > splat(0)), splat(0), height);
+    }
   }
   applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
   if (marks) markTopLayer(job, layer, batch, sampled.weights, before, heights);

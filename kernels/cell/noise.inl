@@ -60,7 +60,7 @@ struct Octaves {
 };
 
 /// Returns two octaves of noise for warping. The result lies mostly from -1 to 1.
-HEIGHTSTACK_CELL Floats driftAt(const NoiseField& noise, Floats x, Floats y, std::uint32_t seed) {
+HEIGHTSTACK_CELL Floats warpOffsetAt(const NoiseField& noise, Floats x, Floats y, std::uint32_t seed) {
   Octaves octaves{x + splat(0.43f), y + splat(0.19f), seed};
   Floats sum = splat(0);
   HEIGHTSTACK_ROLLED
@@ -72,8 +72,8 @@ HEIGHTSTACK_CELL Floats driftAt(const NoiseField& noise, Floats x, Floats y, std
 HEIGHTSTACK_CELL Floats noiseAt(const NoiseField& noise, Floats x, Floats y) {
   Octaves octaves{x, y, noise.seed};
   if (noise.warp != 0) {
-    octaves.x = x + splat(noise.warp) * driftAt(noise, x, y, noise.seed ^ 0x68e31da4U);
-    octaves.y = y + splat(noise.warp) * driftAt(noise, x, y, noise.seed ^ 0xb5297a4dU);
+    octaves.x = x + splat(noise.warp) * warpOffsetAt(noise, x, y, noise.seed ^ 0x68e31da4U);
+    octaves.y = y + splat(noise.warp) * warpOffsetAt(noise, x, y, noise.seed ^ 0xb5297a4dU);
   }
   Floats sum = splat(0);
   Floats share = splat(1);
@@ -99,9 +99,10 @@ HEIGHTSTACK_CELL Floats noiseAt(const NoiseField& noise, Floats x, Floats y) {
 HEIGHTSTACK_STAGE void sampleNoise(const Layer& layer, const Batch& batch, BatchValues& values) {
   HEIGHTSTACK_ROLLED
   for (int i = 0; i < batch.vectors; ++i) {
-    const Spot spot(layer, batch, i);
+    const LayerPosition position(layer, batch, i);
     Floats value = splat(voidHeight);
-    if (!spot.misses(layer.outline)) value = noiseAt(layer.noise, spot.along(layer.noise.x), spot.along(layer.noise.y));
+    if (!position.misses(layer.outline))
+      value = noiseAt(layer.noise, position.along(layer.noise.x), position.along(layer.noise.y));
     put(values, i, value);
   }
 }

@@ -1,11 +1,11 @@
 // Where cells lie on a layer. Included by cell.inl.
 
 /// One vector of a batch, in columns and rows from a layer's anchor.
-struct Spot {
+struct LayerPosition {
   Floats column;
   float row;
 
-  HEIGHTSTACK_CELL Spot(const Layer& layer, const Batch& batch, int i)
+  HEIGHTSTACK_CELL LayerPosition(const Layer& layer, const Batch& batch, int i)
       : column(countFrom(batch.columnOf(i) - layer.anchor.column)),
         row(static_cast<float>(batch.row - layer.anchor.row)) {}
 

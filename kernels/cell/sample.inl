@@ -118,11 +118,11 @@ HEIGHTSTACK_CELL void sampleMapped(const Layer& layer, Located source, Located c
   const MappedSource<Sample> taps{source, coverage, plane.size};
   HEIGHTSTACK_ROLLED
   for (int i = 0; i < batch.vectors; ++i) {
-    const Spot spot(layer, batch, i);
+    const LayerPosition position(layer, batch, i);
     Floats value = splat(voidHeight);
-    if (!spot.misses(layer.outline)) {
-      const Floats x = clamped(spot.along(plane.x), 0, static_cast<float>(plane.size.width - 1));
-      const Floats y = clamped(spot.along(plane.y), 0, static_cast<float>(plane.size.height - 1));
+    if (!position.misses(layer.outline)) {
+      const Floats x = clamped(position.along(plane.x), 0, static_cast<float>(plane.size.width - 1));
+      const Floats y = clamped(position.along(plane.y), 0, static_cast<float>(plane.size.height - 1));
       value = filteredAt(taps, plane.filter, x, y, plane.spanX, plane.spanY, plane.leastShare) * splat(plane.scale) +
               splat(plane.offset);
     }

@@ -37,9 +37,9 @@ struct Block {
   }
 
   /// Returns the whole vectors of a batch that lie in a layer's bounds. If there are none, the heights are null.
-  Piece partOf(int n, Rect reach, bool /*isScattered*/) const {
+  Piece partOf(int n, Rect bounds, bool /*isScattered*/) const {
     const auto [column, row, vectors] = batch(n);
-    const Rect part = reach.within({column, row, column + vectors * lanes, row + 1});
+    const Rect part = bounds.within({column, row, column + vectors * lanes, row + 1});
     if (part.empty()) return {};
     const int first = (part.left - column) / lanes;
     return {{column + first * lanes, row, divideUp(part.right - column, lanes) - first}, heights(n) + first};

@@ -54,18 +54,18 @@ struct Block {
     __syncwarp();  // Lanes trade cells from one layer to the next.
     for (; next < job.layerCount; next += warpLanes) {
       const int mine = next + static_cast<int>(threadIdx.x);
-      const int4 reach = mine < job.layerCount ? __ldg(reinterpret_cast<const int4*>(job.bounds) + mine) : int4{};
-      const unsigned meeting = __ballot_sync(~0U, Rect{reach.x, reach.y, reach.z, reach.w}.meets(cells));
+      const int4 bounds = mine < job.layerCount ? __ldg(reinterpret_cast<const int4*>(job.bounds) + mine) : int4{};
+      const unsigned meeting = __ballot_sync(~0U, Rect{bounds.x, bounds.y, bounds.z, bounds.w}.meets(cells));
       if (meeting != 0) return next + __ffs(static_cast<int>(meeting)) - 1;
     }
     return next;
   }
 
   /// Where samples are gathered, neighbouring lanes take neighbouring cells, whose samples share lines of the cache.
-  HEIGHTSTACK_CELL Piece partOf(int, Rect reach, bool isScattered) const {
+  HEIGHTSTACK_CELL Piece partOf(int, Rect bounds, bool isScattered) const {
     const int lane = static_cast<int>(threadIdx.x);
     if (isScattered) return {{left + lane, only.row, warpLanes}, values - lane * (batchCells - 1)};
-    return {only, !isIdle && only.column < reach.right && only.column + batchCells > reach.left ? values : nullptr};
+    return {only, !isIdle && only.column < bounds.right && only.column + batchCells > bounds.left ? values : nullptr};
   }
 };
 

@@ -128,7 +128,9 @@ class LayerBench {
     }
   }
 
-  LayerSettings fileLayer(const std::string& type, int side) { return {.content = fileOf(type, side)}; }
+  LayerSettings fileLayer(const std::string& type, int side) {
+    return {.content = fileOf(type, side), .hints = {.rawSize = Size{side, side}, .byteOrder = std::endian::little}};
+  }
 
   LayerSettings stampOver(const std::string& type, int side, double rotate) {
     LayerSettings layer = fileLayer(type, side);

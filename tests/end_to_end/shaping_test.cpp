@@ -74,6 +74,7 @@ TEST_F(ShapingTest, SetOverridesAnyKeyOfTheLayerWithTheLongestName) {
   EXPECT_EQ(build("island.toml --set peaks.soft.filter.type=terrace"),
             buildEdited(R"("blur", radius = 60)", "'terrace'"));
   EXPECT_EQ(build("island.toml --set peaks.soft.mask.2.radius=30"), buildEdited("radius = 200", "radius = 30"));
+  EXPECT_EQ(build("island.toml --set island.opacity=.5"), buildEdited("blend =", "opacity = 0.5\nblend ="));
   EXPECT_EQ(build("island.toml --set island.blend=max"), buildEdited("\"add\"", "'max'"));
   EXPECT_THAT(refusalOf("info island.toml --set peak.scale=2", 2), HasSubstr("the nearest name is \"peaks\""));
   EXPECT_THAT(refusalOf("info island.toml --set peaks.opacity=2", 2), HasSubstr("from 0 to 1"));

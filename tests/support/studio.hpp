@@ -54,7 +54,7 @@ class Studio : public testing::Test {
     renderView.camera.move(eye - renderView.camera.eye());
   }
 
-  void take() { picture = renderer.photograph(scene, renderView); }
+  void take() { picture = renderer.renderToImage(scene, renderView); }
 
   glm::ivec3 colourAt(glm::ivec2 pixel) const {
     const std::uint8_t* bytes = picture.pixel(pixel.x, pixel.y);

@@ -82,7 +82,14 @@ TEST_P(FiltersTest, DebandFindsTheStepAndBringsSmoothGroundBackWithinHalfOfIt) {
   EXPECT_TRUE(sameHeights(heights, ground, 1));
   EXPECT_LT(rootMeanSquare(heights, mapOf(smooth)), rootMeanSquare(ground, mapOf(smooth)) / 3);
 
-  setGround([](int x, int y) { return std::sqrt(x / 2 * 7.3 + y * 977.1); });  // NOLINT(bugprone-integer-division)
+  std::string enlarged = overGround("filter = 'deband'");
+  StreamedTerrain terrain = streamed(stackFrom(enlarged.replace(0, enlarged.find('\n'), "size = [377, 200]")));
+  heightsOf(terrain);
+  EXPECT_THAT(terrain.notes(), testing::Contains(testing::HasSubstr("step 2 m")));
+
+  setGround([](int x, int /*y*/) { return 150 * std::floor(x / 30.0); });
+  EXPECT_TRUE(sameHeights(filtered("type = 'deband'"), ground)) << "a few plateaus";
+  setGround([](int x, int y) { return std::sqrt(std::floor(x / 2.0) * 7.3 + std::floor(y / 2.0) * 977.1); });
   EXPECT_TRUE(sameHeights(filtered("type = 'deband'"), ground)) << "ground with no steps";
 }
 

@@ -37,6 +37,29 @@ TEST_P(GroupsTest, WithABlendTheyMakeATerrainOfTheirOwn) {
   EXPECT_TRUE(sameHeights(build(overGround("blend = 'replace'" + inside("layer.layer"))), own));
 }
 
+TEST_P(GroupsTest, StampsThatAreAddedAsAGroupNeedNotOverlap) {
+  const auto stamps = [](const char* header) {
+    return fmt::format(
+        "\n[[{0}]]\nconstant = 8\nplace = {{ x = 50, y = 50, width = 40 }}\n[[{0}]]\nconstant = 16\nplace = {{ x = "
+        "200, y = 90, width = 40 }}",
+        header);
+  };
+  EXPECT_TRUE(sameHeights(build(overGround("blend = 'add'" + stamps("layer.layer"))),
+                          build(overGround("constant = 0" + stamps("layer")))));
+}
+
+TEST_P(GroupsTest, TheBaseOfAGroupThatReplacesFadesToTheGroundAndNotToZero) {
+  setGround([](int x, int /*y*/) { return 500 + x; });
+  const std::string pad = "constant = 600\nfeather = 30\nplace = { x = 150, y = 120, width = 100 }\nblend = 'replace'";
+  EXPECT_TRUE(sameHeights(build(overGround("blend = 'replace'\n[[layer.layer]]\n" + pad)), build(overGround(pad))));
+}
+
+TEST_P(GroupsTest, AFilterWithNoGroundBeneathItIsNotUsed) {
+  StreamedTerrain terrain = streamed(stackFrom(overGround("blend = 'replace'\n[[layer.layer]]\nfilter = 'blur'")));
+  EXPECT_TRUE(sameHeights(heightsOf(terrain), ground));
+  EXPECT_THAT(terrain.notes(), testing::Contains(testing::HasSubstr("blur: it is not used")));
+}
+
 TEST_P(GroupsTest, HidingEmptyingAndTheLimitTakeAGroupWhole) {
   EXPECT_TRUE(sameHeights(build(overGround("visible = false" + inside("layer.layer"))), ground));
   EXPECT_TRUE(sameHeights(build(overGround("blend = 'replace'\nlayer = []")), ground));

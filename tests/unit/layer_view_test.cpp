@@ -99,14 +99,14 @@ TEST_F(LayerViewTest, AThicknessMapComesWithItsVolume) {
 TEST_F(LayerViewTest, AnEditLeavesItAsAFreshOneWouldBe) {
   const RenderStyle style{.colouring = Colouring::thickness, .section = Section{{0, 2500}, {4096, 3500}}};
   frame({200, 30}, style, {400, 300});
-  const Picture before = renderer.photograph(scene, renderView);
+  const Picture before = renderer.renderToImage(scene, renderView);
   Stack edited = terrain->stack();
   edited.layers[3].scale = 0.5;
   terrain->update(edited);
   vertices->invalidate({0, 0, 66, 130});
   vertices->rebuild(terrain->composite());
   frame({200, 30}, style, {400, 300});
-  const Picture followed = renderer.photograph(scene, renderView);
+  const Picture followed = renderer.renderToImage(scene, renderView);
   layerView = {};
   frame({200, 30}, style, {400, 300});
   take();

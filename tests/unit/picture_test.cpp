@@ -235,7 +235,7 @@ TEST_F(PictureTest, TilesJoinIntoTheSamePicture) {
   build(257, {rollingHills});
   for (const Direction camera : {Direction{155, 30}, fromTheTop}) {
     frame(camera, {.contours = 50, .water = 400}, {300, 170});
-    const Picture tiled = renderer.photograph(scene, renderView, 77);
+    const Picture tiled = renderer.renderToImage(scene, renderView, 77);
     take();
     EXPECT_LT(differences(tiled, 8), 20);
   }
@@ -248,7 +248,7 @@ TEST_F(PictureTest, AnEditedRectangleLooksAsIfAllWereRebuilt) {
           return rollingHills(x, y) + std::max(0.0, 600 - 4 * std::hypot(x - 1200, y - 1536));
         }});
   frame({155, 30}, {});
-  const Picture edited = renderer.photograph(scene, renderView);
+  const Picture edited = renderer.renderToImage(scene, renderView);
   VertexBuffer fresh(terrain->composite());
   fresh.rebuild(terrain->composite());
   scene.vertices = &fresh;

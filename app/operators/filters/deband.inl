@@ -26,15 +26,19 @@ struct Deband {
     constexpr std::size_t mostLevels = 70'000;
     std::set<float> levels;
     forEachBand(ground.cells(), ground.bandRows(), [&](Rect band) {
-      const Piece piece = ground.read(band);
-      for (int y = band.top; y < band.bottom && levels.size() <= mostLevels; ++y) {
+      const Piece piece = ground.read(band.grown(1).within(ground.cells()));
+      for (int y = std::max(band.top, 1); y < band.bottom && levels.size() <= mostLevels; ++y) {
         const float* row = piece.floats().at(0, y);
+        const float* north = piece.floats().at(0, y - 1);
+        float last = voidHeight;
         for (int x = 1; x < band.right; ++x) {
-          if (row[x] == row[x - 1] && (x == 1 || row[x] != row[x - 2])) levels.insert(row[x]);
+          const bool isLevel = row[x] == row[x - 1] && row[x] == north[x] && row[x] == north[x - 1];
+          if (isLevel && row[x] != last) levels.insert(last = row[x]);
         }
       }
     });
-    if (levels.size() < 4 || levels.size() > mostLevels) return {0};
+    // A few levels are plateaus, whose cliffs are real.
+    if (levels.size() < 10 || levels.size() > mostLevels) return {0};
     std::vector<double> gaps;
     for (auto level = std::next(levels.begin()); level != levels.end(); ++level)
       gaps.push_back(1.0 * *level - *std::prev(level));

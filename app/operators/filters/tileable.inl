@@ -4,7 +4,7 @@
 /// then removes the crease, which makes their slopes agree.
 struct Tileable {
   static constexpr std::string_view name = "tileable";
-  double width = 200;
+  double width = 500;
 
   static constexpr auto settings() {
     return std::tuple{
@@ -22,7 +22,7 @@ struct Tileable {
       near[i * step] = static_cast<float>((1 - share) * a + share * b);
       far[-i * step] = static_cast<float>((1 - share) * b + share * a);
     }
-    const int length = std::min(count, 8);
+    const int length = std::min(count, 3);
     const double crease = count < 2 ? 0 : (1.0 * near[step] - near[0] + far[-step] - far[0]) / 2;
     for (int i = 1; i < length && !std::isnan(crease); ++i) {
       const auto change = static_cast<float>(crease * i * (length - i) * (length - i) / ((length - 1) * (length - 1)));

@@ -38,8 +38,8 @@ struct WarpKernel {
   HEIGHTSTACK_CELL void operator()(int column, int row) const {
     const Floats x = countFrom(column) * splat(noise.x.perColumn);
     const Floats y = splat(static_cast<float>(job.grid.size.height - 1 - row) * noise.y.perRow);
-    const Floats east = driftAt(noise, x, y, noise.seed);
-    const Floats south = driftAt(noise, x, y, noise.seed ^ 0xb5297a4dU);
+    const Floats east = warpOffsetAt(noise, x, y, noise.seed);
+    const Floats south = warpOffsetAt(noise, x, y, noise.seed ^ 0xb5297a4dU);
     // This bends any drift smoothly into the unit circle.
     const Floats shortening = splat(1) / squareRoot(splat(0.5f) + east * east + south * south);
     const Floats columns = east * shortening * splat(mostColumns);
