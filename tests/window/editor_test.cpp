@@ -152,8 +152,10 @@ TEST_P(EditorTest, GroupsFiltersAndMasksAreMadeWithTheMouseAndSavedAsShown) {
   click("add blur");
   EXPECT_EQ(stack().layers[3].depth, 1);
   std::get<Blur>(std::get<AnyFilter>(stack().layers[3].content)).radius = 200;
-  click("set mask.aspect");
+  settle();
   EXPECT_LT(summit(), 896);
+  click("set mask.aspect");
+  EXPECT_EQ(summit(), 896) << "the summit faces no way";
   const std::vector<unsigned long> plain = view();
   xdotool("key m");
   EXPECT_EQ(window->viewport().renderView().style.thicknessOf, "blur");
