@@ -9,7 +9,19 @@
 
 namespace heightstack {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+/// Tiles that `wereFound` in an input folder lie in folders of their own, which may be a tree.
+void addFoldersOf(const RasterSource& source, bool wereFound, std::vector<fs::path>& folders) {
+  if (!wereFound || source.tiles.size() < 2) return folders.push_back(source.path);
+  for (const fs::path& tile : source.tiles) {
+    if (folders.empty() || folders.back() != tile.parent_path()) folders.push_back(tile.parent_path());
+  }
+}
+
+}  // namespace
 
 void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& inputs, const Stack& stack,
                               bool areTiles) {
@@ -27,13 +39,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
   for (const LayerSettings& layer : stack.layers) {
     for (const RasterSource* source : layer.files()) {
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
-      const bool isSubfolder =
-          source->tiles.size() > 1 && !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0;
-      if (!isSubfolder) folders.push_back(source->path);
-      // The tiles of one layer may lie in a tree of folders.
-      for (const fs::path& tile : isSubfolder ? source->files() : std::span<const fs::path>()) {
-        if (folders.empty() || folders.back() != tile.parent_path()) folders.push_back(tile.parent_path());
-      }
+      addFoldersOf(*source, !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0, folders);
     }
   }
   if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;

@@ -91,6 +91,7 @@ RasterHeader headerOfSet(const std::vector<Tile>& tiles, bool georeferenced) {
   return header;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a zone is a set of tiles, none of which is a zone
 ReaderPointer openTile(const Tile& tile, ReadHints hints) {
   if (tile.zone) return openSource(*tile.zone);
   hints.member = tile.member;
@@ -196,6 +197,7 @@ SourcePlan planSource(const RasterSource& source, const ReadHints& hints) {
   return plan;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a zone is a set of tiles, none of which is a zone
 ReaderPointer openSource(const SourcePlan& source) {
   if (source.tiles.size() == 1) return relabelled(openTile(source.tiles.front(), source.hints), source.header);
   std::vector<MosaicPiece> pieces;

@@ -50,7 +50,7 @@ std::optional<WebTile> webTileNamed(const fs::path& file, bool isEncoded) {
   if (const std::size_t at = stem.find("@2x"); at != std::string::npos) stem.erase(at, 3);
   if (stem.find_first_of("0123456789") == std::string::npos) return std::nullopt;
   const fs::path folder = absolute(file).lexically_normal().parent_path();
-  const std::optional<WebTile> flat = tileInStem(stem, isEncoded ? "-_." : "-_", folder);
+  std::optional<WebTile> flat = tileInStem(stem, isEncoded ? "-_." : "-_", folder);
   if (flat && (isEncoded || flat->label.empty())) return flat;
   const std::size_t dot = stem.find('.');
   const fs::path level = folder.parent_path();

@@ -24,6 +24,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace heightstack::operators::HWY_NAMESPACE {
+namespace {
 
 #include "kernels/cpu/lanes.inl"
 
@@ -100,6 +101,7 @@ void runAny(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
   visitOperator(RunOperator{&job, &launcher}, any);
 }
 
+}  // namespace
 }  // namespace heightstack::operators::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -107,12 +109,15 @@ HWY_AFTER_NAMESPACE();
 namespace heightstack {
 namespace operators {
 
+namespace {
+
 HWY_EXPORT(runAny);
 
 void dispatch(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {
   HWY_DYNAMIC_DISPATCH(runAny)(any, job, pool);
 }
 
+}  // namespace
 }  // namespace operators
 
 void runOperatorOnCpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool) {

@@ -18,7 +18,7 @@ GaussianAxis::GaussianAxis(double sigma, int side) {
   // The spline's samples may lie nearly a standard deviation apart before they alias.
   gaussian.stride = std::max(static_cast<int>(sigma / tent.stride / 1.1), 1);
   if (stride() > 1) variance -= gaussian.stride * gaussian.stride / 3.0;
-  gaussian.radius = std::min(static_cast<int>(3.5 * std::sqrt(variance) + 0.5), Decimation::mostTaps / 2);
+  gaussian.radius = std::min(static_cast<int>(std::lround(3.5 * std::sqrt(variance))), Decimation::mostTaps / 2);
   const auto tapAt = [&](int distance) { return std::exp(-distance * distance / (2 * variance)); };
   double sum = 0;
   for (int distance = -gaussian.radius; distance <= gaussian.radius; ++distance) sum += tapAt(distance);

@@ -1,6 +1,7 @@
 #include "app/operators/map_pool.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace heightstack {
 
@@ -16,7 +17,7 @@ Map MapPool::take(Rect cells) {
       std::ranges::find_if(buffers_, [&](const auto& buffer) { return isFree(buffer) && buffer->size() >= count; });
   if (found == buffers_.end()) {
     // The largest free buffer is dropped, so that there are never more buffers than were in use at once.
-    const auto largest = std::find_if(buffers_.rbegin(), buffers_.rend(), isFree);
+    const auto largest = std::ranges::find_if(std::views::reverse(buffers_), isFree);
     if (largest != buffers_.rend()) buffers_.erase(std::next(largest).base());
     const auto place = std::ranges::lower_bound(buffers_, count, {}, [](const auto& buffer) { return buffer->size(); });
     found = buffers_.insert(place, std::make_shared<Buffer<float>>(*backend_, count));

@@ -35,9 +35,8 @@ std::optional<HeightCurve> curveOf(const AnyFilter& filter) {
 Size haloOf(const AnyOperator& any, const Grid& grid) {
   return visitOperator(
       [&]<class Operator>(const Operator& each) {
-        Size halo;
-        if constexpr (HasHalo<Operator>) halo = each.halo(grid);
-        return Size{std::min(halo.width, grid.size.width), std::min(halo.height, grid.size.height)};
+        if constexpr (HasHalo<Operator>) return Rect::of(each.halo(grid)).within(Rect::of(grid.size)).size();
+        return Size{};
       },
       any);
 }

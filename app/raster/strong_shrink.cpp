@@ -199,8 +199,8 @@ class StrongShrinkReader final : public BlockReader {
     unread_.top = band.bottom;
     const std::vector<Rows> stored = partOf(whole, band.moved(0, -band.top));
     forEachBand(band, 4 * rowsPerBand(band.size().width * sizeof(float)), [&](Rect cells) {
-      std::vector<Piece> planes;
-      for (std::size_t i = 0; i < stored.size(); ++i) planes.push_back(Piece::fresh(cells, SampleType::f32));
+      std::vector<Piece> planes(stored.size());
+      for (Piece& plane : planes) plane = Piece::fresh(cells, SampleType::f32);
       tbb::parallel_for(cells.top, cells.bottom, [&](int y) {
         rowAsFloats(from, stored, y - band.top, planes[0].floats().at(cells.left, y),
                     planes.back().floats().at(cells.left, y));

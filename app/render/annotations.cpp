@@ -86,10 +86,12 @@ Canvas keyOf(const std::vector<LayerKey>& keys, const RenderView& renderView) {
   const auto maxRows =
       static_cast<std::size_t>(std::clamp((renderView.terrainArea().bottom / em - 12) / 1.15, 2.0, 12.0));
   std::vector<LayerKey> rows(keys.rbegin(), keys.rend());
-  const bool isCutShort = rows.size() > maxRows;
+  std::erase_if(rows, [](const LayerKey& key) { return key.isNested; });
+  const std::size_t count = rows.size();
+  const bool isCutShort = count > maxRows;
   if (isCutShort) {
     rows.resize(maxRows);
-    rows.back().name = fmt::format("and {} more", keys.size() - maxRows + 1);
+    rows.back().name = fmt::format("and {} more", count - maxRows + 1);
   }
   double width = 0;
   for (LayerKey& row : rows) {

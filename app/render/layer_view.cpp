@@ -25,8 +25,8 @@ std::vector<LayerKey> keysOf(const Terrain& terrain) {
     const auto [red, green, blue] = colourOf(terrain.stack(), layer).rgb;
     const std::string& name = terrain.stack().layers[layer].name;
     const int count = ++namesakes[name];
-    keys.push_back(
-        {count > 1 ? name + " (" + std::to_string(count) + ")" : name, glm::vec3(red, green, blue) / 255.0f});
+    keys.push_back({count > 1 ? name + " (" + std::to_string(count) + ")" : name, glm::vec3(red, green, blue) / 255.0f,
+                    terrain.plan().layers[layer].role.nesting > 0});
   }
   return keys;
 }

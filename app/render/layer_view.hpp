@@ -20,6 +20,8 @@ struct LayerKey {
   std::string name;
   glm::vec3 colour{0};  ///< The layer's colour, in sRGB.
 
+  bool isNested = false;  ///< It lies in a group that is one stratum, and so has none of its own.
+
   bool operator==(const LayerKey&) const = default;
 };
 

@@ -1,7 +1,8 @@
 #include "app/stack/document.hpp"
 
 #include <algorithm>
-#include <array>
+
+#include <ranges>
 #include <utility>
 
 #include "app/stack/tree.hpp"
@@ -183,14 +184,14 @@ void Document::add(std::vector<LayerSettings> layers) {
 void Document::duplicateSelection() {
   const std::vector<std::size_t> originals = outermostSelected();
   now_.selection.clear();
-  for (auto layer = originals.rbegin(); layer != originals.rend(); ++layer) {
+  for (const std::size_t layer : std::views::reverse(originals)) {
     const auto all = stack().layers.begin();
-    std::vector copies(all + static_cast<std::ptrdiff_t>(firstIn(stack().layers, *layer)),
-                       all + static_cast<std::ptrdiff_t>(*layer) + 1);
+    std::vector copies(all + static_cast<std::ptrdiff_t>(firstIn(stack().layers, layer)),
+                       all + static_cast<std::ptrdiff_t>(layer) + 1);
     for (LayerSettings& copy : copies) copy.written = {};
     copies.back().name += " copy";
-    const std::size_t top = *layer + copies.size();
-    splice(*layer + 1, *layer + 1, std::move(copies));
+    const std::size_t top = layer + copies.size();
+    splice(layer + 1, layer + 1, std::move(copies));
     now_.selection.insert(now_.selection.begin(), top);
   }
 }
@@ -198,9 +199,9 @@ void Document::duplicateSelection() {
 void Document::removeSelection() {
   const std::vector<std::size_t> doomed = outermostSelected();
   std::size_t first = 0;
-  for (auto layer = doomed.rbegin(); layer != doomed.rend(); ++layer) {
-    first = firstIn(stack().layers, *layer);
-    splice(first, *layer + 1, {});
+  for (const std::size_t layer : std::views::reverse(doomed)) {
+    first = firstIn(stack().layers, layer);
+    splice(first, layer + 1, {});
   }
   if (!doomed.empty() && !stack().layers.empty()) select(std::max<std::size_t>(first, 1) - 1);
 }
@@ -213,8 +214,7 @@ void Document::groupSelection() {
   const std::size_t group = members.back() + 1;
   splice(group, group, {{.name = "group", .depth = depth, .blend = Blend::replace}});
   // Each layer goes beneath those that are inside already, so the places of the rest stay as they are.
-  for (auto layer = members.rbegin(); layer != members.rend(); ++layer)
-    moveTo(*layer, firstIn(stack().layers, group), depth + 1);
+  for (const std::size_t layer : std::views::reverse(members)) moveTo(layer, firstIn(stack().layers, group), depth + 1);
   select(group);
 }
 
@@ -237,11 +237,12 @@ void Document::moveTo(std::size_t layer, std::size_t place, int depth) {
   for (std::optional<int>* limit : {&now_.stack.layerLimit, &shownCount_}) {
     if (*limit && **limit > beneath) **limit += topLevelCount(all) - before;
   }
-  const auto [low, middle, high] =
-      place <= first ? std::array{place, first, layer + 1} : std::array{first, layer + 1, std::max(place, layer + 1)};
+  const std::size_t low = std::min(place, first);
+  const std::size_t middle = place <= first ? first : layer + 1;
+  const std::size_t high = std::max(place, layer + 1);
   const auto at = [&](std::size_t index) { return all.begin() + static_cast<std::ptrdiff_t>(index); };
   std::rotate(at(low), at(middle), at(high));
-  const auto follow = [low = low, middle = middle, high = high](std::size_t& index) {
+  const auto follow = [&](std::size_t& index) {
     if (index >= low && index < high) index = index < middle ? index + (high - middle) : index - (middle - low);
   };
   std::ranges::for_each(now_.selection, follow);

@@ -25,6 +25,23 @@ std::vector<int> terrainDepthsOf(std::span<const LayerSettings> layers) {
   return depths;
 }
 
+/// Completes each role with what follows from the groups that the layer lies in.
+void inheritFromGroups(std::span<const LayerSettings> layers, std::vector<LayerRole>& roles) {
+  std::array<std::size_t, maxDepth + 1> groupAt{};
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    LayerRole& role = roles[i];
+    groupAt[layers[i].depth] = i;
+    if (layers[i].depth > 0) {
+      const std::size_t parent = groupAt[layers[i].depth - 1];
+      role.isUsed = role.isUsed && roles[parent].isUsed;
+      role.lacksGround = role.lacksGround && layers[parent].visible;
+      role.isBase = role.isBase && (roles[parent].isBase || !layers[parent].reshapesGround());
+      role.nesting = roles[parent].nesting + (roles[parent].isInlined ? 0 : 1);
+    }
+    role.isBase = role.isBase && role.isUsed;
+  }
+}
+
 }  // namespace
 
 std::size_t firstIn(std::span<const LayerSettings> layers, std::size_t layer) {
@@ -75,8 +92,7 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
   std::vector<LayerRole> roles(layers.size());
   const std::vector<int> terrainDepths = terrainDepthsOf(layers);
 
-  // The upward pass finds what lies in and beneath each layer. Until the downward pass, `isBase` considers only
-  // siblings.
+  // This finds what lies in and beneath each layer. So far, `isBase` considers only siblings.
   std::array<bool, maxDepth + 2> hasUsed{};
   int topLevel = 0;
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -97,19 +113,7 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
     }
   }
 
-  std::array<std::size_t, maxDepth + 1> groupAt{};
-  for (std::size_t i = layers.size(); i-- > 0;) {
-    LayerRole& role = roles[i];
-    groupAt[layers[i].depth] = i;
-    if (layers[i].depth > 0) {
-      const std::size_t parent = groupAt[layers[i].depth - 1];
-      role.isUsed = role.isUsed && roles[parent].isUsed;
-      role.lacksGround = role.lacksGround && layers[parent].visible;
-      role.isBase = role.isBase && (roles[parent].isBase || !layers[parent].reshapesGround());
-      role.nesting = roles[parent].nesting + (roles[parent].isInlined ? 0 : 1);
-    }
-    role.isBase = role.isBase && role.isUsed;
-  }
+  inheritFromGroups(layers, roles);
   return roles;
 }
 

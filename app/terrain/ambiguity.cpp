@@ -54,8 +54,8 @@ struct VerdictReached : std::exception {};
 
 std::string Ambiguity::message() const {
   constexpr const char* remedies[] = {
-      "give ⟨blend⟩ replace, max or difference for a second surface, or ⟨blend⟩ add to sum them all the same. To join "
-      "tiles, name their folder",
+      ("give ⟨blend⟩ replace, max or difference for a second surface, or ⟨blend⟩ add to sum them all the same. To join "
+       "tiles, name their folder"),
       "give the metres of black and of white with ⟨range⟩ LOW,HIGH or the layer's range",
       R"(set stable = "outside" or "inside" for the side where the ground has not changed, or "all")"};
   return cause + "; " + remedies[static_cast<int>(setting)];

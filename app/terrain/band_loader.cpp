@@ -191,6 +191,7 @@ void BandLoader::forEachBand(Rect area, std::size_t layers, Progress& progress, 
   allocate(progress);
   plan_->useLayers(layers);
   prepare(area, progress);
+  if (std::ranges::equal(loaded_, uploaders_, {}, {}, &RasterUploader::all)) plan_->needEverything();
   for (const std::vector<Rect>& strip : plan_->stripsOf(area)) runStrip(strip, progress, run);
 }
 

@@ -26,20 +26,21 @@ BandPlan::BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneS
     : uploaders_(uploaders),
       shapes_(std::move(shapes)),
       layout_(layout),
-      graph_(cpuBackend(), grid),
+      grid_(grid.size),
+      graph_(std::make_unique<PassGraph>(cpuBackend(), grid)),
       layerCount_(layers.size()) {
-  graph_.replace(0, 0, layers);
+  graph_->replace(0, 0, layers);
   for (std::size_t i = 0; i < uploaders.size(); ++i)
     uploaderOfPlane_.insert(uploaderOfPlane_.end(), uploaders[i].planeCount(), i);
 }
 
 void BandPlan::fit(const HostBudget& shares, std::size_t storeBytes) {
-  useLayers(graph_.layers().size());
-  const Size grid = graph_.grid().size;
+  useLayers(graph_->layers().size());
+  const Size grid = grid_;
   band_ = {grid.width, usualRowsFor(grid.width)};
   storeBytes -= std::min(choosePiece(storeBytes / 2, shares), storeBytes / 2);
   const bool isSmall = PlaneStore::bytesNeeded(layout_, grid, shapes_) <= usualBandBytes;
-  const bool isReadTwice = std::ranges::any_of(graph_.layers(), &StackedLayer::needsMeasuring);
+  const bool isReadTwice = std::ranges::any_of(graph_->layers(), &StackedLayer::needsMeasuring);
   const std::size_t left = chooseResidencies(shares, storeBytes, isReadTwice || isSmall);
   if (std::cmp_equal(std::ranges::count(residencies_, Residency::resident), uploaders_.size()))
     band_.height = grid.height;
@@ -47,20 +48,20 @@ void BandPlan::fit(const HostBudget& shares, std::size_t storeBytes) {
 }
 
 std::size_t BandPlan::choosePiece(std::size_t bytes, const HostBudget& shares) {
-  const Size grid = graph_.grid().size;
+  const Size grid = grid_;
   const auto bytesOf = [&](Size piece) {
     const Cell corner{(grid.width - piece.width) / 2, (grid.height - piece.height) / 2};
-    return graph_.workingBytes(Rect::of(piece).moved(corner.column, corner.row).within(Rect::of(grid)));
+    return graph_->workingBytes(Rect::of(piece).moved(corner.column, corner.row).within(Rect::of(grid)));
   };
   // With so many rows, halos add a quarter to the work at most.
-  Size piece{grid.width, std::min(std::max(band_.height, roundUp(8 * graph_.haloRows(), 256)), grid.height)};
+  Size piece{grid.width, std::min(std::max(band_.height, roundUp(8 * graph_->haloRows(), 256)), grid.height)};
   if (bytesOf(piece) == 0) return 0;
   // The program may exceed its budget by a little, which lets a small budget run most filters.
   const std::size_t most = std::max<std::size_t>(bytes, 48 << 20);
   while (bytesOf(piece) > most) {
     const Size shorter{piece.width, divideUp(piece.height, 2)};
     const Size narrower{roundUp(divideUp(piece.width, 2), windowAlignment), piece.height};
-    const bool isLow = piece.height < 4 * graph_.haloRows() && bytesOf(narrower) < bytesOf(shorter);
+    const bool isLow = piece.height < 4 * graph_->haloRows() && bytesOf(narrower) < bytesOf(shorter);
     const Size next = isLow ? narrower : shorter;
     if (20 * bytesOf(next) > 19 * bytesOf(piece)) {
       // The maps then take what is meant for readers, since their estimate is a generous one.
@@ -68,7 +69,7 @@ std::size_t BandPlan::choosePiece(std::size_t bytes, const HostBudget& shares) {
       throw OutOfMemory(
           fmt::format("not enough memory: filters and masks that look {} rows around each cell need {}, and {}; allow "
                       "more, or give them a smaller radius",
-                      graph_.haloRows(), describeBytes(4 * bytesOf(piece) / 3), shares.limit));
+                      graph_->haloRows(), describeBytes(4 * bytesOf(piece) / 3), shares.limit));
     }
     piece = next;
   }
@@ -120,7 +121,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostBudget& shares) {
     bytesForParts_ = needed;
     return true;
   };
-  band_.height = std::min(band_.height, graph_.grid().size.height);
+  band_.height = std::min(band_.height, grid_.height);
   int blockRows = 1;
   for (std::size_t i = 0; i < uploaders_.size(); ++i) {
     if (residencies_[i] == Residency::streamed)
@@ -130,7 +131,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostBudget& shares) {
   const std::size_t usual = std::max(usualBandBytes, uploaders_.size() * (128 << 10));
   // A band that cuts a file's blocks costs a copy of them.
   const auto wanted = [&] {
-    const bool isMostlyHalo = band_.height < 16 * graph_.haloRows();
+    const bool isMostlyHalo = band_.height < 16 * graph_->haloRows();
     return isMostlyHalo ? bytes / 3 : std::min(bytes / 3, (band_.height > blockRows ? 1 : 4) * usual);
   };
   while (bytesForParts_ > wanted()) {
@@ -150,7 +151,7 @@ void BandPlan::chooseBand(std::size_t bytes, const HostBudget& shares) {
 
 std::size_t BandPlan::bytesOfBands(Size band) const {
   std::size_t most = 0;
-  for (const std::vector<Rect>& strip : stripsOf(Rect::of(graph_.grid().size), band)) {
+  for (const std::vector<Rect>& strip : stripsOf(Rect::of(grid_), band)) {
     for (const Rect cells : strip) most = std::max(most, PlaneStore::bytesForParts(layout_, shapesFor(needsOf(cells))));
   }
   return most;
@@ -168,7 +169,11 @@ std::vector<std::vector<Rect>> BandPlan::stripsOf(Rect area, Size band) {
 
 std::vector<BandRegion> BandPlan::needsOf(Rect cells) const {
   std::vector<BandRegion> needs(uploaders_.size());
-  graph_.forEachPlaneRead(cells, layerCount_, [&](const PlaneRef& plane, Rect needed, Rect touched) {
+  if (!graph_) {
+    for (std::size_t i = 0; i < needs.size(); ++i) needs[i] = {uploaders_[i].all(), uploaders_[i].all()};
+    return needs;
+  }
+  graph_->forEachPlaneRead(cells, layerCount_, [&](const PlaneRef& plane, Rect needed, Rect touched) {
     const std::size_t uploader = uploaderOfPlane_[plane.index];
     touched.left = touched.left / windowAlignment * windowAlignment;
     touched.right = std::min(roundUp(touched.right, windowAlignment), uploaders_[uploader].all().right);

@@ -1,6 +1,7 @@
 // How one build of heights keeps within its memory: what becomes of each raster, and how the grid is cut.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -42,6 +43,9 @@ class BandPlan {
 
   /// Limits later calls to the lowest `count` layers.
   void useLayers(std::size_t count) { layerCount_ = count; }
+  /// Call this when every raster is resident and has been read whole. It frees the copy of the layers that told their
+  /// needs.
+  void needEverything() { graph_.reset(); }
   /// Returns one need for each uploader.
   std::vector<BandRegion> needsOf(Rect cells) const;
   std::vector<PlaneShape> shapesFor(const std::vector<BandRegion>& needs) const;
@@ -61,7 +65,8 @@ class BandPlan {
   std::vector<PlaneShape> shapes_;
   std::vector<std::size_t> uploaderOfPlane_;
   Layout layout_;
-  PassGraph graph_;
+  Size grid_;
+  std::unique_ptr<PassGraph> graph_;  ///< It is null once every band needs all samples.
   std::size_t layerCount_;
   std::optional<int> rowsPerPiece_;
   std::vector<Residency> residencies_;

@@ -22,6 +22,16 @@ void include(Region& region, Rect rect) {
   region.push_back(rect);
 }
 
+void include(Region& region, const Region& more) {
+  for (const Rect rect : more) include(region, rect);
+}
+
+/// Returns whether a layer's result changes exactly where its ground does.
+bool onlyPassesChangesOn(const StackedLayer& layer) {
+  const LayerRecipe& recipe = layer.recipe;
+  return !recipe.isBase && !recipe.readsValues && !recipe.readsWeights && !recipe.slopeMask && !layer.needsMeasuring();
+}
+
 /// If the only difference is that one layer moved from one end of the span to the other, returns its new index.
 std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, const std::vector<StackedLayer>& now,
                                       const Difference& difference) {
@@ -131,28 +141,32 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
 
   for (std::size_t i = first; i < layerCount(); ++i) {
     const StackedLayer& layer = graph().layers()[i];
-    const bool isPlain =
-        !layer.recipe.readsValues && !layer.recipe.readsWeights && !layer.recipe.slopeMask && !layer.needsMeasuring();
-    if (isPlain && !layer.recipe.isBase && i >= end) continue;
-    const Rect domain = graph().table().boundsOf(static_cast<int>(i));
-    Region ground =
-        graph().groundOf(i) == 0 || (keepsGround && i == first) ? Region() : regionAfter(graph().groundOf(i));
+    if (i >= end && onlyPassesChangesOn(layer)) continue;
+    const bool hasSameInputs = keepsGround && i == first;
+    Region ground = graph().groundOf(i) == 0 || hasSameInputs ? Region() : regionAfter(graph().groundOf(i));
     // Where the tree has changed, the ground that a group starts from may have changed too.
-    if (isWhole && layer.isGroup && !(keepsGround && i == first) && graph().groundOf(i) <= end) ground = edited;
-    Region own;
-    for (const Rect rect : ground) {
-      evaluator_.invalidate(i, rect);
-      include(own, withHalo(rect, graph().haloOf(i), grid().size).within(domain));
-    }
-    for (const std::size_t count : (keepsGround && i == first) ? std::vector<std::size_t>() : otherInputsOf(layer, i)) {
-      for (const Rect rect : regionAfter(count)) include(own, rect.within(domain));
-    }
-    if (layer.needsMeasuring() && !layer.measured && !(layer.filter ? ground : own).empty()) isStale_[i] = 1;
-    for (const Rect rect : ground) include(own, rect);
-    for (const Rect rect : i < end ? edited : Region()) include(own, rect);
-    changedAfter[i + 1] = std::move(own);
+    if (isWhole && layer.isGroup && !hasSameInputs && graph().groundOf(i) <= end) ground = edited;
+    Region others;
+    for (const std::size_t count : otherInputsOf(layer, i)) include(others, regionAfter(count));
+    Region changed = spreadThrough(i, ground, hasSameInputs ? Region() : others);
+    if (i < end) include(changed, edited);
+    changedAfter[i + 1] = std::move(changed);
   }
   return regionAfter(layerCount());
+}
+
+Region Composite::spreadThrough(std::size_t index, const Region& ground, const Region& others) {
+  const StackedLayer& layer = graph().layers()[index];
+  const Rect domain = graph().table().boundsOf(static_cast<int>(index));
+  Region own;
+  for (const Rect rect : ground) {
+    evaluator_.invalidate(index, rect);
+    include(own, withHalo(rect, graph().haloOf(index), grid().size).within(domain));
+  }
+  for (const Rect rect : others) include(own, rect.within(domain));
+  if (layer.needsMeasuring() && !layer.measured && !(layer.filter ? ground : own).empty()) isStale_[index] = 1;
+  include(own, ground);
+  return own;
 }
 
 void Composite::noteChanges(const Region& region) {

@@ -89,6 +89,8 @@ class Composite {
   std::vector<float> downloaded(Field<const float> field, Rect cells);
   /// Follows the changes of layers [first, end) upward, and gives the cells that they change in the result.
   Region spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround);
+  /// Returns where one layer's result changes, given where its ground and the other layers that it reads have.
+  Region spreadThrough(std::size_t index, const Region& ground, const Region& others);
   void noteChanges(const Region& region);
   void measureStale(Progress& progress);
   /// Returns whether the new measurement changes what the layer does.

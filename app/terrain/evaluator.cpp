@@ -1,10 +1,10 @@
 #include "app/terrain/evaluator.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "kernels/lists.hpp"
-#include "kernels/tiling.hpp"
 
 namespace heightstack {
 namespace {
@@ -94,8 +94,7 @@ Field<float> Evaluator::keptGround(Rect cells) {
       job.heights = heights;
       return graph_.tableOf(rest).run(job);
     }
-    const TerrainJob outputs{.heights = heights};
-    evaluate({.pass = pass, .end = level, .cells = part, .outputs = &outputs, .usesFocus = false});
+    evaluate({.pass = pass, .end = level, .cells = part, .outputs = {.heights = heights}, .usesFocus = false});
   });
 }
 
@@ -105,7 +104,7 @@ bool Evaluator::fillSomeGround() {
   return !missing.empty();
 }
 
-void Evaluator::consultCaches(Step& step, const Request& request, bool isLast) {
+void Evaluator::consultCaches(Step& step, bool usesFocus, int margin) {
   Pass& pass = step.pass;
   step.cache = cacheFor(pass);
   if (step.cache != nullptr) {
@@ -114,19 +113,16 @@ void Evaluator::consultCaches(Step& step, const Request& request, bool isLast) {
     const Size halo = haloOf(step.cache->maker(), graph_.grid());
     step.cells = step.cache->missingIn(withHalo(step.cells, {2 * halo.width, 2 * halo.height}, graph_.grid().size));
   }
-  if (pass.kind != Pass::Kind::layers || !request.usesFocus || focus() <= pass.first || focus() > pass.end) return;
+  if (pass.kind != Pass::Kind::layers || !usesFocus || focus() <= pass.first || focus() > pass.end) return;
   pass = {.owner = focus(), .first = focus(), .end = pass.end};
-  const Rect cells = isLast && request.outputs != nullptr
-                         ? neededFor({.grid = graph_.grid(), .vertices = request.outputs->vertices}, step.cells)
-                         : step.cells;
+  const Rect cells = withHalo(step.cells, {margin, margin}, graph_.grid().size);
   const Rect ground = graph_.inputsOf(pass, cells)[0].cells;
   step.keptGround = {keptGround(ground), ground};
 }
 
-Map Evaluator::evaluate(const Request& request) {
+std::vector<Evaluator::Step> Evaluator::stepsFor(const Request& request) {
   std::vector<Step> steps(request.pass + 1);
   steps.back().cells = request.cells;
-  const TerrainJob outputs = request.outputs != nullptr ? *request.outputs : TerrainJob{};
   for (int p = request.pass; p >= 0; --p) {
     Step& step = steps[p];
     step.pass = graph_.passes()[p];
@@ -136,48 +132,54 @@ Map Evaluator::evaluate(const Request& request) {
       step.cells = step.cells.joinedWith(request.cells.within(graph_.boundsOf(step.pass)));
     step.cells = step.cells.within(graph_.domainOf(step.pass));
     if (step.cells.empty()) continue;
-    consultCaches(step, request, p == request.pass);
-    const Rect cells =
-        p == request.pass ? neededFor({.grid = graph_.grid(), .vertices = outputs.vertices}, step.cells) : step.cells;
-    for (const auto& [input, rect] : graph_.inputsOf(step.pass, cells)) {
+    // Normals look one cell further.
+    const int margin = p == request.pass && request.outputs.vertices.data != nullptr ? 1 : 0;
+    consultCaches(step, request.usesFocus, margin);
+    for (const auto& [input, rect] :
+         graph_.inputsOf(step.pass, withHalo(step.cells, {margin, margin}, graph_.grid().size))) {
       if (input == noPass || rect.empty()) continue;
       steps[input].cells = steps[input].cells.joinedWith(rect);
       steps[input].lastReader = std::max(steps[input].lastReader, p);
     }
   }
+  return steps;
+}
 
+Map Evaluator::evaluate(const Request& request) {
+  std::vector<Step> steps = stepsFor(request);
   for (int p = 0; p <= request.pass; ++p) {
     Step& step = steps[p];
     if (step.cache != nullptr) step.result = step.cache->map();
     if (step.cells.empty()) continue;
-    // The last reader takes a map, and may then overwrite it.
     const auto inputOf = [&](int input) { return input == noPass ? Map() : steps[input].result; };
     Map ground = step.keptGround.cells.empty() ? inputOf(step.pass.beneath) : step.keptGround;
     const Map values = inputOf(step.pass.values);
     const Map weights = inputOf(step.pass.weights);
+    // The last reader takes a map, and may then overwrite it.
     for (const int input : {step.pass.beneath, step.pass.values, step.pass.weights}) {
       if (input != noPass && steps[input].lastReader == p) steps[input].result = {};
     }
-    TerrainJob job{.values = values.view(), .weights = weights.view()};
-    if (p == request.pass) job.heights = outputs.heights;
-    if (p == request.pass) job.vertices = outputs.vertices;
-    if (step.pass.kind == Pass::Kind::layers && outputs.topLayers.data != nullptr &&
-        graph_.layers()[step.pass.owner].nesting == 0) {
-      job.topLayers = outputs.topLayers;
-      job.topLayerCells = request.cells;
-    }
-    if (step.pass.kind == Pass::Kind::operation) {
-      step.result = runOperation(step, std::move(ground));
-    } else if (step.pass.kind == Pass::Kind::layers && request.visit != nullptr) {
-      step.result = runEachLayer(step, job, std::move(ground), request);
-    } else {
-      step.result = runLayers(step, job, std::move(ground));
-    }
+    TerrainJob job = p == request.pass ? request.outputs : TerrainJob{};
+    job.values = values.view();
+    job.weights = weights.view();
+    step.result = run(step, job, std::move(ground), request);
     if (step.lastReader == noPass && p < request.pass) step.result = {};
   }
   return std::move(steps.back().result);
 }
 // NOLINTEND(misc-no-recursion)
+
+Map Evaluator::run(const Step& step, TerrainJob job, Map ground, const Request& request) {
+  if (step.pass.kind == Pass::Kind::operation) return runOperation(step, std::move(ground));
+  if (step.pass.kind == Pass::Kind::layers && request.visit != nullptr)
+    return runEachLayer(step, job, std::move(ground), request);
+  if (step.pass.kind == Pass::Kind::layers && request.outputs.topLayers.data != nullptr &&
+      graph_.layers()[step.pass.owner].nesting == 0) {
+    job.topLayers = request.outputs.topLayers;
+    job.topLayerCells = request.cells;
+  }
+  return runLayers(step, job, std::move(ground));
+}
 
 void Evaluator::copy(Field<const float> source, const MapTarget& target) {
   graph_.backend().buildTerrain(
@@ -284,8 +286,8 @@ Map Evaluator::heightsAfter(std::size_t count, Rect cells) {
 
 std::size_t Evaluator::missingMapCells() {
   std::size_t cells = 0;
-  for (auto pass = graph_.passes().rbegin(); pass != graph_.passes().rend(); ++pass) {
-    if (const MapCache* cache = cacheFor(*pass)) cells += cache->missingCells();
+  for (const Pass& pass : std::views::reverse(graph_.passes())) {
+    if (const MapCache* cache = cacheFor(pass)) cells += cache->missingCells();
   }
   return cells;
 }
@@ -313,7 +315,7 @@ void Evaluator::build(const TerrainJob& outputs, std::size_t count) {
   evaluate({.pass = graph_.passOf(count - 1),
             .end = static_cast<int>(count),
             .cells = outputs.rect,
-            .outputs = &outputs,
+            .outputs = outputs,
             .usesFocus = outputs.topLayers.data == nullptr});
 }
 

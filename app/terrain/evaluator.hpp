@@ -70,7 +70,7 @@ class Evaluator {
     int pass;
     int end;  ///< If the pass has layers, they stop here.
     Rect cells;
-    const TerrainJob* outputs = nullptr;  ///< If this is null, the result is a map.
+    TerrainJob outputs;  ///< If it has no heights or vertices, the result is a map.
     const Visitor* visit = nullptr;
     bool wantsCovers = false;
     bool usesFocus = true;
@@ -85,11 +85,14 @@ class Evaluator {
     Map result;
   };
 
+  /// Works out from the top down which cells each pass has to make.
+  std::vector<Step> stepsFor(const Request& request);
   Map evaluate(const Request& request);
+  Map run(const Step& step, TerrainJob job, Map ground, const Request& request);
   Map mapOf(int pass, Rect cells);
   Map heightsAfter(std::size_t count, Rect cells);
   /// Settles how much of a pass has to run, given what the caches hold.
-  void consultCaches(Step& step, const Request& request, bool isLast);
+  void consultCaches(Step& step, bool usesFocus, int margin);
   /// Returns null for a pass that has no cache, and for which there is no room.
   MapCache* cacheFor(const Pass& pass);
   Field<float> keptGround(Rect cells);

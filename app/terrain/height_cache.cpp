@@ -33,7 +33,7 @@ void HeightCache::fill(int level, Rect tiles, const Build& build) {
   for (std::vector parts{tiles}; !parts.empty();) {
     const Rect part = parts.back();
     parts.pop_back();
-    int start = levelAt(part.left, part.top);
+    const int start = levelAt(part.left, part.top);
     bool isEven = true;
     for (int row = part.top; row < part.bottom && isEven; ++row) {
       isEven = std::count(&levelAt(part.left, row), &levelAt(part.left, row) + part.size().width, start) ==

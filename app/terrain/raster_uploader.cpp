@@ -220,6 +220,20 @@ HostBudget sharesFor(const std::vector<RasterUploader>& uploaders, const Resourc
   return shares;
 }
 
+namespace {
+
+/// Tells an uploader what one more layer needs of it.
+void addUse(RasterUploader& uploader, const LayerSettings& layer, bool isHeights) {
+  uploader.isPlaced = uploader.isPlaced || layer.place;
+  if (isHeights && needsStats(layer)) uploader.wantStats();
+  if (isHeights && isTakenAsWholeMetres(layer, uploader.source().plan->header)) uploader.wantSettling();
+  if (!uploader.isPlaced || uploader.all().size().cells() * sizeof(float) < maxStampBytes) return;
+  throw OutOfMemory(fmt::format("{}: a placed layer can take {} at most; make it smaller", uploader.path().string(),
+                                describeBytes(maxStampBytes)));
+}
+
+}  // namespace
+
 std::vector<RasterUploader> uploadersOf(const Stack& stack, const GridSpec& gridSpec, Sources& sources, bool onlyUsed) {
   std::vector<RasterUploader> uploaders;
   std::multimap<const LoadedSource*, std::size_t> uploadersOfSource;
@@ -236,14 +250,7 @@ std::vector<RasterUploader> uploadersOf(const Stack& stack, const GridSpec& grid
     const LayerFiles files(stack.layers[i], roles[i].isBase, sources, gridSpec);
     for (const LayerFile* file : files.readable()) {
       if (!file->resampling || !file->source->problem.empty() || file->source->rasterFor(*file->resampling)) continue;
-      RasterUploader& uploader = uploaderFor(*file->source, *file->resampling);
-      uploader.isPlaced = uploader.isPlaced || stack.layers[i].place;
-      if (file == &files.heights && needsStats(stack.layers[i])) uploader.wantStats();
-      if (file == &files.heights && isTakenAsWholeMetres(stack.layers[i], file->source->plan->header))
-        uploader.wantSettling();
-      if (!uploader.isPlaced || uploader.all().size().cells() * sizeof(float) < maxStampBytes) continue;
-      throw OutOfMemory(fmt::format("{}: a placed layer can take {} at most; make it smaller", uploader.path().string(),
-                                    describeBytes(maxStampBytes)));
+      addUse(uploaderFor(*file->source, *file->resampling), stack.layers[i], file == &files.heights);
     }
   }
   return uploaders;

@@ -129,7 +129,7 @@ void Dialogs::showRecovery(WidgetPlaces& places) {
 
 std::optional<Ambiguity> Dialogs::ambiguity() const {
   const LiveTerrain* liveTerrain = workspace_.liveTerrain();
-  std::optional<Ambiguity> open = liveTerrain ? liveTerrain->ambiguity() : std::nullopt;
+  const std::optional<Ambiguity> open = liveTerrain ? liveTerrain->ambiguity() : std::nullopt;
   // The terrain follows an edit only later in the frame.
   return open && liveTerrain->terrain().stack().layers == workspace_.document().stack().layers ? open : std::nullopt;
 }

@@ -82,6 +82,7 @@ class SettingLines {
   void line(Info /*info*/, Name name, std::optional<AnyFilter>& filter, const std::optional<AnyFilter>& /*unused*/) {
     if (!filter) return;
     startLine({"filter", "A function of the ground beneath"});
+    ImGui::AlignTextToFramePadding();
     text(std::string(nameOf(*filter)));
     std::visit([&]<class Type>(Type& settings) { this->show(settings, Type{}, name + "."); }, *filter);
     ImGui::Separator();

@@ -15,12 +15,12 @@ namespace {
 constexpr std::size_t mostReadoutRows = 12;
 
 /// Returns the layers to list, top first. A tall stack lists only those that changed the cell.
-std::vector<std::size_t> layersToList(const std::vector<float>& heights) {
+std::vector<std::size_t> layersToList(const std::vector<float>& heights, const std::vector<LayerKey>& keys) {
   std::vector<std::size_t> layers;
   for (std::size_t i = heights.size(); i-- > 0 && layers.size() < mostReadoutRows;) {
     const bool changes =
         i == 0 || (heights[i] != heights[i - 1] && !(std::isnan(heights[i]) && std::isnan(heights[i - 1])));
-    if (heights.size() <= mostReadoutRows || changes) layers.push_back(i);
+    if (!keys[i].isNested && (heights.size() <= mostReadoutRows || changes)) layers.push_back(i);
   }
   return layers;
 }
@@ -37,7 +37,7 @@ Readout Readout::at(Composite& composite, glm::dvec2 point) {
 
 Canvas panelOf(const Readout& readout, const std::vector<LayerKey>& keys, const RenderView& renderView,
                glm::dvec2 mouse) {
-  const std::vector<std::size_t> layers = layersToList(readout.heights);
+  const std::vector<std::size_t> layers = layersToList(readout.heights, keys);
   const double em = renderView.textSize;
   const double letters = 0.82 * em;
   const double width = 13 * em;

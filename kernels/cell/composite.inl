@@ -124,6 +124,16 @@ HEIGHTSTACK_CELL void weighBy(Part part, const Batch& batch, Sampled& sampled) {
   }
 }
 
+/// Applies the masks that are no plane, and then inversion and opacity.
+template <Scope Widest>
+HEIGHTSTACK_CELL void finishMasks(const TerrainJob& job, const Layer& layer, const Batch& batch, const Floats* heights,
+                                  BatchValues& weights) {
+  if (Widest == Scope::any && layer.readsWeights) weighByMap(job.weights, batch, weights);
+  weighByTerrain(job, layer, batch, heights, weights);
+  reweigh(layer.blending, batch, weights);
+  if (Widest == Scope::any && layer.clipsToMasks) clipToMasks(layer, batch, weights);
+}
+
 template <Scope Widest, class Layout>
 HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const Layer& layer, const Batch& batch,
                                    const Floats* heights, Sampled& sampled) {
@@ -141,12 +151,7 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     if (source.plane != nullptr) samplePlane(layer, source, coverage, batch, values);
     if (part == Part::heights) break;
     if (source.plane != nullptr && part != Part::rim) weighBy(part, batch, sampled);
-    if (part == Part::mask) {
-      if (Widest == Scope::any && layer.readsWeights) weighByMap(job.weights, batch, weights);
-      weighByTerrain(job, layer, batch, heights, weights);
-      reweigh(layer.blending, batch, weights);
-      if (Widest == Scope::any && layer.clipsToMasks) clipToMasks(layer, batch, weights);
-    }
+    if (part == Part::mask) finishMasks<Widest>(job, layer, batch, heights, weights);
     if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
   }
 }

@@ -213,10 +213,10 @@ TEST_F(DefaultsTest, AStrongShrinkAveragesExactlyWithinItsMemory) {
   writeGrid("fine.tif", {{700, 1400}, {0, 1400}, 1},
             [&](Point at) { return rough(static_cast<int>(at.x), static_cast<int>(1400 - at.y)); });
   std::vector<float> means(35 * 70);
-  std::vector<float> nearest;
+  std::vector<float> nearest(28 * 56);
   for (int i = 0; i < 700 * 1400; ++i) means[i / 700 / 20 * 35 + i % 700 / 20] += rough(i % 700, i / 700);
   for (float& mean : means) mean /= 400;
-  for (int i = 0; i < 28 * 56; ++i) nearest.push_back(rough(i % 28 * 25 + 12, i / 28 * 25 + 12));
+  for (int i = 0; i < 28 * 56; ++i) nearest[i] = rough(i % 28 * 25 + 12, i / 28 * 25 + 12);
   EXPECT_TRUE(sameHeights(build("fine.tif --size 35x70"), means, 1e-3));
   writeText(scratch / "s.toml", "size = [28, 56]\n[[layer]]\nfile = 'fine.tif'\nresample = 'nearest'");
   EXPECT_TRUE(sameHeights(build("s.toml"), nearest));

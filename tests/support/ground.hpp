@@ -34,9 +34,9 @@ class GroundTest : public StackTest {
   }
 
   static std::vector<float> mapOf(const Formula& formula) {
-    std::vector<float> values;
+    std::vector<float> values(size.cells());
     for (int i = 0; i < size.width * size.height; ++i)
-      values.push_back(static_cast<float>(formula(i % size.width, i / size.width)));
+      values[i] = static_cast<float>(formula(i % size.width, i / size.width));
     return values;
   }
 

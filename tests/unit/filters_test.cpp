@@ -62,8 +62,8 @@ TEST_P(FiltersTest, CurvePassesThroughItsPointsAndNeverTurnsBackBetweenThem) {
 
 TEST_P(FiltersTest, DespikeTakesTheMedianOfTheHeightsAroundACellThatIsFarFromIt) {
   const auto despiked = [&](int x, int y) {
-    std::vector<double> around;
-    for (int n = 0; n < 9; ++n) around.push_back(at(ground, x + n % 3 - 1, y + n / 3 - 1));
+    std::vector<double> around(9);
+    for (int n = 0; n < 9; ++n) around[n] = at(ground, x + n % 3 - 1, y + n / 3 - 1);
     std::erase_if(around, [](double height) { return std::isnan(height); });
     std::ranges::sort(around);
     const double median = around.empty() ? 0 : (around[around.size() / 2] + around[(around.size() - 1) / 2]) / 2;

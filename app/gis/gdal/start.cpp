@@ -78,7 +78,7 @@ void refuseRemoteNamesIn(const char* name) {
   static const auto open = driver->pfnOpen;
   driver->pfnOpen = [](GDALOpenInfo* info) -> GDALDataset* {
     const std::string_view file = info->pszFilename;
-    const std::size_t start = STARTS_WITH_CI(file.data(), "NETCDF:") ? std::string_view("NETCDF:/").size() : 0;
+    const std::size_t start = STARTS_WITH_CI(info->pszFilename, "NETCDF:") ? std::string_view("NETCDF:/").size() : 0;
     return file.find(":/", start) == std::string_view::npos ? open(info) : nullptr;
   };
 }
