@@ -154,6 +154,10 @@ struct alignas(32) Blending {
   float bias = 0;
   float smooth = 0;
   float perFourSmooths = 0;
+  /// For a layer that its masks clip, the weight where they keep it, which is its opacity. Otherwise it is negative.
+  float clippedWeight = -1;
+
+  HEIGHTSTACK_HOST_DEVICE bool clips() const { return clippedWeight >= 0; }
 };
 
 struct Layer {
@@ -170,8 +174,6 @@ struct Layer {
   bool readsWeights = false;
   bool givesWeight = false;
   bool addsToVoids = false;
-  bool clipsToMasks = false;
-  float clippedWeight = 1;  ///< The weight where the masks keep a clipped layer, which is its opacity.
   bool rescales = false;  ///< Whether `scale` and `offset` apply. They are folded into the plane's where that is exact.
   float scale = 1;
   float offset = 0;  ///< For a constant layer, the offset is its value.

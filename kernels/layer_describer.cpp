@@ -120,7 +120,7 @@ std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
 }
 
 Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
-  if (layer.clipsToMasks || recipe.readsValues || recipe.readsWeights || recipe.givesWeight || recipe.addsToVoids ||
+  if (recipe.readsValues || recipe.readsWeights || recipe.givesWeight || recipe.addsToVoids ||
       !recipe.curve.knots.empty())
     return Scope::any;
   const auto isWhole = [](const Plane& plane, const std::optional<PlaneUse>& use) {
@@ -130,7 +130,7 @@ Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
       isWhole(layer.mask, recipe.mask) && layer.mask.offset == 0 && std::isnan(layer.mask.voidCode);
   if (!isWhole(layer.heights, recipe.heights) || (recipe.mask && !hasPlainMask) || layer.rescales || recipe.coverage ||
       recipe.feather > 0 || recipe.heightMask || recipe.slopeMask) {
-    return Scope::sampled;
+    return layer.blending.clips() ? Scope::any : Scope::sampled;
   }
   return layer.blending.blend == Blend::add && !recipe.mask && !layer.blending.reweighs ? Scope::sums : Scope::direct;
 }
@@ -267,7 +267,8 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
                            .gain = static_cast<float>(recipe.invertsMasks ? -opacity : opacity),
                            .bias = static_cast<float>(recipe.invertsMasks ? opacity : 0),
                            .smooth = static_cast<float>(recipe.smooth),
-                           .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0},
+                           .perFourSmooths = isSmooth ? static_cast<float>(0.25 / recipe.smooth) : 0,
+                           .clippedWeight = clips ? static_cast<float>(recipe.opacity) : -1},
               .isScattered = recipe.place.has_value(),
               .isBase = isBase,
               .isConstant = !recipe.heights && !recipe.noise && recipe.curve.knots.empty() && !recipe.readsValues,
@@ -275,8 +276,7 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
               .readsWeights = recipe.readsWeights,
               .givesWeight = recipe.givesWeight,
               .addsToVoids = recipe.addsToVoids,
-              .clipsToMasks = clips,
-              .clippedWeight = static_cast<float>(recipe.opacity),
+
               .anchor = setting.anchor,
               .outline = outlineOf(recipe, grid_, setting.anchor),
               .heightMask = intervalOf(recipe.heightMask, recipe.falloff),

@@ -216,8 +216,14 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
 
 void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resolved> resolved,
                      std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices) {
-  const std::vector<LayerRole> roles =
-      rolesOf(stack, [&](std::size_t i) { return resolved[i].layer && plan.layers[i].conflict.empty(); });
+  const auto isAvailable = [&](std::size_t i) { return resolved[i].layer && plan.layers[i].conflict.empty(); };
+  std::vector<LayerRole> roles(resolved.size());
+  bool lacksAny = false;
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    roles[i] = plan.layers[i].role;
+    lacksAny = lacksAny || (roles[i].isUsed && !isAvailable(i));
+  }
+  if (lacksAny) roles = rolesOf(stack, isAvailable);
   // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
   std::array<bool, maxDepth + 2> clips{};
   std::array<bool, maxDepth + 2> startsGeoreferenced{};

@@ -18,7 +18,7 @@ HEIGHTSTACK_CELL void reweigh(const Blending& layer, const Batch& batch, BatchVa
 HEIGHTSTACK_CELL void clipToMasks(const Layer& layer, const Batch& batch, BatchValues& weights) {
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i)
-    weights[i] = select(weights[i] < splat(0.5f), splat(voidHeight), splat(layer.clippedWeight));
+    weights[i] = select(weights[i] < splat(0.5f), splat(voidHeight), splat(layer.blending.clippedWeight));
 }
 
 /// Makes each void of the layer either leave the height beneath unchanged or void it, as `atVoids` says.
@@ -97,6 +97,13 @@ HEIGHTSTACK_CELL void applyDirectLayer(Layout layout, const DirectLayer& layer, 
   } else {
     sampleDirectLayer<float, true>(layout, layer, batch, sampled);
   }
+  if (layer.blending.clips()) {
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i) {
+      sampled.values[i] = select(sampled.weights[i] < splat(0.5f), splat(voidHeight), sampled.values[i]);
+      sampled.weights[i] = splat(layer.blending.clippedWeight);
+    }
+  }
   applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
 }
 
@@ -131,7 +138,7 @@ HEIGHTSTACK_CELL void finishMasks(const TerrainJob& job, const Layer& layer, con
   if (Widest == Scope::any && layer.readsWeights) weighByMap(job.weights, batch, weights);
   weighByTerrain(job, layer, batch, heights, weights);
   reweigh(layer.blending, batch, weights);
-  if (Widest == Scope::any && layer.clipsToMasks) clipToMasks(layer, batch, weights);
+  if (Widest == Scope::any && layer.blending.clips()) clipToMasks(layer, batch, weights);
 }
 
 template <Scope Widest, class Layout>
@@ -172,7 +179,7 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
       values[i] = select(LayerPosition(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
     }
   }
-  if (layer.coverage.pitch != 0 || layer.clipsToMasks) {
+  if (layer.coverage.pitch != 0 || layer.blending.clips()) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
   }

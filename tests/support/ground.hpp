@@ -72,8 +72,9 @@ class GroundTest : public StackTest {
     }
     sums = meanAlong(meanAlong(sums, 1, 0, 2), 0, 1, 3);
     weights = meanAlong(meanAlong(weights, 1, 0, 2), 0, 1, 3);
-    return mapOf(
-        [&](int x, int y) { return 0 * at(ground, x, y) + sums[y * size.width + x] / weights[y * size.width + x]; });
+    return mapOf([&](int x, int y) {
+      return std::isnan(at(ground, x, y)) ? voidHeight : sums[y * size.width + x] / weights[y * size.width + x];
+    });
   }
 
   std::vector<float> ground;

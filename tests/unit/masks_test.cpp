@@ -109,6 +109,16 @@ TEST_P(MasksTest, ThePartsOfATableMultiplyAndAListTakesTheGreatest) {
   EXPECT_GT(std::ranges::max(product), 0.3);
 }
 
+TEST_P(MasksTest, AMaskClipsADifferenceAlikeInEveryScopeOfTheKernel) {
+  writeHeights(scratch / "old.r32", size, [](int x, int y) { return x == 70 ? voidHeight : 800.0 + y; });
+  writePngFile(scratch / "m.png", Image::of(size, 8, [](int x, int y) { return (x + y) % 256; }));
+  const std::vector<float> expected =
+      mapOf([&](int x, int y) { return x == 70 || x + y < 128 ? voidHeight : at(ground, x, y) - (800 + y); });
+  const std::string layer = "file = 'old.r32'\nblend = 'difference'\nmask.file = 'm.png'\n";
+  EXPECT_TRUE(sameHeights(build(overGround(layer)), expected));
+  EXPECT_TRUE(sameHeights(build(overGround(layer + "mask.height = [0, 9000]")), expected));
+}
+
 INSTANTIATE_TEST_SUITE_P(On, MasksTest, testing::ValuesIn(everyProcessor()), processorName);
 
 }  // namespace
