@@ -132,7 +132,7 @@ void applyOverrides(Stack& stack, std::span<const std::string> overrides) {
     }
   }
   for (std::size_t i = 0; i < stack.layers.size() && !overrides.empty(); ++i) {
-    if (const std::optional<LayerFault> fault = faultOf(stack.layers, i))
+    if (const std::optional<LayerFault> fault = faultOf(stack.layers, i); fault && !fault->isTolerated)
       throw UsageError(stack.layers[i].name + ": " + fault->cause);
   }
 }

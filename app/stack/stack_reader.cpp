@@ -54,7 +54,7 @@ class StackReader {
     readLayers(root_, 0, true, stack.layers);
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
       const std::optional<LayerFault> fault = faultOf(stack.layers, i);
-      if (!fault) continue;
+      if (!fault || fault->isTolerated) continue;
       const toml::node* node = tableOfLayer_[i]->get(fault->key);
       values_.fail((node != nullptr ? node : tableOfLayer_[i])->source(), fault->cause);
     }

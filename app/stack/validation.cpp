@@ -30,10 +30,10 @@ std::optional<LayerFault> faultOf(std::span<const LayerSettings> layers, std::si
         "align",
         R"(a filter, or a group with no "blend", works on the ground beneath it and has no offset to "align")"};
   if (const std::string problem = layer.filter() != nullptr ? problemOf(*layer.filter()) : ""; !problem.empty())
-    return LayerFault{"filter", problem};
+    return LayerFault{"filter", problem, true};
   for (const MaskSettings& mask : layer.masks) {
     if (const std::string problem = problemOfMask(layers, index, mask); !problem.empty())
-      return LayerFault{"mask", problem};
+      return LayerFault{"mask", problem, true};
   }
   return std::nullopt;
 }

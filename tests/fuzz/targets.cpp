@@ -70,7 +70,7 @@ std::string pngOf(std::string_view bytes) {
          chunkOf("IEND", "");
 }
 
-/// Whatever is read must be written so that it reads back the same, with its wording and without.
+/// Whatever is read must be written so that it reads back the same, with its trivia and without.
 void readStack(const fs::path& path) {
   Stack stack;
   if (!attempt([&] { stack = readStackFile(path); })) return;

@@ -140,7 +140,7 @@ void RandomEdits::edit(Document& document) {
     case 6: stack.layout = stack.layout == Layout::table ? Layout::array : Layout::table; break;
     default: change(stack.layers[index]);
   }
-  // A stack file cannot hold a mask that names no layer beneath it.
+  // A build refuses a mask that names no layer beneath it.
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     std::erase_if(stack.layers[i].masks, [&](const MaskSettings& mask) {
       return mask.layer && !layerNamedBeneath(stack.layers, i, *mask.layer);

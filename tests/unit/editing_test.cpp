@@ -136,6 +136,14 @@ TEST_P(EditingTest, AFilterRunsAgainOnlyWithinItsHaloOfAnEditBeneathIt) {
   EXPECT_EQ(terrain.composite().graph().passOf(3), 0);
 }
 
+TEST_P(EditingTest, AStackWhoseMaskNamesADeletedLayerStillOpensAndSaysSo) {
+  ResidentTerrain terrain =
+      open("size = [9, 9]\n[[layer]]\nconstant = 1\n[[layer]]\nconstant = 2\nmask.layer = 'gone'");
+  EXPECT_THAT(terrain.plan().layers[1].conflict, HasSubstr("no layer has that name"));
+  EXPECT_THAT(heightsOf(terrain), Each(1));
+  EXPECT_THAT(failureOf([&] { streamed(terrain.stack()); }), HasSubstr("stack.toml:4: "));
+}
+
 TEST_P(EditingTest, APreviewIsTheSameGroundOnFewerCells) {
   const auto wave = [](int side) {
     return [side](int x, int y) { return 100 * std::sin(4.0 * x / (side - 1)) + 50.0 * y / (side - 1); };

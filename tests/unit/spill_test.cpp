@@ -1,4 +1,4 @@
-// Work on sheets that lie on disk, beside the same in memory, or a plain reference.
+// Work on rasters that lie on disk, beside the same in memory, or a plain reference.
 #include <gtest/gtest.h>
 
 #include <algorithm>
