@@ -289,8 +289,10 @@ TEST_P(EditorTest, TakesADecimalCommaAndAsksBeforeLosingAStackWhoseFileIsGone) {
 
 TEST_P(EditorTest, ADragThatIsSlowShowsAPreviewAndEndsExact) {
   writeText(scratch / "s.toml",
-            "size = [1200, 1000]\n[[layer]]\nconstant = 1\n[[layer]]\nconstant = 50\nalign = 'median'\noffset = 0");
+            "size = [1200, 1000]\n[[layer]]\nconstant = 1\n[[layer]]\nconstant = 50\nalign = 'median'\noffset = 0\n"
+            "[[layer]]\nfilter = 'tileable'");
   open("s.toml");
+  click("layer 1");
   const Cell from = pointOf("offset");
   moveTo(from.column, from.row);
   xdotool("mousedown 1");
