@@ -133,7 +133,7 @@ void Document::toggleSelected(std::size_t layer) {
 
 void Document::selectUpTo(std::size_t layer) {
   std::size_t next = now_.selection.empty() ? layer : now_.selection.front();
-  now_.selection = {next};
+  select(next);
   while (next != layer) now_.selection.push_back(next < layer ? ++next : --next);
 }
 
