@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -19,6 +20,17 @@ namespace {
 constexpr const char* layerPayload = "layer";
 
 float rowHeight() { return std::round(2.6f * ImGui::GetFontSize()); }
+
+/// Gives the keyboard to the text field that is drawn next.
+void focusField([[maybe_unused]] const char* label) {
+#if IMGUI_VERSION_NUM >= 19000
+  // In Dear ImGui 1.90, SetKeyboardFocusHere leaves a field in this list inactive.
+  ImGui::ActivateItemByID(ImGui::GetID(label));
+  ImGui::GetCurrentContext()->NavNextActivateFlags = ImGuiActivateFlags_PreferInput;
+#else
+  ImGui::SetKeyboardFocusHere();
+#endif
+}
 
 void showProgress(Editor& editor) {
   const std::optional<float> progress = editor.workspace.loadingProgress();
@@ -159,7 +171,7 @@ void LayerList::showName(Editor& editor, std::size_t layer) {
   if (editor.document().selected() == layer && std::exchange(editor.startsRenaming, false)) {
     renaming_ = layer;
     newName_ = name;
-    ImGui::SetKeyboardFocusHere();
+    focusField("##name");
   }
   if (renaming_ != layer) {
     const bool isUsed = layer < isShown_.size() && isShown_[layer];
