@@ -58,14 +58,9 @@ bool changesTree(std::span<const StackedLayer> old, std::span<const StackedLayer
 
 /// Returns a layer's inputs other than its ground, each as the number of layers after which that result is ready.
 std::vector<std::size_t> otherInputsOf(const StackedLayer& layer, std::size_t index) {
-  std::vector<std::size_t> counts;
-  if (layer.isGroup) counts.push_back(index);
-  for (const MaskTable& table : layer.masks) {
-    for (const MaskPart& part : table.parts) {
-      const auto* named = std::get_if<LayerPart>(&part);
-      if (named != nullptr && named->distance > 0) counts.push_back(index - named->distance + 1);
-    }
-  }
+  std::vector<std::size_t> counts = layer.namedLayers(index);
+  for (std::size_t& count : counts) ++count;
+  if (layer.isGroup) counts.insert(counts.begin(), index);
   return counts;
 }
 

@@ -18,7 +18,9 @@ class PassGraph::Compiler {
     const std::vector<StackedLayer>& layers = graph_.layers_;
     passes_.clear();
     places_.assign(layers.size(), {});
-    for (std::size_t i = 0; i < layers.size(); ++i) noteNamedLayers(i);
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+      for (const std::size_t named : layers[i].namedLayers(i)) weightPasses_.emplace(named, noPass);
+    }
     std::array<std::size_t, maxDepth + 2> firstAt{};
     for (std::size_t i = 0; i < layers.size(); ++i) {
       const StackedLayer& layer = layers[i];
@@ -36,15 +38,6 @@ class PassGraph::Compiler {
   }
 
  private:
-  void noteNamedLayers(std::size_t layer) {
-    for (const MaskTable& table : graph_.layers_[layer].masks) {
-      for (const MaskPart& part : table.parts) {
-        const auto* named = std::get_if<LayerPart>(&part);
-        if (named != nullptr && named->distance > 0) weightPasses_.emplace(layer - named->distance, noPass);
-      }
-    }
-  }
-
   /// A group that only weighs its layers changes no more than they do.
   Rect boundsOf(std::size_t layer, std::size_t first) const {
     const LayerRecipe& recipe = graph_.layers_[layer].recipe;
@@ -172,7 +165,7 @@ Rect PassGraph::boundsOf(const Pass& pass) const {
 }
 
 TerrainJob PassGraph::jobFor(const Pass& pass, Rect cells) const {
-  TerrainJob job = (pass.kind == Pass::Kind::mask ? maskTable_ : table_).job(pass.first, pass.end);
+  TerrainJob job = tableOf(pass).job(pass.first, pass.end);
   job.rect = cells;
   return job;
 }
@@ -194,7 +187,7 @@ std::array<PassInput, 3> PassGraph::inputsOf(const Pass& pass, Rect cells) const
   if (cells.empty() || storedMapOf(pass) != nullptr) return {};
   if (pass.kind == Pass::Kind::operation)
     return {{{pass.beneath, withHalo(cells, heightstack::haloOf(operatorOf(pass), grid()), grid().size)}}};
-  const Rect ground = (pass.kind == Pass::Kind::mask ? maskTable_ : table_).groundFor(jobFor(pass, cells));
+  const Rect ground = tableOf(pass).groundFor(jobFor(pass, cells));
   const Rect own =
       pass.kind == Pass::Kind::layers && pass.first < pass.end ? ground.within(places_[pass.first].bounds) : ground;
   return {{{pass.beneath, ground}, {pass.values, own}, {pass.weights, own}}};
@@ -221,7 +214,7 @@ void PassGraph::forEachPlaneRead(Rect cells, std::size_t count,
     Pass pass = passes_[p];
     if (pass.kind == Pass::Kind::operation || needs[p].empty()) continue;
     if (pass.kind == Pass::Kind::layers) pass.end = std::min(pass.end, static_cast<int>(count));
-    (pass.kind == Pass::Kind::mask ? maskTable_ : table_).forEachPlaneRead(jobFor(pass, needs[p]), use);
+    tableOf(pass).forEachPlaneRead(jobFor(pass, needs[p]), use);
   }
 }
 

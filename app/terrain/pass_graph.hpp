@@ -71,6 +71,7 @@ class PassGraph {
 
   const LayerTable& table() const { return table_; }
   LayerTable& tableOf(const Pass& pass) { return pass.kind == Pass::Kind::mask ? maskTable_ : table_; }
+  const LayerTable& tableOf(const Pass& pass) const { return pass.kind == Pass::Kind::mask ? maskTable_ : table_; }
   /// Returns a job for a pass, with no inputs or outputs yet.
   TerrainJob jobFor(const Pass& pass, Rect cells) const;
   AnyOperator operatorOf(const Pass& pass) const;

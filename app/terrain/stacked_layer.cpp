@@ -52,4 +52,15 @@ std::vector<AnyOperator> StackedLayer::operators() const {
   return all;
 }
 
+std::vector<std::size_t> StackedLayer::namedLayers(std::size_t index) const {
+  std::vector<std::size_t> indices;
+  for (const MaskTable& table : masks) {
+    for (const MaskPart& part : table.parts) {
+      const auto* named = std::get_if<LayerPart>(&part);
+      if (named != nullptr && named->distance > 0) indices.push_back(index - named->distance);
+    }
+  }
+  return indices;
+}
+
 }  // namespace heightstack

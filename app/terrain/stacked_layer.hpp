@@ -60,6 +60,8 @@ struct StackedLayer {
   LayerRecipe weight() const;
   /// Returns the layer's filter, and the attributes of its masks.
   std::vector<AnyOperator> operators() const;
+  /// Returns the indices of the layers in use that its masks name, given its own.
+  std::vector<std::size_t> namedLayers(std::size_t index) const;
   bool operator==(const StackedLayer&) const = default;
 };
 
