@@ -113,6 +113,7 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
     }
   }
   for (const fs::path& path : paths) {
+    const FileHandle lock = lockFolderOf(path);
     (meshFormatOf(path) ? checkWritable : checkRasterWritable)(path);
     const std::optional<fs::path> notes = unrealNotesOf(output, path);
     if (notes && exists(*notes) && !statesBitDepth(InputFile(*notes).head(1024))) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 #include <utility>
+#include <cerrno>
 
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
@@ -63,13 +64,19 @@ void refuseWindowsPath(const fs::path& path) {
 }
 
 fs::path targetOf(const fs::path& path) {
-  std::error_code error;
-  fs::path target = weakly_canonical(absolute(path), error);
-  // weakly_canonical stops at a link whose target does not exist yet. A loop of links is an error.
-  while (!error && is_symlink(symlink_status(target)))
-    target = weakly_canonical(target.parent_path() / read_symlink(target), error);
-  if (error) failToWrite(path, error.message());
-  return target;
+  constexpr int mostLinks = 40;
+  fs::path target = absolute(path);
+  for (int links = 0; links <= mostLinks; ++links) {
+    // Only the folder is made canonical, since another build may take the file away at any moment.
+    std::error_code error;
+    target = (weakly_canonical(target.parent_path(), error) / target.filename()).lexically_normal();
+    if (error) failToWrite(path, error.message());
+    const fs::file_status status = symlink_status(target, error);
+    if (!status_known(status)) failToWrite(path, error.message());
+    if (!is_symlink(status)) return target;
+    target = target.parent_path() / read_symlink(target);
+  }
+  failToWrite(path, std::make_error_code(std::errc::too_many_symbolic_link_levels).message());
 }
 
 void checkWritable(const fs::path& path) {
@@ -79,8 +86,16 @@ void checkWritable(const fs::path& path) {
   if (!is_directory(folder))
     failToWrite(path, "there is no folder " + folder.string() +
                           (hintForMissing(folder).empty() ? "; create it first" : hintForMissing(folder)));
-  if (exists(target) && !is_regular_file(target)) failToWrite(path, "a folder or a device has that name");
-  if (!isWritable(folder) || (exists(target) && !isWritable(target))) failToWrite(path, lastSystemError());
+  // Each check asks the system once, since another build may be replacing the file.
+  if (const fs::file_status found = status(target); exists(found) && !is_regular_file(found))
+    failToWrite(path, "a folder or a device has that name");
+  if (!isWritable(folder) || (!isWritable(target) && errno != ENOENT)) failToWrite(path, lastSystemError());
+}
+
+FileHandle lockFolderOf(const fs::path& file) {
+  FileHandle folder = openFolder(targetOf(file).parent_path());
+  if (folder) waitToLock(folder.get());
+  return folder;
 }
 
 fs::path stagingPathOf(const fs::path& companion, const fs::path& file) {
@@ -106,7 +121,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(targetOf
   if (!file_) fail(lastSystemError());
   uncommitted().files.insert(temporary_);
   std::error_code ignored;  // Some file systems have no permissions.
-  if (exists(target_)) permissions(temporary_, status(target_).permissions(), ignored);
+  if (const fs::file_status old = status(target_); exists(old)) permissions(temporary_, old.permissions(), ignored);
 }
 
 OutputFile::~OutputFile() {
@@ -182,8 +197,7 @@ std::vector<Commit::Move> Commit::moves() const {
 void Commit::run() {
   const std::scoped_lock lock(uncommitted().mutex);
   // The child process inherits this lock, so that no later run removes or replaces the files that it has yet to move.
-  const FileHandle folder = temporaries_.empty() ? nullptr : openFolder(temporaries_[0].parent_path());
-  if (folder) waitToLock(folder.get());
+  const FileHandle folder = temporaries_.empty() ? nullptr : lockFolderOf(temporaries_[0]);
   const std::vector<Move> moves = this->moves();
   const auto step = [&](std::size_t i) { return make(moves[i]); };
   // Moves that failed in the child process are tried again here, where their cause can be reported.

@@ -20,6 +20,9 @@ std::filesystem::path targetOf(const std::filesystem::path& path);
 /// Throws FileError unless a file can be written here, so that a long job fails before it starts.
 void checkWritable(const std::filesystem::path& path);
 
+/// Keeps every commit to a file's folder waiting, in this process too, until the handle is closed.
+FileHandle lockFolderOf(const std::filesystem::path& file);
+
 /// Removes every uncommitted file, and blocks all further commits. The program must be about to exit.
 void abandonOutputs();
 

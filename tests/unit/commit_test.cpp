@@ -1,3 +1,5 @@
+#include <thread>
+
 #include <gmock/gmock.h>
 
 #include "app/io/companions.hpp"
@@ -24,6 +26,17 @@ class CommitTest : public testing::Test {
   Scratch scratch;
   fs::path path = scratch / "t.r16";
 };
+
+TEST_F(CommitTest, AFileThatComesAndGoesIsWritableAllAlong) {
+  const std::jthread other([&](const std::stop_token& stop) {
+    writeText(scratch / "aside", "old");
+    while (!stop.stop_requested()) {
+      rename(scratch / "aside", path);
+      rename(path, scratch / "aside");
+    }
+  });
+  for (int attempt = 0; attempt < 20'000; ++attempt) ASSERT_NO_THROW(checkWritable(path));
+}
 
 TEST_F(CommitTest, WhereverItStopsARasterIsReadWithItsOwnSidecar) {
   writeOld();
