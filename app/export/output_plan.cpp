@@ -237,7 +237,7 @@ void checkSettings(const OutputSettings& output) {
   try {
     checkCoherent(output);
   } catch (const UsageError& mistake) {
-    if (output.written.trivia) throw FileError(output.written.trivia->origin, mistake.what());
+    if (output.written.trivia) throw FileError(output.written.trivia->unpacked().origin, mistake.what());
     throw;
   }
 }

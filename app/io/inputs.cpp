@@ -108,7 +108,8 @@ void addFiles(std::vector<fs::path> files, const Inputs& inputs, std::vector<Lay
 void addStackFile(const fs::path& path, const Inputs& inputs, Stack& stack) {
   Stack file = readStackFile(path, inputs.layerDefaults);
   migrate(file);
-  std::ranges::move(file.layers, std::back_inserter(stack.layers));
+  stack.layers.insert(stack.layers.end(), std::move_iterator(file.layers.begin()),
+                      std::move_iterator(file.layers.end()));
   if (stack.written.trivia) return;
   file.layers = std::move(stack.layers);
   file.remarks = std::move(stack.remarks);

@@ -60,11 +60,11 @@ struct RasterSource {
   }
 };
 
-struct TomlTrivia;
+class PackedTrivia;
 
 /// The trivia of a table in its stack file, so that saving keeps its comments and spelling. Comparisons ignore it.
 struct SourceText {
-  std::shared_ptr<const TomlTrivia> trivia;
+  std::shared_ptr<const PackedTrivia> trivia;
 
   bool operator==(const SourceText& /*other*/) const { return true; }
 };

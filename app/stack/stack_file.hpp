@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/stack/stack.hpp"
+#include "app/stack/toml_trivia.hpp"
 
 namespace heightstack {
 

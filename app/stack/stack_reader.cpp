@@ -51,6 +51,7 @@ class StackReader {
     trivia_.top.version = version();
     stack.written = writtenAs(trivia_.top, stack);
     usual_ = usualLayer(typed);
+    stack.layers.reserve(std::min(trivia_.tables.size(), maxLayers));
     readLayers(root_, 0, true, stack.layers);
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
       const std::optional<LayerFault> fault = faultOf(stack.layers, i);
@@ -120,7 +121,7 @@ class StackReader {
       if (layer.group() != nullptr) readLayers(*table, depth + 1, isBase || layer.group()->isIsolated, layers);
       TomlTrivia trivia = triviaFor(*table);
       noteValues(trivia, layer, layers.size() > first, values_.folder());
-      layer.written = {std::make_shared<const TomlTrivia>(std::move(trivia))};
+      layer.written = {std::make_shared<const PackedTrivia>(trivia)};
       layers.push_back(std::move(layer));
       tableOfLayer_.push_back(table);
     }
@@ -159,7 +160,7 @@ class StackReader {
   template <class Owner>
   SourceText writtenAs(TomlTrivia trivia, const Owner& owner) const {
     noteValues(trivia, owner, values_.folder());
-    return {std::make_shared<const TomlTrivia>(std::move(trivia))};
+    return {std::make_shared<const PackedTrivia>(trivia)};
   }
 
   ValueReader values_;

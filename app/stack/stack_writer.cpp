@@ -173,8 +173,7 @@ std::string linesFor(const TomlTrivia::Entry& entry, const FormattedKeys& keys, 
 
 /// Keys that the table already had stay in their order, and new ones follow. The top level has no `name`.
 std::string textOfTable(const FormattedKeys& keys, const SourceText& written, std::string_view name, int depth = 0) {
-  const TomlTrivia none;
-  const TomlTrivia& trivia = written.trivia ? *written.trivia : none;
+  const TomlTrivia trivia = written.trivia ? written.trivia->unpacked() : TomlTrivia{};
   const std::string indent(2 * static_cast<std::size_t>(depth), ' ');
   std::string head = trivia.above + trivia.head;
   if (!name.empty() && (trivia.head.empty() || trivia.depth != depth)) {
@@ -213,10 +212,11 @@ std::string textOf(const Stack& stack, const TomlFormatter& formatter) {
     text += textOfTable(formatter.tableOf(output), output.written, "output");
   }
   if (!stack.written.trivia) return text;
-  text += stack.written.trivia->tail;
+  const TomlTrivia top = stack.written.trivia->unpacked();
+  text += top.tail;
   std::string ended;
   for (const char letter : text) {
-    if (letter == '\n' && stack.written.trivia->hasCarriageReturns) ended += '\r';
+    if (letter == '\n' && top.hasCarriageReturns) ended += '\r';
     ended += letter;
   }
   return ended;

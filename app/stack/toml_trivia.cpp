@@ -97,7 +97,7 @@ class TriviaScanner {
     firstGap_ = firstGap_.value_or(pending_.size());
     table_->foot += takeUpToGap();
     file_.top.tail = pending_;
-    return file_;
+    return std::move(file_);
   }
 
  private:
@@ -127,7 +127,80 @@ class TriviaScanner {
   std::optional<std::size_t> firstGap_;
 };
 
+/// Visits the fields of trivia in the order in which they are packed. `Trivia` may be const.
+template <class Trivia, class Visitor>
+void forEachField(Trivia& trivia, Visitor& visit) {
+  for (auto* text : {&trivia.origin, &trivia.above, &trivia.head, &trivia.headComment, &trivia.foot, &trivia.tail})
+    visit(*text);
+  visit(trivia.depth);
+  visit(trivia.hasCarriageReturns);
+  visit(trivia.version);
+  visit(trivia.entries);
+  for (auto& entry : trivia.entries) {
+    for (auto* text : {&entry.key, &entry.above, &entry.text, &entry.comment, &entry.inner}) visit(*text);
+    visit(entry.value);
+  }
+}
+
+/// A number takes seven bits of each byte, and the top bit says that more follow. A text follows its length.
+struct FieldPacker {
+  std::string packed;
+
+  void operator()(std::size_t number) {
+    for (; number >= 128; number /= 128) packed += static_cast<char>(128 + number % 128);
+    packed += static_cast<char>(number);
+  }
+  void operator()(const std::string& text) {
+    (*this)(text.size());
+    packed += text;
+  }
+  void operator()(const std::optional<std::string>& text) {
+    (*this)(text ? 1 : 0);
+    if (text) (*this)(*text);
+  }
+  void operator()(const std::vector<TomlTrivia::Entry>& entries) { (*this)(entries.size()); }
+};
+
+struct FieldUnpacker {
+  std::string_view packed;
+
+  std::size_t takeNumber() {
+    std::size_t number = 0;
+    for (int shift = 0;; shift += 7) {
+      const std::size_t byte = static_cast<unsigned char>(packed.front());
+      packed.remove_prefix(1);
+      number += (byte % 128) << shift;
+      if (byte < 128) return number;
+    }
+  }
+  void operator()(int& number) { number = static_cast<int>(takeNumber()); }
+  void operator()(bool& flag) { flag = takeNumber() != 0; }
+  void operator()(std::string& text) {
+    const std::size_t size = takeNumber();
+    text = packed.substr(0, size);
+    packed.remove_prefix(size);
+  }
+  void operator()(std::optional<std::string>& text) {
+    if (takeNumber() != 0) (*this)(text.emplace());
+  }
+  void operator()(std::vector<TomlTrivia::Entry>& entries) { entries.resize(takeNumber()); }
+};
+
 }  // namespace
+
+PackedTrivia::PackedTrivia(const TomlTrivia& trivia) {
+  FieldPacker packer;
+  forEachField(trivia, packer);
+  fields_ = std::move(packer.packed);
+  fields_.shrink_to_fit();
+}
+
+TomlTrivia PackedTrivia::unpacked() const {
+  TomlTrivia trivia;
+  FieldUnpacker unpacker{fields_};
+  forEachField(trivia, unpacker);
+  return trivia;
+}
 
 std::size_t mostPartsOfAKey(std::string_view text) {
   std::size_t most = 1;

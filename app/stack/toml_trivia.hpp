@@ -31,6 +31,17 @@ struct TomlTrivia {
   int version = 0;  ///< For the top level, the version that the file states, or 0 if it states none.
 };
 
+/// A table's trivia in one string, which takes a fraction of the memory.
+class PackedTrivia {
+ public:
+  explicit PackedTrivia(const TomlTrivia& trivia);
+
+  TomlTrivia unpacked() const;
+
+ private:
+  std::string fields_;
+};
+
 struct FileTrivia {
   TomlTrivia top;
   std::map<std::size_t, TomlTrivia> tables;  ///< The layers and outputs, by their header's line, from 1.

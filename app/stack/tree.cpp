@@ -33,6 +33,7 @@ void inheritFromGroups(std::span<const LayerSettings> layers, std::vector<LayerR
     groupAt[layers[i].depth] = i;
     if (layers[i].depth > 0) {
       const std::size_t parent = groupAt[layers[i].depth - 1];
+      role.parent = static_cast<std::uint32_t>(parent);
       role.isUsed = role.isUsed && roles[parent].isUsed;
       role.lacksGround = role.lacksGround && layers[parent].visible;
       role.isBase = role.isBase && (roles[parent].isBase || !layers[parent].reshapesGround());

@@ -64,7 +64,7 @@ double toMetresOf(const LayerSettings& layer, bool isBase, const HeightUnit& own
 }  // namespace
 
 void failAt(const LayerSettings& layer, const std::string& problem) {
-  if (layer.written.trivia) throw FileError(layer.written.trivia->origin, problem);
+  if (layer.written.trivia) throw FileError(layer.written.trivia->unpacked().origin, problem);
   throw std::runtime_error(problem);
 }
 
@@ -122,8 +122,7 @@ void findConflicts(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
     LayerPlan& layer = plan.layers[i];
     const std::string& datum = layer.header().place().crs.verticalDatum;
     // The base of a group meets the ground through the group's blend.
-    const std::optional<std::size_t> group =
-        layer.role.isBase && !datum.empty() ? parentOf(stack.layers, i) : std::nullopt;
+    const std::optional<std::uint32_t> group = layer.role.isBase && !datum.empty() ? layer.role.parent : std::nullopt;
     const LayerSettings& applied = group && !beneath.empty() ? stack.layers[*group] : settings;
     const Blend blend = applied.blend;
     layer.conflict.clear();

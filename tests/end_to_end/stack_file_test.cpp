@@ -116,6 +116,14 @@ TEST_F(StackFileTest, SavingKeepsCommentsAndChangesOnlyWhatWasEdited) {
             top + head + "opacity = 0.1  # half\r\nvisible = false\r\n" + base + "\r\n# The end\r\n");
 }
 
+TEST_F(StackFileTest, SavingKeepsCommentsOfAnyLength) {
+  std::string text = "version = 2\n";
+  for (const std::size_t length : {124, 125, 126, 300, 20'000})
+    text += "[[layer]]\n# " + std::string(length, 'x') + "\nconstant = 1\n";
+  writeText(scratch / "s.toml", text);
+  EXPECT_EQ(stackFileText(readStackFile(scratch / "s.toml"), scratch / "s.toml"), text);
+}
+
 TEST_F(StackFileTest, TablesMayBeWrittenInAnyOfTomlsWays) {
   writeText(scratch / "s.toml",
             "[[layer]]\nconstant = 1\nplace.x = 1 # east\nplace.y = 2\nplace.width = 3\n\n"
