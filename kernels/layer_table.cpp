@@ -33,8 +33,8 @@ void copyPart(Backend& backend, const std::vector<Value>& values, Buffer<Value>&
                     reinterpret_cast<std::byte*>(resident.data() + first));
 }
 
-const PlaneStore* storeOf(const LayerRecipe& recipe) {
-  const std::optional<PlaneUse>& use = recipe.heights ? recipe.heights : recipe.mask;
+const PlaneStore* storeOf(const SharedRecipe& recipe) {
+  const std::optional<PlaneUse>& use = recipe->heights ? recipe->heights : recipe->mask;
   return use ? use->plane.store.get() : nullptr;
 }
 
@@ -48,6 +48,13 @@ LayerTable::LayerTable(Backend& backend, const Grid& grid, std::span<const CellS
 }
 
 void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipes) {
+  std::vector<SharedRecipe> copies;
+  copies.reserve(recipes.size());
+  for (const LayerRecipe& recipe : recipes) copies.push_back(std::make_shared<const LayerRecipe>(recipe));
+  replace(first, end, copies);
+}
+
+void LayerTable::replace(int first, int end, std::span<const SharedRecipe> recipes) {
   const int count = static_cast<int>(recipes.size());
   resizeWithin(recipes_, first, end, count);
   resizeWithin(layers_, first, end, count);
@@ -57,7 +64,7 @@ void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipe
   // The layer that follows may have become the base, or ceased to be.
   const int described = std::min(first + count + (first == 0 ? 1 : 0), size());
   for (int i = first; i < described; ++i) {
-    const LayerRecipe& recipe = recipes_[i];
+    const LayerRecipe& recipe = *recipes_[i];
     layers_[i] = describer_.describe(recipe, i == 0 || recipe.isBase);
     bounds_[i] = describer_.boundsOf(recipe, i == 0 || recipe.isBase);
     curves_[i] = {};
@@ -78,6 +85,7 @@ void LayerTable::upload(int first, int end) {
     if (i < first && !changed) break;
     first = std::min(first, i);
   }
+  if (readsHostLists()) return;
   copyPart(*backend_, layers_, residentLayers_, first, end);
   copyPart(*backend_, bounds_, residentBounds_, first, end);
   backend_->finish();
@@ -89,8 +97,8 @@ TerrainJob LayerTable::job(int first, int end) const {
                  .rowScales = rowScales_.data(),
                  .layout = store_ ? store_->layout() : Layout::table,
                  .array = store_ ? store_->data() : nullptr,
-                 .layers = residentLayers_.data() + first,
-                 .bounds = residentBounds_.data() + first,
+                 .layers = firstLayer() + first,
+                 .bounds = (readsHostLists() ? bounds_.data() : residentBounds_.data()) + first,
                  .layerCount = end - first,
                  .scope = Scope::sums};
   for (int i = first; i < end; ++i) job.scope = std::max(job.scope, layers_[i].blending.scope);
@@ -98,19 +106,19 @@ TerrainJob LayerTable::job(int first, int end) const {
 }
 
 Rect LayerTable::groundFor(const Run& run) const {
-  if (run.first == run.end || !recipes_[run.first].slopeMask) return run.rect;
+  if (run.first == run.end || !recipes_[run.first]->slopeMask) return run.rect;
   return run.rect.grown(1).within(Rect::of(grid_.size));
 }
 
 /// Returns the runs, top first. Layers that miss the cells are left out at either end, so that the rest may need less
 /// of the kernel.
 std::vector<LayerTable::Run> LayerTable::runsOf(const TerrainJob& job) const {
-  const int lowest = static_cast<int>(job.layers - residentLayers_.data());
+  const int lowest = static_cast<int>(job.layers - firstLayer());
   std::vector<Run> runs{{lowest, lowest, neededFor(job, job.rect)}};
   for (int i = lowest + job.layerCount; i-- > lowest;) {
     if (!bounds_[i].meets(groundFor(runs.back()))) continue;
     Run& run = runs.back();
-    if (run.first < run.end && recipes_[run.first].slopeMask) {
+    if (run.first < run.end && recipes_[run.first]->slopeMask) {
       runs.push_back({i, i + 1, groundFor(run)});
       continue;
     }
@@ -164,7 +172,7 @@ void LayerTable::forEachPlaneRead(const TerrainJob& job,
   // A vector, or on a GPU a warp, also reads samples for some cells on either side.
   constexpr int spareColumns = 256;
   const Rect cells = groundFor(job);
-  const int first = static_cast<int>(job.layers - residentLayers_.data());
+  const int first = static_cast<int>(job.layers - firstLayer());
   for (int i = first; i < first + job.layerCount; ++i) {
     const Rect reached = cells.within(bounds_[i]);
     if (reached.empty()) continue;
@@ -174,9 +182,9 @@ void LayerTable::forEachPlaneRead(const TerrainJob& job,
       use(part->plane, samplesUnder(layers_[i], plane, reached, grid_.size),
           samplesUnder(layers_[i], plane, wider, grid_.size));
     };
-    read(recipes_[i].heights, layers_[i].heights);
-    read(recipes_[i].mask, layers_[i].mask);
-    read(recipes_[i].rim, layers_[i].rim);
+    read(recipes_[i]->heights, layers_[i].heights);
+    read(recipes_[i]->mask, layers_[i].mask);
+    read(recipes_[i]->rim, layers_[i].rim);
   }
 }
 

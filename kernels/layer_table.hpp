@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "kernels/scratch_heights.hpp"
 
 namespace heightstack {
+
+using SharedRecipe = std::shared_ptr<const LayerRecipe>;
 
 /// A layer table stays in the back end's memory between jobs. To hide or reorder layers, assign again: no sample moves.
 class LayerTable {
@@ -24,11 +27,13 @@ class LayerTable {
   void assign(std::initializer_list<LayerRecipe> recipes) { assign(std::span(recipes)); }
   /// Replaces layers [first, end) with these. The cost depends only on them, unless other layers must move.
   void replace(int first, int end, std::span<const LayerRecipe> recipes);
+  /// The table shares these recipes with the caller, in place of copying them.
+  void replace(int first, int end, std::span<const SharedRecipe> recipes);
 
   Backend& backend() const { return *backend_; }
   const Grid& grid() const { return grid_; }
   int size() const { return static_cast<int>(recipes_.size()); }
-  const std::vector<LayerRecipe>& recipes() const { return recipes_; }
+  const std::vector<SharedRecipe>& recipes() const { return recipes_; }
   /// Returns the cells that a layer can change.
   Rect boundsOf(int layer) const { return bounds_[layer]; }
 
@@ -61,11 +66,14 @@ class LayerTable {
   Rect groundFor(const Run& run) const;
   /// Works out plain runs and indices again from `first` on, and downward as far as they change.
   void upload(int first, int end);
+  /// The CPU reads the host's own lists, and any other back end a copy of them.
+  bool readsHostLists() const { return backend_->device() == Device::cpu; }
+  const Layer* firstLayer() const { return readsHostLists() ? layers_.data() : residentLayers_.data(); }
 
   Backend* backend_;
   Grid grid_;
   LayerDescriber describer_;
-  std::vector<LayerRecipe> recipes_;
+  std::vector<SharedRecipe> recipes_;
   std::vector<Layer> layers_;
   std::vector<Rect> bounds_;
   std::vector<Buffer<CurveSegment>> curves_;

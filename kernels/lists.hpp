@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 namespace heightstack {
@@ -17,11 +18,11 @@ struct Difference {
 };
 
 /// Returns the span between the common prefix and the common suffix of two lists.
-template <class Value>
-Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>& now) {
-  const auto first = static_cast<std::size_t>(std::ranges::mismatch(old, now).in1 - old.begin());
+template <class Value, class Equal = std::equal_to<>>
+Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>& now, Equal equal = {}) {
+  const auto first = static_cast<std::size_t>(std::ranges::mismatch(old, now, equal).in1 - old.begin());
   const auto same =
-      std::mismatch(old.rbegin(), old.rend() - first, now.rbegin(), now.rend() - first).first - old.rbegin();
+      std::mismatch(old.rbegin(), old.rend() - first, now.rbegin(), now.rend() - first, equal).first - old.rbegin();
   return {first, old.size() - same, now.size() - same};
 }
 

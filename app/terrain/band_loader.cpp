@@ -71,7 +71,7 @@ BandLoader::BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& so
   }
 }
 
-void BandLoader::planFor(std::span<const StackedLayer> layers) {
+void BandLoader::planFor(std::span<const SharedLayer> layers) {
   plan_ = std::make_unique<BandPlan>(uploaders_, std::move(shapes_), gridSpec_.grid, stack_.layout, layers);
 }
 

@@ -16,7 +16,7 @@ class BandLoader {
   BandLoader(const Stack& stack, const GridSpec& gridSpec, Sources& sources, const Resources& resources);
 
   /// Call this after construction, with the layers in use as they now resolve against the sources.
-  void planFor(std::span<const StackedLayer> layers);
+  void planFor(std::span<const SharedLayer> layers);
 
   /// Waits for CUDA, if that is starting.
   const BackendChoice& choice() const { return choice_.get(); }

@@ -22,7 +22,7 @@ int usualRowsFor(int width) {
 }  // namespace
 
 BandPlan::BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid,
-                   Layout layout, std::span<const StackedLayer> layers)
+                   Layout layout, std::span<const SharedLayer> layers)
     : uploaders_(uploaders),
       shapes_(std::move(shapes)),
       layout_(layout),

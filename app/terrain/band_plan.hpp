@@ -28,7 +28,7 @@ class BandPlan {
  public:
   /// `layers` are those in use, over planes that the uploaders have claimed in `shapes`.
   BandPlan(std::span<const RasterUploader> uploaders, std::vector<PlaneShape> shapes, const Grid& grid, Layout layout,
-           std::span<const StackedLayer> layers);
+           std::span<const SharedLayer> layers);
 
   /// Plans for a store and working maps of at most so many bytes.
   /// Throws OutOfMemory where not even one row will do.
@@ -43,7 +43,7 @@ class BandPlan {
 
   /// Limits later calls to the lowest `count` layers.
   void useLayers(std::size_t count) { layerCount_ = count; }
-  /// Call this when every raster is resident and has been read whole. It frees the copy of the layers that told their
+  /// Call this when every raster is resident and has been read whole. It frees the table of layers that told their
   /// needs.
   void needEverything() { graph_.reset(); }
   /// Returns one need for each uploader.

@@ -33,7 +33,7 @@ bool onlyPassesChangesOn(const StackedLayer& layer) {
 }
 
 /// If the only difference is that one layer moved from one end of the span to the other, returns its new index.
-std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, const std::vector<StackedLayer>& now,
+std::optional<std::size_t> movedLayer(const std::vector<SharedLayer>& old, const std::vector<SharedLayer>& now,
                                       const Difference& difference) {
   const auto [first, oldEnd, end] = difference;
   if (oldEnd != end || end < first + 2) return std::nullopt;
@@ -45,13 +45,13 @@ std::optional<std::size_t> movedLayer(const std::vector<StackedLayer>& old, cons
 }
 
 /// Returns whether layers that an edit leaves alone may yet lie on other ground, or in other groups, than they did.
-bool changesTree(std::span<const StackedLayer> old, std::span<const StackedLayer> now) {
+bool changesTree(std::span<const SharedLayer> old, std::span<const SharedLayer> now) {
   if (old.size() == 1 && now.size() == 1)
-    return old[0].isGroup != now[0].isGroup || old[0].nesting != now[0].nesting ||
-           old[0].recipe.isBase != now[0].recipe.isBase;
-  const int nesting = (old.empty() ? now : old).front().nesting;
-  const auto isUnlike = [&](const StackedLayer& layer) {
-    return layer.isGroup || layer.recipe.isBase || layer.nesting != nesting;
+    return old[0]->isGroup != now[0]->isGroup || old[0]->nesting != now[0]->nesting ||
+           old[0]->recipe.isBase != now[0]->recipe.isBase;
+  const int nesting = (old.empty() ? now : old).front()->nesting;
+  const auto isUnlike = [&](const SharedLayer& layer) {
+    return layer->isGroup || layer->recipe.isBase || layer->nesting != nesting;
   };
   return std::ranges::any_of(old, isUnlike) || std::ranges::any_of(now, isUnlike);
 }
@@ -81,14 +81,14 @@ double Composite::cellArea(int row) const {
   return rows.empty() ? grid().cellWidth * grid().cellHeight : rows[row].width * rows[row].height;
 }
 
-void Composite::update(const std::vector<StackedLayer>& layers) {
+void Composite::update(const std::vector<SharedLayer>& layers) {
   edit(layers);
   Progress progress;
   measureStale(progress);
 }
 
-void Composite::edit(const std::vector<StackedLayer>& layers) {
-  const std::vector<StackedLayer>& old = graph().layers();
+void Composite::edit(const std::vector<SharedLayer>& layers) {
+  const std::vector<SharedLayer>& old = graph().sharedLayers();
   const Difference difference = differenceOf(old, layers);
   if (difference.empty()) return;
   const auto [first, oldEnd, end] = difference;
@@ -98,7 +98,7 @@ void Composite::edit(const std::vector<StackedLayer>& layers) {
   const bool isWhole = first == 0 || changesTree(std::span(old).subspan(first, oldEnd - first), added);
   const bool keepsGround = !isWhole && oldEnd == first + 1 && end == oldEnd;
   const std::optional<std::size_t> moved = movedLayer(old, layers, difference);
-  const auto kept = keepsGround && isStale_[first] == 0 && !added[0].measured && old[first].measuresLike(added[0])
+  const auto kept = keepsGround && isStale_[first] == 0 && !added[0]->measured && old[first]->measuresLike(*added[0])
                         ? graph().measurementOf(first)
                         : nullptr;
   // A mask that names a layer sees its weight wherever it has one, even where it changes nothing.
@@ -118,8 +118,8 @@ void Composite::edit(const std::vector<StackedLayer>& layers) {
   }
   resizeWithin(isStale_, first, oldEnd, end - first);
   for (std::size_t i = first; i < end; ++i)
-    isStale_[i] = static_cast<char>(layers[i].needsMeasuring() && !graph().measurementOf(i));
-  noteChanges(spreadChanges(first, end, edited, keepsGround));
+    isStale_[i] = static_cast<char>(layers[i]->needsMeasuring() && !graph().measurementOf(i));
+  noteChanges(isFresh ? edited : spreadChanges(first, end, edited, keepsGround));
   // The top layer is the likeliest to be edited first.
   evaluator_.setFocus(isFresh ? layers.size() - 1 : first);
 }

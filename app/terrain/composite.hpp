@@ -24,9 +24,9 @@ class Composite {
   Composite(Backend& backend, const Grid& grid, Caching caching = {}, std::vector<CellSize> rowCells = {});
 
   /// Sets the layers in use, bottom first.
-  void update(const std::vector<StackedLayer>& layers);
+  void update(const std::vector<SharedLayer>& layers);
   /// Does the quick part of update(). Nothing may be built until catchUp() or update() has finished the rest.
-  void edit(const std::vector<StackedLayer>& layers);
+  void edit(const std::vector<SharedLayer>& layers);
   /// Returns about how long catchUp() would take, as the number of cells that a simple filter does in that time.
   std::size_t pendingWork();
   /// Measures the layers that need it, and fills the caches of operators. After Cancelled it can be called again.

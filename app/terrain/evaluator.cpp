@@ -12,7 +12,7 @@ namespace {
 /// Returns whether each of a run's layers reads only the cell that it writes.
 bool worksInPlace(const LayerTable& table, int first, int end) {
   return std::none_of(table.recipes().begin() + first, table.recipes().begin() + end,
-                      [](const LayerRecipe& recipe) { return recipe.slopeMask.has_value(); });
+                      [](const SharedRecipe& recipe) { return recipe->slopeMask.has_value(); });
 }
 
 }  // namespace
@@ -25,16 +25,16 @@ Evaluator::Evaluator(Backend& backend, const Grid& grid, Caching caching, std::v
   if (caching.keepsGround) heightCache_.emplace(backend, grid);
 }
 
-void Evaluator::replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers) {
+void Evaluator::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers) {
   std::list<MapCache> kept;
   if (end == first + 1 && layers.size() == 1) kept = std::move(mapCaches_[first]);
   resizeWithin(mapCaches_, first, end, layers.size());
   for (std::size_t i = first; i < first + layers.size(); ++i) mapCaches_[i].clear();
   if (heightCache_) heightCache_->dropAbove(static_cast<int>(first));
-  const bool keepsFilter = !kept.empty() && graph_.layers()[first].filter == layers[0].filter;
+  const bool keepsFilter = !kept.empty() && graph_.layers()[first].filter == layers[0]->filter;
   graph_.replace(first, end, layers);
   if (kept.empty()) return;
-  const std::vector<AnyOperator> operators = layers[0].operators();
+  const std::vector<AnyOperator> operators = layers[0]->operators();
   kept.remove_if([&](const MapCache& cache) {
     const bool isWanted = std::holds_alternative<AnyFilter>(cache.maker())
                               ? keepsFilter

@@ -39,7 +39,7 @@ class Evaluator {
 
   /// These three keep the cache consistent with the graph. A layer that replaces one other keeps the maps that it still
   /// uses.
-  void replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers);
+  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers);
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
   /// Says that the ground beneath a layer has changed in these cells.
   void invalidate(std::size_t layer, Rect ground);

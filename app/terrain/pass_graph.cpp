@@ -14,8 +14,8 @@ class PassGraph::Compiler {
   explicit Compiler(PassGraph& graph) : graph_(graph), passes_(graph.passes_), places_(graph.places_) {}
 
   /// Returns the recipes of the mask table.
-  std::vector<LayerRecipe> run() {
-    const std::vector<StackedLayer>& layers = graph_.layers_;
+  std::vector<SharedRecipe> run() {
+    const auto layers = graph_.layers();
     passes_.clear();
     places_.assign(layers.size(), {});
     for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -40,7 +40,7 @@ class PassGraph::Compiler {
  private:
   /// A group that only weighs its layers changes no more than they do.
   Rect boundsOf(std::size_t layer, std::size_t first) const {
-    const LayerRecipe& recipe = graph_.layers_[layer].recipe;
+    const LayerRecipe& recipe = graph_.layers_[layer]->recipe;
     const Rect own = graph_.table_.boundsOf(static_cast<int>(layer));
     if (first == layer || recipe.scale != 1 || recipe.offset != 0) return own;
     Rect inner;
@@ -57,8 +57,8 @@ class PassGraph::Compiler {
     recipe.readsValues = values != noPass;
     recipe.readsWeights = weights != noPass;
     // The first layer of a table would be a base.
-    if (maskRecipes_.empty()) maskRecipes_.emplace_back();
-    maskRecipes_.push_back(std::move(recipe));
+    if (maskRecipes_.empty()) maskRecipes_.push_back(std::make_shared<const LayerRecipe>());
+    maskRecipes_.push_back(std::make_shared<const LayerRecipe>(std::move(recipe)));
     const int end = static_cast<int>(maskRecipes_.size());
     return add({Pass::Kind::mask, owner, end - 1, end, beneath, values, weights});
   }
@@ -81,7 +81,7 @@ class PassGraph::Compiler {
 
   int addMasks(int owner, int ground) {
     int greatest = noPass;
-    for (const MaskTable& table : graph_.layers_[owner].masks) {
+    for (const MaskTable& table : graph_.layers_[owner]->masks) {
       int product = noPass;
       for (const MaskPart& part : table.parts) product = addPart(owner, ground, part, product);
       if (table.recipe) product = addMask(owner, *table.recipe, ground, noPass, product);
@@ -91,7 +91,7 @@ class PassGraph::Compiler {
   }
 
   void startRun(std::size_t index) {
-    const StackedLayer& layer = graph_.layers_[index];
+    const StackedLayer& layer = *graph_.layers_[index];
     const int owner = static_cast<int>(index);
     const int ground = places_[index].ground > 0 ? places_[places_[index].ground - 1].pass : noPass;
     int values = layer.isGroup ? places_[index - 1].pass : noPass;
@@ -105,32 +105,35 @@ class PassGraph::Compiler {
   PassGraph& graph_;
   std::vector<Pass>& passes_;
   std::vector<Place>& places_;
-  std::vector<LayerRecipe> maskRecipes_;
+  std::vector<SharedRecipe> maskRecipes_;
   std::map<std::size_t, int> weightPasses_;  ///< The weight pass of each layer that a mask names.
 };
 
 PassGraph::PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells)
     : rowCells_(std::move(rowCells)), table_(backend, grid, rowCells_), maskTable_(backend, grid, rowCells_) {}
 
-LayerRecipe PassGraph::shiftedRecipe(std::size_t layer) const {
-  LayerRecipe recipe = layers_[layer].recipe;
-  if (measurements_[layer]) recipe.offset += measurements_[layer]->alignment.shift.value_or(0);
-  return recipe;
+SharedRecipe PassGraph::shiftedRecipe(std::size_t layer) const {
+  const std::optional<double> shift = measurements_[layer] ? measurements_[layer]->alignment.shift : std::nullopt;
+  if (!shift) return layers_[layer].recipe();
+  LayerRecipe recipe = layers_[layer]->recipe;
+  recipe.offset += *shift;
+  return std::make_shared<const LayerRecipe>(std::move(recipe));
 }
 
-void PassGraph::replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers) {
+void PassGraph::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers) {
   resizeWithin(layers_, first, end, layers.size());
   resizeWithin(measurements_, first, end, layers.size());
-  std::vector<LayerRecipe> recipes;
+  std::vector<SharedRecipe> recipes;
   recipes.reserve(layers.size());
   for (std::size_t i = first; i < first + layers.size(); ++i) {
     layers_[i] = layers[i - first];
-    measurements_[i] = layers_[i].measured;
+    measurements_[i] = layers_[i]->measured;
     recipes.push_back(shiftedRecipe(i));
   }
   table_.replace(static_cast<int>(first), static_cast<int>(end), recipes);
-  const std::vector<LayerRecipe> masks = Compiler(*this).run();
-  if (const Difference changed = differenceOf(maskTable_.recipes(), masks); !changed.empty()) {
+  const std::vector<SharedRecipe> masks = Compiler(*this).run();
+  const auto isSame = [](const SharedRecipe& a, const SharedRecipe& b) { return *a == *b; };
+  if (const Difference changed = differenceOf(maskTable_.recipes(), masks, isSame); !changed.empty()) {
     maskTable_.replace(static_cast<int>(changed.first), static_cast<int>(changed.oldEnd),
                        std::span(masks).subspan(changed.first, changed.newEnd - changed.first));
   }
@@ -142,7 +145,7 @@ void PassGraph::setMeasurement(std::size_t layer, std::shared_ptr<const Measurem
 }
 
 Size PassGraph::haloOf(std::size_t layer) const {
-  const StackedLayer& stacked = layers_[layer];
+  const StackedLayer& stacked = *layers_[layer];
   const auto hasSlope = [](const MaskTable& table) { return table.recipe && table.recipe->slopeMask; };
   const int slope = stacked.recipe.slopeMask || std::ranges::any_of(stacked.masks, hasSlope) ? 1 : 0;
   Size halo{slope, slope};
@@ -174,7 +177,7 @@ AnyOperator PassGraph::operatorOf(const Pass& pass) const {
   if (pass.attribute) return *pass.attribute;
   const Measurement* measured = measurements_[pass.owner].get();
   const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr;
-  return fitted != nullptr ? *fitted : layers_[pass.owner].filter.value_or(AnyFilter());
+  return fitted != nullptr ? *fitted : layers_[pass.owner]->filter.value_or(AnyFilter());
 }
 
 const SpillableRaster* PassGraph::storedMapOf(const Pass& pass) const {
@@ -224,7 +227,7 @@ std::size_t PassGraph::workingBytes(Rect cells) const {
   for (const Rect need : needsOf(cells, layers_.size())) largest = std::max(largest, need.size().cells());
   // One map is needed for each open group and each layer that a mask names, besides those for the steps of one
   // operator.
-  std::size_t maps = 6 + std::ranges::max(layers_, {}, &StackedLayer::nesting).nesting;
+  std::size_t maps = 6 + std::ranges::max(layers_, {}, &StackedLayer::nesting)->nesting;
   for (std::size_t p = 0; p + 1 < passes_.size(); ++p)
     maps += passes_[p].kind == Pass::Kind::mask && passes_[p + 1].weights != static_cast<int>(p) &&
                     passes_[p + 1].kind == Pass::Kind::layers

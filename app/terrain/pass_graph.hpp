@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -44,13 +45,15 @@ class PassGraph {
   PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells = {});
 
   /// Puts these layers in the place of [first, end). They start with no measurements but those that they bring.
-  void replace(std::size_t first, std::size_t end, std::span<const StackedLayer> layers);
+  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers);
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
 
   const Grid& grid() const { return table_.grid(); }
   Backend& backend() const { return table_.backend(); }
   const std::vector<CellSize>& rowCells() const { return rowCells_; }
-  const std::vector<StackedLayer>& layers() const { return layers_; }
+  /// Returns a list of `const StackedLayer&`.
+  auto layers() const { return std::views::transform(layers_, &SharedLayer::operator*); }
+  const std::vector<SharedLayer>& sharedLayers() const { return layers_; }
   const std::vector<Pass>& passes() const { return passes_; }
   const std::vector<std::shared_ptr<const Measurement>>& measurements() const { return measurements_; }
   /// Returns a layer's measurement, or null until it has been measured.
@@ -96,12 +99,12 @@ class PassGraph {
   };
   class Compiler;
 
-  LayerRecipe shiftedRecipe(std::size_t layer) const;
+  SharedRecipe shiftedRecipe(std::size_t layer) const;
   /// Returns the cells that each pass must make when each of the lowest `count` layers is wanted over `cells`.
   std::vector<Rect> needsOf(Rect cells, std::size_t count) const;
 
   std::vector<CellSize> rowCells_;
-  std::vector<StackedLayer> layers_;
+  std::vector<SharedLayer> layers_;
   std::vector<std::shared_ptr<const Measurement>> measurements_;
   std::vector<Place> places_;
   std::vector<Pass> passes_;

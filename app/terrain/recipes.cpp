@@ -147,7 +147,7 @@ void findNamedLayers(StackedLayer& stacked, const Stack& stack, std::span<const 
 const LayerSettings* isolatedGroupOf(const Stack& stack, std::span<const LayerRole> roles, std::size_t layer) {
   const LayerSettings& own = stack.layers[layer];
   if (!roles[layer].isBase && !own.place) return nullptr;
-  for (auto group = parentOf(stack.layers, layer); group; group = parentOf(stack.layers, *group)) {
+  for (auto group = roles[layer].parent; group; group = roles[*group].parent) {
     if (!stack.layers[*group].reshapesGround()) return roles[*group].isBase ? nullptr : &stack.layers[*group];
     if (roles[layer].isBase && !roles[*group].isInlined) break;
   }
@@ -168,6 +168,51 @@ void fitToGroup(LayerRecipe& recipe, Blend groupBlend) {
   recipe.blend = Blend::replace;
 }
 
+/// Fits the layers in use to their places in the tree. It must see each of them, from the bottom up.
+class TreeFitter {
+ public:
+  TreeFitter(const Stack& stack, std::span<const LayerRole> roles) : stack_(stack), roles_(roles) {}
+
+  /// Updates `listed` to be the resolved layer in its place. `indices` lists the layers in use, ending with this one.
+  void fit(const SharedLayer& source, std::span<const std::size_t> indices, SharedLayer& listed) {
+    const LayerRole& role = roles_[indices.back()];
+    const LayerSettings* group = role.nesting > 0 ? isolatedGroupOf(stack_, roles_, indices.back()) : nullptr;
+    // Most layers are the same wherever they lie, and need no copy.
+    if (role.isBase || group != nullptr || source->isGroup || source->nesting != role.nesting ||
+        !source->masks.empty()) {
+      StackedLayer layer = fitted(*source, indices, group);
+      if (!listed || *listed != layer) listed = layer == *source ? source : SharedLayer(std::move(layer));
+    } else {
+      listed = source;
+    }
+    const LayerRecipe& recipe = listed->recipe;
+    if (recipe.isBase) startsGeoreferenced_[role.nesting] = recipe.clipsToMasks;
+    if (recipe.keepsVoids || (!recipe.isBase && recipe.blend == Blend::difference)) clips_[role.nesting] = true;
+  }
+
+ private:
+  StackedLayer fitted(StackedLayer layer, std::span<const std::size_t> indices, const LayerSettings* group) {
+    const std::size_t index = indices.back();
+    LayerRecipe& recipe = layer.recipe;
+    const int level = layer.nesting = roles_[index].nesting;
+    recipe.isBase = roles_[index].isBase;
+    findNamedLayers(layer, stack_, indices);
+    if (group != nullptr) fitToGroup(recipe, group->blend);
+    // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
+    if (layer.isGroup && std::exchange(clips_[level + 1], false) && stack_.layers[index].reshapesGround())
+      recipe.clipsToMasks = recipe.keepsVoids = true;
+    if (layer.isGroup && std::exchange(startsGeoreferenced_[level + 1], false) && recipe.isBase)
+      recipe.clipsToMasks = true;
+    return layer;
+  }
+
+  const Stack& stack_;
+  std::span<const LayerRole> roles_;
+  // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
+  std::array<bool, maxDepth + 2> clips_{};
+  std::array<bool, maxDepth + 2> startsGeoreferenced_{};
+};
+
 }  // namespace
 
 Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sources, const GridSpec& gridSpec,
@@ -183,7 +228,8 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
 
   StackedLayer stacked{.recipe = recipeOf(layer, plan),
                        .stable = layer.isMasked() ? layer.stable : Stable::all,
-                       .isGroup = layer.group() != nullptr};
+                       .isGroup = layer.group() != nullptr,
+                       .nesting = role.nesting};
   LayerRecipe& recipe = stacked.recipe;
   const bool isAlone = std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1;
   for (std::size_t i = 0; i < layer.masks.size(); ++i) {
@@ -210,12 +256,12 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
     if (recipe.readsValues) stacked.filter = *filter;
   }
   if (layer.align == Align::median) stacked.alignsAt = layer.offset.value_or(0);
-  resolved.layer = std::move(stacked);
+  resolved.layer = SharedLayer(std::move(stacked));
   return resolved;
 }
 
 void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resolved> resolved,
-                     std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices) {
+                     std::vector<SharedLayer>& layers, std::vector<std::size_t>& indices) {
   const auto isAvailable = [&](std::size_t i) { return resolved[i].layer && plan.layers[i].conflict.empty(); };
   std::vector<LayerRole> roles(resolved.size());
   bool lacksAny = false;
@@ -224,29 +270,13 @@ void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resol
     lacksAny = lacksAny || (roles[i].isUsed && !isAvailable(i));
   }
   if (lacksAny) roles = rolesOf(stack, isAvailable);
-  // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
-  std::array<bool, maxDepth + 2> clips{};
-  std::array<bool, maxDepth + 2> startsGeoreferenced{};
+  TreeFitter fitter(stack, roles);
   indices.clear();
   for (std::size_t i = 0; i < roles.size(); ++i) {
-    const std::optional<StackedLayer>& source = resolved[i].layer;
-    if (!roles[i].isUsed || roles[i].isInlined || !source) continue;
+    if (!roles[i].isUsed || roles[i].isInlined || !resolved[i].layer) continue;
     if (indices.size() == layers.size()) layers.emplace_back();
-    StackedLayer& layer = layers[indices.size()] = *source;
     indices.push_back(i);
-    LayerRecipe& recipe = layer.recipe;
-    const int level = layer.nesting = roles[i].nesting;
-    recipe.isBase = roles[i].isBase;
-    findNamedLayers(layer, stack, indices);
-    if (const LayerSettings* group = level > 0 ? isolatedGroupOf(stack, roles, i) : nullptr)
-      fitToGroup(recipe, group->blend);
-    // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
-    if (layer.isGroup && std::exchange(clips[level + 1], false) && stack.layers[i].reshapesGround())
-      recipe.clipsToMasks = recipe.keepsVoids = true;
-    if (layer.isGroup && std::exchange(startsGeoreferenced[level + 1], false) && recipe.isBase)
-      recipe.clipsToMasks = true;
-    if (recipe.isBase) startsGeoreferenced[level] = recipe.clipsToMasks;
-    clips[level] = clips[level] || recipe.keepsVoids || (!recipe.isBase && recipe.blend == Blend::difference);
+    fitter.fit(resolved[i].layer, indices, layers[indices.size() - 1]);
   }
   layers.resize(indices.size());
 }

@@ -12,7 +12,7 @@ namespace heightstack {
 
 struct Resolved {
   /// This is unset while the layer lacks samples. What depends on the layers around it is left to listLayersInUse.
-  std::optional<StackedLayer> layer;
+  SharedLayer layer;
   bool wantsLoading = false;  ///< Until it has loaded, the layer may use samples loaded for other settings.
 };
 
@@ -20,8 +20,9 @@ struct Resolved {
 Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sources, const GridSpec& gridSpec,
                  const std::optional<Range>& baseRange);
 
-/// Lists the layers that can be applied, each in its place in the tree, with their indices in the stack.
+/// Lists the layers that can be applied, each in its place in the tree, with their indices in the stack. Layers
+/// that were already listed, and have not changed, stay shared.
 void listLayersInUse(const Stack& stack, const Plan& plan, std::span<const Resolved> resolved,
-                     std::vector<StackedLayer>& layers, std::vector<std::size_t>& indices);
+                     std::vector<SharedLayer>& layers, std::vector<std::size_t>& indices);
 
 }  // namespace heightstack

@@ -9,12 +9,24 @@
 #include "kernels/lists.hpp"
 
 namespace heightstack {
+namespace {
+
+/// A terrain for editing watches its files.
+Sources sourcesOf(const Stack& stack, Purpose purpose) {
+  const Sources none;
+  return {stack, purpose == Purpose::editing ? &none : nullptr};
+}
+
+}  // namespace
 
 ResidentTerrain::ResidentTerrain(Stack stack, const Resources& resources, Purpose purpose, Progress& progress,
                                  bool skipsUnreadable)
-    : Terrain(std::move(stack), resources, purpose == Purpose::editing, skipsUnreadable), layout_(stack_.layout) {
-  load(purpose, progress);
-  unplacedSources_ = {};
+    : ResidentTerrain(sourcesOf(stack, purpose), stack, resources, purpose, progress, skipsUnreadable) {}
+
+ResidentTerrain::ResidentTerrain(const Sources& unplaced, Stack& stack, const Resources& resources, Purpose purpose,
+                                 Progress& progress, bool skipsUnreadable)
+    : Terrain(stack, unplaced, resources, skipsUnreadable), layout_(stack_.layout) {
+  load(unplaced, purpose, progress);
   if (!skipsUnreadable) checkReadable(stack_, sources_);
   const JobSize held{purpose, grid().size.cells(), bytesResident()};
   const std::size_t budget = budgetOn(backend(), resources_);
@@ -23,7 +35,7 @@ ResidentTerrain::ResidentTerrain(Stack stack, const Resources& resources, Purpos
   resolveLayers();
 }
 
-void ResidentTerrain::load(Purpose purpose, Progress& progress) {
+void ResidentTerrain::load(const Sources& unplaced, Purpose purpose, Progress& progress) {
   constexpr int leastSide = 65;
   const Size full = fullGridSpec_.grid.size;
   std::string shortage;
@@ -43,7 +55,7 @@ void ResidentTerrain::load(Purpose purpose, Progress& progress) {
       sources_.checkUnchanged();
       throw;
     }
-    sources_ = unplacedSources_;
+    sources_ = unplaced;
     sources_.settleOn(gridSpec_, nullptr);
   }
   if (purpose == Purpose::picture) sources_.checkUnchanged();

@@ -34,12 +34,15 @@ class ResidentTerrain final : public Terrain {
   std::size_t bytesResident() const { return sources_.bytesResident(); }
 
  private:
+  ResidentTerrain(const Sources& unplaced, Stack& stack, const Resources& resources, Purpose purpose,
+                  Progress& progress, bool skipsUnreadable);
   const BackendChoice& choice() const override { return choice_; }
   Caching caching() const override { return caching_; }
   std::vector<std::shared_ptr<const Measurement>> measurementsInUse() override {
     return composite().graph().measurements();
   }
-  void load(Purpose purpose, Progress& progress);
+  /// Each coarser grid that it tries places the `unplaced` sources afresh.
+  void load(const Sources& unplaced, Purpose purpose, Progress& progress);
 
   BackendChoice choice_;
   Layout layout_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -63,6 +64,25 @@ struct StackedLayer {
   /// Returns the indices of the layers in use that its masks name, given its own.
   std::vector<std::size_t> namedLayers(std::size_t index) const;
   bool operator==(const StackedLayer&) const = default;
+};
+
+/// An unchanging layer, or none. Copies share it, so every list of layers costs little to hold and to compare.
+class SharedLayer {
+ public:
+  SharedLayer() = default;
+  explicit SharedLayer(StackedLayer layer) : layer_(std::make_shared<const StackedLayer>(std::move(layer))) {}
+
+  explicit operator bool() const { return layer_ != nullptr; }
+  const StackedLayer& operator*() const { return *layer_; }
+  const StackedLayer* operator->() const { return layer_.get(); }
+  std::shared_ptr<const LayerRecipe> recipe() const { return {layer_, &layer_->recipe}; }
+  /// Compares values.
+  bool operator==(const SharedLayer& other) const {
+    return layer_ == other.layer_ || (layer_ && other.layer_ && *layer_ == *other.layer_);
+  }
+
+ private:
+  std::shared_ptr<const StackedLayer> layer_;
 };
 
 }  // namespace heightstack

@@ -6,8 +6,7 @@
 namespace heightstack {
 
 StreamedTerrain::StreamedTerrain(Stack stack, const Resources& resources)
-    : Terrain(std::move(stack), resources, false, false), bands_(stack_, gridSpec_, sources_, resources) {
-  unplacedSources_ = {};
+    : Terrain(stack, Sources(stack, nullptr), resources, false), bands_(stack_, gridSpec_, sources_, resources) {
   resolveBand();
   bands_.planFor(stacked_);
 }
@@ -16,7 +15,10 @@ void StreamedTerrain::resolveBand() {
   static const auto unmeasured = std::make_shared<const Measurement>();
   resolveLayers();
   for (std::size_t i = 0; i < stacked_.size(); ++i) {
-    if (stacked_[i].needsMeasuring()) stacked_[i].measured = i < measured_.size() ? measured_[i] : unmeasured;
+    if (!stacked_[i]->needsMeasuring()) continue;
+    StackedLayer layer = *stacked_[i];
+    layer.measured = i < measured_.size() ? measured_[i] : unmeasured;
+    stacked_[i] = SharedLayer(std::move(layer));
   }
 }
 
@@ -69,8 +71,8 @@ void StreamedTerrain::settleMeanings(Progress& progress) {
 void StreamedTerrain::measureAllAtOnce(Progress& progress) {
   const auto count = std::ranges::count_if(stacked_, &StackedLayer::needsMeasuring);
   if (count <= 2 || !spillPool()->has(grid().size.cells() * sizeof(float) *
-                                      (2 + std::ranges::count_if(stacked_, [](const StackedLayer& layer) {
-                                         return layer.filter.has_value();
+                                      (2 + std::ranges::count_if(stacked_, [](const SharedLayer& layer) {
+                                         return layer->filter.has_value();
                                        }))))
     return;
   guarded([&] {
@@ -98,10 +100,9 @@ void StreamedTerrain::measureLayers(Progress& progress) {
       });
       return raster;
     };
-    // The layer is copied, since each band resolves the layers again.
-    measured_.push_back(stacked_[layer].needsMeasuring()
-                            ? measure(StackedLayer(stacked_[layer]), grid(), boundsOf(layer), build)
-                            : nullptr);
+    // The layer is held here, since each band resolves the layers again.
+    const SharedLayer held = stacked_[layer];
+    measured_.push_back(held->needsMeasuring() ? measure(*held, grid(), boundsOf(layer), build) : nullptr);
   }
 }
 

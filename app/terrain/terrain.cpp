@@ -6,20 +6,11 @@
 #include "app/terrain/notes.hpp"
 
 namespace heightstack {
-namespace {
 
-Sources sourcesOf(const Stack& stack, bool watchesFiles) {
-  const Sources none;
-  return {stack, watchesFiles ? &none : nullptr};
-}
-
-}  // namespace
-
-Terrain::Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool skipsUnreadable)
+Terrain::Terrain(Stack& stack, Sources sources, const Resources& resources, bool skipsUnreadable)
     : stack_(std::move(stack)),
       resources_(resources),
-      sources_(sourcesOf(stack_, watchesFiles)),
-      unplacedSources_(sources_),
+      sources_(std::move(sources)),
       fullGridSpec_(gridSpecOf(stack_, sources_, skipsUnreadable)),
       gridSpec_(fullGridSpec_),
       plan_{gridSpec_, std::vector<LayerPlan>(stack_.layers.size())},
@@ -32,7 +23,10 @@ void Terrain::resolveLayers(std::size_t first, std::size_t end) {
   const std::vector<LayerRole> roles = rolesOf(stack_);
   const auto resolveOne = [&](std::size_t i, const std::optional<Range>& baseRange) {
     plan_.layers[i].role = roles[i];
-    resolved_[i] = resolve(stack_.layers[i], plan_.layers[i], sources_, gridSpec_, baseRange);
+    Resolved resolved = resolve(stack_.layers[i], plan_.layers[i], sources_, gridSpec_, baseRange);
+    // A layer that has not changed stays shared with the composite.
+    if (resolved.layer == resolved_[i].layer) resolved.layer = resolved_[i].layer;
+    resolved_[i] = std::move(resolved);
   };
   const std::size_t base = lowestUsed(roles);
   if (base < roles.size()) resolveOne(base, std::nullopt);
@@ -57,12 +51,12 @@ Composite& Terrain::composite() {
 }
 
 Rect Terrain::boundsOf(std::size_t layer) const {
-  const LayerRecipe& recipe = stacked_[layer].recipe;
+  const LayerRecipe& recipe = stacked_[layer]->recipe;
   return LayerDescriber(cpuBackend(), grid()).boundsOf(recipe, recipe.isBase);
 }
 
 std::optional<LayerRecipe> Terrain::recipeOf(std::size_t layer) const {
-  const std::optional<StackedLayer>& stacked = resolved_[layer].layer;
+  const SharedLayer& stacked = resolved_[layer].layer;
   return stacked ? std::optional(stacked->recipe) : std::nullopt;
 }
 

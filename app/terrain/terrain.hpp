@@ -66,9 +66,9 @@ class Terrain {
   std::vector<std::string> notes();
 
  protected:
-  /// Reads the headers. If `skipsUnreadable`, it leaves out the layers that it cannot read, and its plan says why.
-  /// Throws FileError or UsageError.
-  Terrain(Stack stack, const Resources& resources, bool watchesFiles, bool skipsUnreadable);
+  /// Moves the stack in, and places its sources on its grid. If `skipsUnreadable`, it leaves out the layers that it
+  /// cannot read, and its plan says why. Throws FileError or UsageError.
+  Terrain(Stack& stack, Sources sources, const Resources& resources, bool skipsUnreadable);
   Terrain(Terrain&&) noexcept = default;
   Terrain& operator=(Terrain&&) noexcept = default;
 
@@ -88,7 +88,6 @@ class Terrain {
   Stack stack_;
   Resources resources_;
   Sources sources_;
-  Sources unplacedSources_;  ///< The sources before they were placed on a grid, kept until a grid is settled.
   GridSpec fullGridSpec_;
   GridSpec gridSpec_;
   std::vector<std::string> ownNotes_;
@@ -97,7 +96,7 @@ class Terrain {
   std::vector<Resolved> resolved_;  ///< One entry for each layer of the stack, as in the plan.
   std::optional<Range> baseRange_;
   std::vector<std::size_t> used_;
-  std::vector<StackedLayer> stacked_;
+  std::vector<SharedLayer> stacked_;
   std::unique_ptr<Composite> composite_;
 };
 

@@ -27,7 +27,7 @@ std::vector<float> heightsOver(LayerRecipe source, const Frame& ground, Backend&
   const Grid grid{thumbnailSize, ground.width / (thumbnailSide - 1), ground.length / (thumbnailSide - 1)};
   if (ground.x == 0) source.place = Frame::of(grid);
   Composite composite(backend, grid);
-  composite.update({{source}});
+  composite.update({SharedLayer({source})});
   return composite.heightsIn(Rect::of(thumbnailSize), 1);
 }
 

@@ -157,6 +157,21 @@ TEST_F(LargeTest, PeakMemoryKeepsToTheBudget) {
   EXPECT_LT(std::stoi(peak), (32 + 190) << 10);
 }
 
+TEST_F(LargeTest, ALayerTakesAFewKilobytes) {
+#ifdef HEIGHTSTACK_SANITIZED
+  GTEST_SKIP() << "the sanitizer holds on to freed memory";
+#endif
+  const auto peakKilobytesOf = [&](int layers) {
+    std::string text = "size = [200, 200]\n";
+    for (int i = 0; i < layers; ++i)
+      text += fmt::format("[[layer]]\nconstant = 5\nplace = {{ x = {}, y = {}, width = 9 }}\n", i % 199, i % 197);
+    writeText(scratch / "many.toml", text);
+    return std::stoi(shell("env time -f %M " + programPath().string() +
+                           " build many.toml -o many.r32 --device cpu --quiet 2>&1 >/dev/null"));
+  };
+  EXPECT_LT(peakKilobytesOf(30'000) - peakKilobytesOf(10'000), 20'000 * 4);
+}
+
 TEST_F(LargeTest, ASmallFileThatClaimsToBeEnormousIsRefusedInLittleMemory) {
   shell("mkdir claims; cp " HEIGHTSTACK_SOURCE "/tests/fuzz/findings/*.exr claims");
   writeText(scratch / "claims/wide.pgm", "P5 200000 200000 65535\n12345678");
