@@ -18,11 +18,8 @@ double opaqueIn(RasterReader& reader) {
   }
   float highest = 0;
   bool isBinary = true;
-  PlaneBuffer buffer;
   std::vector<float> row(header.size.width);
-  for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
-    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - top));
-    reader.read(top, band);
+  scanBands(reader, [&](int /*firstRow*/, Planes band) {
     for (int y = 0; y < band[0].size.height; ++y) {
       copySamples(band.back().band(y, 1), rowOver(row));
       for (const float alpha : row) {
@@ -33,8 +30,8 @@ double opaqueIn(RasterReader& reader) {
     // A hard edge that reaches a usual value ends the search. The faint rim of a soft edge could reach 1 by chance.
     const bool isHardEdged =
         isBinary && (highest > 1 || header.white == 1) && std::ranges::count(candidates, highest) > 0;
-    if (isHardEdged || (candidates.size() > 1 && highest > candidates.rbegin()[1])) break;
-  }
+    return !isHardEdged && (candidates.size() < 2 || highest <= candidates.rbegin()[1]);
+  });
   // Resampling can overshoot opaque a little in floats. 32767 is the opaque of signed 16-bit files.
   const auto fits = std::ranges::find_if(candidates, [&](double candidate) { return highest <= 1.1 * candidate; });
   return highest == 32767 || fits == candidates.end() ? highest : *fits;

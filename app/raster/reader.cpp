@@ -88,27 +88,32 @@ std::size_t workingBytesOf(const RasterHeader& stored) {
   return stored.workingBytes + buffersOfAFile + rows * stored.rowBytes();
 }
 
-void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& use) {
+void scanBands(RasterReader& reader, const std::function<bool(int, Planes)>& wantsMore) {
+  const RasterHeader& header = reader.header();
   PlaneBuffer buffer;
-  forEachStep(reader.header(), Rect::of(reader.header().size), [&](Rect cells) {
-    const std::vector<Rows> band = buffer.bufferFor(reader.header(), cells.size().height);
-    reader.read(cells.top, band);
-    use(cells.top, band);
+  for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
+    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - top));
+    reader.read(top, band);
+    if (!wantsMore(top, band)) return;
+  }
+}
+
+void forEachBand(RasterReader& reader, const std::function<void(int, Planes)>& use) {
+  scanBands(reader, [&](int top, Planes band) {
+    use(top, band);
+    return true;
   });
 }
 
 void scanRows(RasterReader& reader, const std::function<bool(std::span<const float>)>& wantsMore) {
-  const RasterHeader& header = reader.header();
-  PlaneBuffer buffer;
-  std::vector<float> values(header.size.width);
-  for (int top = 0; top < header.size.height; top += bandRowsOf(header)) {
-    const std::vector<Rows> band = buffer.bufferFor(header, std::min(bandRowsOf(header), header.size.height - top));
-    reader.read(top, band);
+  std::vector<float> values(reader.header().size.width);
+  scanBands(reader, [&](int /*firstRow*/, Planes band) {
     for (int y = 0; y < band[0].size.height; ++y) {
-      rowAsFloats(header, band, y, values.data());
-      if (!wantsMore(values)) return;
+      rowAsFloats(reader.header(), band, y, values.data());
+      if (!wantsMore(values)) return false;
     }
-  }
+    return true;
+  });
 }
 
 void forEachStep(const RasterHeader& header, Rect cells, const std::function<void(Rect)>& use) {

@@ -164,6 +164,9 @@ std::size_t workingBytesOf(const RasterHeader& stored);
 /// Reads the whole raster, and passes each band to `use`.
 void forEachBand(RasterReader& reader, const std::function<void(int firstRow, Planes)>& use);
 
+/// Like forEachBand, but stops once `wantsMore` returns false.
+void scanBands(RasterReader& reader, const std::function<bool(int firstRow, Planes)>& wantsMore);
+
 /// Passes each row to `wantsMore` as rowAsFloats gives it, from the north, until that returns false.
 void scanRows(RasterReader& reader, const std::function<bool(std::span<const float>)>& wantsMore);
 

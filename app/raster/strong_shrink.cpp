@@ -7,10 +7,10 @@
 #include <cmath>
 #include <utility>
 
-#include "app/raster/block_reader.hpp"
 #include "app/raster/spillable_raster.hpp"
 #include "app/raster/warp_grid.hpp"
 #include "app/raster/warp_sampling.hpp"
+#include "app/raster/warping_reader.hpp"
 
 namespace heightstack {
 namespace {
@@ -78,8 +78,10 @@ class BlockGatherer {
 
   /// Takes one plane of a band of the source. Bands come from north to south.
   void add(const Piece& band, std::size_t plane) {
-    const Rect rows = band.cells.within(block_.reach).countedIn(block_.reach);
-    const auto at = [&](int x, int y) { return band.floats().at(x + block_.reach.left, y + block_.reach.top); };
+    const Rect rows = band.cells.within(block_.sourceCells).countedIn(block_.sourceCells);
+    const auto at = [&](int x, int y) {
+      return band.floats().at(x + block_.sourceCells.left, y + block_.sourceCells.top);
+    };
     tbb::parallel_for(0, block_.cells.size().height, [&](int row) {
       for (int cell = row * side; cell < row * side + block_.cells.size().width; ++cell) {
         if (filter_ != Filter::average) {
@@ -118,8 +120,8 @@ class BlockGatherer {
   static constexpr int tapSide = 4;
 
   std::pair<BoxAxis, BoxAxis> boxOf(int cell) const {
-    const Size reach = block_.reach.size();
-    return {{x_[cell] + 0.5, block_.span.x, reach.width}, {y_[cell] + 0.5, block_.span.y, reach.height}};
+    const Size bounds = block_.sourceCells.size();
+    return {{x_[cell] + 0.5, block_.span.x, bounds.width}, {y_[cell] + 0.5, block_.span.y, bounds.height}};
   }
 
   /// Returns the samples that any filter but an average reads.
@@ -162,21 +164,16 @@ class BlockGatherer {
   std::vector<float> taps_;
 };
 
-class StrongShrinkReader final : public BlockReader {
+class StrongShrinkReader final : public WarpingReader {
  public:
-  StrongShrinkReader(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter, VoidRule rule)
-      : source_(std::move(source)), mapping_(std::move(mapping)), filter_(filter), rule_(rule) {
-    header_ = warpedHeader(source_->header(), size, rule);
-  }
+  using WarpingReader::WarpingReader;
 
  private:
-  void plan() {
-    warpGrid_ = std::make_unique<WarpGrid>(header_.size, source_->header().size, mapping_,
-                                           scope_.cells.within(Rect::of(header_.size)));
+  void plan() override {
     gatherers_.resize(warpGrid_->blocks().size());
     for (const WarpGrid::Block& block : warpGrid_->blocks()) {
-      if (block.reach.empty()) continue;
-      unread_ = unread_.joinedWith(block.reach);
+      if (block.sourceCells.empty()) continue;
+      unread_ = unread_.joinedWith(block.sourceCells);
       waiting_.push_back(&block);
     }
     if (!unread_.empty()) source_->prepare({unread_, scope_.spillPool});
@@ -184,9 +181,8 @@ class StrongShrinkReader final : public BlockReader {
 
   std::unique_ptr<BlockGatherer>& gathererOf(const WarpGrid::Block& block) {
     std::unique_ptr<BlockGatherer>& gatherer = gatherers_[&block - warpGrid_->blocks().data()];
-    const Filter filter = filter_.value_or(filterFor(std::max(block.span.x, block.span.y)));
     if (!gatherer)
-      gatherer = std::make_unique<BlockGatherer>(*warpGrid_, block, filter, source_->header().planeCount());
+      gatherer = std::make_unique<BlockGatherer>(*warpGrid_, block, filterOf(block), source_->header().planeCount());
     return gatherer;
   }
 
@@ -206,31 +202,23 @@ class StrongShrinkReader final : public BlockReader {
                     planes.back().floats().at(cells.left, y));
       });
       for (const WarpGrid::Block* block : waiting_) {
-        for (std::size_t i = 0; i < planes.size() && block->reach.meets(cells); ++i)
+        for (std::size_t i = 0; i < planes.size() && block->sourceCells.meets(cells); ++i)
           gathererOf(*block)->add(planes[i], i);
       }
     });
-    std::erase_if(waiting_, [&](const WarpGrid::Block* block) { return block->reach.bottom <= band.bottom; });
+    std::erase_if(waiting_, [&](const WarpGrid::Block* block) { return block->sourceCells.bottom <= band.bottom; });
   }
 
-  void readBlocks(int firstRow, Planes planes) override {
-    if (!warpGrid_) plan();
-    for (int top = firstRow; top < firstRow + planes[0].size.height; top += WarpGrid::blockSide) {
-      for (const WarpGrid::Block& block : warpGrid_->blocksAt(top)) {
-        while (!block.reach.empty() && unread_.top < block.reach.bottom) readSourceBand();
-        const std::vector<Rows> target = partOf(planes, block.cells.moved(0, -firstRow));
-        if (block.reach.empty()) fillWithVoids(target);
-        if (!block.reach.empty())
-          std::exchange(gathererOf(block), nullptr)->write(target, static_cast<float>(header_.white), rule_);
-      }
+  void fillBlocksAt(int top, int firstRow, Planes planes) override {
+    for (const WarpGrid::Block& block : warpGrid_->blocksAt(top)) {
+      while (!block.sourceCells.empty() && unread_.top < block.sourceCells.bottom) readSourceBand();
+      const std::vector<Rows> target = partOf(planes, block.cells.moved(0, -firstRow));
+      if (block.sourceCells.empty()) fillWithVoids(target);
+      if (!block.sourceCells.empty())
+        std::exchange(gathererOf(block), nullptr)->write(target, static_cast<float>(header_.white), rule_);
     }
   }
 
-  ReaderPointer source_;
-  Mapping mapping_;
-  std::optional<Filter> filter_;
-  VoidRule rule_;
-  std::unique_ptr<WarpGrid> warpGrid_;
   /// Each block has a gatherer from its first source row until it is written.
   std::vector<std::unique_ptr<BlockGatherer>> gatherers_;
   std::vector<const WarpGrid::Block*> waiting_;  ///< The blocks that have rows still to come.

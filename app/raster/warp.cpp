@@ -6,33 +6,28 @@
 #include <optional>
 #include <utility>
 
-#include "app/raster/block_reader.hpp"
 #include "app/raster/source_window.hpp"
 #include "app/raster/strong_shrink.hpp"
 #include "app/raster/warp_grid.hpp"
 #include "app/raster/warp_sampling.hpp"
+#include "app/raster/warping_reader.hpp"
 
 namespace heightstack {
 namespace {
 
 constexpr int blockSide = WarpGrid::blockSide;
 
-class WarpReader final : public BlockReader {
+class WarpReader final : public WarpingReader {
  public:
-  WarpReader(ReaderPointer source, Size size, Mapping mapping, std::optional<Filter> filter, VoidRule rule)
-      : source_(std::move(source)), mapping_(std::move(mapping)), filter_(filter), rule_(rule) {
-    header_ = warpedHeader(source_->header(), size, rule);
-  }
+  using WarpingReader::WarpingReader;
 
  private:
   /// Works out, for each row of blocks, the source's cells that it or a later one needs.
-  void plan() {
-    warpGrid_ = std::make_unique<WarpGrid>(header_.size, source_->header().size, mapping_,
-                                           scope_.cells.within(Rect::of(header_.size)));
+  void plan() override {
     needs_.resize(divideUp(header_.size.height, blockSide));
     for (const WarpGrid::Block& block : warpGrid_->blocks()) {
       Rect& need = needs_[block.cells.top / blockSide];
-      need = need.joinedWith(block.reach);
+      need = need.joinedWith(block.sourceCells);
     }
     int mostRows = 0;
     Rect all;
@@ -46,23 +41,20 @@ class WarpReader final : public BlockReader {
     if (!all.empty()) window_ = std::make_unique<SourceWindow>(*source_, ReadScope{all, scope_.spillPool}, mostRows);
   }
 
-  void readBlocks(int firstRow, Planes planes) override {
-    if (!warpGrid_) plan();
-    for (int top = firstRow; top < firstRow + planes[0].size.height; top += blockSide) {
-      if (const Rect need = needs_[top / blockSide]; !need.empty()) window_->slide(need.top, need.bottom);
-      const std::span blocks = warpGrid_->blocksAt(top);
-      tbb::parallel_for(std::size_t{0}, blocks.size(),
-                        [&](std::size_t i) { fill(blocks[i], partOf(planes, blocks[i].cells.moved(0, -firstRow))); });
-    }
+  void fillBlocksAt(int top, int firstRow, Planes planes) override {
+    if (const Rect need = needs_[top / blockSide]; !need.empty()) window_->slide(need.top, need.bottom);
+    const std::span blocks = warpGrid_->blocksAt(top);
+    tbb::parallel_for(std::size_t{0}, blocks.size(),
+                      [&](std::size_t i) { fill(blocks[i], partOf(planes, blocks[i].cells.moved(0, -firstRow))); });
   }
 
   void fill(const WarpGrid::Block& block, Planes target) const {
     std::array<float, blockSide> x{};
     std::array<float, blockSide> y{};
     const Places places{x.data(), y.data(), block.cells.size().width};
-    if (block.reach.empty()) return fillWithVoids(target);
-    const std::vector<Piece> source = window_->around(block.reach);
-    const Filter filter = filter_.value_or(filterFor(std::max(block.span.x, block.span.y)));
+    if (block.sourceCells.empty()) return fillWithVoids(target);
+    const std::vector<Piece> source = window_->around(block.sourceCells);
+    const Filter filter = filterOf(block);
     const bool sharesOut = rule_ == VoidRule::coverage && filter == Filter::average;
     std::array<std::array<float, blockSide>, 2> values{};
     std::array<float, blockSide> shares{};
@@ -70,7 +62,7 @@ class WarpReader final : public BlockReader {
       warpGrid_->locate(block, block.cells.top + row, x.data(), y.data());
       if (source.size() < target.size()) values[1].fill(static_cast<float>(header_.white));
       for (std::size_t plane = 0; plane < source.size(); ++plane) {
-        const Rows samples = source[plane].part(block.reach);
+        const Rows samples = source[plane].part(block.sourceCells);
         if (sharesOut) averageWithShares(samples, places, block.span, values[plane].data(), shares.data());
         if (!sharesOut) resampleAt(samples, places, filter, block.span, values[plane].data());
       }
@@ -84,11 +76,6 @@ class WarpReader final : public BlockReader {
     }
   }
 
-  ReaderPointer source_;
-  Mapping mapping_;
-  std::optional<Filter> filter_;
-  VoidRule rule_;
-  std::unique_ptr<WarpGrid> warpGrid_;
   std::vector<Rect> needs_;
   std::unique_ptr<SourceWindow> window_;
 };

@@ -86,18 +86,18 @@ WarpGrid::Block WarpGrid::makeBlock(int column, int row, Point probe) const {
   }
 
   const Point margin{block.span.x / 2 + 3, block.span.y / 2 + 3};
-  const Box reach =
+  const Box bounds =
       Box{{box.low.x - margin.x, box.low.y - margin.y}, {box.high.x + margin.x, box.high.y + margin.y}}.intersection(
           {{0, 0}, {static_cast<double>(source_.width), static_cast<double>(source_.height)}});
-  if (!reach.empty()) {
-    block.reach = {static_cast<int>(reach.low.x), static_cast<int>(reach.low.y),
-                   static_cast<int>(std::ceil(reach.high.x)), static_cast<int>(std::ceil(reach.high.y))};
+  if (!bounds.empty()) {
+    block.sourceCells = {static_cast<int>(bounds.low.x), static_cast<int>(bounds.low.y),
+                         static_cast<int>(std::ceil(bounds.high.x)), static_cast<int>(std::ceil(bounds.high.y))};
   }
   return block;
 }
 
 void WarpGrid::locate(const Block& block, int row, float* x, float* y) const {
-  const Point origin{block.reach.left + 0.5, block.reach.top + 0.5};
+  const Point origin{block.sourceCells.left + 0.5, block.sourceCells.top + 0.5};
   if (!block.smooth) {
     for (const Point place : exactPositionsOf({block.cells.left, row, block.cells.right, row + 1})) {
       const bool anywhere = std::isfinite(place.x + place.y);

@@ -16,10 +16,10 @@ class WarpGrid {
   WarpGrid(Size target, Size source, Mapping mapping, Rect cells);
 
   struct Block {
-    Rect cells;   ///< The block's cells in the target.
-    Rect reach;   ///< The source cells that the block may read. The rectangle may be empty.
-    Point span;   ///< Source cells across one target cell, along each of the source's axes.
-    bool smooth;  ///< Interpolating the nodes is accurate to a hundredth of a cell.
+    Rect cells;        ///< The block's cells in the target.
+    Rect sourceCells;  ///< The source cells that the block may read. The rectangle may be empty.
+    Point span;        ///< Source cells across one target cell, along each of the source's axes.
+    bool smooth;       ///< Interpolating the nodes is accurate to a hundredth of a cell.
   };
 
   /// Returns the blocks that hold one row of cells.

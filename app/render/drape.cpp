@@ -128,11 +128,11 @@ DrapeImage DrapeImage::placedOn(const GridSpec& gridSpec) const {
     const WarpGrid::Block& block = warpGrid.blocks()[i];
     std::array<float, WarpGrid::blockSide> x{};
     std::array<float, WarpGrid::blockSide> y{};
-    for (int row = block.cells.top; row < block.cells.bottom && !block.reach.empty(); ++row) {
+    for (int row = block.cells.top; row < block.cells.bottom && !block.sourceCells.empty(); ++row) {
       warpGrid.locate(block, row, x.data(), y.data());
       for (int n = 0; n < block.cells.size().width; ++n) {
         placed.pixels[Size{placed.size.width, row}.cells() + block.cells.left + n] =
-            pixelAt(*this, glm::vec2(x[n], y[n]) + glm::vec2(block.reach.left, block.reach.top));
+            pixelAt(*this, glm::vec2(x[n], y[n]) + glm::vec2(block.sourceCells.left, block.sourceCells.top));
       }
     }
   });
