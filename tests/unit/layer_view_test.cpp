@@ -1,12 +1,12 @@
 // What a picture must show of the layers.
 #include <cmath>
 
-#include "tests/support/studio.hpp"
+#include "tests/support/render_fixture.hpp"
 
 namespace heightstack::test {
 namespace {
 
-class LayerViewTest : public Studio {
+class LayerViewTest : public RenderFixture {
  protected:
   /// Bedrock to 300 m, a bed of 200 m, a pit of 150 m in the east half's, and a mound in the north-west.
   void SetUp() override {

@@ -3,12 +3,12 @@
 #include <numbers>
 
 #include "app/render/annotations.hpp"
-#include "tests/support/studio.hpp"
+#include "tests/support/render_fixture.hpp"
 
 namespace heightstack::test {
 namespace {
 
-using PictureTest = Studio;
+using PictureTest = RenderFixture;
 
 const RenderStyle bareStyle{.colouring = Colouring::plain, .shadows = false};
 

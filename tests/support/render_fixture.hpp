@@ -20,7 +20,7 @@ namespace heightstack::test {
 /// The height at a point in ground metres.
 using GroundFormula = std::function<double(double x, double y)>;
 
-class Studio : public testing::Test {
+class RenderFixture : public testing::Test {
  protected:
   /// Sums the layers on a square grid.
   void build(int side, const std::vector<GroundFormula>& layers, double extent = 4096) {
