@@ -141,11 +141,11 @@ struct Field {
   int top = 0;
 
   /// Returns a field that holds exactly `rect`, with no gaps between rows.
-  static constexpr Field over(Rect rect, Value* values) {
+  HEIGHTSTACK_HOST_DEVICE static constexpr Field over(Rect rect, Value* values) {
     return {values, rect.right - rect.left, rect.left, rect.top};
   }
   HEIGHTSTACK_HOST_DEVICE Value* at(int column, int row) const { return data + (row - top) * pitch + (column - left); }
-  constexpr Field<const Value> readOnly() const { return {data, pitch, left, top}; }
+  HEIGHTSTACK_HOST_DEVICE constexpr Field<const Value> readOnly() const { return {data, pitch, left, top}; }
 };
 
 /// A field of floats with the cells that it holds.

@@ -15,17 +15,22 @@ struct Decimation {
   float taps[mostTaps]{};
 };
 
-/// A tent thins a wide Gaussian's samples, a narrow Gaussian thins them again, and a cubic B-spline restores them. The
-/// variances of the three add up to the one that is wanted.
+/// Tents thin a wide Gaussian's samples, a narrow Gaussian thins them again, and a cubic B-spline restores them. Their
+/// variances add up to the one that is wanted.
 struct GaussianAxis {
   /// `sigma` is in cells, of which the axis has `side`.
   GaussianAxis(double sigma, int side);
 
-  int stride() const { return tent.stride * gaussian.stride; }
+  int tentStride() const { return tent.stride * secondTent.stride; }
+  int stride() const { return tentStride() * gaussian.stride; }
   /// Returns how many cells away a cell's mean reads.
-  int halo() const { return (stride() > 1 ? 2 * stride() : 0) + gaussian.radius * tent.stride + tent.radius; }
+  int halo() const {
+    return (stride() > 1 ? 2 * stride() : 0) + gaussian.radius * tentStride() + secondTent.radius * tent.stride +
+           tent.radius;
+  }
 
   Decimation tent;
+  Decimation secondTent;  ///< A very wide tent would leave too few samples to keep a GPU busy, and is taken in two.
   Decimation gaussian;
 };
 
@@ -36,6 +41,8 @@ struct Gaussian {
   static Gaussian ofCells(double sigma, Size grid) { return {{sigma, grid.width}, {sigma, grid.height}}; }
 
   Size halo() const { return {columns.halo(), rows.halo()}; }
+  /// Returns the bits that the two narrow Gaussians give as the weight of a sample with no void or edge in reach.
+  float fullWeight() const;
 
   GaussianAxis columns;
   GaussianAxis rows;

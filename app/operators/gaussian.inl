@@ -1,6 +1,13 @@
 // The kernels of a Gaussian mean. Voids and what lies off the grid take no part, so weights are filtered beside sums.
 // A cell's result does not depend on which other cells are asked for. Included by kernels.inl.
 
+/// Where a stage gets the weights of its samples from.
+enum class Weights : std::uint8_t {
+  ofHeights,  ///< A void weighs 0, and any other height 1.
+  stored,
+  full,  ///< There is no void or edge in reach, so only sums are filtered. A void that is there makes a void.
+};
+
 struct WeightedSum {
   Floats sum, weight;
 
@@ -28,12 +35,17 @@ struct SumTarget {
   MapTarget sums;
   MapTarget weights;
 
-  template <int Count>
+  HEIGHTSTACK_CELL SumSource source() const {
+    return {{sums.field.readOnly(), sums.cells}, {weights.field.readOnly(), sums.cells}};
+  }
+
+  template <int Count, bool WithWeights = true>
   HEIGHTSTACK_CELL void put(int column, int row, const WeightedSum (&totals)[Count]) const {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < Count; ++i) {
       storeInside<Count>(sums.field.at(column, row) + i * vectorStep, sums.cells.right - column, totals[i].sum);
-      storeInside<Count>(weights.field.at(column, row) + i * vectorStep, sums.cells.right - column, totals[i].weight);
+      if constexpr (WithWeights)
+        storeInside<Count>(weights.field.at(column, row) + i * vectorStep, sums.cells.right - column, totals[i].weight);
     }
   }
 };
@@ -78,11 +90,12 @@ HEIGHTSTACK_CELL Floats tapOf(const Decimation& filter, int index) {
          splat(filter.taps[0]);
 }
 
-template <bool IsTent, bool ReadsHeights>
+/// A stage within a tile refers to its filter, since a thread of a GPU has no room for a copy.
+template <bool IsTent, Weights Kind, class Filter = Decimation>
 struct DecimateRows {
   SumSource source;
   SumTarget target;
-  Decimation filter;
+  Filter filter;
 
   template <int Count>
   HEIGHTSTACK_CELL void batch(int column, int row) const {
@@ -91,7 +104,7 @@ struct DecimateRows {
     const TapRange taps(filter, middle, middle, cells.bottom - cells.top);
     const int top = cells.top + middle - filter.radius + taps.first;
     const float* sums = source.sums.field.at(column, top);
-    const float* weights = ReadsHeights ? sums : source.weights.field.at(column, top);
+    const float* weights = Kind == Weights::stored ? source.weights.field.at(column, top) : sums;
     WeightedSum totals[Count];
     HEIGHTSTACK_UNROLL_SOME
     for (int index = taps.first; index < taps.end; ++index) {
@@ -99,7 +112,9 @@ struct DecimateRows {
       HEIGHTSTACK_UNROLL
       for (int i = 0; i < Count; ++i) {
         const Floats value = loadInside<Count>(sums + i * vectorStep, cells.right - column);
-        if constexpr (ReadsHeights) {
+        if constexpr (Kind == Weights::full) {
+          totals[i].sum = totals[i].sum + value * tap;
+        } else if constexpr (Kind == Weights::ofHeights) {
           totals[i].sum = select(isVoid(value), totals[i].sum, totals[i].sum + value * tap);
           totals[i].weight = select(isVoid(value), totals[i].weight, totals[i].weight + tap);
         } else {
@@ -109,15 +124,16 @@ struct DecimateRows {
       sums += source.sums.field.pitch;
       weights += source.sums.field.pitch;
     }
-    target.put(column, row, totals);
+    target.put<Count, Kind != Weights::full>(column, row, totals);
   }
 };
 
-template <bool IsTent, class Target = SumTarget>
+template <bool IsTent, Weights Kind = Weights::stored, class Target = SumTarget, class Filter = Decimation>
 struct DecimateColumns {
   SumSource source;
   Target target;
-  Decimation filter;
+  Filter filter;
+  float fullWeight = 0;
 
   template <int Count>
   HEIGHTSTACK_CELL void batch(int column, int row) const {
@@ -140,14 +156,21 @@ struct DecimateColumns {
     HEIGHTSTACK_UNROLL_SOME
     for (int index = taps.first, x = middle - filter.radius + index; index < taps.end; ++index, ++x) {
       const Floats tap = tapOf<IsTent>(filter, index);
-      if constexpr (Count == 1) {
-        totals[0].add(loadStrided(sums, x, filter.stride, count), loadStrided(weights, x, filter.stride, count), tap);
-      } else {
-        HEIGHTSTACK_UNROLL
-        for (int i = 0; i < Count; ++i)
-          totals[i].add(loadInside<Count>(sums + x + i * vectorStep, 0),
-                        loadInside<Count>(weights + x + i * vectorStep, 0), tap);
+      HEIGHTSTACK_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        const auto load = [&](const float* values) HEIGHTSTACK_LAMBDA {
+          if constexpr (Count == 1)
+            return loadStrided(values, x, filter.stride, count);
+          else
+            return loadInside<Count>(values + x + i * vectorStep, 0);
+        };
+        totals[i].sum = totals[i].sum + load(sums) * tap;
+        if constexpr (Kind == Weights::stored) totals[i].weight = totals[i].weight + load(weights) * tap;
       }
+    }
+    if constexpr (Kind == Weights::full) {
+      HEIGHTSTACK_UNROLL
+      for (WeightedSum& total : totals) total.weight = splat(fullWeight);
     }
     target.put(column, row, totals);
   }
@@ -183,8 +206,8 @@ struct RestoreColumns {
     const SplineWeights spline(minimum(countFrom(column), splat(static_cast<float>(target.sums.cells.right - 1))),
                                stride);
     const Floats first = spline.node - splat(static_cast<float>(cells.left + 1));
-    const Gathered<float, 4> sums(source.sums.field.at(cells.left, row), 0, first, splat(0));
-    const Gathered<float, 4> weights(source.weights.field.at(cells.left, row), 0, first, splat(0));
+    const Spread sums(source.sums.field.at(cells.left, row), first, cells.right - cells.left);
+    const Spread weights(source.weights.field.at(cells.left, row), first, cells.right - cells.left);
     WeightedSum total[1];
     HEIGHTSTACK_UNROLL
     for (int n = 0; n < 4; ++n) total[0].add(sums[n], weights[n], spline.weights[n]);
@@ -216,31 +239,114 @@ struct RestoreRows {
   }
 };
 
-/// The samples [first, end) along one axis that each stage must give, last stage first.
-struct AxisSpans {
-  AxisSpans(const GaussianAxis& axis, int first, int end, int side, bool isRestored) {
-    const int stride = axis.stride();
-    nodes = isRestored ? std::array{first / stride - 1, (end - 1) / stride + 3} : std::array{first, end};
-    const auto under = [](std::array<int, 2> span, const Decimation& filter, int count) {
-      return std::array{std::max(span[0] * filter.stride - filter.radius, 0),
-                        std::min((span[1] - 1) * filter.stride + filter.radius + 1, count)};
-    };
-    thinned = under(nodes, axis.gaussian, divideUp(side - 1, axis.tent.stride) + 1);
-    cells = under(thinned, axis.tent, side);
-  }
+/// The samples [first, end) along one axis.
+struct Span {
+  int first, end;
 
-  std::array<int, 2> nodes{}, thinned{}, cells{};
+  /// Returns the samples that the spline reads for these cells, which lie `stride` cells apart.
+  HEIGHTSTACK_HOST_DEVICE Span nodes(int stride) const { return {first / stride - 1, (end - 1) / stride + 3}; }
+  /// Returns the samples that a filter reads to give these ones, whether or not the grid has them.
+  HEIGHTSTACK_HOST_DEVICE Span under(const Decimation& filter) const {
+    return {first * filter.stride - filter.radius, (end - 1) * filter.stride + filter.radius + 1};
+  }
+  Span within(int count) const { return {std::max(first, 0), std::min(end, count)}; }
 };
 
-/// The ground must hold the target's cells and the Gaussian's halo, as far as the grid has them.
-inline void runGaussian(const Gaussian& gaussian, Size grid, const MeanTarget& result, Launcher& launcher) {
+HEIGHTSTACK_HOST_DEVICE inline Rect rectOf(Span columns, Span rows) {
+  return {columns.first, rows.first, columns.end, rows.end};
+}
+
+/// All stages of a Gaussian with no tent, over one tile, with the maps between them in the tile's scratch memory.
+template <bool IsRestored>
+struct NarrowGaussian {
+  MeanTarget result;
+  Decimation columns;
+  Decimation rows;
+  float fullWeight;
+
+  /// Returns the most rows for which the maps of a tile fit its scratch memory.
+  int tileRows() const {
+    const int nodes = IsRestored ? divideUp(tileColumns - 1, columns.stride) + 4 : tileColumns;
+    const Span cells = Span{0, nodes}.under(columns);
+    const int nodeRows =
+        scratchFloats / 2 / (std::max(cells.end - cells.first, tileColumns) + (IsRestored ? nodes : 0));
+    return IsRestored ? (nodeRows - 4) * rows.stride + 1 : nodeRows;
+  }
+
+  HEIGHTSTACK_CELL void operator()(Rect tile, const TileTeam& team) const {
+    const Span across{tile.left, tile.right};
+    const Span down{tile.top, tile.bottom};
+    const Span nodeColumns = IsRestored ? across.nodes(columns.stride) : across;
+    const Span nodeRows = IsRestored ? down.nodes(rows.stride) : down;
+    const Rect wanted = rectOf(nodeColumns.under(columns), nodeRows.under(rows));
+    const Rect held = wanted.within(result.ground.cells);
+    const SumSource heights{{result.ground.field, held}};
+    const SumTarget thinned = mapsAt(team.scratch, rectOf({held.left, held.right}, nodeRows));
+    const Rect nodeCells = rectOf(nodeColumns, nodeRows);
+    const SumTarget nodes = mapsAt(team.scratch + scratchFloats - floatsFor(nodeCells), nodeCells);
+
+    // Most tiles have no void or edge in reach, and get the same bits for half the work.
+    bool isFull = floatsFor(held) == floatsFor(wanted);
+    if (isFull) {
+      team.forEachCell(thinned.sums.cells,
+                       DecimateRows<false, Weights::full, const Decimation&>{heights, thinned, rows});
+      isFull = !team.hasVoid(thinned.sums.field.data, floatsFor(thinned.sums.cells) / 2);
+    }
+    if (isFull) {
+      filterColumns<Weights::full>(thinned, nodes, team);
+    } else {
+      team.forEachCell(thinned.sums.cells,
+                       DecimateRows<false, Weights::ofHeights, const Decimation&>{heights, thinned, rows});
+      filterColumns<Weights::stored>(thinned, nodes, team);
+    }
+    if constexpr (IsRestored) {
+      const SumTarget widened = mapsAt(team.scratch, rectOf(across, nodeRows));
+      team.forEachCell(widened.sums.cells, RestoreColumns{nodes.source(), widened, columns.stride});
+      team.forEachCell(tile, RestoreRows{widened.source(), result, rows.stride});
+    }
+  }
+
+ private:
+  static HEIGHTSTACK_CELL int floatsFor(Rect cells) {
+    return 2 * (cells.right - cells.left) * (cells.bottom - cells.top);
+  }
+
+  static HEIGHTSTACK_CELL SumTarget mapsAt(float* memory, Rect cells) {
+    return {{Field<float>::over(cells, memory), cells},
+            {Field<float>::over(cells, memory + floatsFor(cells) / 2), cells}};
+  }
+
+  /// If nothing is to be restored, the nodes are the tile's own cells, and go straight into the result.
+  template <Weights Kind>
+  HEIGHTSTACK_CELL void filterColumns(const SumTarget& thinned, const SumTarget& nodes, const TileTeam& team) const {
+    if constexpr (IsRestored) {
+      team.forEachCell(nodes.sums.cells, DecimateColumns<false, Kind, SumTarget, const Decimation&>{
+                                             thinned.source(), nodes, columns, fullWeight});
+    } else {
+      team.forEachCell(nodes.sums.cells, DecimateColumns<false, Kind, MeanTarget, const Decimation&>{
+                                             thinned.source(), result, columns, fullWeight});
+    }
+  }
+};
+
+/// The samples along one axis that each stage must give, last stage first.
+struct AxisSpans {
+  AxisSpans(const GaussianAxis& axis, Span wanted, int side) {
+    const int thinnedCount = divideUp(side - 1, axis.tent.stride) + 1;
+    nodes = wanted.nodes(axis.stride());
+    twiceThinned = nodes.under(axis.gaussian).within(divideUp(thinnedCount - 1, axis.secondTent.stride) + 1);
+    thinned = twiceThinned.under(axis.secondTent).within(thinnedCount);
+    cells = thinned.under(axis.tent).within(side);
+  }
+
+  Span nodes{}, twiceThinned{}, thinned{}, cells{};
+};
+
+/// Runs each stage over all the cells in turn, which costs little once the first has thinned the samples.
+inline void runWideGaussian(const Gaussian& gaussian, Size grid, const MeanTarget& result, Launcher& launcher) {
   const Rect cells = result.target.cells;
-  const bool isRestored = gaussian.columns.stride() > 1 || gaussian.rows.stride() > 1;
-  const AxisSpans across(gaussian.columns, cells.left, cells.right, grid.width, isRestored);
-  const AxisSpans down(gaussian.rows, cells.top, cells.bottom, grid.height, isRestored);
-  const auto rectOf = [](std::array<int, 2> columns, std::array<int, 2> rows) {
-    return Rect{columns[0], rows[0], columns[1], rows[1]};
-  };
+  const AxisSpans across(gaussian.columns, {cells.left, cells.right}, grid.width);
+  const AxisSpans down(gaussian.rows, {cells.top, cells.bottom}, grid.height);
   SumMaps held;
   SumSource source{{result.ground.field, result.ground.cells.within(rectOf(across.cells, down.cells))}};
   const auto stage = [&]<class Kernel>(Rect rect, std::type_identity<Kernel>, const auto& parameter) {
@@ -249,18 +355,40 @@ inline void runGaussian(const Gaussian& gaussian, Size grid, const MeanTarget& r
     held = next;
     source = {held.sums.view(), held.weights.view()};
   };
-  const std::array columns{source.sums.cells.left, source.sums.cells.right};
-  if (gaussian.rows.tent.stride > 1) {
-    stage(rectOf(columns, down.thinned), std::type_identity<DecimateRows<true, true>>(), gaussian.rows.tent);
-    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, false>>(), gaussian.rows.gaussian);
+  const Span columns{source.sums.cells.left, source.sums.cells.right};
+  const GaussianAxis& rows = gaussian.rows;
+  if (rows.tent.stride > 1) {
+    stage(rectOf(columns, down.thinned), std::type_identity<DecimateRows<true, Weights::ofHeights>>(), rows.tent);
+    if (rows.secondTent.stride > 1)
+      stage(rectOf(columns, down.twiceThinned), std::type_identity<DecimateRows<true, Weights::stored>>(),
+            rows.secondTent);
+    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, Weights::stored>>(), rows.gaussian);
   } else {
-    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, true>>(), gaussian.rows.gaussian);
+    stage(rectOf(columns, down.nodes), std::type_identity<DecimateRows<false, Weights::ofHeights>>(), rows.gaussian);
   }
-  if (!isRestored)
-    return launcher.forEachCell(cells, DecimateColumns<false, MeanTarget>{source, result, gaussian.columns.gaussian});
   if (gaussian.columns.tent.stride > 1)
     stage(rectOf(across.thinned, down.nodes), std::type_identity<DecimateColumns<true>>(), gaussian.columns.tent);
+  if (gaussian.columns.secondTent.stride > 1)
+    stage(rectOf(across.twiceThinned, down.nodes), std::type_identity<DecimateColumns<true>>(),
+          gaussian.columns.secondTent);
   stage(rectOf(across.nodes, down.nodes), std::type_identity<DecimateColumns<false>>(), gaussian.columns.gaussian);
   stage(rectOf({cells.left, cells.right}, down.nodes), std::type_identity<RestoreColumns>(), gaussian.columns.stride());
-  launcher.forEachCell(cells, RestoreRows{source, result, gaussian.rows.stride()});
+  launcher.forEachCell(cells, RestoreRows{source, result, rows.stride()});
+}
+
+template <bool IsRestored>
+void runNarrowGaussian(const Gaussian& gaussian, const MeanTarget& result, Launcher& launcher) {
+  const NarrowGaussian<IsRestored> kernel{result, gaussian.columns.gaussian, gaussian.rows.gaussian,
+                                          gaussian.fullWeight()};
+  launcher.forEachTile(result.target.cells, kernel.tileRows(), kernel);
+}
+
+/// The ground must hold the target's cells and the Gaussian's halo, as far as the grid has them.
+inline void runGaussian(const Gaussian& gaussian, Size grid, const MeanTarget& result, Launcher& launcher) {
+  // Beyond this stride, the maps between the stages are too small to be worth the halos of tiles.
+  constexpr int widestInTiles = 4;
+  const int stride = std::max(gaussian.columns.stride(), gaussian.rows.stride());
+  if (stride > widestInTiles) return runWideGaussian(gaussian, grid, result, launcher);
+  if (stride > 1) return runNarrowGaussian<true>(gaussian, result, launcher);
+  runNarrowGaussian<false>(gaussian, result, launcher);
 }

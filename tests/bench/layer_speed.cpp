@@ -212,7 +212,7 @@ void timeAll(LayerBench& bench, int side) {
   bench.timeTopEdit(4);
   bench.timeTopEdit(64);
   bench.timeStamps(500);
-  for (const double radius : {1.0, 2.0, 3.0, 5.0, 8.0, 16.0, 64.0, 512.0})
+  for (const double radius : {1.0, 2.0, 3.0, 5.0, 8.0, 16.0, 64.0, 512.0, 4000.0})
     bench.timeOperator(fmt::format("operator: blur, {} cells", radius), Blur{radius});
   for (const AnyFilter& filter : std::vector<AnyFilter>{Despike{}, Warp{}, Deband{1}})
     bench.timeOperator(fmt::format("operator: {}", nameOf(filter)), filter);

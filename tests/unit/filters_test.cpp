@@ -14,6 +14,30 @@ class FiltersTest : public GroundTest {
     return build(overGround("filter = { " + settings + " }"));
   }
 
+  /// Blurs some cells of a whole grid of heights, whose cells are a metre wide.
+  static std::vector<float> blurredPart(Backend& on, Size grid, const std::vector<float>& heights, double sigma,
+                                        Rect cells) {
+    const auto source = Buffer<float>::uploaded(on, heights);
+    const Buffer<float> target(on, cells.size().cells());
+    const Rect whole = Rect::of(grid);
+    MapPool pool(on);
+    runOperator(Blur{sigma},
+                {{grid},
+                 nullptr,
+                 {Field<const float>::over(whole, source.data()), whole},
+                 {Field<float>::over(cells, target.data()), cells}},
+                pool);
+    return target.downloaded();
+  }
+
+  static std::vector<float> valuesOver(Rect cells, const Formula& formula) {
+    std::vector<float> values;
+    for (int y = cells.top; y < cells.bottom; ++y) {
+      for (int x = cells.left; x < cells.right; ++x) values.push_back(static_cast<float>(formula(x, y)));
+    }
+    return values;
+  }
+
   static double rootMeanSquare(const std::vector<float>& a, const std::vector<float>& b) {
     double sum = 0;
     for (std::size_t i = 0; i < a.size(); ++i) sum += std::pow(a[i] - b[i], 2);
@@ -23,10 +47,48 @@ class FiltersTest : public GroundTest {
 
 TEST_P(FiltersTest, BlurIsAGaussianMeanOfTheHeightsThatThereAre) {
   // The relief is 160 m, and the limit a hundredth of it.
-  for (const double radius : {0.7, 2.0, 4.3, 4.5, 6.7, 12.0, 17.9, 18.1, 29.0, 70.0, 400.0, 1e9})
+  for (const double radius : {0.7, 2.0, 4.3, 4.5, 6.7, 12.0, 19.9, 20.1, 29.0, 70.0, 400.0, 900.0, 1e9})
     EXPECT_TRUE(sameHeights(filtered(fmt::format("type = 'blur', radius = {}", radius)), blurred(radius), 0.5))
         << radius;
   EXPECT_TRUE(sameHeights(filtered("type = 'blur', radius = 0"), ground));
+}
+
+TEST_P(FiltersTest, BlurDampsAWaveAsAGaussianDoesAtAnyRadius) {
+  for (const double sigma : {1.0, 2.1, 3.0, 5.0, 7.0, 40.0, 300.0, 1000.0}) {
+    const int margin = static_cast<int>(5 * sigma) + 3;
+    const int length = 3 * margin + 200;
+    const int breadth = sigma < 10 ? length : 1;
+    for (const bool runsEast : {true, false}) {
+      const Size grid = runsEast ? Size{length, breadth} : Size{breadth, length};
+      const auto wave = [&](double height) {
+        return [=](int x, int y) { return 900 + height * std::sin((runsEast ? x : y) / sigma); };
+      };
+      const int across = breadth > 1 ? margin : 0;
+      const Rect inside = runsEast ? Rect{margin, across, length - margin, breadth - across}
+                                   : Rect{across, margin, breadth - across, length - margin};
+      // The relief is 100 m, and the limit half a hundredth of it.
+      EXPECT_TRUE(sameHeights(blurredPart(backend(), grid, valuesOver(Rect::of(grid), wave(50)), sigma, inside),
+                              valuesOver(inside, wave(50 * std::exp(-0.5))), 0.5))
+          << sigma << (runsEast ? " east" : " south");
+    }
+  }
+}
+
+TEST_P(FiltersTest, BlurGivesACellTheSameBitsWhateverIsAskedForAndWhereverItRuns) {
+  constexpr Size grid{700, 300};
+  // One rectangle has no void or edge in reach, though its cells share tiles with both when all cells are asked for.
+  constexpr Rect clear{67, 45, 233, 101};
+  const std::vector<float> heights = valuesOver(Rect::of(grid), [](int x, int y) {
+    return x == 270 && y % 60 == 0 ? voidHeight : 900 + 0.37f * static_cast<float>((x * 79 + y * y * 31) % 101);
+  });
+  for (const double sigma : {0.6, 2.1, 2.5, 3.5, 5.0, 8.0, 300.0}) {
+    const std::vector<float> whole = blurredPart(cpuBackend(), grid, heights, sigma, Rect::of(grid));
+    for (const Rect part : {Rect::of(grid), clear, Rect{271, 59, 274, 62}, Rect{699, 0, 700, 300}}) {
+      EXPECT_TRUE(sameHeights(blurredPart(backend(), grid, heights, sigma, part),
+                              valuesOver(part, [&](int x, int y) { return whole[y * grid.width + x]; })))
+          << sigma << " from column " << part.left;
+    }
+  }
 }
 
 TEST_P(FiltersTest, SharpenAddsWhatBlurTakesAway) {
