@@ -58,6 +58,8 @@ class Backend {
   virtual void duplicate(std::span<const std::byte> source, std::byte* target) = 0;
   /// Lets `fill` write the target through host memory, which on the CPU is the target itself.
   virtual void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) = 0;
+  /// Lets `use` read the source through host memory likewise.
+  virtual void read(std::span<std::byte> source, const std::function<void(std::byte*)>& use) { use(source.data()); }
 
   /// May return before the job is done; this thread's later calls see its results.
   virtual void buildTerrain(const TerrainJob& job) = 0;

@@ -138,6 +138,28 @@ SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells,
   return map;
 }
 
+SpillableRaster soilMap(StreamedTerrain& terrain, std::size_t layer, SoilMoved soil, Rect cells, Progress& progress) {
+  SpillableRaster map(cells, SampleType::f32, terrain.spillPool());
+  const std::size_t used = std::ranges::find(terrain.usedLayers(), layer) - terrain.usedLayers().begin();
+  terrain.forEachPiece(cells, progress, [&](Rect part) {
+    const Piece piece = map.bufferFor(part);
+    terrain.composite().buildSoilMoved(piece, used, soil);
+    map.write(part, piece.rows);
+  });
+  return map;
+}
+
+SpillableRaster waterMap(StreamedTerrain& terrain, const SpillableRaster& heights, const OutputSettings& output,
+                         Progress& progress) {
+  auto* find = output.map == MapKind::basins ? findBasins : findPitDepths;
+  if (output.map == MapKind::flow) find = findFlow;
+  SpillableRaster map;
+  terrain.compute(progress, [&](const ComputeContext& context) {
+    map = find({heights, terrain.grid(), terrain.plan().rowCells()}, output.seaLevel, context);
+  });
+  return map;
+}
+
 SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,
                             Progress& progress) {
   SpillableRaster map(heights.cells(), type, terrain.spillPool());

@@ -32,6 +32,11 @@ SpillableRaster attributeMap(const AnyAttribute& attribute, const SpillableRaste
 
 /// Returns the weight of one of the stack's layers, which must be in use, from 0 to 1.
 SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells, Progress& progress);
+/// Returns the metres that one of the stack's layers, which must be in use and move soil, has worn away or laid down.
+SpillableRaster soilMap(StreamedTerrain& terrain, std::size_t layer, SoilMoved soil, Rect cells, Progress& progress);
+/// Returns a map of flow, basins or pit depth, from the heights of the whole grid.
+SpillableRaster waterMap(StreamedTerrain& terrain, const SpillableRaster& heights, const OutputSettings& output,
+                         Progress& progress);
 
 /// Returns, for each cell of the heights, the number (from 1) of the highest layer that changed it. Voids are 0.
 SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,

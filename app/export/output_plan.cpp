@@ -28,8 +28,9 @@ constexpr std::string_view scopeNames[] = {"all outputs",
                                            "rasters in tiles",
                                            "meshes",
                                            "meshes and maps of slopes",
-                                           "mask maps",
-                                           "maps of convexity and occlusion"};
+                                           "maps of a mask, of wear and of deposit",
+                                           "maps of convexity and occlusion",
+                                           "maps of flow, basins and pit depth"};
 
 std::string_view extensionsFor(MapKind map) {
   if (holdsNumbers(map)) return ".tif .tiff .asc .exr .r32 .png .r16 .raw";
@@ -105,7 +106,7 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
                                      Share share) {
   const std::vector<std::string> suffixes =
       output.map == MapKind::weights ? weightSuffixesOf(stack) : std::vector<std::string>(1);
-  if (output.map == MapKind::mask) layerOfMaskMap(output, stack);
+  if (isWithin(output, OutputScope::mapsOfLayers)) layerOfMap(output, stack);
   std::vector<fs::path> paths;
   for (const std::string& suffix : suffixes) {
     for (const TileRun& run : runsOf(output, {maxSide, maxSide}, share)) {
@@ -144,25 +145,40 @@ bool isWithin(const OutputSettings& output, OutputScope scope) {
     case OutputScope::all: return true;
     case OutputScope::rasters: return !isMesh;
     case OutputScope::greys:
-      return hasExtensionAmong(output.file, ".png .r16 .raw") && (!map || map == MapKind::convexity);
+      return hasExtensionAmong(output.file, ".png .r16 .raw") &&
+             (!map || map == MapKind::convexity || isOfSoil(map) || (isOfWater(map) && map != MapKind::basins));
     case OutputScope::geoTiffs: return hasExtensionAmong(output.file, ".tif .tiff");
     case OutputScope::tiledRasters: return !isMesh && output.tiles;
     case OutputScope::meshes: return isMesh;
     case OutputScope::slopes: return isMesh || (map && map <= MapKind::normalDirectX);
-    case OutputScope::maskMaps: return map == MapKind::mask;
+    case OutputScope::mapsOfLayers: return map == MapKind::mask || isOfSoil(map);
+    case OutputScope::mapsOfWater: return isOfWater(map);
     case OutputScope::mapsWithRadius: return map == MapKind::convexity || map == MapKind::occlusion;
   }
   return false;
 }
 
-std::size_t layerOfMaskMap(const OutputSettings& output, const Stack& stack) {
-  const std::string name = output.layer.value_or("");
+std::size_t layerOfMap(const OutputSettings& output, const Stack& stack) {
+  const std::vector<LayerRole> roles = rolesOf(stack);
+  const std::string_view map = nameOf(output.map.value_or(MapKind::mask));
+  if (!output.layer) {
+    for (std::size_t layer = roles.size(); layer-- > 0;) {
+      if (roles[layer].isUsed && stack.layers[layer].movesSoil()) return layer;
+    }
+    throw UsageError(fmt::format(R"({}: there is no {} to write, since no "erode" or "talus" is in use)",
+                                 output.file.string(), map));
+  }
+  const std::string& name = *output.layer;
   const auto count = std::ranges::count(stack.layers, name, &LayerSettings::name);
   const std::size_t layer = std::ranges::find(stack.layers, name, &LayerSettings::name) - stack.layers.begin();
-  if (count == 1 && rolesOf(stack)[layer].isUsed) return layer;
   std::string cause = count > 1 ? fmt::format("{} layers have that name", count) : "it is not in use";
   if (count == 0) cause = "no layer has that name";
-  throw UsageError(fmt::format("{}: there is no mask of \"{}\" to write, since {}", output.file.string(), name, cause));
+  if (count == 1 && roles[layer].isUsed) {
+    if (!isOfSoil(output.map) || stack.layers[layer].movesSoil()) return layer;
+    cause = R"(it is no "erode" or "talus")";
+  }
+  throw UsageError(
+      fmt::format("{}: there is no {} of \"{}\" to write, since {}", output.file.string(), map, name, cause));
 }
 
 std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const TileRun& run,

@@ -19,14 +19,16 @@ std::optional<MeshFormat> meshFormatOf(const std::filesystem::path& path);
 /// Returns whether a setting of this scope can make a difference to this output.
 bool isWithin(const OutputSettings& output, OutputScope scope);
 
+constexpr bool isOfWater(std::optional<MapKind> map) { return map >= MapKind::flow && map <= MapKind::pitDepth; }
+constexpr bool isOfSoil(std::optional<MapKind> map) { return map == MapKind::wear || map == MapKind::deposit; }
 /// Returns whether a map holds numbers, which float formats can store, rather than a picture.
 constexpr bool holdsNumbers(MapKind map) {
-  return map == MapKind::slope || map == MapKind::aspect || map == MapKind::convexity || map == MapKind::occlusion ||
-         map == MapKind::mask;
+  return map == MapKind::slope || (map >= MapKind::aspect && map <= MapKind::deposit) || map == MapKind::mask;
 }
 
-/// Returns the index in the stack of the layer that the output names. Throws UsageError.
-std::size_t layerOfMaskMap(const OutputSettings& output, const Stack& stack);
+/// Returns the index in the stack of the layer that the output names, or else of the highest that moves soil. Throws
+/// UsageError.
+std::size_t layerOfMap(const OutputSettings& output, const Stack& stack);
 
 /// One file of an output.
 struct OutputPart {

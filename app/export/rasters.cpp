@@ -54,6 +54,8 @@ class RasterExport {
   void add(const TileRun& run) {
     if (output_.map == MapKind::topLayer || output_.map == MapKind::weights) return addLayerMaps(run);
     if (output_.map == MapKind::mask) return addMaskMap(run);
+    if (isOfSoil(output_.map)) return addSoilMap(run);
+    if (isOfWater(output_.map)) return addWaterMap(run);
     if (mayStream(run) && streamed(run)) return;
     const std::optional<AnyAttribute> attribute = attributeOfMap();
     const int slopeHalo = output_.map ? 1 : 0;
@@ -167,20 +169,25 @@ class RasterExport {
     return output_.map == MapKind::aspect ? std::optional<AnyAttribute>(Aspect{}) : std::nullopt;
   }
 
-  void addAttributeMap(const TileRun& run, const AnyAttribute& attribute, const SpillableRaster& heights) {
-    const SpillableRaster map = attributeMap(attribute, heights, slopeGrid(), run.cells);
-    std::optional<Range> greys;
-    if (format_.type == SampleType::u16) greys = {0, output_.map == MapKind::aspect ? 360.0 : 1.0};
-    if (greys && output_.map == MapKind::convexity) {
-      HeightRange values;
-      forEachBand(run.cells, map.bandRows(), [&](Rect band) { values = values.joinedWith(map.read(band).range()); });
-      // Mid grey is level ground.
-      const double most = std::max({-values.low, values.high, 1e-3f});
-      greys = report_.range = greysFor(values, output_, Range{-most, most});
+  /// Returns the metres or the areas of black and of white, for a map whose values have no fixed range.
+  Range greysOfMap(const SpillableRaster& map) {
+    HeightRange values;
+    forEachBand(map.cells(), map.bandRows(), [&](Rect band) { values = values.joinedWith(map.read(band).range()); });
+    if (output_.map == MapKind::basins) {
+      if (values.high <= whiteOf(SampleType::u16)) return {0, whiteOf(SampleType::u16)};
+      throw FileError(output_.file, fmt::format("16 bits cannot number {} basins; write .tif", values.high));
     }
+    // In a map of convexity, mid grey is level ground.
+    const double most = std::max({-values.low, values.high, 1e-3f});
+    return report_.range.emplace(greysFor(values, output_, Range{output_.map == MapKind::convexity ? -most : 0, most}));
+  }
+
+  /// A format without voids gives them as 0, and so gives level ground, which has no aspect, as north.
+  void addNumbers(const TileRun& run, const SpillableRaster& map, const std::optional<Range>& fixedGreys = {}) {
+    std::optional<Range> greys;
+    if (format_.type == SampleType::u16) greys = fixedGreys ? *fixedGreys : greysOfMap(map);
     addValues(run, greys, [&](Rect cells) {
       Piece piece = map.read(cells);
-      // Level ground has no aspect, which a format without voids gives as north.
       for (int y = 0; y < cells.size().height && (!format_.holdsVoids || engine_); ++y)
         std::ranges::replace_if(
             std::span(piece.rows.row<float>(y), cells.size().width), [](float value) { return std::isnan(value); },
@@ -189,8 +196,31 @@ class RasterExport {
     });
   }
 
+  void addAttributeMap(const TileRun& run, const AnyAttribute& attribute, const SpillableRaster& heights) {
+    const Range greys{0, output_.map == MapKind::aspect ? 360.0 : 1.0};
+    addNumbers(run, attributeMap(attribute, heights, slopeGrid(), run.cells),
+               output_.map == MapKind::convexity ? std::nullopt : std::optional(greys));
+  }
+
+  void addSoilMap(const TileRun& run) {
+    const std::size_t layer = layerOfMap(output_, terrain_.stack());
+    report_.heights = report_.heights.joinedWith(heights_.build(sourceOf(run.cells), progress_));
+    const SoilMoved soil{output_.map == MapKind::wear};
+    addNumbers(run, resampled(soilMap(terrain_, layer, soil, sourceOf(run.cells), progress_), run.cells));
+  }
+
+  /// Water may come from anywhere, so each part of a build routes all of it. Areas and numbers are not interpolated.
+  void addWaterMap(const TileRun& run) {
+    if (water_.cells().empty()) {
+      const Rect whole = Rect::of(terrain_.grid().size);
+      water_ = waterMap(terrain_, heights_.heightsFor(output_, whole, true, report_, progress_), output_, progress_);
+    }
+    addNumbers(run, resampled(water_, run.cells,
+                              output_.map == MapKind::pitDepth ? std::nullopt : std::optional(Filter::nearest)));
+  }
+
   void addMaskMap(const TileRun& run) {
-    const std::size_t layer = layerOfMaskMap(output_, terrain_.stack());
+    const std::size_t layer = layerOfMap(output_, terrain_.stack());
     report_.heights = report_.heights.joinedWith(heights_.build(sourceOf(run.cells), progress_));
     const SpillableRaster map = resampled(maskMap(terrain_, layer, sourceOf(run.cells), progress_), run.cells);
     addValues(run, format_.type == SampleType::u16 ? std::optional(Range{0, 1}) : std::nullopt,
@@ -248,6 +278,7 @@ class RasterExport {
   Progress& progress_;
   RasterSet files_;
   std::optional<EngineGrid> engine_;
+  SpillableRaster water_;
 };
 
 }  // namespace

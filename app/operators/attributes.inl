@@ -31,6 +31,21 @@ struct Occlusion {
   bool operator==(const Occlusion&) const = default;
 };
 
+/// The square metres that drain through a cell. It needs the whole grid.
+struct Flow {
+  std::optional<double> seaLevel;
+
+  bool operator==(const Flow&) const = default;
+};
+
+/// The metres that a layer whose filter moves soil has worn away, or has laid down.
+struct SoilMoved {
+  bool isWear = true;
+
+  static Size halo(const Grid& /*grid*/) { return {}; }
+  bool operator==(const SoilMoved&) const = default;
+};
+
 /// Returns the radius for an attribute that is given none. It depends on the ground and not on the cells, so that it
 /// holds at any resolution.
 inline double defaultRadiusOn(const Grid& grid) { return std::max(grid.eastWest(), grid.northSouth()) / 100; }
@@ -61,6 +76,25 @@ inline void run(const Aspect& aspect, const OperatorJob& job, Launcher& launcher
 
 inline void run(const Convexity& convexity, const OperatorJob& job, Launcher& launcher) {
   runGaussian(Gaussian::ofMetres(convexity.radius, job.grid), job.grid.size, {job.ground, job.target, 0, 1}, launcher);
+}
+
+struct SoilMovedKernel {
+  OperatorJob job;
+  bool isWear;
+
+  HEIGHTSTACK_CELL void operator()(int column, int row) const {
+    const Floats change = loadMap(job.after, column, row) - loadMap(job.ground, column, row);
+    const Floats refill = loadMap(job.refill, column, row) * loadMap(job.weights, column, row);
+    // The lesser is derived from the rounded greater, so that the two differ by just the change.
+    const Floats greater = absolute(change) + select(refill > splat(0), refill, splat(0));
+    const Floats lesser = greater - absolute(change);
+    storeMap(job.target, column, row,
+             canonical(select(isWear ? change < splat(0) : change > splat(0), greater, lesser)));
+  }
+};
+
+inline void run(const SoilMoved& soil, const OperatorJob& job, Launcher& launcher) {
+  launcher.forEachCell(job.target.cells, SoilMovedKernel{job, soil.isWear});
 }
 
 /// The sine of the horizon's elevation, averaged over directions, is the share of the hemisphere beneath the horizon.

@@ -11,7 +11,11 @@ Map MapPool::take(Rect cells) {
   constexpr int floatsPerLine = 32;
   const Rect padded{cells.left & -floatsPerLine, cells.top, (cells.right + floatsPerLine - 1) & -floatsPerLine,
                     cells.bottom};
-  const std::size_t count = padded.size().cells();
+  const auto memory = takeFloats(padded.size().cells());
+  return {Field<float>::over(padded, memory->data()), cells, memory};
+}
+
+std::shared_ptr<Buffer<float>> MapPool::takeFloats(std::size_t count) {
   const auto isFree = [](const auto& buffer) { return buffer.use_count() == 1; };
   auto found =
       std::ranges::find_if(buffers_, [&](const auto& buffer) { return isFree(buffer) && buffer->size() >= count; });
@@ -22,7 +26,7 @@ Map MapPool::take(Rect cells) {
     const auto place = std::ranges::lower_bound(buffers_, count, {}, [](const auto& buffer) { return buffer->size(); });
     found = buffers_.insert(place, std::make_shared<Buffer<float>>(*backend_, count));
   }
-  return {Field<float>::over(padded, (*found)->data()), cells, *found};
+  return *found;
 }
 
 }  // namespace heightstack

@@ -8,6 +8,12 @@
 
 namespace heightstack {
 
+/// Vectors of a batch share their addresses and weights, and hide each other's latency.
+inline constexpr int batchVectors = 4;
+
+template <class Kernel>
+concept TakesBatches = requires(const Kernel kernel) { kernel.template batch<1>(0, 0); };
+
 /// The cells and the memory that a kernel writes to.
 struct MapTarget {
   Field<float> field;
@@ -26,6 +32,17 @@ struct Map {
   bool isUnshared() const { return memory.use_count() == 2; }
 };
 
+/// Values in a back end's memory, from a pool. Copies share them.
+template <class Value>
+struct Array {
+  Value* data = nullptr;
+  int count = 0;
+  std::shared_ptr<Buffer<float>> memory;
+
+  /// The array must be in host memory.
+  std::span<Value> span() const { return {data, static_cast<std::size_t>(count)}; }
+};
+
 /// Only one thread at a time may use a pool.
 class MapPool {
  public:
@@ -34,8 +51,18 @@ class MapPool {
   Backend& backend() const { return *backend_; }
   /// Returns an uninitialised map. Its memory is free again when the last copy is destroyed.
   Map take(Rect cells);
+  /// Gives the memory that no map holds back to the back end.
+  void releaseUnused() {
+    std::erase_if(buffers_, [](const auto& buffer) { return buffer.use_count() == 1; });
+  }
+  template <class Value>
+  Array<Value> takeArray(int count) {
+    const auto memory = takeFloats(divideUp(std::max(count, 1) * sizeof(Value), sizeof(float)));
+    return {reinterpret_cast<Value*>(memory->data()), count, memory};
+  }
 
  private:
+  std::shared_ptr<Buffer<float>> takeFloats(std::size_t count);
   Backend* backend_;
   std::vector<std::shared_ptr<Buffer<float>>> buffers_;
 };

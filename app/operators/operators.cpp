@@ -64,12 +64,25 @@ bool readsWholeGrid(const AnyFilter& filter) {
       filter);
 }
 
-Fitted fitTo(const AnyFilter& filter, const SpillableRaster& ground, const Grid& grid) {
+double workOf(const AnyFilter& filter) {
   return std::visit(
-      [&](const auto& each) -> Fitted {
-        if constexpr (requires { each.fittedTo(ground); }) return AnyFilter(each.fittedTo(ground));
-        if constexpr (requires { each.transform(ground, grid); }) each.transform(ground, grid);
-        return ground;
+      []<class Operator>(const Operator& /*each*/) -> double {
+        if constexpr (requires { Operator::work; }) return Operator::work;
+        return HasHalo<Operator> ? 2 : 0;
+      },
+      filter);
+}
+
+bool movesSoil(const AnyFilter& filter) {
+  return std::visit([]<class Operator>(const Operator& /*each*/) { return requires { Operator::movesSoil; }; }, filter);
+}
+
+WholeResult runOnWholeGrid(const AnyFilter& filter, const WholeGround& ground, const ComputeContext& context) {
+  return std::visit(
+      [&](const auto& each) -> WholeResult {
+        if constexpr (requires { each.fittedTo(ground.heights); }) return AnyFilter(each.fittedTo(ground.heights));
+        if constexpr (requires { each.transform(ground, context); }) return each.transform(ground, context);
+        return {};
       },
       filter);
 }

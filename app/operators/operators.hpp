@@ -3,7 +3,7 @@
 // Each is one file, which is included twice. Here it declares a struct with its `name`, its `settings()`, and one of:
 //   curve()        it reads only the cell, and buildTerrain applies it;
 //   halo(grid)     it reads so many columns and rows around the cell;
-//   transform()    it reads the whole grid, in host memory or on disk.
+//   transform()    it reads the whole grid. If a GPU speeds it up, its `work` is what a cell costs a CPU.
 // With HEIGHTSTACK_KERNELS defined, each back end includes it again for the `run` function of one that has a halo.
 #pragma once
 
@@ -17,8 +17,10 @@
 #include <variant>
 #include <vector>
 
+#include "app/operators/erosion/erosion.hpp"
 #include "app/operators/gaussian.hpp"
 #include "app/operators/map_pool.hpp"
+#include "app/operators/water/water.hpp"
 #include "app/raster/fill_voids.hpp"
 #include "app/raster/setting.hpp"
 #include "kernels/job.hpp"
@@ -28,6 +30,9 @@ namespace heightstack {
 
 /// Pairs of a height in and a height out.
 using CurvePoints = std::vector<std::array<double, 2>>;
+
+inline constexpr SettingInfo seaLevelInfo{"sea_level", "Ground at or below this is sea, where water ends",
+                                          quantities::metres};
 
 #include "app/operators/attributes.inl"
 #include "generated/filters.inl"
@@ -41,9 +46,13 @@ using AnyFilter = std::variant<  //
     Despike,                     //
     Warp,                        //
     Tileable,                    //
-    FillVoids>;
+    FillVoids,                   //
+    FillPits,                    //
+    Breach,                      //
+    Talus,                       //
+    Erode>;
 
-using AnyAttribute = std::variant<Aspect, Convexity, Occlusion>;
+using AnyAttribute = std::variant<Aspect, Convexity, Occlusion, Flow, SoilMoved>;
 using AnyOperator = std::variant<AnyFilter, AnyAttribute>;
 
 template <class Operator>
@@ -55,6 +64,8 @@ struct OperatorJob {
   const SlopeScale* rowScales = nullptr;  ///< The optional scale of each row, as in TerrainJob.
   MapView ground;                         ///< The target's cells with their halo, as far as the grid has them.
   MapTarget target;
+  /// Only SoilMoved reads these: the heights after its erosion's layer, that layer's weight, and the erosion's refill.
+  MapView after, weights, refill;
 };
 
 /// Returns one filter of each type, with its default settings.
@@ -74,22 +85,20 @@ void runOperator(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
 
 /// Returns whether a filter needs all of the ground before it can give any cell.
 bool readsWholeGrid(const AnyFilter& filter);
-/// The result of a whole-grid filter: its values, or settings with which it needs only a halo. fitTo may overwrite the
-/// ground.
-using Fitted = std::variant<std::monostate, SpillableRaster, AnyFilter>;
-Fitted fitTo(const AnyFilter& filter, const SpillableRaster& ground, const Grid& grid);
+/// Returns what a cell of a filter costs on a CPU, in octaves of noise.
+double workOf(const AnyFilter& filter);
+/// Returns whether a filter wears ground away and lays it down, as the `wear` and `deposit` of masks and maps measure.
+bool movesSoil(const AnyFilter& filter);
+/// The result of a whole-grid filter: its maps, or settings with which it needs only a halo.
+using WholeResult = std::variant<std::monostate, WholeMaps, AnyFilter>;
+/// It may overwrite the ground.
+WholeResult runOnWholeGrid(const AnyFilter& filter, const WholeGround& ground, const ComputeContext& context);
 
 /// Calls `visit` with the filter or the attribute itself.
 template <class Visitor>
 decltype(auto) visitOperator(const Visitor& visit, const AnyOperator& any) {
   return std::visit([&](const auto& family) -> decltype(auto) { return std::visit(visit, family); }, any);
 }
-
-/// Vectors of a batch share their addresses and weights, and hide each other's latency.
-inline constexpr int batchVectors = 4;
-
-template <class Kernel>
-concept TakesBatches = requires(const Kernel kernel) { kernel.template batch<1>(0, 0); };
 
 void runOperatorOnCpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);
 void runOperatorOnGpu(const AnyOperator& any, const OperatorJob& job, MapPool& pool);

@@ -89,7 +89,7 @@ void Strata::addLattice(Batch& batch, const Relief& relief, Rect changed) const 
 }
 
 void Strata::sample(Composite& composite, const Batch& batch) {
-  Transect tops = transectAt(composite, batch.points);
+  Transect tops = transectAt(composite, batch.points, ProfileOf::strata);
   erodeToStrata(tops);
   // This depth lies below any floor, yet is small enough to interpolate with its neighbours.
   const auto bottomless = static_cast<float>(10 * std::hypot(grid_.eastWest(), grid_.northSouth()));

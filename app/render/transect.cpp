@@ -6,7 +6,7 @@
 
 namespace heightstack {
 
-Transect transectAt(Composite& composite, std::span<const glm::dvec2> points) {
+Transect transectAt(Composite& composite, std::span<const glm::dvec2> points, ProfileOf what) {
   struct Share {
     std::size_t point;
     double weight;
@@ -21,7 +21,7 @@ Transect transectAt(Composite& composite, std::span<const glm::dvec2> points) {
     }
   }
   Transect transect;
-  for (const std::vector<float>& heights : composite.profile(cells)) {
+  for (const std::vector<float>& heights : composite.profile(cells, what)) {
     std::vector<double> sums(points.size());
     for (std::size_t i = 0; i < shares.size(); ++i) sums[shares[i].point] += shares[i].weight * heights[i];
     transect.emplace_back(sums.begin(), sums.end());

@@ -13,7 +13,7 @@ namespace heightstack {
 using Transect = std::vector<std::vector<float>>;
 
 /// Points are in ground metres. Heights follow the triangles of the mesh, and are voids where one touches a void.
-Transect transectAt(Composite& composite, std::span<const glm::dvec2> points);
+Transect transectAt(Composite& composite, std::span<const glm::dvec2> points, ProfileOf what = ProfileOf::topLevel);
 
 /// Turns heights after each layer into the tops of what is left of it, once those above have cut into it.
 /// A layer that is missing under ground that exists has a top of minus infinity.

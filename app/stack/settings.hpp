@@ -15,6 +15,7 @@ namespace heightstack {
 
 namespace quantities {
 inline constexpr Quantity side{1, maxSide};
+inline constexpr Quantity area{0, 1e30, "m²"};
 }  // namespace quantities
 
 template <>
@@ -49,10 +50,16 @@ inline constexpr auto settingsOf<MaskSettings> = std::tuple{
             {"convexity", "Only where the ground beneath stands this far above its surroundings", quantities::metres}),
     Setting(&MaskSettings::occlusion,
             {"occlusion", "Only where the ground beneath hides this share of the sky", quantities::share}),
+    Setting(&MaskSettings::flow,
+            {"flow", "Only where this much land drains through the ground beneath", quantities::area}),
+    Setting(&MaskSettings::wear, {"wear", "Only where the erosion beneath wore this much away", quantities::rise}),
+    Setting(&MaskSettings::deposit,
+            {"deposit", "Only where the erosion beneath laid this much down", quantities::rise}),
     Setting(&MaskSettings::noise, {"noise", "Fractal noise, from 0 to 1"}),
     Setting(&MaskSettings::layer, {"layer", "The weight of a layer beneath"}),
     Setting(&MaskSettings::radius,
             {"radius", "How far convexity and occlusion look (a hundredth of the terrain)", quantities::length}),
+    Setting(&MaskSettings::seaLevel, seaLevelInfo),
     Setting(&MaskSettings::falloff,
             {"falloff", "How far outside those intervals it fades, as a share of each", {0, 10}}),
     Setting(&MaskSettings::invert, {"invert", "Lets the layer through everywhere else"}),
@@ -123,8 +130,9 @@ enum class OutputScope : std::uint8_t {
   tiledRasters,
   meshes,
   slopes,
-  maskMaps,
-  mapsWithRadius
+  mapsOfLayers,
+  mapsWithRadius,
+  mapsOfWater
 };
 
 template <>
@@ -135,10 +143,12 @@ inline constexpr auto settingsOf<OutputSettings> = std::tuple{
         {"preset", "Square cells, at a size and in an order that the engine takes", {}, false, OutputScope::rasters}),
     Setting(&OutputSettings::map, {"map", "A map, in place of heights", {}, false, OutputScope::rasters}),
     Setting(&OutputSettings::layer,
-            {"layer", "The layer whose weight a mask map shows", {}, false, OutputScope::maskMaps}),
+            {"layer", "The layer whose weight, wear or deposit a map shows", {}, false, OutputScope::mapsOfLayers}),
     Setting(&OutputSettings::radius,
             {"radius", "How far a map of convexity or occlusion looks (a hundredth of the terrain)", quantities::length,
              false, OutputScope::mapsWithRadius}),
+    Setting(&OutputSettings::seaLevel,
+            {seaLevelInfo.key, seaLevelInfo.help, seaLevelInfo.quantity, false, OutputScope::mapsOfWater}),
     Setting(&OutputSettings::range,
             {"out_range", "The metres of black and of white", quantities::metres, false, OutputScope::greys}),
     Setting(&OutputSettings::compress,

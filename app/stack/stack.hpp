@@ -95,14 +95,18 @@ struct MaskSettings {
   std::optional<Range> aspect;
   std::optional<Range> convexity;
   std::optional<Range> occlusion;
+  std::optional<Range> flow;
+  std::optional<Range> wear;
+  std::optional<Range> deposit;
   std::optional<Noise> noise;
   std::optional<std::string> layer;
   std::optional<double> radius;
+  std::optional<double> seaLevel;
   double falloff = 0;
   bool invert = false;
 
   /// Returns whether any part selects by an interval of some property of the ground beneath.
-  bool hasInterval() const { return height || slope || aspect || convexity || occlusion; }
+  bool hasInterval() const { return height || slope || aspect || convexity || occlusion || flow || wear || deposit; }
   bool isSet() const { return file || hasInterval() || noise || layer; }
   bool operator==(const MaskSettings&) const = default;
 };
@@ -166,6 +170,7 @@ struct LayerSettings {
   /// Returns whether the layer's value is the ground beneath it, changed. Its blend is then `replace` by default.
   bool reshapesGround() const { return filter() != nullptr || (group() != nullptr && !group()->isIsolated); }
   bool isMasked() const { return std::ranges::any_of(masks, &MaskSettings::isSet); }
+  bool movesSoil() const { return filter() != nullptr && heightstack::movesSoil(*filter()); }
   /// Returns the layer's own file and those of its masks.
   std::vector<RasterSource*> files();
   std::vector<const RasterSource*> files() const;
@@ -213,6 +218,11 @@ enum class MapKind : std::uint8_t {
   aspect,
   convexity,
   occlusion,
+  flow,
+  basins,
+  pitDepth,
+  wear,
+  deposit,
   topLayer,
   weights,
   mask
@@ -225,6 +235,7 @@ struct OutputSettings {
   std::optional<MapKind> map;
   std::optional<std::string> layer;
   std::optional<double> radius;
+  std::optional<double> seaLevel;
   std::optional<Range> range;
   bool compress = false;
   std::optional<Size> tiles;

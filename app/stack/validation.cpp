@@ -1,5 +1,7 @@
 #include "app/stack/validation.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "app/stack/tree.hpp"
@@ -8,6 +10,9 @@ namespace heightstack {
 namespace {
 
 std::string problemOfMask(std::span<const LayerSettings> layers, std::size_t index, const MaskSettings& mask) {
+  if ((mask.wear || mask.deposit) && std::ranges::none_of(layers.first(index), &LayerSettings::movesSoil))
+    return fmt::format(R"(its mask selects by "{}", and no "erode" or "talus" lies beneath it)",
+                       mask.wear ? "wear" : "deposit");
   if (!mask.layer || layerNamedBeneath(layers, index, *mask.layer)) return {};
   const bool isAbove = layerNamedBeneath(layers, layers.size(), *mask.layer).has_value();
   return fmt::format(R"(its mask names the layer "{}", {})", *mask.layer,

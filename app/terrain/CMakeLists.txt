@@ -23,6 +23,7 @@ heightstack_library(terrain
   resample_spec.cpp
   resident_terrain.cpp
   resources.cpp
+  result_cache.cpp
   sources.cpp
   speed.cpp
   stacked_layer.cpp

@@ -18,16 +18,20 @@ constexpr double placing = 5.5;
 constexpr double filtering = 2;
 constexpr double occluding = 15;
 
-double workOf(const LayerSettings& layer, const Grid& grid) {
+double workOfLayer(const LayerSettings& layer, const Grid& grid) {
   const double cells =
       layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
   double perCell =
       (layer.noise() != nullptr ? layer.noise()->octaves : 0) + (layer.place && layer.file() != nullptr ? placing : 0);
-  if (layer.filter() != nullptr && !readsWholeGrid(*layer.filter()) && !curveOf(*layer.filter())) perCell += filtering;
-  for (const MaskSettings& mask : layer.masks)
+  double perCellOfGrid = 0;
+  if (const AnyFilter* filter = layer.filter()) (readsWholeGrid(*filter) ? perCellOfGrid : perCell) += workOf(*filter);
+  for (const MaskSettings& mask : layer.masks) {
     perCell +=
         (mask.noise ? mask.noise->octaves : 0) + (mask.convexity ? filtering : 0) + (mask.occlusion ? occluding : 0);
-  return perCell * std::min(cells, static_cast<double>(grid.size.cells()));
+    perCellOfGrid += mask.flow ? routingOctaves : 0;
+  }
+  const auto all = static_cast<double>(grid.size.cells());
+  return perCell * std::min(cells, all) + perCellOfGrid * all;
 }
 
 JobSize jobSizeOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
@@ -36,7 +40,7 @@ JobSize jobSizeOf(const Stack& stack, const GridSpec& gridSpec, const Sources& s
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (!roles[i].isUsed) continue;
     const LayerSettings& layer = stack.layers[i];
-    demand.octaves += workOf(layer, gridSpec.grid);
+    demand.octaves += workOfLayer(layer, gridSpec.grid);
     const LayerFiles files(layer, roles[i].isBase, sources, gridSpec);
     for (const LayerFile* file : files.readable()) {
       const std::optional<ResampleSpec>& resampling = file->resampling;

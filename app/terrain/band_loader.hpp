@@ -20,6 +20,7 @@ class BandLoader {
 
   /// Waits for CUDA, if that is starting.
   const BackendChoice& choice() const { return choice_.get(); }
+  const HostBudget& budget() const { return shares_; }
   /// Moves the work to the CPU after the GPU has failed. An area is still cut into the same bands.
   void moveToCpu(const std::string& reason);
 

@@ -21,9 +21,10 @@ struct HostBudget {
   std::size_t whole;
   std::size_t store = whole / 8 * 3;
   std::size_t spillPool = whole / 4;
-  /// The readers' share includes some of the 200 MB by which the program may exceed its budget, so that a small budget
-  /// can still read files.
-  std::size_t readers = whole / 8 * 3 + (48 << 20);
+  /// Some of the 200 MB by which the program may exceed its budget, so that a small budget can still do its work.
+  static constexpr std::size_t slack = 48 << 20;
+  /// Work on the whole grid has this share too, since no file is read meanwhile.
+  std::size_t readers = whole / 8 * 3 + slack;
   std::string limit;
 
   /// Adjusts the shares for a file that takes `workingBytes` to read. Throws OutOfMemory if it cannot be read even by

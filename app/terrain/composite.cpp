@@ -74,7 +74,7 @@ Piece pieceOver(std::vector<float>& values, Rect cells) {
 }  // namespace
 
 Composite::Composite(Backend& backend, const Grid& grid, Caching caching, std::vector<CellSize> rowCells)
-    : evaluator_(backend, grid, caching, std::move(rowCells)) {}
+    : evaluator_(backend, grid, std::move(caching), std::move(rowCells)), computePool_(backend) {}
 
 double Composite::cellArea(int row) const {
   const std::vector<CellSize>& rows = graph().rowCells();
@@ -158,8 +158,12 @@ Region Composite::spreadThrough(std::size_t index, const Region& ground, const R
     evaluator_.invalidate(index, rect);
     include(own, withHalo(rect, graph().haloOf(index), grid().size).within(domain));
   }
-  for (const Rect rect : others) include(own, rect.within(domain));
-  if (layer.needsMeasuring() && !layer.measured && !(layer.filter ? ground : own).empty()) isStale_[index] = 1;
+  for (const Rect rect : others) {
+    evaluator_.invalidateSoil(index, rect);
+    include(own, rect.within(domain));
+  }
+  const bool isStale = (layer.alignsAt && !own.empty()) || (layer.readsWholeGround() && !ground.empty());
+  if (isStale && !layer.measured) isStale_[index] = 1;
   include(own, ground);
   return own;
 }
@@ -187,12 +191,17 @@ void Composite::measureStale(Progress& progress) {
 }
 
 std::size_t Composite::pendingWork() {
-  // A measurement goes through host memory. On a GPU, operators take too little time to count.
-  constexpr std::size_t measuringCost = 8;
-  std::size_t cells = backend().device() == Device::cpu ? evaluator_.missingMapCells() : 0;
+  // A measurement goes through host memory. On a GPU, operators with a halo take too little time to count.
+  constexpr double measuringCost = 8;
+  const bool isOnCpu = backend().device() == Device::cpu;
+  std::size_t cells = isOnCpu ? evaluator_.missingMapCells() : 0;
   for (std::size_t i = 0; i < isStale_.size(); ++i) {
-    if (isStale_[i] != 0)
-      cells += measuringCost * (graph().layers()[i].filter ? grid().size : graph().boundsOf(i).size()).cells();
+    if (isStale_[i] == 0) continue;
+    const StackedLayer& layer = graph().layers()[i];
+    const double work =
+        (layer.filter ? workOf(*layer.filter) : 0) + routingOctaves * static_cast<double>(layer.flows().size());
+    const Size size = layer.readsWholeGround() ? grid().size : graph().boundsOf(i).size();
+    cells += static_cast<std::size_t>(measuringCost + work / (isOnCpu ? 2 : 32)) * size.cells();
   }
   return cells;
 }
@@ -215,10 +224,24 @@ bool Composite::remeasure(std::size_t layer, Progress& progress) {
     });
     return raster;
   };
-  const Rect bounds = layer > 0 || graph().layers()[0].filter ? graph().boundsOf(layer) : Rect{};
-  evaluator_.setMeasurement(layer, measure(graph().layers()[layer], grid(), bounds, build));
+  const Measurer measurer{grid(),
+                          graph().rowCells(),
+                          build,
+                          [&](const auto& work) { compute(progress, work); },
+                          [&](auto measurement) { evaluator_.setMeasurement(layer, std::move(measurement)); },
+                          evaluator_.caching().results.get()};
+  measurer.measure(graph().layers()[layer], graph().boundsOf(layer));
   forHost_ = {};
   return !before || !before->actsLike(*graph().measurementOf(layer));
+}
+
+void Composite::compute(Progress& progress, const std::function<void(const ComputeContext&)>& work) {
+  // A small grid may be a preview, which is worked on in every frame, and so keeps its memory.
+  constexpr std::size_t mostKeptCells = 1'100'000;
+  MapPool passing(backend());
+  const Caching& caching = evaluator_.caching();
+  work({grid().size.cells() <= mostKeptCells ? &computePool_ : &passing, &progress, nullptr, caching.workBytes,
+        caching.hostWorkBytes});
 }
 
 Region Composite::takeChanges() { return std::exchange(changes_, {}); }
@@ -289,6 +312,10 @@ void Composite::buildWeights(const Piece& weights, std::size_t layer) {
   });
 }
 
+void Composite::buildSoilMoved(const Piece& metres, std::size_t layer, SoilMoved soil) {
+  buildOnHost(metres, [&](Field<float> field) { evaluator_.buildSoilMoved(layer, soil, {field, metres.cells}); });
+}
+
 void Composite::buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side) {
   if (!side) return buildHeights(piece, graph().groundOf(layer));
   buildOnHost(piece, [&](Field<float> field) {
@@ -338,7 +365,7 @@ void Composite::forEachDifference(
   });
 }
 
-std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, bool entersGroups) {
+std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, ProfileOf what) {
   // Each layer takes a job for each rectangle, so rectangles are as large as they can be with few unwanted cells.
   constexpr std::size_t spareCells = 4096;
   const std::size_t total = cells.size();
@@ -353,12 +380,25 @@ std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, 
       rect = grown;
     }
     profileWithin(rect, cells.first(count), heights);
+    if (what == ProfileOf::strata) takeWear(rect, cells.first(count), heights);
     cells = cells.subspan(count);
   }
-  for (std::size_t layer = 0; layer < heights.size() && !entersGroups; ++layer) {
+  for (std::size_t layer = 0; layer < heights.size() && what != ProfileOf::everyLayer; ++layer) {
     if (isNested(layer)) heights[layer] = layer > 0 ? heights[layer - 1] : std::vector(total, voidHeight);
   }
   return heights;
+}
+
+/// The last heights of each layer are those of these cells.
+void Composite::takeWear(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {
+  std::vector<float> wear;
+  for (std::size_t layer = 1; layer < layerCount(); ++layer) {
+    if (!graph().layers()[layer].movesSoil() || isNested(layer) || !graph().boundsOf(layer).meets(rect)) continue;
+    const Piece piece = pieceOver(wear, rect);
+    buildSoilMoved(piece, layer, {.isWear = true});
+    const std::span beneath = std::span(heights[layer - 1]).last(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) beneath[i] -= *piece.floats().at(cells[i].column, cells[i].row);
+  }
 }
 
 void Composite::profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {

@@ -17,6 +17,12 @@ namespace heightstack {
 /// A region is a few rectangles that do not overlap.
 using Region = std::vector<Rect>;
 
+enum class ProfileOf : std::uint8_t {
+  everyLayer,
+  topLevel,  ///< A nested layer has the ground beneath its outermost group.
+  strata,    ///< Likewise, and the ground beneath an erosion is what that left of it, so that its sediment shows.
+};
+
 /// Fields are in the back end's memory, and on CUDA a build returns before it is done.
 class Composite {
  public:
@@ -66,7 +72,11 @@ class Composite {
   void buildTopLayers(const Piece& layers);
   /// Builds a layer's weights, from 0 to 1.
   void buildWeights(const Piece& weights, std::size_t layer);
-  /// Builds a piece as a MeasuringBuild does.
+  /// The layer must move soil.
+  void buildSoilMoved(const Piece& metres, std::size_t layer, SoilMoved soil);
+  /// Runs work on the whole grid, within the composite's budgets.
+  void compute(Progress& progress, const std::function<void(const ComputeContext&)>& work);
+  /// Builds a piece as Measurer::build does.
   void buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side);
 
   using HostVisitor = std::function<void(std::size_t layer, Rect cells, std::span<const float>)>;
@@ -75,9 +85,8 @@ class Composite {
   void forEachCover(Rect rect, const HostVisitor& use);
   /// Like forEachCover, but for every layer, and with its thickness as thickness.hpp defines it.
   void forEachThickness(Rect rect, const HostVisitor& use);
-  /// Returns the heights after each layer at these cells. It is fastest where they lie along a line. A nested layer has
-  /// the ground beneath its outermost group, or else its own result if it `entersGroups`.
-  std::vector<std::vector<float>> profile(std::span<const Cell> cells, bool entersGroups = false);
+  /// Returns the heights after each layer at these cells. It is fastest where they lie along a line.
+  std::vector<std::vector<float>> profile(std::span<const Cell> cells, ProfileOf what = ProfileOf::topLevel);
   /// For each of some layers, in rising order, gives `use` the ground beneath it and that ground less the layer's own
   /// heights.
   void forEachDifference(Rect rect, std::span<const std::size_t> layers,
@@ -96,9 +105,11 @@ class Composite {
   /// Returns whether the new measurement changes what the layer does.
   bool remeasure(std::size_t layer, Progress& progress);
   void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
+  void takeWear(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
 
   Evaluator evaluator_;
   Buffer<float> forHost_;
+  MapPool computePool_;
   Region changes_;
   bool isAllNew_ = false;      ///< Nothing has been built since its first layers came, so no change needs following.
   std::vector<char> isStale_;  ///< For each layer, whether it has to be measured again.

@@ -21,8 +21,8 @@ Evaluator::Evaluator(Backend& backend, const Grid& grid, Caching caching, std::v
     : graph_(backend, grid, std::move(rowCells)),
       variants_(backend, grid, graph_.rowCells()),
       pool_(backend),
-      caching_(caching) {
-  if (caching.keepsGround) heightCache_.emplace(backend, grid);
+      caching_(std::move(caching)) {
+  if (caching_.keepsGround) heightCache_.emplace(backend, grid);
 }
 
 void Evaluator::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers) {
@@ -45,7 +45,8 @@ void Evaluator::replace(std::size_t first, std::size_t end, std::span<const Shar
 }
 
 void Evaluator::setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement) {
-  if (const auto* fitted = std::get_if<AnyFilter>(&measurement->fitted)) {
+  mapCaches_[layer].remove_if([&](MapCache& cache) { return cache.source() && cache.source() != measurement; });
+  if (const auto* fitted = std::get_if<AnyFilter>(&measurement->result)) {
     mapCaches_[layer].remove_if([&](const MapCache& cache) {
       return std::holds_alternative<AnyFilter>(cache.maker()) && cache.maker() != AnyOperator(*fitted);
     });
@@ -59,11 +60,19 @@ void Evaluator::invalidate(std::size_t layer, Rect ground) {
     cache.invalidate(withHalo(ground, haloOf(cache.maker(), graph_.grid()), graph_.grid().size));
 }
 
+void Evaluator::invalidateSoil(std::size_t layer, Rect cells) {
+  for (MapCache& cache : mapCaches_[layer]) {
+    if (std::get_if<SoilMoved>(std::get_if<AnyAttribute>(&cache.maker())) != nullptr) cache.invalidate(cells);
+  }
+}
+
 MapCache* Evaluator::cacheFor(const Pass& pass) {
   if (pass.kind != Pass::Kind::operation || graph_.domainOf(pass).empty()) return nullptr;
   const AnyOperator maker = graph_.operatorOf(pass);
   const Rect cells = graph_.domainOf(pass);
-  if (!visitOperator([]<class Operator>(const Operator& /*any*/) { return HasHalo<Operator>; }, maker)) return nullptr;
+  const bool isUploaded = graph_.storedMapOf(pass) != nullptr && graph_.backend().device() == Device::cuda;
+  if (!isUploaded && !visitOperator([]<class Operator>(const Operator& /*any*/) { return HasHalo<Operator>; }, maker))
+    return nullptr;
   for (MapCache& cache : mapCaches_[pass.owner]) {
     if (cache.holds(maker, cells)) return &cache;
   }
@@ -75,7 +84,9 @@ MapCache* Evaluator::cacheFor(const Pass& pass) {
   // Passes ask from the top down, so those that hide the most work come first.
   if (wanted * sizeof(float) > caching_.mapBytes) return nullptr;
   try {
-    return &mapCaches_[pass.owner].emplace_back(maker, cells, graph_.backend());
+    MapCache& cache = mapCaches_[pass.owner].emplace_back(maker, cells, graph_.backend());
+    if (isUploaded) cache.source() = graph_.measurementOf(pass.owner);
+    return &cache;
   } catch (const OutOfMemory&) {
     caching_.mapBytes = (wanted - cells.size().cells()) * sizeof(float);
     return nullptr;
@@ -170,7 +181,7 @@ Map Evaluator::evaluate(const Request& request) {
 // NOLINTEND(misc-no-recursion)
 
 Map Evaluator::run(const Step& step, TerrainJob job, Map ground, const Request& request) {
-  if (step.pass.kind == Pass::Kind::operation) return runOperation(step, std::move(ground));
+  if (step.pass.kind == Pass::Kind::operation) return runOperation(step, job, std::move(ground));
   if (step.pass.kind == Pass::Kind::layers && request.visit != nullptr)
     return runEachLayer(step, job, std::move(ground), request);
   if (step.pass.kind == Pass::Kind::layers && request.outputs.topLayers.data != nullptr &&
@@ -186,30 +197,36 @@ void Evaluator::copy(Field<const float> source, const MapTarget& target) {
       {.grid = graph_.grid(), .rect = target.cells, .scope = Scope::sums, .beneath = source, .heights = target.field});
 }
 
-Map Evaluator::upload(const SpillableRaster& stored, Rect cells) {
-  if (graph_.backend().stream() == nullptr && !stored.isOnDisk()) return {stored.read(cells).floats(), cells};
-  Map map = pool_.take(cells);
-  const std::size_t pitch = map.field.pitch * sizeof(float);
-  forEachBand(cells, rowsPerBand(pitch), [&](Rect band) {
-    const std::size_t bytes = (band.size().height - 1) * pitch + band.size().width * sizeof(float);
-    graph_.backend().write({reinterpret_cast<std::byte*>(map.field.at(band.left, band.top)), bytes},
-                           [&](std::byte* host) { stored.read(band, {host, band.size(), SampleType::f32, pitch}); });
-  });
-  return map;
-}
-
-Map Evaluator::runOperation(const Step& step, Map ground) {
-  if (const SpillableRaster* stored = graph_.storedMapOf(step.pass)) return upload(*stored, step.cells);
-  if (step.pass.beneath == noPass) {
+Map Evaluator::runOperation(const Step& step, const TerrainJob& maps, Map ground) {
+  const SpillableRaster* stored = graph_.storedMapOf(step.pass);
+  if (stored != nullptr && step.cache == nullptr) return upload(*stored, step.cells, pool_);
+  if (stored == nullptr && step.pass.beneath == noPass) {
     ground = pool_.take(graph_.inputsOf(step.pass, step.cells)[0].cells);
     copy({}, ground.target());
   }
   Map result = step.cache != nullptr ? step.cache->map() : pool_.take(step.cells);
-  runOperator(graph_.operatorOf(step.pass),
-              {graph_.grid(), graph_.table().job(0, 0).rowScales, ground.view(), {result.field, step.cells}}, pool_);
+  const MapTarget target{result.field, step.cells};
+  if (stored != nullptr) {
+    copy(upload(*stored, step.cells, pool_).field.readOnly(), target);
+  } else {
+    operate(step.pass, {.ground = ground.view(), .target = target, .after = maps.values, .weights = maps.weights});
+    cellsOperatedOn_ += step.cells.size().cells();
+  }
   if (step.cache != nullptr) step.cache->markValid(step.cells);
-  cellsOperatedOn_ += step.cells.size().cells();
   return result;
+}
+
+void Evaluator::operate(const Pass& pass, OperatorJob job) {
+  Map refill;
+  if (pass.attribute && std::holds_alternative<SoilMoved>(*pass.attribute)) {
+    const Measurement* measured = graph_.measurementOf(pass.first).get();
+    const WholeMaps* maps = measured != nullptr ? std::get_if<WholeMaps>(&measured->result) : nullptr;
+    if (maps != nullptr && !maps->refill.cells().empty()) refill = upload(maps->refill, job.target.cells, pool_);
+  }
+  job.grid = graph_.grid();
+  job.rowScales = graph_.table().job(0, 0).rowScales;
+  job.refill = refill.view();
+  runOperator(graph_.operatorOf(pass), job, pool_);
 }
 
 /// `job` has the maps that the pass reads, and any outputs.
@@ -332,6 +349,15 @@ void Evaluator::buildVariant(std::size_t layer, const LayerRecipe& recipe, const
   job.weights = weights.view();
   job.heights = target.field;
   variants_.run(job);
+}
+
+void Evaluator::buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarget& target) {
+  const Map before = heightsAfter(graph_.groundOf(layer), target.cells);
+  const Map after = heightsAfter(layer + 1, target.cells);
+  const Map weights = pool_.take(target.cells.within(graph_.table().boundsOf(static_cast<int>(layer))));
+  if (!weights.cells.empty()) buildVariant(layer, graph_.layers()[layer].weight(), weights.target());
+  operate({.first = static_cast<int>(layer), .attribute = soil},
+          {.ground = before.view(), .target = target, .after = after.view(), .weights = weights.view()});
 }
 
 void Evaluator::forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit) {

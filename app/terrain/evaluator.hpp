@@ -23,8 +23,11 @@ struct LayerEffect {
 };
 
 struct Caching {
-  bool keepsGround = false;  ///< Whether the heights beneath the edited layer are cached, at four bytes a cell.
-  std::size_t mapBytes = 0;  ///< The budget for caching the maps of operators.
+  bool keepsGround = false;          ///< Whether the heights beneath the edited layer are cached, at four bytes a cell.
+  std::size_t mapBytes = 0;          ///< The budget for caching the maps of operators.
+  std::size_t workBytes = SIZE_MAX;  ///< The budgets of a ComputeContext.
+  std::size_t hostWorkBytes = SIZE_MAX;
+  std::shared_ptr<ResultCache> results;
 };
 
 /// Fields are in the back end's memory, and on CUDA a build returns before it is done.
@@ -43,6 +46,8 @@ class Evaluator {
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
   /// Says that the ground beneath a layer has changed in these cells.
   void invalidate(std::size_t layer, Rect ground);
+  /// Says that an erosion, which the layer's masks may read, has changed in these cells.
+  void invalidateSoil(std::size_t layer, Rect cells);
 
   /// Returns the layer beneath which heights are kept, or 0 if none are.
   int focus() const { return heightCache_ ? focus_ : 0; }
@@ -60,6 +65,8 @@ class Evaluator {
   void build(const TerrainJob& outputs, std::size_t count);
   /// Applies another recipe to a layer's ground and maps, within the layer's bounds.
   void buildVariant(std::size_t layer, const LayerRecipe& recipe, const MapTarget& target);
+  /// The layer must move soil.
+  void buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarget& target);
   /// Applies each layer by itself, from the bottom up, and shows what it does to those of the cells that it can change.
   void forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit);
   /// Copies a field into the target, or writes zeros if the source is null.
@@ -96,8 +103,9 @@ class Evaluator {
   /// Returns null for a pass that has no cache, and for which there is no room.
   MapCache* cacheFor(const Pass& pass);
   Field<float> keptGround(Rect cells);
-  Map runOperation(const Step& step, Map ground);
-  Map upload(const SpillableRaster& stored, Rect cells);
+  Map runOperation(const Step& step, const TerrainJob& maps, Map ground);
+  /// Runs an operation that is not stored. `job` has its maps and its target.
+  void operate(const Pass& pass, OperatorJob job);
   Map runLayers(const Step& step, TerrainJob job, Map ground);
   Map runEachLayer(const Step& step, const TerrainJob& maps, Map ground, const Request& request);
 

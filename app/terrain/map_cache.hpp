@@ -15,6 +15,8 @@ class MapCache {
   bool holds(const AnyOperator& maker, Rect cells) const { return maker_ == maker && map_.cells == cells; }
   const AnyOperator& maker() const { return maker_; }
   const Map& map() const { return map_; }
+  /// If the map is the GPU's copy of one that was worked out whole, this is the measurement that holds that one.
+  std::shared_ptr<const void>& source() { return source_; }
 
   /// Returns the smallest rectangle of whole tiles that holds all of these cells that are not cached.
   Rect missingIn(Rect cells) const;
@@ -30,6 +32,7 @@ class MapCache {
   void mark(Rect cells, bool isValid);
 
   AnyOperator maker_;
+  std::shared_ptr<const void> source_;
   Buffer<float> memory_;
   Map map_;
   Rect tiles_;

@@ -1,21 +1,57 @@
 #include "app/terrain/measurement.hpp"
 
-namespace heightstack {
+#include <algorithm>
 
-bool Measurement::actsLike(const Measurement& other) const {
-  if (alignment.shift != other.alignment.shift || fitted.index() != other.fitted.index()) return false;
-  if (const auto* filter = std::get_if<AnyFilter>(&fitted)) return *filter == std::get<AnyFilter>(other.fitted);
-  return !std::holds_alternative<SpillableRaster>(fitted);
+namespace heightstack {
+namespace {
+
+void measureGround(const StackedLayer& layer, const Measurer& measurer, Measurement& measurement) {
+  const WholeGround ground{measurer.build(Rect::of(measurer.grid.size), std::nullopt), measurer.grid,
+                           measurer.rowCells};
+  const std::size_t hash = measurer.results != nullptr ? hashOf(ground) : 0;
+  const auto resultOf = [&](const AnyOperator& maker, const std::function<WholeResult(const ComputeContext&)>& run) {
+    WholeResult result = measurer.results != nullptr ? measurer.results->find(maker, hash) : WholeResult();
+    if (!std::holds_alternative<std::monostate>(result)) return result;
+    measurer.compute([&](const ComputeContext& context) { result = run(context); });
+    if (measurer.results != nullptr) measurer.results->add(maker, hash, result);
+    return result;
+  };
+  for (const Flow& flow : layer.flows()) {
+    const WholeResult map = resultOf(
+        flow, [&](const ComputeContext& context) { return WholeMaps{findFlow(ground, flow.seaLevel, context)}; });
+    measurement.flows.emplace_back(flow, std::get<WholeMaps>(map).heights);
+  }
+  // The filter comes last, since it may overwrite the ground.
+  if (const std::optional<AnyFilter>& filter = layer.filter; filter && readsWholeGrid(*filter)) {
+    measurement.result =
+        resultOf(*filter, [&](const ComputeContext& context) { return runOnWholeGrid(*filter, ground, context); });
+  }
 }
 
-std::shared_ptr<const Measurement> measure(const StackedLayer& layer, const Grid& grid, Rect bounds,
-                                           const MeasuringBuild& build) {
-  const auto measurement = std::make_shared<Measurement>();
-  if (bounds.empty()) return measurement;
-  if (layer.filter) measurement->fitted = fitTo(*layer.filter, build(Rect::of(grid.size), std::nullopt), grid);
-  if (layer.alignsAt && !layer.recipe.isBase)
-    measurement->alignment = measureAlignment(layer.stable, [&](Stable side) { return build(bounds, side); });
-  return measurement;
+}  // namespace
+
+const SpillableRaster* Measurement::mapOf(const AnyAttribute& attribute) const {
+  const auto found =
+      std::ranges::find_if(flows, [&](const auto& flow) { return AnyAttribute(flow.first) == attribute; });
+  return found == flows.end() ? nullptr : &found->second;
+}
+
+bool Measurement::actsLike(const Measurement& other) const {
+  if (alignment.shift != other.alignment.shift || result.index() != other.result.index() || !flows.empty())
+    return false;
+  if (const auto* filter = std::get_if<AnyFilter>(&result)) return *filter == std::get<AnyFilter>(other.result);
+  return !std::holds_alternative<WholeMaps>(result);
+}
+
+void Measurer::measure(const StackedLayer& layer, Rect bounds) const {
+  Measurement measurement;
+  if (!bounds.empty() && layer.readsWholeGround()) measureGround(layer, *this, measurement);
+  if (!bounds.empty() && layer.alignsAt && !layer.recipe.isBase) {
+    // Aligning looks through the layer's masks.
+    if (!measurement.flows.empty()) keep(std::make_shared<const Measurement>(measurement));
+    measurement.alignment = measureAlignment(layer.stable, [&](Stable side) { return build(bounds, side); });
+  }
+  keep(std::make_shared<const Measurement>(std::move(measurement)));
 }
 
 }  // namespace heightstack

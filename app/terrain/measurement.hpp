@@ -3,27 +3,42 @@
 
 #include <functional>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "app/terrain/alignment.hpp"
+#include "app/terrain/result_cache.hpp"
 #include "app/terrain/stacked_layer.hpp"
 
 namespace heightstack {
 
 struct Measurement {
   Alignment alignment;
-  Fitted fitted;  ///< The result of a filter that reads the whole grid.
+  WholeResult result;  ///< The result of a filter that reads the whole grid.
+  std::vector<std::pair<Flow, SpillableRaster>> flows;
 
+  /// Returns null for an attribute that was not measured.
+  const SpillableRaster* mapOf(const AnyAttribute& attribute) const;
   /// Returns whether the layer gives the same result with either measurement, as far as can be told without comparing
   /// maps.
   bool actsLike(const Measurement& other) const;
 };
 
-/// Builds, over some cells, the layer's difference recipe for one side of its masks, or the ground beneath it if no
-/// side is given.
-using MeasuringBuild = std::function<SpillableRaster(Rect cells, std::optional<Stable> side)>;
+/// How a terrain of either kind lets a layer be measured.
+struct Measurer {
+  Grid grid;
+  std::vector<CellSize> rowCells;
+  /// Builds, over some cells, the layer's difference recipe for one side of its masks, or the ground beneath it if no
+  /// side is given.
+  std::function<SpillableRaster(Rect cells, std::optional<Stable> side)> build;
+  /// Runs work on the whole grid, and may run it again on another back end.
+  std::function<void(const std::function<void(const ComputeContext&)>&)> compute;
+  /// Gives the layer what has been measured so far, which later builds use.
+  std::function<void(std::shared_ptr<const Measurement>)> keep;
+  ResultCache* results = nullptr;
 
-/// `bounds` are the cells that the layer can change.
-std::shared_ptr<const Measurement> measure(const StackedLayer& layer, const Grid& grid, Rect bounds,
-                                           const MeasuringBuild& build);
+  /// `bounds` are the cells that the layer can change.
+  void measure(const StackedLayer& layer, Rect bounds) const;
+};
 
 }  // namespace heightstack

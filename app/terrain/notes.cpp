@@ -92,7 +92,7 @@ std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
     const Measurement* measured = measurements.empty() ? nullptr : measurements[i].get();
     if (measured != nullptr && stack.layers[i].align != Align::none)
       own.push_back(describeAlignment(measured->alignment.shift));
-    if (const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr)
+    if (const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->result) : nullptr)
       own.push_back("from the ground beneath it found " + describeSettings(*fitted) +
                     "; state another if that is wrong");
     for (const std::string& note : own) {

@@ -29,7 +29,10 @@ class PassGraph::Compiler {
       const std::size_t first = layer.isGroup ? firstAt[layer.nesting + 1] : i;
       places_[i] = {noPass, layer.recipe.isBase ? 0 : first, boundsOf(i, first)};
       const bool needsMaps = layer.recipe.readsValues || layer.recipe.readsWeights;
-      if (i == 0 || needsMaps || layer.recipe.isBase || layer.nesting != before || weightPasses_.contains(i))
+      // A mask may read the heights just after an erosion.
+      const bool followsErosion = i > 0 && layers[i - 1].movesSoil();
+      if (i == 0 || needsMaps || layer.recipe.isBase || layer.nesting != before || followsErosion ||
+          weightPasses_.contains(i))
         startRun(i);
       places_[i].pass = static_cast<int>(passes_.size()) - 1;
       ++passes_.back().end;
@@ -63,13 +66,23 @@ class PassGraph::Compiler {
     return add({Pass::Kind::mask, owner, end - 1, end, beneath, values, weights});
   }
 
+  int addAttribute(int owner, int ground, const AttributePart& part) {
+    Pass pass{.kind = Pass::Kind::operation, .owner = owner, .beneath = ground, .attribute = part.attribute};
+    if (!std::holds_alternative<SoilMoved>(part.attribute)) return add(pass);
+    if (part.distance == 0) return noPass;
+    pass.first = owner - static_cast<int>(part.distance);
+    pass.values = places_[pass.first].pass;
+    pass.beneath = passes_[pass.values].beneath;
+    pass.weights = weightPasses_.at(pass.first);
+    return add(pass);
+  }
+
   /// Multiplies the weights so far, if there are any, by one more part.
   int addPart(int owner, int ground, const MaskPart& part, int product) {
     if (const auto* noise = std::get_if<Noise>(&part))
       return addMask(owner, {.noise = *noise}, noPass, noPass, product);
     if (const auto* selecting = std::get_if<AttributePart>(&part)) {
-      const int attribute =
-          add({.kind = Pass::Kind::operation, .owner = owner, .beneath = ground, .attribute = selecting->attribute});
+      const int attribute = addAttribute(owner, ground, *selecting);
       return addMask(owner, {.heightMask = selecting->interval, .falloff = selecting->falloff, .givesWeight = true},
                      attribute, noPass, product);
     }
@@ -176,20 +189,24 @@ TerrainJob PassGraph::jobFor(const Pass& pass, Rect cells) const {
 AnyOperator PassGraph::operatorOf(const Pass& pass) const {
   if (pass.attribute) return *pass.attribute;
   const Measurement* measured = measurements_[pass.owner].get();
-  const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->fitted) : nullptr;
+  const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->result) : nullptr;
   return fitted != nullptr ? *fitted : layers_[pass.owner]->filter.value_or(AnyFilter());
 }
 
 const SpillableRaster* PassGraph::storedMapOf(const Pass& pass) const {
-  const Measurement* measured =
-      pass.kind == Pass::Kind::operation && !pass.attribute ? measurements_[pass.owner].get() : nullptr;
-  return measured != nullptr ? std::get_if<SpillableRaster>(&measured->fitted) : nullptr;
+  const Measurement* measured = pass.kind == Pass::Kind::operation ? measurements_[pass.owner].get() : nullptr;
+  if (measured == nullptr) return nullptr;
+  if (pass.attribute) return measured->mapOf(*pass.attribute);
+  const WholeMaps* maps = std::get_if<WholeMaps>(&measured->result);
+  return maps != nullptr ? &maps->heights : nullptr;
 }
 
 std::array<PassInput, 3> PassGraph::inputsOf(const Pass& pass, Rect cells) const {
   if (cells.empty() || storedMapOf(pass) != nullptr) return {};
-  if (pass.kind == Pass::Kind::operation)
-    return {{{pass.beneath, withHalo(cells, heightstack::haloOf(operatorOf(pass), grid()), grid().size)}}};
+  if (pass.kind == Pass::Kind::operation) {
+    const Rect around = withHalo(cells, heightstack::haloOf(operatorOf(pass), grid()), grid().size);
+    return {{{pass.beneath, around}, {pass.values, cells}, {pass.weights, cells}}};
+  }
   const Rect ground = tableOf(pass).groundFor(jobFor(pass, cells));
   const Rect own =
       pass.kind == Pass::Kind::layers && pass.first < pass.end ? ground.within(places_[pass.first].bounds) : ground;

@@ -20,7 +20,7 @@ struct Pass {
   enum class Kind : std::uint8_t {
     layers,     ///< One call of buildTerrain for layers [first, end).
     mask,       ///< One call for the single layer `first` of the mask table.
-    operation,  ///< An operator.
+    operation,  ///< An operator. For SoilMoved, `first` is the layer that eroded, and `values` the heights after it.
   };
 
   Kind kind = Kind::layers;

@@ -109,6 +109,9 @@ std::vector<MaskPart> partsOf(const MaskSettings& mask, const Grid& grid) {
     parts.emplace_back(AttributePart{Convexity{radius}, *ends, mask.falloff});
   if (const auto ends = endsOf(mask.occlusion))
     parts.emplace_back(AttributePart{Occlusion{radius}, *ends, mask.falloff});
+  if (const auto ends = endsOf(mask.flow)) parts.emplace_back(AttributePart{Flow{mask.seaLevel}, *ends, mask.falloff});
+  if (const auto ends = endsOf(mask.wear)) parts.emplace_back(AttributePart{SoilMoved{true}, *ends, mask.falloff});
+  if (const auto ends = endsOf(mask.deposit)) parts.emplace_back(AttributePart{SoilMoved{false}, *ends, mask.falloff});
   if (mask.noise) parts.emplace_back(*mask.noise);
   return parts;
 }
@@ -140,6 +143,16 @@ void findNamedLayers(StackedLayer& stacked, const Stack& stack, std::span<const 
         mask.layer ? layerNamedBeneath(stack.layers, indices.back(), *mask.layer) : std::nullopt;
     const auto found = std::ranges::lower_bound(indices, named.value_or(0));
     if (named && *found == *named) own.parts.front() = LayerPart{static_cast<std::size_t>(indices.end() - 1 - found)};
+  }
+}
+
+void setDistanceToErosion(StackedLayer& layer, std::size_t distance) {
+  for (MaskTable& table : layer.masks) {
+    for (MaskPart& part : table.parts) {
+      auto* selecting = std::get_if<AttributePart>(&part);
+      if (selecting != nullptr && std::holds_alternative<SoilMoved>(selecting->attribute))
+        selecting->distance = distance;
+    }
   }
 }
 
@@ -186,6 +199,7 @@ class TreeFitter {
       listed = source;
     }
     const LayerRecipe& recipe = listed->recipe;
+    if (listed->movesSoil()) erodedAfter_ = indices.size();
     if (recipe.isBase) startsGeoreferenced_[role.nesting] = recipe.clipsToMasks;
     if (recipe.keepsVoids || (!recipe.isBase && recipe.blend == Blend::difference)) clips_[role.nesting] = true;
   }
@@ -197,6 +211,7 @@ class TreeFitter {
     const int level = layer.nesting = roles_[index].nesting;
     recipe.isBase = roles_[index].isBase;
     findNamedLayers(layer, stack_, indices);
+    if (erodedAfter_ > 0) setDistanceToErosion(layer, indices.size() - erodedAfter_);
     if (group != nullptr) fitToGroup(recipe, group->blend);
     // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
     if (layer.isGroup && std::exchange(clips_[level + 1], false) && stack_.layers[index].reshapesGround())
@@ -208,6 +223,7 @@ class TreeFitter {
 
   const Stack& stack_;
   std::span<const LayerRole> roles_;
+  std::size_t erodedAfter_ = 0;  ///< The number of layers up to and with the last that moves soil.
   // These record, at each nesting, whether the layers so far leave something other than the ground they started from.
   std::array<bool, maxDepth + 2> clips_{};
   std::array<bool, maxDepth + 2> startsGeoreferenced_{};

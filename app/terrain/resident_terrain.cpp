@@ -30,8 +30,9 @@ ResidentTerrain::ResidentTerrain(const Sources& unplaced, Stack& stack, const Re
   if (!skipsUnreadable) checkReadable(stack_, sources_);
   const JobSize held{purpose, grid().size.cells(), bytesResident()};
   const std::size_t budget = budgetOn(backend(), resources_);
-  caching_ = {purpose == Purpose::editing,
-              (budget - std::min(budget, resources_.memory ? held.bytes() : held.bytesToDraw())) / 2};
+  const std::size_t half = (budget - std::min(budget, resources_.memory ? held.bytes() : held.bytesToDraw())) / 2;
+  caching_ = {purpose == Purpose::editing, half, half + HostBudget::slack,
+              budgetOn(cpuBackend(), resources_) / 2 + HostBudget::slack, resources_.results};
   resolveLayers();
 }
 
@@ -103,8 +104,9 @@ void ResidentTerrain::adopt(Sources sources) {
 Composite& ResidentTerrain::preview(int side) {
   const Grid coarse = grid().thinnedTo(side);
   if (!preview_ || preview_->grid() != coarse)
-    preview_ = std::make_unique<Composite>(backend(), coarse, Caching{true, caching_.mapBytes / 4},
-                                           withGrid(gridSpec_, coarse).rowCells());
+    preview_ = std::make_unique<Composite>(
+        backend(), coarse, Caching{true, caching_.mapBytes / 4, caching_.workBytes, caching_.hostWorkBytes},
+        withGrid(gridSpec_, coarse).rowCells());
   preview_->update(stacked_);
   return *preview_;
 }

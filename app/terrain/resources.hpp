@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -12,13 +13,16 @@
 
 namespace heightstack {
 
+class ResultCache;
+
 struct Resources {
   std::optional<Device> device;  ///< Unset means `auto`: the faster device, and the CPU if the GPU fails.
   /// The budget in bytes, on the host and on the device. Unset means most of what is free.
   std::optional<std::size_t> memory;
   double shareOfGrid = 1;  ///< The share of the grid that will be built, for choosing a device.
   Backend& (*gpu)() = cudaBackend;
-  double gpuStartSeconds = 0.3;  ///< The seconds of work that the GPU must take over to be worth starting.
+  double gpuStartSeconds = 0.3;          ///< The seconds of work that the GPU must take over to be worth starting.
+  std::shared_ptr<ResultCache> results;  ///< If set, terrains share their slowest results through this.
 };
 
 enum class Purpose : std::uint8_t {

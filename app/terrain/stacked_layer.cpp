@@ -24,7 +24,9 @@ LayerRecipe StackedLayer::differenceRecipe(Stable side) const {
 }
 
 bool StackedLayer::measuresLike(const StackedLayer& other) const {
-  if (!needsMeasuring() || filter != other.filter || alignsAt.has_value() != other.alignsAt.has_value()) return false;
+  if (!needsMeasuring() || filter != other.filter || alignsAt.has_value() != other.alignsAt.has_value() ||
+      flows() != other.flows())
+    return false;
   const Stable side = stable.value_or(Stable::inside);
   return !alignsAt || (stable == other.stable && differenceRecipe(side) == other.differenceRecipe(side) &&
                        (side == Stable::all || masks == other.masks));
@@ -52,12 +54,23 @@ std::vector<AnyOperator> StackedLayer::operators() const {
   return all;
 }
 
+std::vector<Flow> StackedLayer::flows() const {
+  std::vector<Flow> all;
+  for (const AnyOperator& each : operators()) {
+    const Flow* flow = std::get_if<Flow>(std::get_if<AnyAttribute>(&each));
+    if (flow != nullptr && std::ranges::count(all, *flow) == 0) all.push_back(*flow);
+  }
+  return all;
+}
+
 std::vector<std::size_t> StackedLayer::namedLayers(std::size_t index) const {
   std::vector<std::size_t> indices;
   for (const MaskTable& table : masks) {
     for (const MaskPart& part : table.parts) {
-      const auto* named = std::get_if<LayerPart>(&part);
-      if (named != nullptr && named->distance > 0) indices.push_back(index - named->distance);
+      std::size_t distance = 0;
+      if (const auto* named = std::get_if<LayerPart>(&part)) distance = named->distance;
+      if (const auto* selecting = std::get_if<AttributePart>(&part)) distance = selecting->distance;
+      if (distance > 0) indices.push_back(index - distance);
     }
   }
   return indices;

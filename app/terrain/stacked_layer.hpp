@@ -18,6 +18,7 @@ struct AttributePart {
   AnyAttribute attribute;
   std::array<double, 2> interval{};
   double falloff = 0;
+  std::size_t distance = 0;  ///< For SoilMoved, how many places lower its erosion lies, or 0 if there is none.
 
   bool operator==(const AttributePart&) const = default;
 };
@@ -51,7 +52,12 @@ struct StackedLayer {
   std::shared_ptr<const Measurement> measured;
 
   /// Returns whether the layer must see all the ground beneath it before it can give any cell.
-  bool needsMeasuring() const { return alignsAt || (filter && readsWholeGrid(*filter)); }
+  bool needsMeasuring() const { return alignsAt || readsWholeGround(); }
+  /// Returns whether that is for its filter or its masks.
+  bool readsWholeGround() const { return (filter && readsWholeGrid(*filter)) || (!masks.empty() && !flows().empty()); }
+  bool movesSoil() const { return filter && heightstack::movesSoil(*filter); }
+  /// Returns the different flows that its masks select by.
+  std::vector<Flow> flows() const;
   /// Returns whether measuring the two layers over the same ground would give the same result.
   bool measuresLike(const StackedLayer& other) const;
   /// Returns a layer that gives the ground less this one's own heights, on that side of its masks, wherever both have
@@ -61,7 +67,7 @@ struct StackedLayer {
   LayerRecipe weight() const;
   /// Returns the layer's filter, and the attributes of its masks.
   std::vector<AnyOperator> operators() const;
-  /// Returns the indices of the layers in use that its masks name, given its own.
+  /// Returns the indices of the layers in use that its masks name, or whose erosion they read, given its own.
   std::vector<std::size_t> namedLayers(std::size_t index) const;
   bool operator==(const StackedLayer&) const = default;
 };

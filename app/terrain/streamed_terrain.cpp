@@ -37,6 +37,14 @@ void StreamedTerrain::guarded(const std::function<void()>& work) {
   }
 }
 
+void StreamedTerrain::compute(Progress& progress, const std::function<void(const ComputeContext&)>& work) {
+  guarded([&] {
+    MapPool pool(backend());
+    const std::size_t host = bands_.budget().readers;
+    work({&pool, &progress, spillPool(), std::min(host, backend().freeBytes() / 4 * 3), host});
+  });
+}
+
 bool StreamedTerrain::buildsWholeRows(Progress& progress) {
   bool isSo = true;
   guarded([&] { isSo = bands_.bandSize(progress).width >= grid().size.width; });
@@ -69,11 +77,11 @@ void StreamedTerrain::settleMeanings(Progress& progress) {
 
 /// Where all samples are resident, the ground can rise through the stack once, in place of once for each layer.
 void StreamedTerrain::measureAllAtOnce(Progress& progress) {
-  const auto count = std::ranges::count_if(stacked_, &StackedLayer::needsMeasuring);
-  if (count <= 2 || !spillPool()->has(grid().size.cells() * sizeof(float) *
-                                      (2 + std::ranges::count_if(stacked_, [](const SharedLayer& layer) {
-                                         return layer->filter.has_value();
-                                       }))))
+  const auto onlyAligns = [](const SharedLayer& layer) { return layer->alignsAt && !layer->readsWholeGround(); };
+  const auto count = std::ranges::count_if(stacked_, onlyAligns);
+  // Work on the whole grid costs more than the ground beneath it, and keeps to the budget only by itself.
+  if (count <= 2 || count < std::ranges::count_if(stacked_, &StackedLayer::needsMeasuring) ||
+      !spillPool()->has(2 * grid().size.cells() * sizeof(float)))
     return;
   guarded([&] {
     if (bands_.bandSize(progress) != grid().size) return;
@@ -87,23 +95,31 @@ void StreamedTerrain::measureAllAtOnce(Progress& progress) {
   resolveBand();
 }
 
+void StreamedTerrain::measure(std::size_t layer, Progress& progress) {
+  const auto build = [&](Rect area, std::optional<Stable> side) {
+    SpillableRaster raster(area, SampleType::f32, spillPool());
+    runBands(area, layer + 1, progress, [&](Rect cells) {
+      const Piece piece = raster.bufferFor(cells);
+      composite().buildForMeasuring(piece, layer, side);
+      raster.write(cells, piece.rows);
+    });
+    return raster;
+  };
+  const auto keep = [&](std::shared_ptr<const Measurement> measurement) {
+    measured_.resize(layer);
+    measured_.push_back(std::move(measurement));
+  };
+  // The layer is held here, since each band resolves the layers again.
+  const SharedLayer held = stacked_[layer];
+  if (!held->needsMeasuring()) return keep(nullptr);
+  const Measurer measurer{grid(), gridSpec_.rowCells(),    build, [&](const auto& work) { compute(progress, work); },
+                          keep,   resources_.results.get()};
+  measurer.measure(*held, boundsOf(layer));
+}
+
 void StreamedTerrain::measureLayers(Progress& progress) {
   if (measured_.empty()) measureAllAtOnce(progress);
-  while (measured_.size() < stacked_.size()) {
-    const std::size_t layer = measured_.size();
-    const auto build = [&](Rect area, std::optional<Stable> side) {
-      SpillableRaster raster(area, SampleType::f32, spillPool());
-      runBands(area, layer + 1, progress, [&](Rect cells) {
-        const Piece piece = raster.bufferFor(cells);
-        composite().buildForMeasuring(piece, layer, side);
-        raster.write(cells, piece.rows);
-      });
-      return raster;
-    };
-    // The layer is held here, since each band resolves the layers again.
-    const SharedLayer held = stacked_[layer];
-    measured_.push_back(held->needsMeasuring() ? measure(*held, grid(), boundsOf(layer), build) : nullptr);
-  }
+  while (measured_.size() < stacked_.size()) measure(measured_.size(), progress);
 }
 
 void StreamedTerrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {

@@ -20,12 +20,15 @@ class StreamedTerrain final : public Terrain {
   bool buildsWholeRows(Progress& progress);
   /// Returns the pool for rasters that are kept from a build.
   const std::shared_ptr<SpillPool>& spillPool() const { return bands_.spillPool(); }
+  /// Runs work on the whole grid within the budget, and again on the CPU if the GPU fails.
+  void compute(Progress& progress, const std::function<void(const ComputeContext&)>& work);
 
   void settleMeanings(Progress& progress) override;
   void measureLayers(Progress& progress) override;
 
  private:
   const BackendChoice& choice() const override { return bands_.choice(); }
+
   std::vector<std::shared_ptr<const Measurement>> measurementsInUse() override { return measured_; }
   /// Resolves the layers against the samples of the current band, and gives them their measurements.
   void resolveBand();
@@ -34,6 +37,7 @@ class StreamedTerrain final : public Terrain {
   /// Runs the bands of an area for the lowest `layers` in use.
   void runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
   void measureAllAtOnce(Progress& progress);
+  void measure(std::size_t layer, Progress& progress);
 
   BandLoader bands_;
   std::vector<std::shared_ptr<const Measurement>> measured_;

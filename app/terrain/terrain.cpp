@@ -71,7 +71,7 @@ void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<vo
 std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {
   std::vector<float> heights;
   forEachPiece({column, row, column + 1, row + 1}, progress, [&](Rect /*cell*/) {
-    for (const std::vector<float>& after : composite().profile(std::array{Cell{column, row}}, true))
+    for (const std::vector<float>& after : composite().profile(std::array{Cell{column, row}}, ProfileOf::everyLayer))
       heights.push_back(after[0]);
   });
   return heights;

@@ -67,6 +67,8 @@ void makeStamp(LayerSettings& layer, const Grid& grid) {
 }
 
 LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
+  const double area = static_cast<double>(grid.size.cells()) * grid.cellWidth * grid.cellHeight;
+  const double relief = roundedToScale(reliefOf(heights), reliefOf(heights));
   return {.hints = {.rawSize = grid.size, .nodata = 0},
           .range = Range{0, 512},
           .offset = 0,
@@ -74,11 +76,14 @@ LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
           .masks = {{.height = Range{heightAt(heights, 0.5), heightAt(heights, 1)},
                      .slope = Range{25, 90},
                      .aspect = Range{315, 45},
-                     .convexity = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20),
-                                        roundedToScale(reliefOf(heights), reliefOf(heights))},
+                     .convexity = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20), relief},
                      .occlusion = Range{0.2, 1},
+                     .flow = Range{roundedToScale(area / 1000, area / 100), roundedToScale(2 * area, area)},
+                     .wear = Range{roundedToScale(reliefOf(heights) / 20, reliefOf(heights) / 2), relief},
+                     .deposit = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20), relief},
                      .noise = Noise{.wavelength = roundedToScale(lengthOf(grid) / 8, lengthOf(grid))},
-                     .radius = roundedRadiusOn(grid)}}};
+                     .radius = roundedRadiusOn(grid),
+                     .seaLevel = 0}}};
 }
 
 }  // namespace heightstack

@@ -42,10 +42,17 @@ class SettingLines {
   using Info = const SettingInfo&;
   using Name = const std::string&;
 
+  /// Some intervals reach far beyond the ground's own values, and so need a smaller share.
+  static double usualFalloff(const MaskSettings& mask) {
+    if (mask.flow) return 0.0004;
+    return mask.convexity || mask.wear || mask.deposit ? 0.005 : 0.1;
+  }
+
   static bool matters(Info /*info*/, const auto& /*owner*/) { return true; }
   static bool matters(Info info, const MaskSettings& mask) {
     if (info.key == "channel") return mask.file.has_value();
     if (info.key == "radius") return mask.convexity || mask.occlusion;
+    if (info.key == "sea_level") return mask.flow.has_value();
     if (info.key == "falloff") return mask.hasInterval();
     return info.key != "invert" || mask.isSet();
   }
@@ -70,7 +77,7 @@ class SettingLines {
       show(masks[index], suggestion.front(), name + (index == 0 ? "" : std::to_string(index + 1)) + ".");
       // A new interval gets a falloff, since a hard edge would be a cliff.
       if (!before.hasInterval() && masks[index].hasInterval() && before.falloff == 0)
-        masks[index].falloff = masks[index].convexity ? 0.005 : 0.1;
+        masks[index].falloff = usualFalloff(masks[index]);
       if (before.isSet() && !masks[index].isSet()) masks.erase(masks.begin() + static_cast<std::ptrdiff_t>(index));
     }
     mask_.reset();

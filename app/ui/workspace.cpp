@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "app/support/text.hpp"
+#include "app/terrain/budget.hpp"
 #include "app/ui/new_layers.hpp"
 
 namespace heightstack {
 Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> wake)
-    : options_(inputs), resources_(resources), wake_(std::move(wake)), file_(wake_) {
+    : options_(inputs), resources_(std::move(resources)), wake_(std::move(wake)), file_(wake_) {
+  resources_.results = std::make_shared<ResultCache>(budgetOn(cpuBackend(), resources_) / 8);
   options_.stackDefaults.layerLimit.reset();
   options_.overrides.clear();
   requestInputs(std::move(inputs));

@@ -7,6 +7,15 @@ HEIGHTSTACK_CELL Floats loadMap(const MapView& map, int column, int row) {
   return loadWithin(map.field.at(cells.left, row), column - cells.left, cells.right - cells.left);
 }
 
+/// Loads, for each lane, the map's cell that is nearest to a whole column and row.
+HEIGHTSTACK_CELL Floats gatherMap(const MapView& map, Floats column, Floats row) {
+  const Rect cells = map.cells;
+  return Gathered<float, 1>(
+      map.field.at(cells.left, cells.top), static_cast<int>(map.field.pitch),
+      clamped(column - splat(static_cast<float>(cells.left)), 0, static_cast<float>(cells.right - cells.left - 1)),
+      clamped(row - splat(static_cast<float>(cells.top)), 0, static_cast<float>(cells.bottom - cells.top - 1)))[0];
+}
+
 HEIGHTSTACK_STAGE void sampleMap(const MapView& map, const Batch& batch, BatchValues& values) {
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) values[i] = loadMap(map, batch.columnOf(i), batch.row);

@@ -109,12 +109,17 @@ class CudaBackend final : public Backend {
   }
 
   void write(std::span<std::byte> target, const std::function<void(std::byte*)>& fill) override {
-    Staging staging = takeStaging();
-    std::byte* host = staging.reserve(target.size());
-    fill(host);
-    copy({host, target.size()}, target.data());
-    const std::scoped_lock lock(mutex_);
-    idleStaging_.push_back(std::move(staging));
+    withStaging(target.size(), [&](std::byte* host) {
+      fill(host);
+      copy({host, target.size()}, target.data());
+    });
+  }
+
+  void read(std::span<std::byte> source, const std::function<void(std::byte*)>& use) override {
+    withStaging(source.size(), [&](std::byte* host) {
+      copy(source, host);
+      use(host);
+    });
   }
 
   void buildTerrain(const TerrainJob& job) override {
@@ -163,6 +168,13 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  void withStaging(std::size_t bytes, const std::function<void(std::byte*)>& use) {
+    Staging staging = takeStaging();
+    use(staging.reserve(bytes));
+    const std::scoped_lock lock(mutex_);
+    idleStaging_.push_back(std::move(staging));
+  }
+
   Staging takeStaging() {
     const std::scoped_lock lock(mutex_);
     if (idleStaging_.empty()) return {};

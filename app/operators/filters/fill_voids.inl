@@ -4,7 +4,10 @@ struct FillVoids {
   static constexpr std::string_view name = "fill-voids";
 
   static constexpr auto settings() { return std::tuple{}; }
-  static void transform(const SpillableRaster& ground, const Grid& /*grid*/) { fillVoids(ground); }
+  static WholeMaps transform(const WholeGround& ground, const ComputeContext& /*context*/) {
+    fillVoids(ground.heights);
+    return {ground.heights};
+  }
   bool operator==(const FillVoids&) const = default;
 };
 

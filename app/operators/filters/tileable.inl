@@ -31,7 +31,12 @@ struct Tileable {
     }
   }
 
-  void transform(const SpillableRaster& ground, const Grid& grid) const {
+  WholeMaps transform(const WholeGround& ground, const ComputeContext& /*context*/) const {
+    joinEdges(ground.heights, ground.grid);
+    return {ground.heights};
+  }
+
+  void joinEdges(const SpillableRaster& ground, const Grid& grid) const {
     const Rect all = ground.cells();
     const double columns = std::min(width / grid.cellWidth, (all.right - 1) / 2.0);
     const double rows = std::min(width / grid.cellHeight, (all.bottom - 1) / 2.0);

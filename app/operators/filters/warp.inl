@@ -26,14 +26,7 @@ struct WarpKernel {
   NoiseField noise;
   float mostColumns, mostRows;
 
-  /// Returns the ground's height, repeating its edges. Lanes that lie past the target are clamped to the ground too.
-  HEIGHTSTACK_CELL Floats groundAt(Floats column, Floats row) const {
-    const Rect cells = job.ground.cells;
-    return Gathered<float, 1>(
-        job.ground.field.at(cells.left, cells.top), static_cast<int>(job.ground.field.pitch),
-        clamped(column - splat(static_cast<float>(cells.left)), 0, static_cast<float>(cells.right - cells.left - 1)),
-        clamped(row - splat(static_cast<float>(cells.top)), 0, static_cast<float>(cells.bottom - cells.top - 1)))[0];
-  }
+  HEIGHTSTACK_CELL Floats groundAt(Floats column, Floats row) const { return gatherMap(job.ground, column, row); }
 
   HEIGHTSTACK_CELL void operator()(int column, int row) const {
     const Floats x = countFrom(column) * splat(noise.x.perColumn);

@@ -1,0 +1,18 @@
+#ifndef HEIGHTSTACK_KERNELS
+
+struct Talus {
+  static constexpr std::string_view name = "talus";
+  static constexpr double work = 250;
+  static constexpr bool movesSoil = true;
+  double angle = 35;
+
+  static constexpr auto settings() {
+    return std::tuple{Setting(&Talus::angle, {"angle", "The steepest slope that stands", {1, 89, "°"}})};
+  }
+  WholeMaps transform(const WholeGround& ground, const ComputeContext& context) const {
+    return {collapseSlopes(ground, angle, context)};
+  }
+  bool operator==(const Talus&) const = default;
+};
+
+#endif
