@@ -11,7 +11,8 @@ heightstack_library(test_support
   support/program.cpp
   support/random_edits.cpp
   support/reference.cpp
-  support/terrains.cpp)
+  support/terrains.cpp
+  support/whole_ground.cpp)
 target_link_libraries(heightstack_test_support PUBLIC
   heightstack_terrain GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
 set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
@@ -33,6 +34,7 @@ add_executable(heightstack_tests
   unit/spill_test.cpp
   unit/build_terrain_test.cpp
   unit/editing_test.cpp
+  unit/erosion_test.cpp
   unit/fill_voids_test.cpp
   unit/filters_test.cpp
   unit/groups_test.cpp
@@ -52,6 +54,7 @@ add_executable(heightstack_tests
   unit/text_rasters_test.cpp
   unit/tiles_test.cpp
   unit/warp_test.cpp
+  unit/water_test.cpp
   end_to_end/bad_input_test.cpp
   end_to_end/commands_test.cpp
   end_to_end/conventions_test.cpp
@@ -71,6 +74,7 @@ add_executable(heightstack_tests
   end_to_end/pinned_test.cpp
   end_to_end/real_files_test.cpp
   end_to_end/shaping_test.cpp
+  end_to_end/water_commands_test.cpp
   end_to_end/stack_file_test.cpp)
 heightstack_configure(heightstack_tests)
 target_link_libraries(heightstack_tests PRIVATE
@@ -98,6 +102,10 @@ target_link_libraries(frame_times PRIVATE heightstack_render)
 add_executable(layer_speed bench/layer_speed.cpp)
 heightstack_configure(layer_speed)
 target_link_libraries(layer_speed PRIVATE heightstack_test_support)
+
+add_executable(water_speed bench/water_speed.cpp)
+heightstack_configure(water_speed)
+target_link_libraries(water_speed PRIVATE heightstack_test_support)
 
 add_executable(mesh_speed bench/mesh_speed.cpp)
 heightstack_configure(mesh_speed)

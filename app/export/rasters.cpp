@@ -24,10 +24,11 @@ bool fits(const HeightRange& heights, Range range) {
 
 Range greysFor(const HeightRange& heights, const OutputSettings& output, const std::optional<Range>& preferred) {
   if (output.range && !fits(heights, *output.range)) {
-    throw FileError(output.file,
-                    fmt::format("the range {},{} would clip heights from {} to {} m; use ⟨out_range⟩ {},{} or wider",
-                                output.range->low, output.range->high, heights.low, heights.high,
-                                std::floor(heights.low), std::ceil(heights.high)));
+    throw FileError(
+        output.file,
+        fmt::format("the range {},{} would clip {} from {} to {} {}; use ⟨out_range⟩ {},{} or wider", output.range->low,
+                    output.range->high, output.map ? "values" : "heights", heights.low, heights.high,
+                    output.map == MapKind::flow ? "m²" : "m", std::floor(heights.low), std::ceil(heights.high)));
   }
   if (output.range) return *output.range;
   // No engine takes black for its highest ground.
@@ -49,6 +50,7 @@ class RasterExport {
         progress_(progress),
         files_(output, report, progress, std::max<std::size_t>(terrain_.spillPool()->pieceBytes(), 4 << 20)) {
     if (output.preset) chooseEngineGrid(*output.preset);
+    if (output.map == MapKind::flow) report.rangeUnit = "m²";
   }
 
   void add(const TileRun& run) {

@@ -16,7 +16,8 @@ std::string describeExport(const ExportReport& report) {
   if (report.vrt) text += ", joined by " + report.vrt->string();
   text += ": " + describeGrid(report.grid);
   if (!report.heights.empty()) text += fmt::format(", heights {:g} to {:g} m", report.heights.low, report.heights.high);
-  if (report.range) text += fmt::format(", greys over {:g} to {:g} m", report.range->low, report.range->high);
+  if (report.range)
+    text += fmt::format(", greys over {:g} to {:g} {}", report.range->low, report.range->high, report.rangeUnit);
   if (report.mesh)
     text += fmt::format(", {} within {:g} m", counted(report.mesh->triangles, "triangle"), report.mesh->error);
   text = printable(text);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/io/sidecar.hpp"
@@ -19,6 +20,7 @@ struct ExportReport {
   std::optional<Georeference> place;
   HeightRange heights;         ///< The range of heights before voids were filled.
   std::optional<Range> range;  ///< The heights of black and white, for 16-bit greys.
+  std::string_view rangeUnit = "m";
   std::optional<EngineNumbers> engine;
   std::optional<MeshReport> mesh;  ///< The totals over all tiles of the mesh.
   std::vector<std::string> notes;

@@ -19,7 +19,7 @@ void toggle(std::optional<Value>& setting, Value value) {
 
 }  // namespace
 
-RandomEdits::RandomEdits(const Scratch& scratch, unsigned seed) : random_(seed) {
+RandomEdits::RandomEdits(const Scratch& scratch, unsigned seed, bool hasWater) : random_(seed), hasWater_(hasWater) {
   const auto add = [&](const char* name) { return files_.emplace_back(scratch / name); };
   writePngFile(add("whole.png"), Image::rough(gridSize, 16, 1));
   writePngFile(add("maps/bytes.png"), Image::rough(gridSize, 8, 2));
@@ -31,6 +31,12 @@ RandomEdits::RandomEdits(const Scratch& scratch, unsigned seed) : random_(seed) 
 }
 
 AnyFilter RandomEdits::filter() {
+  if (hasWater_ && below(3) > 0) {
+    const std::optional<double> sea = below(2) == 0 ? std::optional(between(0, 200)) : std::nullopt;
+    const AnyFilter water[] = {FillPits{sea}, Breach{between(0, 50), sea}, Talus{between(10, 60)},
+                               Erode{.strength = between(0, 1), .seaLevel = sea}, Erode{.hardness = between(0, 1)}};
+    return water[below(std::size(water))];
+  }
   const AnyFilter filters[] = {Blur{between(0, 25)},
                                Blur{between(20, 300)},
                                Sharpen{between(5, 120), between(0, 2)},
@@ -97,6 +103,10 @@ void RandomEdits::change(LayerSettings& layer) {
 void RandomEdits::changeMasks(Masks& masks) {
   const std::size_t table = below(std::min<std::size_t>(masks.size(), 2) + 1);
   MaskSettings& mask = table < masks.size() ? masks[table] : masks.emplace_back();
+  if (hasWater_ && below(4) > 0) {
+    if (below(3) == 0) return toggle(mask.flow, {between(100, 3000), 1e9});
+    return toggle(below(2) == 0 ? mask.wear : mask.deposit, {between(0, 5), between(5, 200)});
+  }
   switch (below(9)) {
     case 0:
     case 1: toggle(mask.file, {files_[below(4)]}); break;
@@ -112,6 +122,7 @@ void RandomEdits::changeMasks(Masks& masks) {
 
 Stack RandomEdits::stack() {
   Stack stack{.layers = {{.name = "whole", .content = RasterSource{files_[0]}}}, .grid = {gridSize, Extent{2990}}};
+  if (hasWater_) stack.layers.push_back({.name = "erode", .content = AnyFilter(Erode{}), .blend = Blend::replace});
   while (stack.layers.size() < 5) stack.layers.push_back(layer());
   return stack;
 }
@@ -140,10 +151,12 @@ void RandomEdits::edit(Document& document) {
     case 6: stack.layout = stack.layout == Layout::table ? Layout::array : Layout::table; break;
     default: change(stack.layers[index]);
   }
-  // A build refuses a mask that names no layer beneath it.
+  // A build refuses a mask that names no layer beneath it, or reads an erosion that is not there.
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     std::erase_if(stack.layers[i].masks, [&](const MaskSettings& mask) {
-      return mask.layer && !layerNamedBeneath(stack.layers, i, *mask.layer);
+      const bool isEroded = std::ranges::any_of(std::span(stack.layers).first(i), &LayerSettings::movesSoil);
+      return (mask.layer && !layerNamedBeneath(stack.layers, i, *mask.layer)) ||
+             ((mask.wear || mask.deposit) && !isEroded);
     });
   }
 }

@@ -11,7 +11,7 @@ namespace heightstack::test {
 class RandomEdits {
  public:
   /// Writes the files that its layers draw on.
-  RandomEdits(const Scratch& scratch, unsigned seed);
+  RandomEdits(const Scratch& scratch, unsigned seed, bool hasWater = false);
 
   Stack stack();
   void edit(Document& document);
@@ -25,6 +25,7 @@ class RandomEdits {
   void changeMasks(Masks& masks);
 
   std::mt19937 random_;
+  bool hasWater_;  ///< Whether most filters and masks are those of water and erosion, which are slow.
   std::vector<fs::path> files_;
 };
 

@@ -38,8 +38,8 @@ class BandsTest : public StackTest {
 };
 
 TEST_P(BandsTest, AnyStackHasTheSameBitsInAnyMemoryAndAnyArea) {
-  for (unsigned seed = 1; seed <= 6; ++seed) {
-    RandomEdits edits(scratch, seed);
+  for (unsigned seed = 1; seed <= 7; ++seed) {
+    RandomEdits edits(scratch, seed, seed == 7);
     Document document(edits.stack());
     for (int step = 0; step < 24; ++step) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);

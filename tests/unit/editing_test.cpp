@@ -49,13 +49,11 @@ class KeptVertices {
 class EditingTest : public StackTest {
  protected:
   ResidentTerrain open(const std::string& toml) const { return terrainOf(stackFrom(toml), Purpose::editing); }
-};
 
-TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
-  // The second of these caches has room for one map, and the third for none.
-  constexpr std::size_t mapBudgets[] = {1 << 30, 200'000, 0};
-  for (unsigned seed = 1; seed <= 6; ++seed) {
-    RandomEdits edits(scratch, seed);
+  void compareEditsWithFreshBuilds(unsigned seed, bool hasWater) {
+    // The second of these caches has room for one map, and the third for none.
+    constexpr std::size_t mapBudgets[] = {1 << 30, 200'000, 0};
+    RandomEdits edits(scratch, seed, hasWater);
     Document document(edits.stack());
     document.stack().layout = layout();
     ResidentTerrain terrain = terrainOf(document.stack(), Purpose::editing);
@@ -81,7 +79,62 @@ TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
       for (const int normal : {3, 4}) ASSERT_TRUE(sameHeights(kept.part(normal), expected.part(normal), 1e-5));
     }
   }
+};
+
+TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
+  for (unsigned seed = 1; seed <= 6; ++seed) compareEditsWithFreshBuilds(seed, false);
 }
+
+class ErodedEditingTest : public EditingTest {};
+
+TEST_P(ErodedEditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
+  for (unsigned seed = 1; seed <= 3; ++seed) compareEditsWithFreshBuilds(seed, true);
+}
+
+TEST_P(ErodedEditingTest, OnlyAnEditBeneathAnErosionOrOfItsOwnSettingsRunsItAgain) {
+  Stack stack = stackFrom(
+      "size = [99, 80]\n[[layer]]\nnoise = {}\n[[layer]]\nfilter = 'erode'\n"
+      "[[layer]]\nconstant = 1\nmask = { deposit = [1, 99] }");
+  const Resources resources{.device = GetParam().device, .results = std::make_shared<ResultCache>(1 << 20)};
+  Progress progress;
+  ResidentTerrain terrain(stack, resources, Purpose::editing, progress);
+  const std::vector<float> first = heightsOf(terrain);
+  const auto runsAfter = [&](const std::function<void()>& edit) {
+    edit();
+    terrain.update(stack);
+    heightsOf(terrain);
+    return resources.results->misses();
+  };
+  const Stack original = stack;
+  EXPECT_EQ(runsAfter([&] { stack.layers[2].opacity = 0.5; }), 1);
+  EXPECT_EQ(runsAfter([&] { stack.layers[1].opacity = 0.5; }), 1);
+  EXPECT_EQ(runsAfter([&] { stack.layers[0].scale = 2; }), 2);
+  EXPECT_EQ(runsAfter([&] { stack.layers[1].content = AnyFilter(Erode{.seed = 1}); }), 3);
+  EXPECT_EQ(runsAfter([&] { stack = original; }), 3);
+  StreamedTerrain exported(stack, resources);
+  EXPECT_EQ(heightsOf(exported), first);
+  EXPECT_EQ(resources.results->misses(), 3);
+}
+
+TEST_P(ErodedEditingTest, SedimentIsAStratumAlsoWhereTheGroundEndsLower) {
+  ResidentTerrain terrain =
+      open("size = [129, 129]\n[[layer]]\nnoise = { wavelength = 1500 }\n[[layer]]\nfilter = 'erode'");
+  const Piece deposit = Piece::fresh({0, 0, 129, 129}, SampleType::f32);
+  terrain.composite().buildSoilMoved(deposit, 1, {.isWear = false});
+  std::vector<Cell> cells(std::size_t{129} * 129);
+  for (int i = 0; i < std::ssize(cells); ++i) cells[i] = {i % 129, i / 129};
+  const auto heights = terrain.composite().profile(cells);
+  const auto tops = terrain.composite().profile(cells, ProfileOf::strata);
+  int refilled = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    ASSERT_NEAR(tops[1][i] - tops[0][i], *deposit.floats().at(cells[i].column, cells[i].row), 1e-3);
+    refilled += heights[1][i] < heights[0][i] && tops[1][i] > tops[0][i] + 0.5 ? 1 : 0;
+  }
+  EXPECT_GT(refilled, 50);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, ErodedEditingTest, testing::Values(Processor{Device::cpu}, Processor{Device::cuda}),
+                         processorName);
 
 TEST_P(EditingTest, AnEditChangesOnlyItsRectangleAndMovesNoSamples) {
   writePngFile(scratch / "a.png", Image::rough({401, 401}, 16, 1));

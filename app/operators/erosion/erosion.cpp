@@ -21,6 +21,7 @@ constexpr double cellsPerValley = 8;
 
 /// What the defaults are scaled by, taken on the coarsest level so that it holds at any resolution.
 struct Relief {
+  float lowest = 0;
   double height = 0;
   double meanSlope = 0;
   double steepSlope = 0;  ///< The mean slope when each cell weighs by its own, so that plains do not count.
@@ -49,8 +50,8 @@ Relief reliefOf(const Level& level, float seaLevel, const ComputeContext& contex
       }
     }
   });
-  if (slopes == 0) return {1, 1e-6, 1e-6};
-  return {std::max<double>(range.high - std::max(range.low, seaLevel), 1e-6), std::max(slopes / count, 1e-6),
+  if (slopes == 0) return {range.low, 1, 1e-6, 1e-6};
+  return {range.low, std::max<double>(range.high - std::max(range.low, seaLevel), 1e-6), std::max(slopes / count, 1e-6),
           squares / slopes};
 }
 
@@ -116,7 +117,7 @@ class Erosion {
             .perRow = single(level.grid.cellHeight / level.cell),
             .seed = seed + static_cast<std::uint32_t>(index) * 0x9e3779b9U,
             .seaLevel = seaLevel_,
-            .lowestLand = std::nextafter(seaLevel_ + 1e-3f, HeightRange::infinity),
+            .lowestLand = std::max(std::nextafter(seaLevel_ + 1e-3f, HeightRange::infinity), relief_.lowest),
             .usualSlope = single(relief_.meanSlope),
             .restingSlope = single(std::clamp(1.5 * relief_.steepSlope, 0.45, 1.3)),
             .incision = single(0.03 * pace),
@@ -127,7 +128,7 @@ class Erosion {
                               std::max(pace, 1e-3)),
             .meander = single(4 * fading(0.82)),
             .hardness = single(settings_.hardness),
-            .weathering = single(0.05 * time * std::clamp(cellsPerBed - 0.5, 0.0, 1.0)),
+            .weathering = single(0.07 * time * std::clamp(cellsPerBed / 6 - 0.5, 0.0, 1.0)),
             .bedsPerMetre = single(bedsPerMetre),
             .bedsPerCell = single(level.cell / side_),
             .bedSeed = seed + 77};

@@ -161,7 +161,7 @@ HEIGHTSTACK_CELL void runCell(const MoveRunoff& job, int column, int row) {
   const Floats resting = splat(law.restingSlope) * (splat(1.3f) - splat(0.3f) * softness) + splat(3) * hard;
   const Floats slid = splat(law.sliding) * maximum(near.slope - resting, splat(0));
   const Floats weathered = splat(law.weathering) * (splat(law.hardness) - hard) *
-                           maximum(near.slope - splat(0.8f * law.usualSlope), splat(0));
+                           maximum(near.slope - splat(0.25f * law.usualSlope), splat(0));
   const Floats cut = minimum(incised + slid + weathered, splat(0.8f) * near.steepest);
 
   const Floats lack = maximum(graded - near.slope, splat(0));

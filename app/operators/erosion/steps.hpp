@@ -30,7 +30,8 @@ struct ErosionLaw {
   float cell;               ///< The metres that turn a slope into a change of height.
   float perColumn, perRow;  ///< A column and a row, in the level's nominal cells, which noise is counted in.
   std::uint32_t seed;
-  float seaLevel, lowestLand;
+  float seaLevel;
+  float lowestLand;    ///< Rivers that leave at an edge cut no lower than this.
   float usualSlope;    ///< The terrain's own mean slope, by which others count as steep or gentle.
   float restingSlope;  ///< The slope above which soft rock slides.
   float incision, sliding, hillCreep, plainCreep;

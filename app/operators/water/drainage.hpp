@@ -113,9 +113,9 @@ struct NumberPits {
   Index* labels;
   Index firstNode;
 
-  HEIGHTSTACK_HOST_DEVICE Index countAt(Index i) const { return labels[i] == LinkCells::pit ? 1 : 0; }
+  HEIGHTSTACK_HOST_DEVICE bool isCandidate(Index i) const { return labels[i] == LinkCells::pit; }
+  HEIGHTSTACK_HOST_DEVICE static Index countAt(Index /*i*/) { return 1; }
   HEIGHTSTACK_HOST_DEVICE Index emit(Index i, Index first) const {
-    if (countAt(i) == 0) return 0;
     labels[i] = ~(firstNode + first);
     return 1;
   }
@@ -128,10 +128,8 @@ struct FindSaddles {
   const std::uint32_t* ranks;
   Edge* edges;
 
-  HEIGHTSTACK_HOST_DEVICE Index countAt(Index i) const { return isCandidate(i) ? edgesOf(i, nullptr) : 0; }
-  HEIGHTSTACK_HOST_DEVICE Index emit(Index i, Index first) const {
-    return isCandidate(i) ? edgesOf(i, edges + first) : 0;
-  }
+  HEIGHTSTACK_HOST_DEVICE Index countAt(Index i) const { return edgesOf(i, nullptr); }
+  HEIGHTSTACK_HOST_DEVICE Index emit(Index i, Index first) const { return edgesOf(i, edges + first); }
 
   HEIGHTSTACK_HOST_DEVICE static unsigned turned(unsigned ring) { return (ring << 1U | ring >> 7U) & 0xffU; }
   /// Two neighbours along a row and a column touch across the corner between them.
@@ -143,7 +141,7 @@ struct FindSaddles {
     const auto descent = static_cast<unsigned>(static_cast<int>(descents[i]));
     const unsigned ring = closed(descent & 0xffU);
     const unsigned starts = ring & ~turned(ring);
-    return (starts & (starts - 1)) != 0 || (cells.receivers[i] == none && ring != 0);
+    return (cells.receivers[i] == none ? ring : starts & (starts - 1)) != 0;
   }
 
   /// Returns the steepest lower neighbour of the run that starts in a direction.

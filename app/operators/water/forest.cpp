@@ -11,10 +11,12 @@ void resolveLinks(MapPool& pool, const Array<Index>& links) {
     forEachIndex(pool.backend(), links.count, FollowLinks{links.data, unfinished.reset()});
 }
 
-void accumulate(MapPool& pool, const Array<Index>& receivers, const Array<std::uint64_t>& values, Combine how) {
+void accumulate(MapPool& pool, const Array<Index>& receivers, Index width, const Array<std::uint64_t>& values,
+                Combine how) {
   Backend& backend = pool.backend();
   const Index count = receivers.count;
-  forEachIndex(backend, count, CountDonors{receivers.data, values.data});
+  // In narrower rows, some of the eight neighbours would be counted twice.
+  forEachIndex(backend, count, CountDonors{receivers.data, values.data, count, std::max(width, 3)});
   forEachIndex(backend, count, WalkDown{receivers.data, values.data, how});
   if (backend.stream() == nullptr) return;
 

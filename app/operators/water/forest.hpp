@@ -20,10 +20,11 @@ HEIGHTSTACK_HOST_DEVICE constexpr std::uint64_t combined(Combine how, std::uint6
   return a < b ? a : b;
 }
 
-/// Combines into each value those of all nodes that lead to it. A root's receiver is negative, and no node may have
-/// more than 8 donors. Only the `valueMask` of each result counts.
-void accumulate(MapPool& pool, const Array<Index>& receivers, const Array<std::uint64_t>& values, Combine how);
-/// Does the same for any number of donors, with more work. It overwrites the receivers.
+/// Combines into each value those of all nodes that lead to it. The nodes are cells in rows of `width`, and each
+/// receiver is a neighbour, or negative. Only the `valueMask` of each result counts.
+void accumulate(MapPool& pool, const Array<Index>& receivers, Index width, const Array<std::uint64_t>& values,
+                Combine how);
+/// Does the same for any forest, with more work. It overwrites the receivers.
 void accumulateByDoubling(MapPool& pool, const Array<Index>& receivers, const Array<std::uint64_t>& values,
                           Combine how);
 
@@ -56,9 +57,23 @@ inline constexpr std::uint64_t awaitedMask = oneDonor - oneAwaited;
 struct CountDonors {
   const Index* receivers;
   std::uint64_t* values;
+  Index count;
+  Index width;
 
-  HEIGHTSTACK_HOST_DEVICE void operator()(Index i) const {
-    if (receivers[i] >= 0) Atomic<std::uint64_t>(values[receivers[i]]).fetch_add(oneDonor + oneAwaited, relaxed);
+  HEIGHTSTACK_HOST_DEVICE std::uint32_t donorsOf(Index i, bool isInside) const {
+    const auto gives = [&](Index other) {
+      return (isInside || (other >= 0 && other < count)) && receivers[other] == i ? 1U : 0U;
+    };
+    return gives(i - width - 1) + gives(i - width) + gives(i - width + 1) + gives(i - 1) + gives(i + 1) +
+           gives(i + width - 1) + gives(i + width) + gives(i + width + 1);
+  }
+
+  HEIGHTSTACK_HOST_DEVICE void operator()(Index begin, Index end) const {
+    if (begin > width && end + width < count) {
+      for (Index i = begin; i < end; ++i) values[i] += donorsOf(i, true) * (oneDonor + oneAwaited);
+    } else {
+      for (Index i = begin; i < end; ++i) values[i] += donorsOf(i, false) * (oneDonor + oneAwaited);
+    }
   }
 };
 
@@ -100,9 +115,9 @@ struct ListUnfinished {
   Index* nodes;
   Index* places;
 
-  HEIGHTSTACK_HOST_DEVICE Index countAt(Index i) const { return (values[i] & awaitedMask) != 0 ? 1 : 0; }
+  HEIGHTSTACK_HOST_DEVICE bool isCandidate(Index i) const { return (values[i] & awaitedMask) != 0; }
+  HEIGHTSTACK_HOST_DEVICE static Index countAt(Index /*i*/) { return 1; }
   HEIGHTSTACK_HOST_DEVICE Index emit(Index i, Index first) const {
-    if (countAt(i) == 0) return 0;
     nodes[first] = i;
     places[i] = first;
     return 1;

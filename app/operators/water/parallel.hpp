@@ -19,22 +19,19 @@ namespace heightstack::water {
 using Index = std::int32_t;
 inline constexpr Index none = -1;
 
-#ifdef __CUDA_ARCH__
+#ifdef __CUDACC__
 template <class Value>
 using Atomic = cuda::atomic_ref<Value, cuda::thread_scope_device>;
 inline constexpr auto relaxed = cuda::memory_order_relaxed;
 /// A GPU thread that follows a long chain holds up the whole kernel, so it leaves the rest to a later one.
 inline constexpr int longestWalk = 24;
-#elif defined(__CUDACC__)
-template <class Value>
-using Atomic = cuda::atomic_ref<Value>;
-inline constexpr auto relaxed = cuda::memory_order_relaxed;
-inline constexpr int longestWalk = INT32_MAX;
+inline constexpr Index longestSpan = 1;
 #else
 template <class Value>
 using Atomic = std::atomic_ref<Value>;
 inline constexpr auto relaxed = std::memory_order_relaxed;
 inline constexpr int longestWalk = INT32_MAX;
+inline constexpr Index longestSpan = 16384;
 #endif
 
 /// These two are for values that threads share, where an outdated one is still a right one. A GPU may then cache them.
@@ -66,7 +63,8 @@ HEIGHTSTACK_HOST_DEVICE inline void lowerShared(std::uint64_t& target, std::uint
   }
 }
 
-/// A kernel of this kind gives `countAt(i)` items for each number, and `emit(i, first)` writes them.
+/// A kernel of this kind has `countAt(i)` items for each number that `isCandidate`. `emit(i, first)` writes them, and
+/// returns that count.
 template <class Kernel>
 struct Collect {
   Kernel kernel;
@@ -74,12 +72,24 @@ struct Collect {
   Index capacity;
 
   HEIGHTSTACK_HOST_DEVICE void operator()(Index begin, Index end) const {
+    Index found[longestSpan];
+    Index foundCount = 0;
+    for (Index i = begin; i < end; ++i) {
+      found[foundCount] = i;
+      foundCount += kernel.isCandidate(i) ? 1 : 0;
+    }
     Index count = 0;
-    for (Index i = begin; i < end; ++i) count += kernel.countAt(i);
+    Index kept = 0;
+    for (Index n = 0; n < foundCount; ++n) {
+      const Index own = kernel.countAt(found[n]);
+      found[kept] = found[n];
+      kept += own > 0 ? 1 : 0;
+      count += own;
+    }
     if (count == 0) return;
     Index first = Atomic<Index>(*total).fetch_add(count, relaxed);
     if (count > capacity - first) return;
-    for (Index i = begin; i < end; ++i) first += kernel.emit(i, first);
+    for (Index n = 0; n < kept; ++n) first += kernel.emit(found[n], first);
   }
 };
 
@@ -100,11 +110,11 @@ void forEachIndex([[maybe_unused]] Backend& backend, Index count, const Kernel& 
 #if HEIGHTSTACK_HAS_CUDA
   if (backend.stream() != nullptr) return forEachIndexOnGpu(backend, count, kernel);
 #endif
-  constexpr Index chunk = 16384;
-  tbb::parallel_for(0, count, chunk, [&](Index begin) {
+
+  tbb::parallel_for(0, count, longestSpan, [&](Index begin) {
     // With a copy, the compiler knows that stores leave the kernel's fields alone.
     const Kernel own = kernel;
-    const Index end = std::min(begin + chunk, count);
+    const Index end = std::min(begin + longestSpan, count);
     if constexpr (TakesSpans<Kernel>) {
       own(begin, end);
     } else {

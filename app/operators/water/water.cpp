@@ -49,7 +49,7 @@ void haulToTerminals(Tiling& tiling, std::vector<Haul>& hauls, MapPool& pool) {
         const auto [column, row] = window.cellOf(cell);
         if (column >= own.right || row >= own.bottom) values.data[cell] = identityOf(how);
       });
-      accumulate(tiling.pool(), drainage.receivers(), values, how);
+      accumulate(tiling.pool(), drainage.receivers(), window.width(), values, how);
       tiling.forEachTerminal(window, [&](Index cell, Index terminal) {
         std::uint64_t& total = haul.atTerminals.data[terminal];
         total = combined(how, total, values.data[cell] & valueMask);
@@ -77,7 +77,7 @@ void haulOver(Tiling& tiling, const Drainage& drainage, Rect own, const std::vec
     const Array<std::uint64_t> values = drainage.load(haul.cargo);
     tiling.forEachTerminal(window,
                            [&](Index cell, Index terminal) { values.data[cell] = haul.atTerminals.data[terminal]; });
-    accumulate(tiling.pool(), drainage.receivers(), values, haul.cargo.how());
+    accumulate(tiling.pool(), drainage.receivers(), window.width(), values, haul.cargo.how());
     const Map result = haul.result.bufferFor(own, tiling.pool());
     haul.cargo.deepestCut ? drainage.writeHeights(values, result.target())
                           : drainage.writeAreas(values, tiling.areaUnit(), result.target());
