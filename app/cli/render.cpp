@@ -38,11 +38,11 @@ void checkStyle(const RenderStyle& style, const std::vector<LayerKey>& keys, con
     throw UsageError(fmt::format("--section misses the terrain, which spans from 0,0 at its south-west to {:g},{:g} m",
                                  grid.eastWest(), grid.northSouth()));
   }
-  if (style.thicknessOf.empty() || std::ranges::count(keys, style.thicknessOf, &LayerKey::name) > 0) return;
+  if (style.mappedLayer.empty() || std::ranges::count(keys, style.mappedLayer, &LayerKey::name) > 0) return;
   std::string names;
   for (const LayerKey& key : keys) names += (names.empty() ? "" : ", ") + key.name;
   throw UsageError(fmt::format("--{} takes a layer in use ({}), not \"{}\"",
-                               style.colouring == Colouring::mask ? "mask" : "thickness", names, style.thicknessOf));
+                               style.colouring == Colouring::mask ? "mask" : "thickness", names, style.mappedLayer));
 }
 
 RenderView viewOfFrame(const Scene& scene, const Options& options, int frame) {

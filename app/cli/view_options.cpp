@@ -20,12 +20,12 @@ std::vector<ViewOption> optionsFor(ViewSettings& view) {
       {"--thickness", "LAYER", "Colour the ground by this layer's thickness",
        [&style](Typed t) {
          style.colouring = Colouring::thickness;
-         style.thicknessOf = t;
+         style.mappedLayer = t;
        }},
       {"--mask", "LAYER", "Colour the ground by this layer's weight",
        [&style](Typed t) {
          style.colouring = Colouring::mask;
-         style.thicknessOf = t;
+         style.mappedLayer = t;
        }},
       {"--drape", "PICTURE", "Lay a picture over the whole terrain", [&view](Typed t) { view.drape = t; }},
       {"--contours", "METRES|auto", "Draw contour lines this far apart",

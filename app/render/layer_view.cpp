@@ -70,7 +70,7 @@ bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect c
     map_.reset();
     return false;
   }
-  const std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.thicknessOf);
+  const std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.mappedLayer);
   if (!map_ || map_->colouring() != style.colouring || map_->layer() != layer) {
     map_.reset();  // The old map is freed first, so that two never take memory at once.
     map_ = std::make_unique<LayerMap>(composite.grid().size, style.colouring, layer, palette());

@@ -50,7 +50,8 @@ struct RenderStyle {
   double exaggeration = 1;
   Colouring colouring = Colouring::height;
   Ramp ramp = Ramp::natural;
-  std::string thicknessOf;         ///< A layer's name. If no layer in use has it, the top layer is shown.
+  /// The name of the layer whose thickness or mask is shown. If no layer in use has it, the top layer is shown.
+  std::string mappedLayer;
   std::optional<double> contours;  ///< The metres between contour lines.
   std::optional<double> water;     ///< The water level, in metres.
   std::optional<Section> section;

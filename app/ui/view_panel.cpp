@@ -160,14 +160,14 @@ class ViewTab {
   void showThicknessChoice() const {
     const std::vector<LayerKey>& keys = viewport_->keys();
     if (keys.empty()) return;
-    const std::size_t shown = layerNamed(keys, style_->thicknessOf);
+    const std::size_t shown = layerNamed(keys, style_->mappedLayer);
     name("Of layer");
     if (textButton(keys[shown].name)) ImGui::OpenPopup("layers");
     finish("thickness of", "The legend gives the volumes that it adds and removes");
     if (!ImGui::BeginPopup("layers")) return;
     for (std::size_t i = keys.size(); i-- > 0;) {
       ImGui::PushID(static_cast<int>(i));
-      if (textItem(keys[i].name)) style_->thicknessOf = keys[i].name;
+      if (textItem(keys[i].name)) style_->mappedLayer = keys[i].name;
       mark(*places_, fmt::format("thickness of {}", i));
       ImGui::PopID();
     }

@@ -87,7 +87,7 @@ TEST_F(LayerViewTest, TheGroundTakesTheColourOfTheLastLayerToShapeIt) {
 }
 
 TEST_F(LayerViewTest, AThicknessMapComesWithItsVolume) {
-  frame(fromTheTop, {.colouring = Colouring::thickness, .thicknessOf = "2", .shadows = false});
+  frame(fromTheTop, {.colouring = Colouring::thickness, .mappedLayer = "2", .shadows = false});
   take();
   EXPECT_LE(gap(colourOf({3000, 500, 0}), 255.0f * required(scene.colourScale(renderView.style)).colourAt(-150)), 16);
   EXPECT_LE(gap(colourOf({500, 500, 0}), 255.0f * required(scene.colourScale(renderView.style)).colourAt(0)), 16);

@@ -158,7 +158,7 @@ TEST_P(EditorTest, GroupsFiltersAndMasksAreMadeWithTheMouseAndSavedAsShown) {
   EXPECT_EQ(summit(), 896) << "the summit faces no way";
   const std::vector<unsigned long> plain = view();
   xdotool("key m");
-  EXPECT_EQ(window->viewport().renderView().style.thicknessOf, "blur");
+  EXPECT_EQ(window->viewport().renderView().style.mappedLayer, "blur");
   EXPECT_NE(view(), plain);
   xdotool("key m");
   EXPECT_EQ(window->viewport().renderView().style.colouring, Colouring::height);

@@ -91,7 +91,7 @@ TEST_P(ViewportTest, TheTabChangesTheLook) {
     click(widget);
   }
   const RenderStyle expected{.colouring = Colouring::thickness,
-                             .thicknessOf = "1",
+                             .mappedLayer = "1",
                              .water = window->renderView().style.water,
                              .shadows = false};
   EXPECT_TRUE(window->renderView().style == expected);
