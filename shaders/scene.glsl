@@ -25,7 +25,8 @@ layout(std140, binding = 0) uniform SceneUniforms {
   vec4 trace;     // The cells at the ends of the section's line, when it is drawn on the ground.
   vec4 samplesX;  // The positions of the four samples within a pixel.
   vec4 samplesY;
-  vec4 drapeShare;  // The drape's north-west corner and its size, as fractions of the grid.
+  vec4 drapeShare;    // The drape's north-west corner and its size, as fractions of the grid.
+  vec4 riverPlacing;  // The scale and the offset that turn fractions of the grid into texels of the rivers.
   ivec2 drawnSize;
   ivec2 anchorCell;
   ivec2 lastCell;
@@ -46,6 +47,8 @@ layout(std140, binding = 0) uniform SceneUniforms {
   bool hasWireframe;
   bool hasDrape;
   float voidShare;
+  bool hasRivers;
+  float leastRiver;  // Half of a river's width at its source, in texels of the rivers.
 };
 
 float pixelSpan(float depth) { return isOrthographic ? pixelSize : pixelSize * depth; }

@@ -92,6 +92,7 @@ struct Surface {
   vec3 normal;
   vec3 colour;
   float heightSpan;  // The metres of height that the pixel spans.
+  mat2 footprint;    // On the ground, the columns are the sides of the pixel, in cells.
 };
 
 Surface groundSurface(vec3 place, vec3 sight, float span) {
@@ -108,13 +109,16 @@ Surface groundSurface(vec3 place, vec3 sight, float span) {
   // smoother, and would give contour lines of uneven width.
   float pixels = max(1.0, texelMetres() / (16.0 * span));
   vec2 heights = vec2(0.0);
-  for (int i = contourInterval > 0.0 || hasWater ? 0 : 2; i < 2; ++i) {
+  mat2 footprint = mat2(0.0);
+  for (int i = contourInterval > 0.0 || hasWater || hasRivers ? 0 : 2; i < 2; ++i) {
     vec3 aside = i == 0 ? right : up;
     vec3 step = pixels * span * (aside - sight * dot(normal, aside) / slant) * placePerMetre;
     float rise = sampleMap(heightMap, place.xy + step.xy, level).r - place.z;
-    heights += (i == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (isnan(rise) ? step.z : rise) / pixels;
+    vec2 side = (i == 0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) / pixels;
+    heights += side * (isnan(rise) ? step.z : rise);
+    footprint += outerProduct(step.xy, side);
   }
-  return Surface(place, normal, groundColour(place, slope, level), length(heights));
+  return Surface(place, normal, groundColour(place, slope, level), length(heights), footprint);
 }
 
 // Returns the outward normal of a void's rim, smoothed over the steps between cells.
@@ -150,7 +154,7 @@ Surface wallSurface(vec3 place, int kind, float span) {
   vec2 top = meshHeight(place.xy);
   float depth = top.y > 0.0 ? max(top.x - place.z, 0.5 * heightSpan) : highest - floorHeight;
   vec3 colour = strataColour(strata, depth - 0.5 * heightSpan, depth + 0.5 * heightSpan, kind == wall || kind == face);
-  return Surface(place, vec3(outward, 0.0), colour, heightSpan);
+  return Surface(place, vec3(outward, 0.0), colour, heightSpan, mat2(0.0));
 }
 
 // Walls get a fill light and darken only near the floor, so that their colours can be matched with the key.
@@ -173,19 +177,11 @@ float floorVisibility(vec3 place) {
 
 vec3 underWater(vec3 colour, Surface surface, int kind, Ray ray, float depth, float sun) {
   vec3 water = throughWater(ray);
-  bool isFromAbove = water.x == water.z;
   float scale = max(0.22 * (waterLevel - lowest), 0.012 * (highest - floorHeight));
   float sunk = kind == backdrop ? 8.0 * scale : waterLevel - surface.place.z;
-  vec3 through = exp(-(0.35 + max(sunk, 0.0) / scale) * vec3(2.2, 0.9, 0.7));
-  vec3 body = vec3(0.012, 0.075, 0.135) * lightOn(vec3(0.0, 0.0, 1.0), isFromAbove ? 0.5 + 0.5 * sun : 0.8, 1.0);
-  vec3 wet = mix(body, colour, through);
-  if (isFromAbove) {
-    vec3 mirrored = normalize(ray.step) * vec3(1.0, 1.0, -1.0);
-    wet = mix(wet, skyColour(mirrored), 0.05 + 0.9 * pow(1.0 - mirrored.z, 4.0));
-    wet += sun * pow(max(dot(mirrored, toSun), 0.0), 300.0) * (isOrthographic ? 0.0 : 0.6);
-  }
+  vec3 wet = waterOver(colour, max(sunk, 0.0) / scale, normalize(ray.step), sun, water.x == water.z);
   wet = hazed(wet, water.x * length(ray.step));
-  return kind == ground ? mix(colour, wet, clamp(0.5 + sunk / max(surface.heightSpan, 1e-6), 0.0, 1.0)) : wet;
+  return kind == ground ? mix(colour, wet, shoreCover(sunk, surface.heightSpan)) : wet;
 }
 
 vec3 shade(Hit hit, Ray ray) {
@@ -195,7 +191,7 @@ vec3 shade(Hit hit, Ray ray) {
   if (kind == backdrop) depth = (floorHeight - eyePlace.z) / (placePerMetre.z * min(ray.step.z, -1e-6));
   float span = pixelSpan(depth);
   vec3 place = placeOn(ray, depth);
-  Surface surface = Surface(place, vec3(0.0, 0.0, 1.0), vec3(0.0), 1.0);
+  Surface surface = Surface(place, vec3(0.0, 0.0, 1.0), vec3(0.0), 1.0, mat2(0.0));
   if (kind == ground) surface = groundSurface(place, sight, span);
   if (kind >= wall) surface = wallSurface(place, kind, span);
 
@@ -213,6 +209,7 @@ vec3 shade(Hit hit, Ray ray) {
   if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * floorVisibility(place);
   if (kind == ground) {
     colour = surface.colour * lightOn(surface.normal, sun * (0.75 + 0.25 * sky), sky);
+    if (hasRivers) colour = withInlandWater(colour, surface.place, surface.footprint, surface.heightSpan, sight, sun);
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
     colour = mix(colour, vec3(0.01), 0.7 * hit.wire);
   }

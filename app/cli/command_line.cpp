@@ -99,7 +99,8 @@ class CommandOptions {
       if (option.form.empty()) {
         app_->add_flag_callback(option.name, [set = option.set] { set(""); }, option.help);
       } else {
-        add(option.name, option.form, option.help, option.set);
+        CLI::Option* added = add(option.name, option.form, option.help, option.set);
+        if (option.form.starts_with('[')) added->expected(0, 1);
       }
     }
     return *this;

@@ -17,7 +17,7 @@ namespace heightstack {
 
 namespace {
 
-/// Returns oUT itself, or for a turntable OUT_0000.png and on.
+/// Returns OUT itself, or for a turntable OUT_0000.png and on.
 std::filesystem::path framePath(const Options& options, int frame) {
   if (!options.frames) return options.output;
   return std::filesystem::path(options.output)
@@ -95,8 +95,11 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
   const GridSpec& gridSpec = terrain.plan();
   std::optional<Drape> drape;
   if (image) drape.emplace(image->placedOn(gridSpec));
+  std::optional<RiverMap> rivers;
+  if (options.view.style.rivers)
+    rivers.emplace(RiverImage::of(RiverGround::of(vertices), options.view.style, ProgressLine(options).progress()));
   const Scene scene{&vertices, &layers, drape ? &*drape : nullptr,
-                    gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0};
+                    gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0, rivers ? &*rivers : nullptr};
   for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
     const Picture picture = renderer.renderToImage(scene, viewOfFrame(scene, options, frame));
     if (!renderer.showedTerrain()) {
@@ -134,7 +137,8 @@ void runRender(const Options& options) {
   Renderer renderer;
   std::optional<DrapeImage> drape;
   if (!options.view.drape.empty()) drape = DrapeImage::read(options.view.drape);
-  const auto draw = [&](Terrain& terrain) {
+  const auto draw = [&](ResidentTerrain& terrain) {
+    terrain.editedComposite().catchUp(ProgressLine(options).progress());
     noteAssumptions(options, terrain);
     drawPictures(options, terrain, renderer, drape);
   };

@@ -63,6 +63,12 @@ double parsePositive(std::string_view text) {
   return number;
 }
 
+double parseArea(std::string_view text) {
+  const double number = numberIn(text);
+  require(number > 0 && number <= maxMetres * maxMetres, "square metres above zero");
+  return number;
+}
+
 double parseHeight(std::string_view text) {
   require(std::abs(numberIn(text)) <= maxMetres, "a height in metres");
   return numberIn(text);

@@ -17,6 +17,7 @@ namespace heightstack {
 
 int parseCount(std::string_view text, int least);
 double parsePositive(std::string_view text);
+double parseArea(std::string_view text);
 double parseHeight(std::string_view text);
 Section parseSection(std::string_view text);
 double parseWithin(std::string_view text, double low, double high);

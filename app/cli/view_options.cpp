@@ -31,6 +31,8 @@ std::vector<ViewOption> optionsFor(ViewSettings& view) {
       {"--contours", "METRES|auto", "Draw contour lines this far apart",
        [&style](Typed t) { style.contours = lowerCase(t) == "auto" ? automaticInterval : parsePositive(t); }},
       {"--water", "METRES", "Flood the terrain to this height", [&style](Typed t) { style.water = parseHeight(t); }},
+      {"--rivers", "[SQUARE_METRES]", "Draw lakes, and rivers from where this much ground drains",
+       [&style](Typed t) { style.rivers = t.empty() || lowerCase(t) == "auto" ? automaticCatchment : parseArea(t); }},
       {"--section", "X0,Y0,X1,Y1", "Cut the block open, in metres from the south-west sample",
        [&style](Typed t) { style.section = parseSection(t); }},
       {"--wireframe", "", "Show the triangles that are drawn", [&style](Typed) { style.wireframe = true; }},

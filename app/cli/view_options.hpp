@@ -11,7 +11,7 @@ namespace heightstack {
 
 struct ViewOption {
   std::string name;
-  std::string form;  ///< The form of the option's value. A flag has none.
+  std::string form;  ///< The form of the option's value. A flag has none, and an optional one is in brackets.
   std::string help;
   /// Throws UsageError with the form that it expects.
   std::function<void(const std::string&)> set;

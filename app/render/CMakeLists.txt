@@ -7,6 +7,7 @@ heightstack_library(render
   drape.cpp
   gl.cpp
   headless_context.cpp
+  inland_water.cpp
   layer_map.cpp
   layer_view.cpp
   patches.cpp
@@ -17,6 +18,7 @@ heightstack_library(render
   scene_uniforms.cpp
   section_plot.cpp
   render_view.cpp
+  river_map.cpp
   strata.cpp
   transect.cpp
   vertex_buffer.cpp)
@@ -45,4 +47,4 @@ heightstack_shader(leafStatsShader chunk.glsl leaf_stats.comp)
 heightstack_shader(terrainVertex scene.glsl chunk.glsl patch.glsl terrain.vert)
 heightstack_shader(fineShader scene.glsl chunk.glsl patch.glsl fine.comp)
 heightstack_shader(terrainFragment scene.glsl terrain.frag)
-heightstack_shader(shadeShader scene.glsl maps.glsl light.glsl ground.glsl strata.glsl shade.comp)
+heightstack_shader(shadeShader scene.glsl maps.glsl light.glsl ground.glsl strata.glsl water.glsl shade.comp)

@@ -1,4 +1,4 @@
-// A picture laid over the terrain, such as an aerial renderToImage or a geological map.
+// A picture laid over the terrain, such as an aerial photograph or a geological map.
 #pragma once
 
 #include <filesystem>

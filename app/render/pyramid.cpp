@@ -38,6 +38,16 @@ void Pyramid::bindAsImage(GLuint unit, int level) const {
   glBindImageTexture(unit, name(), level, GL_FALSE, 0, GL_READ_WRITE, format_);
 }
 
+void Pyramid::download(int level, const Rows& target) const {
+  glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(target.pitch / sizeof(float)));
+  glGetTextureSubImage(name(), level, 0, 0, 0, target.size.width, target.size.height, 1, GL_RED, GL_FLOAT,
+                       static_cast<GLsizei>(target.pitch * target.size.height), target.data);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+  gl::check("read heights back");
+}
+
 void Pyramid::reduce(Rect texels, const Pyramid* companion) const {
   if (texels.empty()) return;
   glUseProgram(program_->reduce.name());

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "app/raster/raster.hpp"
 #include "app/render/gl.hpp"
 
 namespace heightstack {
@@ -22,6 +23,8 @@ class Pyramid {
   void reduce(Rect texels, const Pyramid* companion = nullptr) const;
   /// Binds a level for a compute shader to read or write.
   void bindAsImage(GLuint unit, int level = 0) const;
+  /// Reads the first texels of a level of floats. It waits for GL.
+  void download(int level, const Rows& target) const;
 
   GLuint name() const { return texture_.name(); }
   /// Returns the number of cells between neighbouring texels of the finest level.

@@ -6,6 +6,7 @@
 #include "app/render/drape.hpp"
 #include "app/render/layer_view.hpp"
 #include "app/render/ramps.hpp"
+#include "app/render/river_map.hpp"
 #include "app/render/vertex_buffer.hpp"
 
 namespace heightstack {
@@ -16,6 +17,7 @@ struct Scene {
   const LayerView* layers = nullptr;
   const Drape* drape = nullptr;
   double trueNorth = 0;  ///< The direction of true north, in radians clockwise from the top of the grid.
+  const RiverMap* rivers = nullptr;
 
   HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
   const Strata* strata() const { return layers ? layers->strata() : nullptr; }

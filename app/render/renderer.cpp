@@ -163,13 +163,15 @@ void Renderer::drawList(const VertexBuffer& vertices, const std::vector<ChunkPat
 void Renderer::shade(const Scene& scene, const RenderStyle& style) const {
   if (const std::optional<ColourScale> scale = scene.colourScale(style)) fillRamp(ramp_, *scale);
   const Relief* relief = scene.vertices ? &scene.vertices->relief() : nullptr;
-  const std::array<GLuint, 7> textures{targets_.depthSamples.name(),
+  const std::array<GLuint, 9> textures{targets_.depthSamples.name(),
                                        targets_.markSamples.name(),
                                        relief ? relief->heightMap().name() : 0,
                                        relief ? relief->slopeMap().name() : 0,
                                        ramp_.name(),
                                        scene.layerMap() ? scene.layerMap()->texture() : 0,
-                                       scene.drape ? scene.drape->texture() : 0};
+                                       scene.drape ? scene.drape->texture() : 0,
+                                       scene.rivers ? scene.rivers->rivers() : 0,
+                                       scene.rivers ? scene.rivers->lakes() : 0};
   glBindTextures(0, textures.size(), textures.data());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, scene.strata() ? scene.strata()->buffer() : 0);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, scene.layers ? scene.layers->palette() : 0);

@@ -79,6 +79,11 @@ void setStyle(SceneUniforms& uniforms, const Scene& scene, const RenderStyle& st
     const Box& share = scene.drape->share();
     uniforms.drapeShare = {share.low.x, share.low.y, share.width(), share.height()};
   }
+  if (scene.rivers && scene.rivers->spans(scene.vertices->grid())) {
+    uniforms.hasRivers = flag(true);
+    uniforms.riverPlacing = scene.rivers->placing();
+    uniforms.leastRiver = scene.rivers->leastHalfWidth();
+  }
   uniforms.hasWater = flag(style.water > uniforms.floorHeight);
   uniforms.waterLevel = static_cast<float>(style.water.value_or(0));
   uniforms.contourInterval = static_cast<float>(contourIntervalOf(style, scene.heights()));

@@ -35,6 +35,7 @@ struct alignas(16) SceneUniforms {
   glm::vec4 samplesX{0};
   glm::vec4 samplesY{0};
   glm::vec4 drapeShare{0, 0, 1, 1};
+  glm::vec4 riverPlacing{0};
   glm::ivec2 drawnSize{0};
   glm::ivec2 anchorCell{0};
   glm::ivec2 lastCell{0};
@@ -55,6 +56,8 @@ struct alignas(16) SceneUniforms {
   std::int32_t hasWireframe = 0;
   std::int32_t hasDrape = 0;
   float voidShare = 0;
+  std::int32_t hasRivers = 0;
+  float leastRiver = 0;
 
   /// Returns the uniforms for drawing some pixels of a view. The caller must set samplesX and samplesY.
   static SceneUniforms of(const Scene& scene, const RenderView& renderView, Rect pixels);

@@ -43,6 +43,8 @@ struct Section {
 
 /// This contour interval asks for one that suits the terrain.
 inline constexpr double automaticInterval = 0;
+/// This least catchment of a river asks for one that suits the terrain.
+inline constexpr double automaticCatchment = 0;
 
 /// All that decides a picture besides the terrain and the camera.
 struct RenderStyle {
@@ -54,6 +56,7 @@ struct RenderStyle {
   std::string mappedLayer;
   std::optional<double> contours;  ///< The metres between contour lines.
   std::optional<double> water;     ///< The water level, in metres.
+  std::optional<double> rivers;    ///< The square metres that drain into a river at its source. Lakes come with them.
   std::optional<Section> section;
   bool shadows = true;  ///< Whether shadows and ambient occlusion are drawn.
   bool wireframe = false;

@@ -23,6 +23,7 @@ heightstack_library(ui
   view_navigator.cpp
   view_panel.cpp
   view_readout.cpp
+  view_rivers.cpp
   view_screen.cpp
   view_sketch.cpp
   viewport.cpp

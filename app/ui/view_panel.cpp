@@ -62,6 +62,8 @@ class ViewTab {
     if (double* level = optional("Water", style_->water, heights.low + relief / 8, "Flood the terrain to a level")) {
       drag("water level", *level, relief / 1000, {-maxMetres, maxMetres});
     }
+    if (optional("Rivers", style_->rivers, automaticCatchment, "Rivers, and lakes where the ground lies in a pit"))
+      showCatchment();
     if (optional("Contours", style_->contours, automaticInterval, "Lines of equal height; every fifth is bolder")) {
       double interval = contourIntervalOf(*style_, heights);
       if (drag("contour interval", interval, relief / 5000, {relief / 1e4, maxMetres})) style_->contours = interval;
@@ -155,6 +157,17 @@ class ViewTab {
       mark(*places_, fmt::format("{} {}", id, named.name));
     }
     ImGui::EndCombo();
+  }
+
+  void showCatchment() const {
+    constexpr double squareKilometre = 1e6;
+    const double usual = std::max(leastCatchmentOf({}, viewport_->grid()), 1e-6) / squareKilometre;
+    const double before = leastCatchmentOf(*style_, viewport_->grid()) / squareKilometre;
+    double catchment = before;
+    slider("river catchment", catchment, {usual / 30, usual * 30}, "%.3g km²",
+           "A river starts where this much ground drains",
+           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+    if (catchment != before) style_->rivers = catchment * squareKilometre;
   }
 
   void showThicknessChoice() const {

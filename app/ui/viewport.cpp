@@ -77,6 +77,7 @@ void Viewport::startSection() {
 
 void Viewport::setGridSpec(const GridSpec& gridSpec) {
   drape_.setGridSpec(gridSpec);
+  grid_ = gridSpec.grid;
   if (gridSpec.place == place_) return;
   place_ = gridSpec.place;
   trueNorth_ = gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0;
@@ -91,7 +92,7 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   Composite* composite = std::exchange(composite_, nullptr);
   const VertexBuffer::Revision revision = vertices ? vertices->revision() : VertexBuffer::Revision{};
   bool changed = std::exchange(drawnRevision_, revision) != revision || verticesChanged;
-  changed |= followDrape();
+  changed |= followBackgroundWork(vertices);
   if (!vertices) layerViews_ = {};
   changed |= vertices != nullptr && followLayers(*vertices, composite);
   if ((changed && editing) || (renderView_.style != lastRenderView_.style && ImGui::IsAnyItemActive()) ||
@@ -100,7 +101,7 @@ void Viewport::draw(const VertexBuffer* vertices, bool verticesChanged, bool edi
   }
 
   const bool hasLayers = vertices != nullptr && layerViews_[0].follows(*vertices);
-  const Scene scene{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape(), trueNorth_};
+  const Scene scene{vertices, hasLayers ? layerViews_.data() : nullptr, drape_.drape(), trueNorth_, rivers_.map()};
   heights_ = scene.heights();
   bounds_ = scene.bounds(renderView_.style.exaggeration);
   if (vertices) navigator_.place(renderView_, lastRenderView_, scene);
@@ -133,13 +134,15 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
          layerViews_[0].follow(*composite, keys_, vertices, renderView_.style, std::chrono::milliseconds(25));
 }
 
-bool Viewport::followDrape() {
+bool Viewport::followBackgroundWork(const VertexBuffer* vertices) {
+  bool changed = false;
   try {
-    return drape_.advance();
+    changed = drape_.advance();
+    changed |= rivers_.advance(vertices, renderView_.style);
   } catch (const std::exception& failure) {
     tell(failure.what());
-    return false;
   }
+  return changed;
 }
 
 void Viewport::showOverlays() {
@@ -167,7 +170,7 @@ bool Viewport::isMoving() const {
 
 bool Viewport::wantsFrames() const {
   return isMoving() || screen_.showsDraft() || navigator_.isFlying() || layerViews_[0].isStale() || drape_.isBusy() ||
-         !notice_.empty();
+         rivers_.isBusy() || !notice_.empty();
 }
 
 glm::dvec2 Viewport::pixelOf(glm::dvec2 windowPoint) const {

@@ -11,6 +11,7 @@
 #include "app/ui/view_files.hpp"
 #include "app/ui/view_navigator.hpp"
 #include "app/ui/view_readout.hpp"
+#include "app/ui/view_rivers.hpp"
 #include "app/ui/view_screen.hpp"
 #include "app/ui/view_sketch.hpp"
 
@@ -57,6 +58,7 @@ class Viewport {
   const Screen& screen() const { return screen_; }
   const std::vector<LayerKey>& keys() const { return keys_; }
   HeightRange heights() const { return heights_; }
+  const Grid& grid() const { return grid_; }
   const std::optional<Readout>& readout() const { return readout_; }
   /// Returns the last notice shown to the user, until it fades.
   const std::string& notice() const { return notice_; }
@@ -68,7 +70,8 @@ class Viewport {
 
   void takeKeys(const Platform& platform);
   bool followLayers(const VertexBuffer& vertices, Composite* composite);
-  bool followDrape();
+  /// Advances the drape and the rivers, whose failures are only notices. Returns whether either changed.
+  bool followBackgroundWork(const VertexBuffer* vertices);
   void showOverlays();
   void tell(const std::string& notice);
   bool isMoving() const;
@@ -76,6 +79,7 @@ class Viewport {
   Screen screen_;
   Navigator navigator_;
   DrapeLoader drape_;
+  RiverFollower rivers_;
   FileBrowser drapeBrowser_;
   /// The view of the vertices last drawn comes first. The other is kept while a drag's preview stands in for its
   /// vertices.
@@ -87,6 +91,7 @@ class Viewport {
   RenderView renderView_;
   RenderView lastRenderView_;
   Bounds bounds_;
+  Grid grid_;
   std::optional<Georeference> place_;
   double trueNorth_ = 0;
   HeightRange heights_;
