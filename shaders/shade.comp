@@ -197,11 +197,14 @@ vec3 shade(Hit hit, Ray ray) {
 
   bool isFloor = kind == backdrop && sight.z < 0.0 && depth > 0.0 && !isOrthographic;
   float start = max(span, 0.7 * texelMetres());
-  bool isTraced = hasShadows && (kind == ground ? dot(surface.normal, toSun) > 0.0 : isFloor && voidShare == 0.0);
+  // Shadows fall on a lake's surface, and not on its bed.
+  vec2 lake = hasRivers && kind == ground ? lakeAt(surface.place.xy) : vec2(0.0);
+  vec3 top = surface.place + vec3(0.0, 0.0, lake.y * max(lake.x - surface.place.z, 0.0));
+  bool facesSun = dot(surface.normal, toSun) > 0.0 || top.z > surface.place.z;
+  bool isTraced = hasShadows && (kind == ground ? facesSun : isFloor && voidShare == 0.0);
   // The block's shadow on the floor is far softer. It is left out if there are voids, where its long steps would give
   // ragged edges.
-  float sun =
-      sunVisibility(surface.place, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
+  float sun = sunVisibility(top, isFloor ? max(start, diagonal / 200.0) : start, isFloor ? 0.16 : 0.03, isTraced);
   float sky = skyVisibility(surface.place, -surface.normal.xy / max(surface.normal.z, 1e-3), start,
                             hasShadows && kind == ground);
 
@@ -209,7 +212,8 @@ vec3 shade(Hit hit, Ray ray) {
   if (isFloor && hasShadows) colour *= (0.72 + 0.28 * sun) * floorVisibility(place);
   if (kind == ground) {
     colour = surface.colour * lightOn(surface.normal, sun * (0.75 + 0.25 * sky), sky);
-    if (hasRivers) colour = withInlandWater(colour, surface.place, surface.footprint, surface.heightSpan, sight, sun);
+    if (hasRivers)
+      colour = withInlandWater(colour, surface.place, lake, surface.footprint, surface.heightSpan, sight, sun);
     if (contourInterval > 0.0) colour *= 1.0 - contourCover(surface.place.z, surface.heightSpan);
     colour = mix(colour, vec3(0.01), 0.7 * hit.wire);
   }

@@ -118,7 +118,12 @@ Object makeVertexArray() {
 Object makeTexture(Size size, GLenum format, int levels) {
   Object texture = createTexture(GL_TEXTURE_2D);
   glTextureStorage2D(texture.name(), levels, format, size.width, size.height);
-  glTextureParameteri(texture.name(), GL_TEXTURE_MIN_FILTER, levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+  // An integer texture cannot be filtered, and is incomplete unless its filters take the nearest texel.
+  const bool isInteger = format == GL_R32I || format == GL_R32UI;
+  const GLint filter = isInteger ? GL_NEAREST : GL_LINEAR;
+  const GLint mipmapFilter = isInteger ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+  glTextureParameteri(texture.name(), GL_TEXTURE_MAG_FILTER, filter);
+  glTextureParameteri(texture.name(), GL_TEXTURE_MIN_FILTER, levels > 1 ? mipmapFilter : filter);
   glTextureParameteri(texture.name(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTextureParameteri(texture.name(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   checkTexture(size);

@@ -93,7 +93,7 @@ class ReadbackBuffer {
 };
 
 Object makeVertexArray();
-/// Makes a texture that is filtered linearly and clamped at its edges.
+/// Makes a texture that is clamped at its edges, and filtered linearly unless it holds integers.
 Object makeTexture(Size size, GLenum format, int levels = 1);
 Object makeMultisampledTexture(Size size, GLenum format, int samples);
 Object makeFramebuffer(const Object& colour, const Object& depth = {});

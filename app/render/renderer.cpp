@@ -68,9 +68,6 @@ Renderer::Targets::Targets(Size pixels)
       picture(gl::makeFramebuffer(colours)),
       pictureDepths(gl::makeFramebuffer(depths)) {
   glClearTexImage(fineDepths.name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-  // An integer texture cannot be filtered, and is incomplete unless its filters are GL_NEAREST.
-  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-    glTextureParameteri(fineDepths.name(), filter, GL_NEAREST);
 }
 
 Renderer::Renderer()
@@ -175,6 +172,7 @@ void Renderer::shade(const Scene& scene, const RenderStyle& style) const {
   glBindTextures(0, textures.size(), textures.data());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, scene.strata() ? scene.strata()->buffer() : 0);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, scene.layers ? scene.layers->palette() : 0);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, scene.rivers ? scene.rivers->reaches() : 0);
   glBindImageTexture(0, targets_.colours.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glBindImageTexture(1, targets_.depths.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
   glUseProgram(shade_.name());

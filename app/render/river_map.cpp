@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
-#include <limits>
+#include <span>
 
 #include "app/render/inland_water.hpp"
 
@@ -12,56 +12,60 @@ namespace {
 
 constexpr int mostRoutedSide = 1500;
 constexpr int riverLevels = 5;
-/// The texels that the greatest stored value stands for. It must match riverRange in shaders/water.glsl.
-constexpr float riverRange = 12;
-/// A level holds distances up to this many of its texels from a bank.
-constexpr float bankMargin = 3;
-constexpr float storedPerTexel = std::numeric_limits<std::int16_t>::max() / riverRange;
+/// A level knows of a reach up to this many of its texels from the bank.
+constexpr float bankMargin = 2.5f;
 
 /// A river's width goes with the square root of its catchment, as in nature, though these are several times as wide.
 float halfWidthOf(double flow, const Grid& grid) {
-  return static_cast<float>(std::min(0.002 * std::sqrt(flow / (grid.cellWidth * grid.cellHeight)), 4.0));
+  return static_cast<float>(std::min(0.0025 * std::sqrt(flow / (grid.cellWidth * grid.cellHeight)), 4.0));
 }
 
-/// Draws a reach of a river into the texels for which it is the nearest so far. `scale` is the level's texels to a
+/// Adds the reaches of a level, which has one from the last node in each of its texels. `scale` is its texels to a
 /// cell.
-void drawReach(const RiverNode& from, const RiverNode& to, float halfWidth, float scale, Size size,
-               std::vector<glm::i16vec4>& texels) {
-  const glm::vec2 start = (from.cell + 0.5f) * scale - 0.5f;
-  const glm::vec2 run = (to.cell - from.cell) * scale;
-  const glm::vec2 along = run / std::max(glm::dot(run, run), 1e-9f);
-  const float radius = halfWidth * scale + bankMargin;
-  const glm::ivec2 low = glm::ceil(glm::min(start, start + run) - radius);
-  const glm::ivec2 high = glm::floor(glm::max(start, start + run) + radius);
-  const Rect near = Rect{low.x, low.y, high.x + 1, high.y + 1}.within(Rect::of(size));
-  for (int y = near.top; y < near.bottom; ++y) {
-    for (int x = near.left; x < near.right; ++x) {
-      const glm::vec2 offset = glm::vec2(x, y) - start;
-      const glm::vec2 way = run * std::clamp(glm::dot(offset, along), 0.0f, 1.0f) - offset;
-      const float distance = glm::length(way);
-      glm::i16vec4& texel = texels[y * size.width + x];
-      if (distance <= radius && (distance - halfWidth * scale) * storedPerTexel < texel.w - texel.z * scale)
-        texel = glm::vec4(way, halfWidth, distance) * storedPerTexel;
-    }
-  }
-}
-
-std::vector<glm::i16vec4> riverTexelsOf(const InlandWater& water, Size size, int level) {
+void addReaches(const InlandWater& water, float scale, std::vector<RiverImage::Reach>& reaches) {
   const std::vector<RiverNode>& nodes = water.rivers;
-  const float scale = std::ldexp(1.0f, -level);
   const auto texelOf = [&](int node) { return glm::ivec2(nodes[node].cell * scale); };
-  // A coarse level draws only from the last node in each of its texels.
   const auto isKept = [&](int node) {
-    return level == 0 || nodes[node].next == RiverNode::none || texelOf(nodes[node].next) != texelOf(node);
+    return scale == 1 || nodes[node].next == RiverNode::none || texelOf(nodes[node].next) != texelOf(node);
   };
-  std::vector<glm::i16vec4> texels(size.cells(), glm::vec4(0, 0, 0, riverRange - 1) * storedPerTexel);
+  const std::size_t first = reaches.size();
+  std::vector<std::int32_t> reachFrom(nodes.size(), -1);
   for (int node = 0; node < std::ssize(nodes); ++node) {
     int next = nodes[node].next;
     if (next == RiverNode::none || !isKept(node)) continue;
     while (!isKept(next)) next = nodes[next].next;
-    drawReach(nodes[node], nodes[next], halfWidthOf(nodes[node].flow, water.grid), scale, size, texels);
+    reachFrom[node] = static_cast<std::int32_t>(reaches.size());
+    reaches.push_back(
+        {nodes[node].cell + 0.5f, nodes[next].cell + 0.5f, halfWidthOf(nodes[node].flow, water.grid), next});
   }
-  return texels;
+  for (RiverImage::Reach& reach : std::span(reaches).subspan(first)) reach.next = reachFrom[reach.next];
+}
+
+/// Returns, for each texel of a level, which of the reaches from `first` on has the nearest bank.
+std::vector<std::int32_t> nearestReaches(std::span<const RiverImage::Reach> reaches, std::size_t first, float scale,
+                                         Size size) {
+  std::vector<std::int32_t> nearest(size.cells(), -1);
+  std::vector<float> distances(size.cells(), bankMargin);
+  for (std::size_t index = first; index < reaches.size(); ++index) {
+    const glm::vec2 start = reaches[index].from * scale - 0.5f;
+    const glm::vec2 run = (reaches[index].to - reaches[index].from) * scale;
+    const glm::vec2 along = run / std::max(glm::dot(run, run), 1e-9f);
+    const float halfWidth = reaches[index].halfWidth * scale;
+    const glm::ivec2 low = glm::ceil(glm::min(start, start + run) - halfWidth - bankMargin);
+    const glm::ivec2 high = glm::floor(glm::max(start, start + run) + halfWidth + bankMargin);
+    const Rect near = Rect{low.x, low.y, high.x + 1, high.y + 1}.within(Rect::of(size));
+    for (int y = near.top; y < near.bottom; ++y) {
+      for (int x = near.left; x < near.right; ++x) {
+        const glm::vec2 offset = glm::vec2(x, y) - start;
+        const float distance = glm::distance(offset, run * std::clamp(glm::dot(offset, along), 0.0f, 1.0f)) - halfWidth;
+        const int texel = y * size.width + x;
+        if (distance >= distances[texel]) continue;
+        distances[texel] = distance;
+        nearest[texel] = static_cast<std::int32_t>(index);
+      }
+    }
+  }
+  return nearest;
 }
 
 Size halved(Size size, int times) { return {size.width >> times, size.height >> times}; }
@@ -98,7 +102,10 @@ RiverImage RiverImage::of(const RiverGround& source, const RenderStyle& style, P
                    .leastHalfWidth = halfWidthOf(water.leastCatchment, water.grid)};
   for (int level = 0; level < riverLevels; ++level) {
     progress.advance(0);
-    image.levels.push_back(riverTexelsOf(water, halved(image.size, level), level));
+    const float scale = std::ldexp(1.0f, -level);
+    const std::size_t first = image.reaches.size();
+    addReaches(water, scale, image.reaches);
+    image.levels.push_back(nearestReaches(image.reaches, first, scale, halved(image.size, level)));
   }
   return image;
 }
@@ -107,11 +114,14 @@ RiverMap::RiverMap(const RiverImage& image)
     : drawn_(image.drawn),
       placing_(image.placing),
       leastHalfWidth_(image.leastHalfWidth),
-      rivers_(gl::makeTexture(image.size, GL_RGBA16_SNORM, riverLevels)),
+      reaches_(gl::makeBuffer(0, GL_STATIC_DRAW)),
+      rivers_(gl::makeTexture(image.size, GL_R32I, riverLevels)),
       lakes_(gl::makeTexture(image.lakeSize, GL_R32F)) {
+  gl::refill<RiverImage::Reach>(reaches_, image.reaches);
   for (int level = 0; level < riverLevels; ++level) {
     const Size size = halved(image.size, level);
-    glTextureSubImage2D(rivers(), level, 0, 0, size.width, size.height, GL_RGBA, GL_SHORT, image.levels[level].data());
+    glTextureSubImage2D(rivers(), level, 0, 0, size.width, size.height, GL_RED_INTEGER, GL_INT,
+                        image.levels[level].data());
   }
   glTextureSubImage2D(lakes(), 0, 0, 0, image.lakeSize.width, image.lakeSize.height, GL_RED, GL_FLOAT,
                       image.lakeLevels.data());

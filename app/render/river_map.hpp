@@ -1,7 +1,8 @@
 // Rivers and lakes as textures, which shaders/water.glsl draws.
 #pragma once
 
-#include <glm/ext/vector_int4_sized.hpp>
+#include <cstdint>
+#include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 #include <vector>
 
@@ -24,11 +25,19 @@ struct RiverGround {
   static RiverGround of(const VertexBuffer& vertices);
 };
 
-/// The texels of a RiverMap.
+/// The contents of a RiverMap. Lengths are in texels of the finest level, from its corner.
 struct RiverImage {
-  /// Each level has texels twice as wide as the last. A texel holds the way to the nearest river's centre line in x and
-  /// y, that river's half width in z, and the distance in w, in units that shaders/water.glsl explains.
-  std::vector<std::vector<glm::i16vec4>> levels;
+  /// A straight piece of a river. The layout must match Reach in shaders/water.glsl.
+  struct Reach {
+    glm::vec2 from;
+    glm::vec2 to;
+    float halfWidth;
+    std::int32_t next;  ///< The reach downstream, or -1.
+  };
+
+  std::vector<Reach> reaches;
+  /// Each level has texels twice as wide as the last, and longer reaches. A texel holds its nearest reach, or -1.
+  std::vector<std::vector<std::int32_t>> levels;
   Size size;  ///< The size of the finest level, which is padded so that every level halves exactly.
   std::vector<float> lakeLevels;
   Size lakeSize;
@@ -44,6 +53,7 @@ class RiverMap {
  public:
   explicit RiverMap(const RiverImage& image);
 
+  GLuint reaches() const { return reaches_.name(); }
   GLuint rivers() const { return rivers_.name(); }
   GLuint lakes() const { return lakes_.name(); }
   /// Returns the scale, in x and y, and the offset that turn fractions of the grid into texels of the finest level.
@@ -57,6 +67,7 @@ class RiverMap {
   Grid drawn_;
   glm::vec4 placing_;
   float leastHalfWidth_;
+  gl::Object reaches_;
   gl::Object rivers_;
   gl::Object lakes_;
 };

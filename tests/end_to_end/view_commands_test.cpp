@@ -55,6 +55,21 @@ TEST_F(ViewCommandsTest, ADrapeLiesNorthUp) {
   }
 }
 
+TEST_F(ViewCommandsTest, RiversTakeACatchmentOrNone) {
+  std::vector<float> valley(65 * 65);
+  for (int i = 0; i < 65 * 65; ++i) valley[i] = 20 * std::abs(i % 65 - 32) + i / 65.0f;
+  writeRaw(scratch / "valley.r32", valley);
+  in = scratch / "valley.r32";
+  const auto picture = [&](const std::vector<std::string>& options) {
+    EXPECT_EQ(render(options).status, 0);
+    return readPngFile(out).samples;
+  };
+  const std::vector<std::uint16_t> dry = picture({});
+  EXPECT_NE(picture({"--rivers"}), dry);
+  EXPECT_EQ(picture({"--rivers", "--quiet"}), picture({"--rivers", "20971.52"})) << "an 800th of the area";
+  EXPECT_EQ(picture({"--rivers", "2e7"}), dry) << "more than the whole area";
+}
+
 TEST_F(ViewCommandsTest, ASectionAlongTheFarEdgeLeavesTheBlockWhole) {
   const auto picture = [&](const std::string& section) {
     EXPECT_EQ(render({"--section", section, "--camera", "180,40"}).status, 0);
@@ -108,6 +123,7 @@ TEST_F(ViewCommandsTest, SaysWhatIsWrongWithALook) {
   expectRefusal({"--thickness", "ice"}, 2, "1_base, 2_works");
   expectRefusal({"--color", "pink"}, 2, "height|slope|layer|plain");
   expectRefusal({"--frames", "0"}, 2, "--frames takes");
+  expectRefusal({"--rivers", "-5"}, 2, "--rivers takes square metres above zero");
   expectRefusal({"--drape", scratch / "absent.png"}, 1, "absent.png: ");
   expectRefusal({"--drape", scratch / "in/1_base.r32"}, 1, "it holds heights");
   expectRefusal({"--image-size", "1000000x1000000"}, 1, "--image-size");

@@ -109,6 +109,27 @@ TEST_P(ViewportTest, TheTabChangesTheLook) {
   EXPECT_THAT(viewport().notice(), testing::HasSubstr("absent.png: "));
 }
 
+TEST_P(ViewportTest, RiversAndLakesFollowEdits) {
+  open("hills");
+  click("View tab");
+  const auto bluePixels = [&] {
+    rest();
+    // The sky is blue too, but paler.
+    return std::ranges::count_if(view(),
+                                 [](unsigned long pixel) { return (pixel & 0xff) > (pixel >> 16 & 0xff) + 60; });
+  };
+  xdotool("key t");
+  click("Rivers");
+  const auto onHill = bluePixels();
+  // Upside down, the hill is a pit that holds a lake.
+  for (LayerSettings& layer : stack().layers) layer.scale = -1;
+  EXPECT_GT(bluePixels(), onHill + 50'000);
+  click("river catchment", 0.9);
+  EXPECT_GT(window->renderView().style.rivers, 4096.0 * 4096 / 800);
+  click("Rivers");
+  EXPECT_EQ(bluePixels(), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(On, ViewportTest,
                          testing::Values(Processor{Device::cpu, Layout::table}, Processor{Device::cuda, Layout::array}),
                          processorName);
