@@ -83,6 +83,7 @@ bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect c
 
 void LayerView::sampleProfile(Composite& composite) {
   profile_.clear();
+  cutStrata_.clear();
   if (!cut_) return;
   const Grid& grid = composite.grid();
   const double cells = (cut_->plotted.high - cut_->plotted.low) / std::min(grid.cellWidth, grid.cellHeight);
@@ -92,6 +93,9 @@ void LayerView::sampleProfile(Composite& composite) {
     points[i] = cut_->at(glm::mix(cut_->plotted.low, cut_->plotted.high, share));
   }
   profile_ = transectAt(composite, points);
+  const auto movesSoil = [](const SharedLayer& layer) { return layer->movesSoil(); };
+  const bool hasSediment = std::ranges::any_of(composite.graph().sharedLayers(), movesSoil);
+  cutStrata_ = hasSediment ? transectAt(composite, points, ProfileOf::strata) : profile_;
 }
 
 }  // namespace heightstack

@@ -49,6 +49,8 @@ class LayerView {
   const LayerMap* map() const { return map_ && map_->isWhole() ? map_.get() : nullptr; }
   /// Returns the heights at even steps over the plotted part of the cut. The profile is empty if there is no cut.
   const Transect& profile() const { return profile_; }
+  /// Returns the profile with the ground beneath each erosion lowered to what that left of it.
+  const Transect& cutStrata() const { return cutStrata_; }
 
  private:
   void takeKeys(const std::vector<LayerKey>& keys, const Grid& grid);
@@ -62,6 +64,7 @@ class LayerView {
   std::unique_ptr<LayerMap> map_;
   std::optional<Cut> cut_;
   Transect profile_;
+  Transect cutStrata_;
 };
 
 }  // namespace heightstack

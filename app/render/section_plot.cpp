@@ -105,9 +105,9 @@ Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double t
   const PlotFrame frame{glm::round(low + glm::dvec2(4.4, 1.6) * em), glm::round(high - glm::dvec2(1, 1.7) * em),
                         cut.plotted, heightsToPlot(layers.profile())};
   paintAxes(canvas, frame, em);
-  const Transect heights = resampledTo(layers.profile(), static_cast<int>(frame.high.x - frame.low.x));
-  paintStrata(canvas, frame, heights, layers.keys());
-  paintLines(canvas, frame, heights, layers.keys(), em);
+  const auto columns = static_cast<int>(frame.high.x - frame.low.x);
+  paintStrata(canvas, frame, resampledTo(layers.cutStrata(), columns), layers.keys());
+  paintLines(canvas, frame, resampledTo(layers.profile(), columns), layers.keys(), em);
   return canvas;
 }
 

@@ -78,6 +78,23 @@ TEST_F(LayerViewTest, ThePlotDrawsLayersToScale) {
   EXPECT_NEAR(pixelsOf(1, 700), pixelsOf(1, 150) / 4.0, 3) << "50 m under the pit";
 }
 
+TEST_F(LayerViewTest, TheSectionsStrataLieBeneathWhatAnErosionWoreAway) {
+  Stack edited = terrain->stack();
+  edited.layers.push_back({.name = "erosion", .content = AnyFilter(Erode{}), .blend = Blend::replace});
+  terrain->update(edited);
+  vertices->invalidate();
+  vertices->rebuild(terrain->composite());
+  frame({180, 30}, {.section = Section{{0, 3008}, {4096, 3008}}});
+  // The line follows row 68, with two points to a cell.
+  const Piece wear = Piece::fresh({0, 68, 257, 69}, SampleType::f32);
+  terrain->composite().buildSoilMoved(wear, 4, {.isWear = true});
+  EXPECT_GT(wear.range().high, 1);
+  ASSERT_EQ(layerView.cutStrata()[3].size(), 513);
+  for (int x = 0; x < 257; ++x)
+    EXPECT_NEAR(layerView.cutStrata()[3][2 * x], (x < 64 ? 900 : 500) - (x > 128 ? 150 : 0) - *wear.floats().at(x, 68),
+                1e-3);
+}
+
 TEST_F(LayerViewTest, TheGroundTakesTheColourOfTheLastLayerToShapeIt) {
   frame(fromTheTop, {.colouring = Colouring::layer, .shadows = false});
   take();
