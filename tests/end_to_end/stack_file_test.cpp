@@ -140,7 +140,8 @@ TEST_F(StackFileTest, TablesMayBeWrittenInAnyOfTomlsWays) {
 
 TEST_F(StackFileTest, TheSampleBuildsAndShowsOffItsLayers) {
   const nlohmann::json info = report("info '" + (sampleFolder() / "stack.toml").string() + "'");
-  EXPECT_THAT(info["layers"].dump(), AllOf(HasSubstr("noise"), HasSubstr("constant"), HasSubstr("placed")));
+  EXPECT_THAT(info["layers"].dump(),
+              AllOf(HasSubstr("noise"), HasSubstr("erode"), HasSubstr("constant"), HasSubstr("placed")));
   EXPECT_TRUE(info["notes"].empty());
   for (const nlohmann::json& layer : info["layers"]) {
     EXPECT_GT(layer["volume_added"].get<double>() + layer["volume_removed"].get<double>(), 0) << layer["name"];
