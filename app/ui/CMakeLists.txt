@@ -10,6 +10,7 @@ heightstack_library(ui
   layer_tab.cpp
   new_layers.cpp
   platform.cpp
+  preview_size.cpp
   recent_files.cpp
   recovery.cpp
   relink.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/export/output_plan.hpp"
 #include "app/export/presets.hpp"
 #include "app/export/project.hpp"
 #include "app/ui/new_layers.hpp"
@@ -93,8 +94,12 @@ void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
   };
   SettingLines(editor.places, applies).withLayers(editor.document().stack().layers).show(output, suggested, "output.");
   if (output == before) return;
-  if (output.map != before.map && output.map) output.file.replace_extension(".png");
-  if (output.map != before.map) output.range.reset();
+  if (output.map != before.map) {
+    // Areas and the numbers of basins span more than 16 bits can hold.
+    if (output.map) output.file.replace_extension(isOfWater(output.map) ? ".tif" : ".png");
+    output.range.reset();
+    output.layer.reset();
+  }
   if (output.map == MapKind::mask && !output.layer) output.layer = suggested.layer;
   if (output.preset && !output.map && (output.preset != before.preset || before.map)) {
     output.file.replace_extension(wordsIn(extensionsFor(*output.preset)).front());

@@ -33,12 +33,12 @@ void focusField([[maybe_unused]] const char* label) {
 }
 
 void showProgress(Editor& editor) {
-  const std::optional<float> progress = editor.workspace.loadingProgress();
+  const std::optional<float> progress = editor.workspace.progress();
   if (!progress) return;
   ImGui::ProgressBar(*progress, {-3.6f * ImGui::GetFontSize(), 0});
   mark(editor.places, "progress");
   ImGui::SameLine();
-  if (button(editor.places, "Stop")) editor.workspace.cancelLoading();
+  if (button(editor.places, "Stop")) editor.workspace.stopWork();
 }
 
 void showLimit(Editor& editor) {

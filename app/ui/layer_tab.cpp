@@ -33,6 +33,8 @@ LayerSettings suggestionsIn(const Editor& editor, std::size_t index, const Layer
   LayerSettings suggested = suggestionsFor(editor.grid(), editor.heights());
   suggested.colour = colourOf(editor.document().stack(), index);
   suggested.resample = Filter::cubic;
+  if (const auto* filter = std::get_if<AnyFilter>(&editor.document().stack().layers[index].content))
+    suggested.content = suggestionsFor(*filter, editor.grid(), editor.heights());
   suggested.hints.byteOrder = std::endian::little;
   if (plan != nullptr) {
     suggested.range = plan->range.value_or(defaultRange);

@@ -12,20 +12,12 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds buildingTime{20};
 /// More of Composite::pendingWork() than this would hold up a frame.
 constexpr std::size_t mostWorkInAFrame = 8 << 20;
-constexpr int leastPreviewSide = 65;
-
-int firstPreviewSide(const ResidentTerrain& terrain) {
-  const Size size = terrain.grid().size;
-  return std::clamp(std::max(size.width, size.height) / 2 + 1, leastPreviewSide,
-                    terrain.backend().device() == Device::cuda ? 1025 : 513);
-}
-
 }  // namespace
 
 LiveTerrain::LiveTerrain(ResidentTerrain terrain, std::function<void()> wake)
     : terrain_(std::move(terrain)),
       exact_(terrain_.editedComposite()),
-      previewSide_(firstPreviewSide(terrain_)),
+      previewSize_(terrain_.grid().size, terrain_.backend().device()),
       sources_(terrain_, std::move(wake)) {}
 
 bool LiveTerrain::advance(const Stack& stack, bool dragging) {
@@ -46,6 +38,18 @@ bool LiveTerrain::advance(const Stack& stack, bool dragging) {
   return before != shown_ || (shown_ == Shown::preview ? changed : built);
 }
 
+std::optional<float> LiveTerrain::progress() const {
+  if (const std::optional<float> loading = sources_.progress()) return loading;
+  return phase_ == Phase::behind ? evaluation_.progress() : std::nullopt;
+}
+
+void LiveTerrain::stop() {
+  sources_.stop();
+  if (!evaluation_.isRunning()) return;
+  evaluation_.cancel();
+  phase_ = Phase::stopped;
+}
+
 bool LiveTerrain::followStack(const Stack& stack) {
   const Stack& had = terrain_.stack();
   if (stack.layers == had.layers && stack.layout == had.layout && stack.layerLimit == had.layerLimit) return false;
@@ -56,8 +60,10 @@ bool LiveTerrain::followStack(const Stack& stack) {
 
 bool LiveTerrain::buildExact(bool dragging, bool changed) {
   const Clock::time_point start = Clock::now();
-  if (Composite& edited = terrain_.editedComposite(); edited.pendingWork() > mostWorkInAFrame) {
-    shown_ = Shown::preview;
+  Composite& edited = terrain_.editedComposite();
+  const std::size_t work = edited.pendingWork();
+  if (work > mostWorkInAFrame) {
+    showPreview(work);
     phase_ = dragging ? Phase::heldBack : Phase::behind;
     if (dragging) return false;
     // On CUDA the other thread has a stream of its own.
@@ -75,7 +81,7 @@ bool LiveTerrain::buildExact(bool dragging, bool changed) {
   // The first step of a drag may have to fill the cache, so only one that cannot finish counts as slow at once.
   const bool isSlow = exact_.isStale() || Clock::now() - start > 2 * buildingTime;
   if (dragging && changed && isSlow && shown_ != Shown::nothing) {
-    shown_ = Shown::preview;
+    showPreview(work);
     if (exact_.isStale()) phase_ = Phase::heldBack;
   } else if (!exact_.isStale()) {
     shown_ = Shown::exact;
@@ -96,17 +102,17 @@ void LiveTerrain::examine() {
   if (!ambiguity_) ambiguity_ = ambiguousAlignment(terrain_, progress);
 }
 
+void LiveTerrain::showPreview(std::size_t pendingWork) {
+  if (std::exchange(shown_, Shown::preview) != Shown::preview) previewSize_.start(pendingWork);
+}
+
 void LiveTerrain::buildPreview() {
-  if (slowPreviews_ == 3) {
-    previewSide_ = std::max(previewSide_ / 2 + 1, leastPreviewSide);
-    slowPreviews_ = 0;
-  }
   const Clock::time_point start = Clock::now();
-  Composite& composite = terrain_.preview(previewSide_);
+  Composite& composite = terrain_.preview(previewSize_.next());
   if (!preview_ || preview_->grid() != composite.grid()) preview_.emplace(composite);
   for (const Rect rect : composite.takeChanges()) preview_->invalidate(rect);
   preview_->rebuild(composite);
-  slowPreviews_ = Clock::now() - start > buildingTime ? slowPreviews_ + 1 : 0;
+  previewSize_.took(Clock::now() - start);
 }
 
 void LiveTerrain::prepareFor(std::optional<std::size_t> layer) {
@@ -122,7 +128,7 @@ const VertexBuffer* LiveTerrain::vertices() const {
 }
 
 Composite& LiveTerrain::composite() {
-  return shown_ == Shown::preview ? terrain_.preview(previewSide_) : terrain_.composite();
+  return shown_ == Shown::preview ? terrain_.preview(previewSize_.side()) : terrain_.composite();
 }
 
 }  // namespace heightstack

@@ -9,6 +9,7 @@
 
 #include "app/render/vertex_buffer.hpp"
 #include "app/terrain/ambiguity.hpp"
+#include "app/ui/preview_size.hpp"
 #include "app/ui/source_follower.hpp"
 
 namespace heightstack {
@@ -26,9 +27,10 @@ class LiveTerrain {
   void prepareFor(std::optional<std::size_t> layer);
 
   bool isBusy() const { return sources_.isLoading() || phase_ == Phase::behind || phase_ == Phase::preparing; }
-  std::optional<float> loadingProgress() const { return sources_.progress(); }
-  /// Stops loading until the next edit.
-  void cancelLoading() { sources_.stop(); }
+  /// Returns a share from 0 to 1 while files load, or slow filters run.
+  std::optional<float> progress() const;
+  /// Stops that work until the next edit. A preview stays in place of what it would have made.
+  void stop();
 
   /// Returns null until there is a whole set.
   const VertexBuffer* vertices() const;
@@ -54,6 +56,7 @@ class LiveTerrain {
   enum class Phase : std::uint8_t {
     behind,
     heldBack,   ///< They are behind, and wait for a drag to end.
+    stopped,    ///< They are behind, and wait for the next edit.
     built,      ///< They are exact, and the findings are not yet.
     preparing,  ///< The cache is being filled for the next edit.
     idle,
@@ -63,14 +66,14 @@ class LiveTerrain {
   bool followStack(const Stack& stack);
   /// Returns whether it built any exact vertices.
   bool buildExact(bool dragging, bool changed);
+  void showPreview(std::size_t pendingWork);
   void buildPreview();
   void examine();
 
   ResidentTerrain terrain_;
   VertexBuffer exact_;
   std::optional<VertexBuffer> preview_;
-  int previewSide_;
-  int slowPreviews_ = 0;
+  PreviewSize previewSize_;
   Phase phase_ = Phase::behind;
   Shown shown_ = Shown::nothing;
   Findings findings_;

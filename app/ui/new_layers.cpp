@@ -61,6 +61,17 @@ LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& h
   return {.name = std::string(nameOf(filter)), .content = filter, .blend = Blend::replace};
 }
 
+AnyFilter suggestionsFor(AnyFilter filter, const Grid& grid, const HeightRange& heights) {
+  const auto suggest = [&]<class Value>(const SettingInfo& info, Value& value) {
+    if constexpr (std::is_same_v<Value, std::optional<double>>) {
+      if (info.key == "size") value = roundedToScale(lengthOf(grid) / 8, lengthOf(grid));
+      if (info.key == "max_depth") value = roundedToScale(reliefOf(heights) / 20, reliefOf(heights) / 2);
+    }
+  };
+  std::visit([&](auto& settings) { forEachSetting(suggest, settings); }, filter);
+  return filter;
+}
+
 void makeStamp(LayerSettings& layer, const Grid& grid) {
   layer.place = middleOf(grid);
   layer.feather = roundedToScale(layer.place->width / 10, layer.place->width);
@@ -79,7 +90,7 @@ LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
                      .convexity = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20), relief},
                      .occlusion = Range{0.2, 1},
                      .flow = Range{roundedToScale(area / 1000, area / 100), roundedToScale(2 * area, area)},
-                     .wear = Range{roundedToScale(reliefOf(heights) / 20, reliefOf(heights) / 2), relief},
+                     .wear = Range{roundedToScale(reliefOf(heights) / 40, reliefOf(heights) / 4), relief},
                      .deposit = Range{roundedToScale(reliefOf(heights) / 200, reliefOf(heights) / 20), relief},
                      .noise = Noise{.wavelength = roundedToScale(lengthOf(grid) / 8, lengthOf(grid))},
                      .radius = roundedRadiusOn(grid),

@@ -14,6 +14,8 @@ void makeStamp(LayerSettings& layer, const Grid& grid);
 
 /// Returns a layer in which each optional number has the value that it would start at.
 LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights);
+/// Returns the filter with the values that its optional lengths take when they are ticked, since zero would not do.
+AnyFilter suggestionsFor(AnyFilter filter, const Grid& grid, const HeightRange& heights);
 
 /// Rounds to a step near a hundredth of `scale`, so that a dragged value is short in the stack file.
 double roundedToScale(double value, double scale);

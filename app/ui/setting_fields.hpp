@@ -7,6 +7,7 @@
 #include <string>
 
 #include "app/stack/settings.hpp"
+#include "app/ui/widgets.hpp"
 
 namespace heightstack {
 
@@ -22,13 +23,16 @@ bool field(const SettingInfo& info, Extent& value);
 bool field(const SettingInfo& info, GridBounds& value);
 bool field(const SettingInfo& info, CurvePoints& value);
 
+/// If `places` is given, each name in the open list is marked as "choose NAME".
 template <HasNames Value>
-bool field(const SettingInfo& /*info*/, Value& value) {
+bool field(const SettingInfo& /*info*/, Value& value, WidgetPlaces* places = nullptr) {
   const Value before = value;
   if (!ImGui::BeginCombo("##choice", std::string(nameOf(value)).c_str(), ImGuiComboFlags_HeightLarge)) return false;
   bool isChosen = false;
   for (const Named<Value>& named : namesOf(value)) {
-    if (!ImGui::Selectable(std::string(named.name).c_str(), named.value == before)) continue;
+    const bool isClicked = ImGui::Selectable(std::string(named.name).c_str(), named.value == before);
+    if (places != nullptr) mark(*places, "choose " + std::string(named.name));
+    if (!isClicked) continue;
     value = named.value;
     isChosen = true;
   }

@@ -86,12 +86,13 @@ class SettingLines {
     ImGui::Separator();
   }
 
-  void line(Info /*info*/, Name name, std::optional<AnyFilter>& filter, const std::optional<AnyFilter>& /*unused*/) {
-    if (!filter) return;
+  void line(Info /*info*/, Name name, std::optional<AnyFilter>& filter, const std::optional<AnyFilter>& suggestion) {
+    if (!filter || !suggestion) return;
     startLine({"filter", "A function of the ground beneath"});
     ImGui::AlignTextToFramePadding();
     text(std::string(nameOf(*filter)));
-    std::visit([&]<class Type>(Type& settings) { this->show(settings, Type{}, name + "."); }, *filter);
+    std::visit([&]<class Type>(Type& settings) { this->show(settings, std::get<Type>(*suggestion), name + "."); },
+               *filter);
     ImGui::Separator();
   }
 
@@ -152,7 +153,11 @@ class SettingLines {
     toggle(info, name, value, suggestion.value_or(Value{}));
     Value shown = value.value_or(suggestion.value_or(Value{}));
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(value ? ImGuiCol_Text : ImGuiCol_TextDisabled));
-    if (field(info, shown)) value = shown;
+    if constexpr (HasNames<Value>) {
+      if (field(info, shown, &places_)) value = shown;
+    } else if (field(info, shown)) {
+      value = shown;
+    }
     ImGui::PopStyleColor();
     mark(places_, name);
   }

@@ -60,16 +60,20 @@ void Workspace::requestGrid() {
   isRegridding_ = true;
 }
 
-void Workspace::cancelLoading() {
+void Workspace::cancelOpening() {
   const bool wasRegridding = isRegridding_;
   request({});
   if (wasRegridding) grid_.revert(document_);
-  if (liveTerrain_) liveTerrain_->cancelLoading();
 }
 
-std::optional<float> Workspace::loadingProgress() const {
+void Workspace::stopWork() {
+  cancelOpening();
+  if (liveTerrain_) liveTerrain_->stop();
+}
+
+std::optional<float> Workspace::progress() const {
   if (request_) return 0;
-  return opening_.isRunning() || !liveTerrain_ ? opening_.progress() : liveTerrain_->loadingProgress();
+  return opening_.isRunning() || !liveTerrain_ ? opening_.progress() : liveTerrain_->progress();
 }
 
 void Workspace::followOpening() {
@@ -77,7 +81,7 @@ void Workspace::followOpening() {
     if (std::optional<Opened> opened = opening_.take()) adopt(std::move(*opened));
   } catch (const std::exception& failure) {
     error_ = failure.what();
-    if (isRegridding_) cancelLoading();
+    if (isRegridding_) cancelOpening();
   }
   if (request_ && !opening_.isRunning()) opening_.start(std::exchange(request_, {}));
 }

@@ -28,7 +28,8 @@ class Workspace {
   /// These start on something else in place of what is open, modified or not. No paths give an empty stack.
   void open(Paths paths);
   void recover(std::unique_ptr<Recovery> recovery);
-  void cancelLoading();
+  /// Stops the work that progress() reports.
+  void stopWork();
 
   /// Adds files and folders above the selected layer. Stamps start in the middle of the terrain.
   void addLayers(Paths paths, bool asStamps);
@@ -51,8 +52,8 @@ class Workspace {
 
   /// Whether advance() has more to do.
   bool isBusy() const { return request_ || opening_.isRunning() || (liveTerrain_ && liveTerrain_->isBusy()); }
-  /// Returns a share from 0 to 1 while files load.
-  std::optional<float> loadingProgress() const;
+  /// Returns a share from 0 to 1 while files load, or slow filters run.
+  std::optional<float> progress() const;
 
   Document& document() { return document_; }
   /// Null until something is open. Its terrain has the document's layers once advance() has run.
@@ -83,6 +84,7 @@ class Workspace {
   using Opening = std::function<Opened(Progress&)>;
 
   void request(Opening opening);
+  void cancelOpening();
   void freeMemoryForOpening();
   void requestInputs(Inputs inputs);
   void requestGrid();

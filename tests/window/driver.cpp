@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <thread>
@@ -97,6 +98,15 @@ void WindowDriver::drop(const std::string& path) {
 float WindowDriver::summit() const {
   const VertexBuffer* vertices = window->workspace().vertices();
   return vertices ? std::round(vertices->heights().high) : voidHeight;
+}
+
+std::vector<float> WindowDriver::heightsOnScreen() const {
+  const VertexBuffer& buffer = *window->workspace().vertices();
+  std::vector<float6> vertices(buffer.grid().size.cells());
+  gl::download(buffer.bufferOf(0), 0, std::span(vertices));
+  std::vector<float> heights(vertices.size());
+  std::ranges::transform(vertices, heights.begin(), [](const float6& vertex) { return vertex.pos.z; });
+  return heights;
 }
 
 std::vector<unsigned long> WindowDriver::view() { return pixelsOf(windowId(), {400, 130, 1000, 600}); }

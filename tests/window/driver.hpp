@@ -40,6 +40,8 @@ class WindowDriver : public ProcessorTest {
 
   Stack& stack() const { return window->workspace().document().stack(); }
   float summit() const;
+  /// Returns the heights as GL holds them, for a terrain of one chunk.
+  std::vector<float> heightsOnScreen() const;
   /// Returns the pixels in the middle of the terrain's picture.
   std::vector<unsigned long> view();
 

@@ -19,16 +19,6 @@ class EditorTest : public WindowDriver {
     return found;
   }
 
-  /// As GL holds them, for a terrain of one chunk.
-  std::vector<float> heightsOnScreen() const {
-    const VertexBuffer& buffer = *window->workspace().vertices();
-    std::vector<float6> vertices(buffer.grid().size.cells());
-    gl::download(buffer.bufferOf(0), 0, std::span(vertices));
-    std::vector<float> heights(vertices.size());
-    std::ranges::transform(vertices, heights.begin(), [](const float6& vertex) { return vertex.pos.z; });
-    return heights;
-  }
-
   Placement place() const { return stack().layers.back().place.value_or(Placement{}); }
   static Cell beside(Cell point, int right, int down) { return {point.column + right, point.row + down}; }
 };
