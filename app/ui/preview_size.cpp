@@ -7,7 +7,7 @@ namespace heightstack {
 namespace {
 
 /// This leaves the rest of a twentieth of a second for drawing.
-constexpr std::chrono::milliseconds previewTime{35};
+constexpr std::chrono::milliseconds previewTime{40};
 /// Two cores do about this much Composite::pendingWork() in that time.
 constexpr double mostPreviewWork = 20 << 20;
 constexpr int leastPreviewSide = 65;
@@ -24,7 +24,7 @@ PreviewSize::PreviewSize(Size grid, Device device)
 
 void PreviewSize::start(std::size_t pendingWork) {
   // A limit that a busy moment lowered rises again after a run with time to spare.
-  if (std::exchange(slowest_, {}) < previewTime / 4) limit_ = std::min(2 * limit_ - 1, largest_);
+  if (std::exchange(slowest_, {}) < previewTime / 3) limit_ = std::min(2 * limit_ - 1, largest_);
   slowness_ = 0;
   const double workPerCell = static_cast<double>(pendingWork) / longestSide_ / longestSide_;
   for (side_ = limit_; side_ > leastPreviewSide && workPerCell * side_ * side_ > mostPreviewWork;)

@@ -116,7 +116,7 @@ TEST(PreviewSizeTest, StartsAsCoarseAsTheWorkNeedsAndFollowsTheMachine) {
   EXPECT_EQ(size.next(), 513);
   size.start(200 * Size{2049, 2049}.cells());
   EXPECT_EQ(size.next(), 257);
-  for (const int time : {40, 40, 20, 40}) size.took(milliseconds(time));
+  for (const int time : {45, 45, 20, 45}) size.took(milliseconds(time));
   EXPECT_EQ(size.next(), 257);
   size.took(milliseconds(120));
   EXPECT_EQ(size.next(), 129);
