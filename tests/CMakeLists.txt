@@ -46,6 +46,7 @@ add_executable(heightstack_tests
   unit/png_test.cpp
   unit/readers_test.cpp
   unit/render_test.cpp
+  unit/rivers_test.cpp
   unit/camera_test.cpp
   unit/picture_test.cpp
   unit/layer_view_test.cpp
@@ -83,7 +84,8 @@ target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_SOURCE="${PROJE
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
-add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/leak_test.cpp
+add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/erosion_test.cpp
+  window/leak_test.cpp
   window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
 set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)

@@ -144,17 +144,22 @@ TEST_P(ErosionTest, EachSettingDoesWhatItsNameSays) {
 
 TEST_P(ErosionTest, HardBedsStandOutOfAConeAsCliffs) {
   const WholeGround cone =
-      groundOf({{257, 257}, 10, 10}, [](int x, int y) { return 700 - 5 * std::hypot(x - 128, y - 128); });
-  const auto cliffsBy = [&](const Erode& erosion) {
+      groundOf({{385, 385}, 5, 5}, [](int x, int y) { return 600 - 2.5 * std::hypot(x - 192, y - 192); });
+  // Gullies cross every contour alike, while beds make some contours steep and others gentle.
+  const auto contrastBy = [&](const Erode& erosion) {
     const std::vector<float> heights = valuesOf(erosion.transform(cone, ample()).heights);
-    // This counts only slopes that face the same way as the cone, and so not the sides of gullies.
-    int count = 0;
-    for (int y = 100; y < 156; ++y) {
-      for (int x = 150; x < 256; ++x) count += heights[y * 257 + x] - heights[y * 257 + x + 1] > 11 ? 1 : 0;
+    std::vector<int> cellsAt(40);
+    for (int y = 172; y < 212; ++y) {
+      for (int x = 192; x < 385; ++x) {
+        if (const float height = heights[y * 385 + x]; height >= 160 && height < 400)
+          ++cellsAt[static_cast<int>((height - 160) / 6)];
+      }
     }
-    return count;
+    const auto [cliff, ledge] = std::ranges::minmax(cellsAt);
+    return static_cast<double>(ledge) / cliff;
   };
-  EXPECT_GT(cliffsBy({.hardness = 1}), 50 + 5 * cliffsBy({}));
+  EXPECT_LT(contrastBy({}), 2.5);
+  EXPECT_GT(contrastBy({.hardness = 1}), 4);
 }
 
 TEST_P(ErosionTest, OddGroundsStayWithinTheirOwnHeights) {
