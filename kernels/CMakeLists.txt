@@ -3,7 +3,9 @@ heightstack_library(kernels
   layer_describer.cpp
   layer_table.cpp
   plane_store.cpp
+  resident_shape.cpp
   samples.cpp
+  shape.cpp
   cpu/build_terrain.cpp
   cpu/cpu_backend.cpp
   cpu/host_memory.cpp)

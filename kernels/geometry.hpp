@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -83,6 +84,53 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  Point operator+(Point other) const { return {x + other.x, y + other.y}; }
+  Point operator-(Point other) const { return {x - other.x, y - other.y}; }
+  Point operator*(double factor) const { return {x * factor, y * factor}; }
+  double dot(Point other) const { return x * other.x + y * other.y; }
+  double cross(Point other) const { return x * other.y - y * other.x; }
+  double length() const { return std::sqrt(dot(*this)); }
+  bool operator==(const Point&) const = default;
+};
+
+/// A bounding box, which is empty until it includes a point. NaNs are ignored.
+struct Box {
+  Point low{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+  Point high{-low.x, -low.y};
+
+  /// x0 is west and x1 is east, while y0 and y1 may come in either order.
+  static Box between(double x0, double y0, double x1, double y1) {
+    return {{x0, std::min(y0, y1)}, {x1, std::max(y0, y1)}};
+  }
+  static Box of(Size size) { return between(0, 0, size.width, size.height); }
+
+  void include(Point point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  Box intersection(const Box& other) const {
+    return {{std::max(low.x, other.low.x), std::max(low.y, other.low.y)},
+            {std::min(high.x, other.high.x), std::min(high.y, other.high.y)}};
+  }
+  Box grown(double margin) const { return {low - Point{margin, margin}, high + Point{margin, margin}}; }
+  Box joinedWith(const Box& other) const {
+    return {{std::min(low.x, other.low.x), std::min(low.y, other.low.y)},
+            {std::max(high.x, other.high.x), std::max(high.y, other.high.y)}};
+  }
+  /// These two count the edges, so that they also work for a box with no area.
+  bool meets(const Box& other) const { return intersection(other).width() >= 0 && intersection(other).height() >= 0; }
+  bool holds(Point point) const { return meets({point, point}); }
+  double width() const { return high.x - low.x; }
+  double height() const { return high.y - low.y; }
+  bool empty() const { return !(width() > 0 && height() > 0); }
+  double area() const { return empty() ? 0 : width() * height(); }
+  bool operator==(const Box&) const = default;
+};
+
 /// The ground metres between columns and between rows, on one row of a grid whose cells change size with latitude.
 struct CellSize {
   double width = 1;
@@ -97,6 +145,24 @@ struct Grid {
   /// Returns the metres from the first sample to the last.
   constexpr double eastWest() const { return (size.width - 1) * cellWidth; }
   constexpr double northSouth() const { return (size.height - 1) * cellHeight; }
+  /// These convert between ground metres from the south-west sample, and columns and rows from the north-west one.
+  Point cellAt(Point ground) const { return {ground.x / cellWidth, size.height - 1 - ground.y / cellHeight}; }
+  Point groundAt(Point cell) const { return {cell.x * cellWidth, (size.height - 1 - cell.y) * cellHeight}; }
+  Cell cellNearest(Point ground) const {
+    const Point cell = cellAt(ground);
+    return {static_cast<int>(std::clamp(cell.x + 0.5, 0.0, size.width - 1.0)),
+            static_cast<int>(std::clamp(cell.y + 0.5, 0.0, size.height - 1.0))};
+  }
+  Box ground() const { return {{0, 0}, {eastWest(), northSouth()}}; }
+  /// Returns the cells in a box of ground, and those next to it.
+  Rect cellsAround(const Box& box) const {
+    if (!(box.width() >= 0)) return {};
+    const Point first = cellAt({box.low.x, box.high.y});
+    const Point last = cellAt({box.high.x, box.low.y});
+    const auto held = [](double position, int side) { return static_cast<int>(std::clamp<double>(position, 0, side)); };
+    return {held(std::floor(first.x), size.width), held(std::floor(first.y), size.height),
+            held(std::ceil(last.x) + 1, size.width), held(std::ceil(last.y) + 1, size.height)};
+  }
   /// Returns a grid over the same ground with at most `side` samples a side. A side with two or more samples keeps at
   /// least two.
   constexpr Grid thinnedTo(int side) const {

@@ -33,7 +33,7 @@ enum class Scope : std::uint8_t {
   sums,     ///< Grid-sized planes, added as they are.
   direct,   ///< Grid-sized planes, in any mode, with any opacity and a grid-sized mask.
   sampled,  ///< Planes of any size and place, noise, constants, and masks by height and slope.
-  any,      ///< Everything else too: maps, curves, clipping, and weights as results.
+  any,      ///< Everything else too: maps, curves, shapes, shaped edges, clipping, and weights as results.
 };
 
 /// Rows start at multiples of this many samples, so that a GPU thread loads its cells with one aligned instruction.
@@ -116,6 +116,62 @@ struct Outline {
   float perFeather = 0;  ///< The reciprocal of the feather's width, or zero if there is no feather.
 };
 
+/// An outline that is round or rough, and lies inside the layer's rectangle.
+struct ShapedEdge {
+  bool isSet = false;
+  bool isEllipse = false;
+  float roughness = 0;  ///< The most metres by which the noise moves the edge inward.
+  NoiseField noise;
+};
+
+/// What a shape does to the ground.
+enum class ShapeEffect : std::uint8_t {
+  none,        ///< The layer is no shape.
+  cutAndFill,  ///< It moves the ground to its bed and banks.
+  cut,         ///< It does so only where that lowers the ground.
+  fill,        ///< It does so only where that raises the ground.
+  channel,     ///< It cuts down to the lowest of its segments, so that none can dam another.
+  outline,     ///< It only gives a weight.
+};
+
+/// A straight piece of a bed with its banks, as BedSegment describes it.
+struct alignas(16) ShapeSegment {
+  float column, row;  ///< A cell near its start, which keeps floats precise.
+  float x, y;         ///< Its start, in metres east and south of that cell.
+  float east, south;  ///< Its direction.
+  float length;
+  float height, grade;
+  float halfWidth, slope, straight;
+};
+
+/// Columns [left, right) of one row, inside a polygon.
+struct RowSpan {
+  std::int32_t row = 0;
+  std::int32_t left = 0;
+  std::int32_t right = 0;
+  float level = 0;
+};
+
+/// A bin also serves so many columns east of it, so that a whole vector of cells can use that of its first.
+inline constexpr int spareBinColumns = 15;
+
+struct ShapeTable {
+  ShapeEffect effect = ShapeEffect::none;
+  float cellWidth = 1;
+  float cellHeight = 1;
+  float perFeather = 0;
+  Rect cells;  ///< The cells that the bins cover.
+  std::int32_t binShift = 0;
+  std::int32_t binsAcross = 0;
+  const std::uint32_t* binStarts = nullptr;  ///< For each bin, and one more, where its list starts in `binned`.
+  const std::uint32_t* binned = nullptr;
+  const ShapeSegment* segments = nullptr;
+  std::int32_t spanTop = 0;
+  std::int32_t spanBottom = 0;
+  const std::uint32_t* rowStarts = nullptr;  ///< For each of those rows, and one more, its first span.
+  const RowSpan* spans = nullptr;
+};
+
 /// Gives 1 from `low` to `high`, and fades to 0 outside.
 struct Interval {
   float low = 0;
@@ -186,6 +242,8 @@ struct Layer {
   float rowsPerMetre = 1;
   NoiseField noise;
   CurveTable curve;
+  ShapedEdge edge;
+  ShapeTable shape;
 };
 
 }  // namespace heightstack

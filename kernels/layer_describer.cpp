@@ -93,6 +93,14 @@ NoiseField fieldOf(const Noise& noise, const Frame& frame, const std::array<Axis
           .norm = static_cast<float>(norms[static_cast<int>(noise.type)])};
 }
 
+ShapedEdge edgeOf(const Frame& frame, const Grid& grid, Cell anchor) {
+  if (frame.shape == FrameShape::rectangle && frame.roughness == 0) return {};
+  const double half = std::min(frame.width, frame.length) / 2;
+  const Noise noise{.wavelength = std::max(0.8 * half, 1e-4 * std::max(frame.width, frame.length)), .seed = frame.seed};
+  return {true, frame.shape == FrameShape::ellipse, static_cast<float>(frame.roughness * half),
+          fieldOf(noise, frame, axesOf(frame, grid, anchor))};
+}
+
 /// Folds the layer's scale and offset into the plane's, unless an offset that only removes a bias would lose digits.
 void setScale(Layer& layer, const LayerRecipe& recipe) {
   Plane& plane = layer.heights;
@@ -121,7 +129,7 @@ std::array<int, 2> spanUnder(const Linear& axis, Rect cells, int side) {
 
 Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
   if (recipe.readsValues || recipe.readsWeights || recipe.givesWeight || recipe.addsToVoids ||
-      !recipe.curve.knots.empty())
+      !recipe.curve.knots.empty() || recipe.shape || layer.edge.isSet)
     return Scope::any;
   const auto isWhole = [](const Plane& plane, const std::optional<PlaneUse>& use) {
     return use && !use->window && plane.sampling == Sampling::direct;
@@ -271,7 +279,8 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
                            .clippedWeight = clips ? static_cast<float>(recipe.opacity) : -1},
               .isScattered = recipe.place.has_value(),
               .isBase = isBase,
-              .isConstant = !recipe.heights && !recipe.noise && recipe.curve.knots.empty() && !recipe.readsValues,
+              .isConstant = !recipe.heights && !recipe.noise && recipe.curve.knots.empty() && !recipe.readsValues &&
+                            !recipe.shape,
               .readsValues = recipe.readsValues,
               .readsWeights = recipe.readsWeights,
               .givesWeight = recipe.givesWeight,
@@ -302,6 +311,7 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
     layer.noise = fieldOf(*recipe.noise, recipe.place.value_or(Frame::of(grid_)),
                           axesOf(recipe.place.value_or(Frame{}), grid_, setting.anchor));
   }
+  if (recipe.place) layer.edge = edgeOf(*recipe.place, grid_, setting.anchor);
   setScale(layer, recipe);
   layer.blending.scope = scopeOf(layer, recipe);
   layer.blending.runHasVoidCodes = !std::isnan(layer.heights.voidCode);
@@ -309,12 +319,19 @@ Layer LayerDescriber::describe(const LayerRecipe& recipe, bool isBase) {
 }
 
 Rect LayerDescriber::boundsOf(const LayerRecipe& recipe, bool isBase) const {
+  if (makesVoids(recipe, isBase)) return Rect::of(grid_.size);
+  if (!recipe.limits) return cellsUnder(recipe);
+  const Rect cells = cellsUnder(recipe).within(grid_.cellsAround(*recipe.limits));
+  return cells.empty() ? Rect{} : cells;
+}
+
+Rect LayerDescriber::cellsUnder(const LayerRecipe& recipe) const {
   const Size size = grid_.size;
   const auto around = [&](double left, double top, double right, double bottom) {
     return Rect{cellNear(std::floor(left), size.width), cellNear(std::floor(top), size.height),
                 cellNear(std::ceil(right) + 1, size.width), cellNear(std::ceil(bottom) + 1, size.height)};
   };
-  if (makesVoids(recipe, isBase)) return Rect::of(size);
+
   if (recipe.place) {
     const Frame& frame = *recipe.place;
     const auto [cos, sin] = frame.turn();

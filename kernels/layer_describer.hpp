@@ -21,7 +21,7 @@ class LayerDescriber {
   /// The grid covers the same ground as those of the planes' stores, and is the same one unless it is for a preview.
   LayerDescriber(Backend& backend, const Grid& grid) : backend_(&backend), grid_(grid) {}
 
-  /// Describes a layer, except for its curve and whatever depends on the layers above it.
+  /// Describes a layer, except for its curve, its shape and whatever depends on the layers above it.
   Layer describe(const LayerRecipe& recipe, bool isBase);
   /// Returns the cells that the layer can change.
   Rect boundsOf(const LayerRecipe& recipe, bool isBase) const;
@@ -34,6 +34,8 @@ class LayerDescriber {
   struct Setting;
 
   Plane describe(const PlaneUse& use, const Setting& setting);
+  /// Returns the cells that a layer's place or window covers.
+  Rect cellsUnder(const LayerRecipe& recipe) const;
   Taps tapsFor(int planeSide, int gridSide);
 
   Backend* backend_;

@@ -56,6 +56,10 @@ void LayerTable::replace(int first, int end, std::span<const LayerRecipe> recipe
 
 void LayerTable::replace(int first, int end, std::span<const SharedRecipe> recipes) {
   const int count = static_cast<int>(recipes.size());
+  // Sorting a shape into bins can take longer than building it, so one that stays is kept.
+  std::vector kept(shapes_.begin() + first, shapes_.begin() + end);
+  std::erase(kept, nullptr);
+  resizeWithin(shapes_, first, end, count);
   resizeWithin(recipes_, first, end, count);
   resizeWithin(layers_, first, end, count);
   resizeWithin(bounds_, first, end, count);
@@ -67,6 +71,12 @@ void LayerTable::replace(int first, int end, std::span<const SharedRecipe> recip
     const LayerRecipe& recipe = *recipes_[i];
     layers_[i] = describer_.describe(recipe, i == 0 || recipe.isBase);
     bounds_[i] = describer_.boundsOf(recipe, i == 0 || recipe.isBase);
+    shapes_[i] = nullptr;
+    if (recipe.shape) {
+      const auto found = std::ranges::find(kept, recipe.shape, &ResidentShape::recipe);
+      shapes_[i] = found != kept.end() ? *found : std::make_shared<ResidentShape>(recipe.shape, grid_, *backend_);
+      layers_[i].shape = shapes_[i]->table();
+    }
     curves_[i] = {};
     if (recipe.curve.knots.empty()) continue;
     curves_[i] = Buffer<CurveSegment>::uploaded(*backend_, segmentsOf(recipe.curve));

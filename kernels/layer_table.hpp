@@ -10,6 +10,7 @@
 #include "kernels/buffer.hpp"
 #include "kernels/job.hpp"
 #include "kernels/layer_describer.hpp"
+#include "kernels/resident_shape.hpp"
 #include "kernels/scratch_heights.hpp"
 
 namespace heightstack {
@@ -77,6 +78,7 @@ class LayerTable {
   std::vector<Layer> layers_;
   std::vector<Rect> bounds_;
   std::vector<Buffer<CurveSegment>> curves_;
+  std::vector<std::shared_ptr<const ResidentShape>> shapes_;
   Buffer<Layer> residentLayers_;
   Buffer<Rect> residentBounds_;
   Buffer<SlopeScale> rowScales_;

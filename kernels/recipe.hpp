@@ -8,8 +8,11 @@
 
 #include "kernels/layer.hpp"
 #include "kernels/plane_store.hpp"
+#include "kernels/shape.hpp"
 
 namespace heightstack {
+
+enum class FrameShape : std::uint8_t { rectangle, ellipse };
 
 /// A rectangle on the ground, from first sample to last.
 struct Frame {
@@ -18,6 +21,9 @@ struct Frame {
   double width = 0;
   double length = 0;
   double rotate = 0;  ///< The rotation, in degrees anticlockwise.
+  FrameShape shape = FrameShape::rectangle;
+  double roughness = 0;  ///< How far noise bends the outline inward, as a share of half the shorter side.
+  int seed = 0;
 
   static Frame of(const Grid& grid) {
     return {grid.eastWest() / 2, grid.northSouth() / 2, grid.eastWest(), grid.northSouth()};
@@ -73,11 +79,12 @@ struct PlaneUse {
 inline constexpr float wholeCoverage = 1e20f;
 
 struct LayerRecipe {
-  /// The layer's value is `source * scale + offset`, where the source is one of these four, or else zero.
+  /// The layer's value is `source * scale + offset`, where the source is one of these five, or else zero.
   std::optional<PlaneUse> heights;
   std::optional<Noise> noise;
   HeightCurve curve;
-  bool readsValues = false;  ///< Whether the source is the job's map of values.
+  Shared<ShapeRecipe> shape;  ///< Its value is the ground as it shapes it, and its weight as a result is its bed.
+  bool readsValues = false;   ///< Whether the source is the job's map of values.
   double scale = 1;
   double offset = 0;
 
@@ -86,6 +93,7 @@ struct LayerRecipe {
   double opacity = 1;
 
   std::optional<Frame> place;  ///< If unset, the layer spans the grid.
+  std::optional<Box> limits;   ///< If set, the layer is known to change nothing outside this ground.
   double feather = 0;
   std::optional<Frame> edges;   ///< The edges that an unplaced layer is feathered from, if not the grid's.
   std::optional<PlaneUse> rim;  ///< The metres to the nearest void.

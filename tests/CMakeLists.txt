@@ -42,11 +42,13 @@ add_executable(heightstack_tests
   unit/inputs_test.cpp
   unit/layers_test.cpp
   unit/mesh_export_test.cpp
+  unit/paint_test.cpp
   unit/plane_store_test.cpp
   unit/png_test.cpp
   unit/readers_test.cpp
   unit/render_test.cpp
   unit/rivers_test.cpp
+  unit/shapes_test.cpp
   unit/camera_test.cpp
   unit/picture_test.cpp
   unit/layer_view_test.cpp
@@ -61,6 +63,7 @@ add_executable(heightstack_tests
   end_to_end/conventions_test.cpp
   end_to_end/defaults_test.cpp
   end_to_end/downloads_test.cpp
+  end_to_end/drawing_commands_test.cpp
   end_to_end/migration_test.cpp
   end_to_end/safe_outputs_test.cpp
   end_to_end/export_test.cpp
@@ -84,9 +87,8 @@ target_compile_definitions(heightstack_tests PRIVATE HEIGHTSTACK_SOURCE="${PROJE
 gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
-add_executable(heightstack_window_tests window/driver.cpp window/editor_test.cpp window/erosion_test.cpp
-  window/leak_test.cpp
-  window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
+add_executable(heightstack_window_tests window/drawing_test.cpp window/driver.cpp window/editor_test.cpp
+  window/erosion_test.cpp window/leak_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
 set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
@@ -96,6 +98,10 @@ gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PR
 add_executable(first_frame bench/first_frame.cpp)
 heightstack_configure(first_frame)
 target_link_libraries(first_frame PRIVATE heightstack_ui)
+
+add_executable(drawing_speed bench/drawing_speed.cpp)
+heightstack_configure(drawing_speed)
+target_link_libraries(drawing_speed PRIVATE heightstack_ui)
 
 add_executable(frame_times bench/frame_times.cpp)
 heightstack_configure(frame_times)

@@ -63,6 +63,8 @@ class CommandOptions {
     add("--crs", "CRS", "Of the result, such as EPSG:32633 (the base's)", [&stack](Text t) { stack.grid.crs = t; });
     add("--bounds", "X0,Y0,X1,Y1|union|intersection|LAYER", "The result's outer edges, in its CRS",
         [&stack](Text t) { stack.grid.bounds = parseBounds(t); });
+    add("--clip", "OUTLINE", "Make voids outside the polygons of a vector file",
+        [&stack](Text t) { stack.clip = withHomeExpanded(t); });
     choice("--encoding", encodingNames, layer.hints.encoding, "Of heights that are packed into colours");
     add("--variable", "NAME", "Of files and archives that hold several rasters",
         [&layer](Text t) { layer.hints.variable = t; });
@@ -94,21 +96,25 @@ class CommandOptions {
     return *this;
   }
 
-  CommandOptions& view() {
-    for (const ViewOption& option : optionsFor(options_->view)) {
+  /// The options apply to the stack file's own view, once that has been read.
+  CommandOptions& view(bool makesPictures) {
+    for (const ViewOption& option : viewOptions()) {
+      if (option.isForPictures && !makesPictures) continue;
+      const auto take = [&adjust = options_->inputs.stackDefaults.adjustView, set = option.set](Text text) {
+        ViewSettings trial;
+        set(trial, text);
+        adjust = [earlier = adjust, set, text](ViewSettings& view) {
+          if (earlier) earlier(view);
+          set(view, text);
+        };
+      };
       if (option.form.empty()) {
-        app_->add_flag_callback(option.name, [set = option.set] { set(""); }, option.help);
+        app_->add_flag_callback(option.name, [take] { take(""); }, option.help);
       } else {
-        CLI::Option* added = add(option.name, option.form, option.help, option.set);
+        CLI::Option* added = add(option.name, option.form, option.help, take);
         if (option.form.starts_with('[')) added->expected(0, 1);
       }
     }
-    return *this;
-  }
-
-  CommandOptions& imageSize() {
-    add("--image-size", "WxH", "In pixels (1920x1080)", [o = options_](Text t) { o->imageSize = parseSize(t); });
-    add("--frames", "N", "A turntable: OUT_0000.png and on", [o = options_](Text t) { o->frames = parseCount(t, 1); });
     return *this;
   }
 
@@ -192,7 +198,9 @@ void declareCommands(CLI::App& program, Call& call) {
   const auto command = [&](const char* name, Command run, const char* help) {
     return CommandOptions(program, call, name, run, help);
   };
-  command("view", runView, "Open the window (the default); with no input, the bundled sample").inputs(false).view();
+  command("view", runView, "Open the window (the default); with no input, the bundled sample")
+      .inputs(false)
+      .view(false);
   command("build", runBuild, "Write a heightmap, a map, a mesh or a stack file")
       .output("One of " + exportExtensions() + " .toml (a stack file's own outputs)", false)
       .exporting()
@@ -200,8 +208,7 @@ void declareCommands(CLI::App& program, Call& call) {
       .reporting();
   command("render", runRender, "Draw the window's picture, with no display")
       .output("A .png")
-      .imageSize()
-      .view()
+      .view(true)
       .inputs(true)
       .reporting();
   command("info", runInfo, "Show how each file was understood, and the grid of the result").inputs(true).reporting();

@@ -7,7 +7,7 @@
 
 #include "app/export/output_plan.hpp"
 #include "app/io/inputs.hpp"
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 #include "app/terrain/resources.hpp"
 
 namespace heightstack {
@@ -23,9 +23,7 @@ struct Options {
   std::filesystem::path output;
   OutputSettings exporting;  ///< The output's settings, except for its file.
   std::optional<Share> share;
-  ViewSettings view;
-  Size imageSize{1920, 1080};
-  std::optional<int> frames;
+
   std::array<int, 2> cell{};  ///< The cell's column and row.
 };
 

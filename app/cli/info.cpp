@@ -22,6 +22,8 @@ const char* kindOf(const LayerSettings& settings, const LayerPlan& plan) {
   if (settings.constant() != nullptr) return "constant";
   if (settings.filter() != nullptr) return "filter";
   if (settings.group() != nullptr) return "group";
+  if (settings.shape() != nullptr) return "shape";
+  if (settings.paint() != nullptr) return "paint";
   return plan.range ? "image" : "measured";
 }
 
@@ -54,6 +56,7 @@ Json jsonOfLayer(const Stack& stack, const Inspection& inspection, std::size_t i
             {"notes", header.assumptions}};
   json.update(jsonOf(header.georeference));
   if (settings.filter() != nullptr) json["filter"] = nameOf(*settings.filter());
+  if (settings.shape() != nullptr) json["shape"] = nameOf(settings.shape()->type);
   for (const MaskSettings& mask : settings.masks) {
     if (mask.file) json.emplace("mask", mask.file->path.string());
   }
@@ -95,7 +98,7 @@ void printLayer(const Stack& stack, const Inspection& inspection, std::size_t in
     printFact("mask", fmt::format("{} ({})", mask->path.string(), describeSource(*mask)));
   const char* origin = header.range ? " (from its sidecar)" : " (assumed; --range sets it)";
   printFact("use", describeUse(stack, inspection.plan, index) + (plan.range && !settings.range ? origin : ""));
-  if (const std::optional<Frame>& frame = plan.frame) {
+  if (const std::optional<Frame>& frame = plan.frame; frame && !settings.scatter) {
     printFact("place", fmt::format("{:g} x {:g} m about {:g}, {:g}, turned {:g} degrees", frame->width, frame->length,
                                    frame->x, frame->y, frame->rotate));
   }

@@ -17,9 +17,13 @@ namespace heightstack {
 
 namespace {
 
+struct PictureOptions : Options {
+  ViewSettings view;  ///< The stack's view, under the typed options.
+};
+
 /// Returns OUT itself, or for a turntable OUT_0000.png and on.
-std::filesystem::path framePath(const Options& options, int frame) {
-  if (!options.frames) return options.output;
+std::filesystem::path framePath(const PictureOptions& options, int frame) {
+  if (!options.view.frames) return options.output;
   return std::filesystem::path(options.output)
       .replace_filename(
           fmt::format("{}_{:04}{}", options.output.stem().string(), frame, options.output.extension().string()));
@@ -45,11 +49,11 @@ void checkStyle(const RenderStyle& style, const std::vector<LayerKey>& keys, con
                                style.colouring == Colouring::mask ? "mask" : "thickness", names, style.mappedLayer));
 }
 
-RenderView viewOfFrame(const Scene& scene, const Options& options, int frame) {
-  RenderView renderView = RenderView::framing(scene, options.view, options.imageSize);
-  if (!options.frames) return renderView;
+RenderView viewOfFrame(const Scene& scene, const PictureOptions& options, int frame) {
+  RenderView renderView = RenderView::framing(scene, options.view, options.view.imageSize);
+  if (!options.view.frames) return renderView;
   Direction direction = options.view.camera;
-  direction.azimuth += 360.0 * frame / *options.frames;
+  direction.azimuth += 360.0 * frame / *options.view.frames;
   Bounds bounds = scene.bounds(renderView.style.exaggeration);
   if (renderView.style.water)
     bounds.high.z +=
@@ -58,9 +62,9 @@ RenderView viewOfFrame(const Scene& scene, const Options& options, int frame) {
   return renderView;
 }
 
-void reportPictures(const Options& options, Terrain& terrain, const VertexBuffer& vertices) {
-  const int frames = options.frames.value_or(1);
-  const auto [width, height] = options.imageSize;
+void reportPictures(const PictureOptions& options, Terrain& terrain, const VertexBuffer& vertices) {
+  const int frames = options.view.frames.value_or(1);
+  const auto [width, height] = options.view.imageSize;
   if (!options.json) {
     const std::string last = frames > 1 ? " to " + framePath(options, frames - 1).string() : "";
     printLine(fmt::format("{}{}: {} x {} pixels, drawn by {}", framePath(options, 0).string(), last, width, height,
@@ -79,7 +83,7 @@ void reportPictures(const Options& options, Terrain& terrain, const VertexBuffer
   printJson(json);
 }
 
-void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
+void drawPictures(const PictureOptions& options, Terrain& terrain, Renderer& renderer,
                   const std::optional<DrapeImage>& image) {
   const std::filesystem::path& output = options.output;
   VertexBuffer vertices(terrain.composite());
@@ -100,7 +104,7 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
     rivers.emplace(RiverImage::of(RiverGround::of(vertices), options.view.style, ProgressLine(options).progress()));
   const Scene scene{&vertices, &layers, drape ? &*drape : nullptr,
                     gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0, rivers ? &*rivers : nullptr};
-  for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
+  for (int frame = 0; frame < options.view.frames.value_or(1); ++frame) {
     const Picture picture = renderer.renderToImage(scene, viewOfFrame(scene, options, frame));
     if (!renderer.showedTerrain()) {
       throw FileError(framePath(options, frame),
@@ -118,14 +122,14 @@ void drawPictures(const Options& options, Terrain& terrain, Renderer& renderer,
 
 }  // namespace
 
-void runRender(const Options& options) {
-  const std::filesystem::path& output = options.output;
-  if (extensionOf(output) != ".png") throw UsageError(output.string() + ": render writes .png files");
-  checkPictureFits(options.imageSize);
+void runRender(const Options& typed) {
+  if (extensionOf(typed.output) != ".png") throw UsageError(typed.output.string() + ": render writes .png files");
+  Project project = Project::open(typed.inputs, typed.resources);
+  const PictureOptions options{typed, project.stack().view};
+  checkPictureFits(options.view.imageSize);
   checkWritable(framePath(options, 0));
-  Project project = Project::open(options.inputs, options.resources);
   std::vector<std::filesystem::path> paths;
-  for (int frame = 0; frame < options.frames.value_or(1); ++frame) {
+  for (int frame = 0; frame < options.view.frames.value_or(1); ++frame) {
     if (std::error_code error; equivalent(paths.emplace_back(framePath(options, frame)), options.view.drape, error))
       throw FileError(paths.back(), "it is the draped picture; choose another name");
   }

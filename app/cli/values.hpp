@@ -8,8 +8,8 @@
 
 #include "app/export/output_plan.hpp"
 #include "app/raster/range.hpp"
-#include "app/render/view.hpp"
 #include "app/stack/names.hpp"
+#include "app/stack/view.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/text.hpp"
 

@@ -8,7 +8,7 @@ void runView(const Options& options) {
   Inputs inputs = options.inputs;
   if (inputs.paths.empty()) inputs.paths = {sampleFolder() / "stack.toml"};
   try {
-    Window(inputs, options.resources, options.view).run();
+    Window(inputs, options.resources).run();
   } catch (const GlUnavailable& reason) {
     throw GlUnavailable(std::string(reason.what()) + "; `heightstack render` and `heightstack build` need no display");
   }

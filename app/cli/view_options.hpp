@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 
 namespace heightstack {
 
@@ -14,9 +14,10 @@ struct ViewOption {
   std::string form;  ///< The form of the option's value. A flag has none, and an optional one is in brackets.
   std::string help;
   /// Throws UsageError with the form that it expects.
-  std::function<void(const std::string&)> set;
+  std::function<void(ViewSettings&, const std::string&)> set;
+  bool isForPictures = false;  ///< Whether only `render` has it.
 };
 
-std::vector<ViewOption> optionsFor(ViewSettings& view);
+std::vector<ViewOption> viewOptions();
 
 }  // namespace heightstack

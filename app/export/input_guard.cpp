@@ -37,6 +37,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
   std::ranges::for_each(inputs.paths, refuseIfOutput);
   std::vector<fs::path> folders = inputs.paths;
   for (const LayerSettings& layer : stack.layers) {
+    for (const Paint* paint : layer.paints()) refuseIfOutput(paint->file);
     for (const RasterSource* source : layer.files()) {
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
       addFoldersOf(*source, !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0, folders);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/export/input_guard.hpp"
+#include "app/io/stack_paint.hpp"
 #include "app/support/input_file.hpp"
 #include "app/terrain/ambiguity.hpp"
 
@@ -45,11 +46,14 @@ Inspection Project::saveAsNew(const std::filesystem::path& path, Progress& progr
   Stack saved = stack();
   saved.grid = inspection.pinnedGrid;
   nameTilesByFolder(saved);
+
   // An existing stack file may hold days of work, which its layers' files cannot restore.
   const std::string text = stackFileText(saved, path);
-  if (exists(path) && !is_empty(path) && InputFile(path).head(text.size() + 1) != text)
+  const auto hasPaint = [](const LayerSettings& layer) { return !layer.paints().empty(); };
+  if (exists(path) && !is_empty(path) &&
+      (InputFile(path).head(text.size() + 1) != text || std::ranges::any_of(saved.layers, hasPaint)))
     throw FileError(path, "it holds another stack; delete it first, or choose another name");
-  writeStackFile(saved, path);
+  saveStack(saved, path);
   return inspection;
 }
 

@@ -13,6 +13,7 @@
 #include "app/support/input_file.hpp"
 #include "app/support/system.hpp"
 #include "app/support/text.hpp"
+#include "kernels/shape.hpp"
 
 namespace heightstack {
 
@@ -53,6 +54,18 @@ struct AuxMetadata {
   std::string unit;
 };
 
+/// The lines and polygons of a vector file, in its own coordinates.
+struct VectorFile {
+  struct Line {
+    std::vector<Point> points;
+    std::vector<double> heights;  ///< The heights are empty if the file has none.
+  };
+
+  Crs crs;
+  std::vector<Line> lines;
+  std::vector<Polygon> polygons;
+};
+
 inline bool isArchiveName(const std::filesystem::path& path) { return hasExtensionAmong(path, ".zip .gz .tgz .tar"); }
 
 /// The three TIFF tags that state a CRS.
@@ -91,6 +104,10 @@ class Gis {
   virtual ByteStream openMember(const std::filesystem::path& archive, const std::string& member) const = 0;
   /// Throws FileError.
   virtual AuxMetadata readAuxMetadata(const std::filesystem::path& auxXml) const = 0;
+  /// Reads the table of that name, or the only one. Throws FileError.
+  virtual VectorFile readVectors(const std::filesystem::path& path, const std::string& table) const = 0;
+  /// Returns whether a file, such as a GeoPackage, holds vectors and no raster.
+  virtual bool holdsOnlyVectors(const std::filesystem::path& path) const = 0;
   /// Returns the files that a VRT draws on. Throws FileError.
   virtual std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& vrt) const = 0;
 

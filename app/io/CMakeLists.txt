@@ -7,6 +7,9 @@ heightstack_library(io
   inputs.cpp
   migration.cpp
   passed_over.cpp
+  paint_format.cpp
+  stack_paint.cpp
+  vector_files.cpp
   place_from_beside.cpp
   web_tiles.cpp
   open_raster.cpp
@@ -45,7 +48,7 @@ heightstack_library(io
   formats/xyz.cpp
   formats/xyz_points.cpp)
 target_link_libraries(heightstack_io
-  PUBLIC heightstack_gis heightstack_stack
+  PUBLIC heightstack_gis heightstack_paint heightstack_shapes
   PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::Deflate PkgConfig::Isal PkgConfig::Stb TIFF::TIFF
     ZLIB::ZLIB)
 heightstack_use_highway(heightstack_io formats/png_filters.cpp formats/tiff_predictors.cpp)

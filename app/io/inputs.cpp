@@ -10,8 +10,10 @@
 #include "app/io/formats.hpp"
 #include "app/io/migration.hpp"
 #include "app/io/passed_over.hpp"
+#include "app/io/stack_paint.hpp"
 #include "app/io/tile_names.hpp"
 #include "app/stack/overrides.hpp"
+#include "app/stack/tree.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/paths.hpp"
 #include "app/support/text.hpp"
@@ -146,6 +148,18 @@ void settleOptions(LayerSettings& layer, bool isBase) {
   if (layer.blend == Blend::multiply) layer.range.reset();
 }
 
+/// The clip is a layer like any other, above the last that takes part.
+void addClip(Stack& stack, const fs::path& outline) {
+  const std::vector<std::size_t> top = childrenOf(stack.layers, std::nullopt);
+  const std::size_t count = std::min<std::size_t>(stack.layerLimit.value_or(INT_MAX), top.size());
+  stack.layers.insert(stack.layers.begin() + static_cast<std::ptrdiff_t>(count > 0 ? top[count - 1] + 1 : 0),
+                      {.name = "clip",
+                       .content = AnyFilter(Clip{}),
+                       .blend = Blend::replace,
+                       .masks = {{.file = RasterSource{outline}}}});
+  if (stack.layerLimit) stack.layerLimit = static_cast<int>(count + 1);
+}
+
 }  // namespace
 
 bool isHeightmapName(const fs::path& file) {
@@ -163,7 +177,10 @@ Stack stackOf(const Inputs& inputs) {
   stack.grid = stack.grid.under(typed.grid);
   stack.layout = typed.layout.value_or(stack.layout);
   if (typed.layerLimit) stack.layerLimit = typed.layerLimit;
+  if (typed.clip) addClip(stack, *typed.clip);
+  if (typed.adjustView) typed.adjustView(stack.view);
   applyOverrides(stack, inputs.overrides);
+  loadPaint(stack);
   return stack;
 }
 
@@ -171,6 +188,7 @@ std::vector<LayerSettings> layersOf(const Inputs& inputs) {
   Stack stack = joined(inputs);
   for (LayerSettings& layer : stack.layers) settleOptions(layer, false);
   nameTilesByFolder(stack);
+  loadPaint(stack);
   return std::move(stack.layers);
 }
 

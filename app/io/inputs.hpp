@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct StackOptions {
   GridSettings grid;
   std::optional<Layout> layout;
   std::optional<int> layerLimit;
+  std::optional<std::filesystem::path> clip;      ///< An outline, outside which the result has voids.
+  std::function<void(ViewSettings&)> adjustView;  ///< If set, it applies the typed options of the view.
 };
 
 /// Folders, heightmaps and stack files, bottom first, with the options that were given for them.

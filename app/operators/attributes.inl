@@ -46,6 +46,17 @@ struct SoilMoved {
   bool operator==(const SoilMoved&) const = default;
 };
 
+class PaintImage;
+
+/// What a person has painted. It reads no ground, and the host samples it.
+struct Painted {
+  std::shared_ptr<const PaintImage> image;
+  Shared<Georeference> ground;  ///< It maps ground metres to the coordinates in which the image has its place.
+  bool hasVoids = false;        ///< Whether a value of zero gives a void.
+
+  bool operator==(const Painted&) const = default;
+};
+
 /// Returns the radius for an attribute that is given none. It depends on the ground and not on the cells, so that it
 /// holds at any resolution.
 inline double defaultRadiusOn(const Grid& grid) { return std::max(grid.eastWest(), grid.northSouth()) / 100; }

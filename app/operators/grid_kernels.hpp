@@ -8,8 +8,16 @@
 
 namespace heightstack {
 
+/// Reads a map at listed cells. The lists and the target are maps of one row.
+struct GatherCells {
+  MapView source;
+  MapView columns;
+  MapView rows;
+  MapTarget target;
+};
+
 using GridKernel = std::variant<FindDescents, Resample, RefineSoil, StartRunoff, ShareRunoff, MoveRunoff, FinishSoil,
-                                StartScree, SlideScree, FinishScree>;
+                                StartScree, SlideScree, FinishScree, GatherCells>;
 
 /// Runs a step for each of some cells. On CUDA it returns before it is done.
 void launchOnCpu(MapPool& pool, Rect cells, const GridKernel& kernel);

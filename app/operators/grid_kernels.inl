@@ -29,6 +29,14 @@ struct Neighbourhood {
 #include "app/operators/erosion/scree.inl"
 // clang-format on
 
+HEIGHTSTACK_CELL void runCell(const GatherCells& job, int column, int row) {
+  const Floats columns = loadMap(job.columns, column, row);
+  const Mask isListed = columns == columns;
+  storeMap(job.target, column, row,
+           gatherMap(job.source, select(isListed, columns, splat(0)),
+                     select(isListed, loadMap(job.rows, column, row), splat(0))));
+}
+
 template <class Job>
 struct KernelOf {
   Job job;

@@ -1,6 +1,7 @@
 // Operators: functions of the ground beneath a layer. Filters give heights, and attributes give what masks select by.
 //
-// Each is one file, which is included twice. Here it declares a struct with its `name`, its `settings()`, and one of:
+// Each is one file, which is included twice. Here it declares a struct with its `name`, `help` and `settings()`, and
+// one of:
 //   curve()        it reads only the cell, and buildTerrain applies it;
 //   halo(grid)     it reads so many columns and rows around the cell;
 //   transform()    it reads the whole grid. If a GPU speeds it up, its `work` is what a cell costs a CPU.
@@ -22,6 +23,7 @@
 #include "app/operators/map_pool.hpp"
 #include "app/operators/water/water.hpp"
 #include "app/raster/fill_voids.hpp"
+#include "app/raster/georeference.hpp"
 #include "app/raster/setting.hpp"
 #include "kernels/job.hpp"
 #include "kernels/recipe.hpp"
@@ -47,12 +49,13 @@ using AnyFilter = std::variant<  //
     Warp,                        //
     Tileable,                    //
     FillVoids,                   //
+    Clip,                        //
     FillPits,                    //
     Breach,                      //
     Talus,                       //
     Erode>;
 
-using AnyAttribute = std::variant<Aspect, Convexity, Occlusion, Flow, SoilMoved>;
+using AnyAttribute = std::variant<Aspect, Convexity, Occlusion, Flow, SoilMoved, Painted>;
 using AnyOperator = std::variant<AnyFilter, AnyAttribute>;
 
 template <class Operator>

@@ -12,39 +12,6 @@
 
 namespace heightstack {
 
-struct Point {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const Point&) const = default;
-};
-
-/// A bounding box, which is empty until it includes a point. NaNs are ignored.
-struct Box {
-  Point low{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
-  Point high{-low.x, -low.y};
-
-  /// x0 is west and x1 is east, while y0 and y1 may come in either order.
-  static Box between(double x0, double y0, double x1, double y1) {
-    return {{x0, std::min(y0, y1)}, {x1, std::max(y0, y1)}};
-  }
-  static Box of(Size size) { return between(0, 0, size.width, size.height); }
-
-  void include(Point point) {
-    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-  }
-  Box intersection(const Box& other) const {
-    return {{std::max(low.x, other.low.x), std::max(low.y, other.low.y)},
-            {std::min(high.x, other.high.x), std::min(high.y, other.high.y)}};
-  }
-  double width() const { return high.x - low.x; }
-  double height() const { return high.y - low.y; }
-  bool empty() const { return !(width() > 0 && height() > 0); }
-  double area() const { return empty() ? 0 : width() * height(); }
-  bool operator==(const Box&) const = default;
-};
-
 inline constexpr const char* ellipsoidDatum = "the ellipsoid";
 
 /// A coordinate reference system. With no WKT it is unknown, and taken to be that of the other layers.

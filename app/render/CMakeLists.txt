@@ -21,8 +21,16 @@ heightstack_library(render
   river_map.cpp
   strata.cpp
   transect.cpp
+  typefaces.cpp
   vertex_buffer.cpp)
-target_link_libraries(heightstack_render PUBLIC heightstack_terrain glad glm::glm PRIVATE OpenGL::EGL PkgConfig::Stb)
+target_link_libraries(heightstack_render PUBLIC heightstack_terrain glad glm::glm PkgConfig::Stb PRIVATE OpenGL::EGL)
+
+add_library(heightstack_fonts MODULE font_search.cpp)
+heightstack_configure(heightstack_fonts)
+target_include_directories(heightstack_fonts PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(heightstack_fonts PRIVATE Fontconfig::Fontconfig)
+set_target_properties(heightstack_fonts PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/heightstack")
+add_dependencies(heightstack_render heightstack_fonts)
 
 if(HEIGHTSTACK_HAS_CUDA)
   target_sources(heightstack_render PRIVATE interop.cpp)

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 #include "kernels/geometry.hpp"
 
 namespace heightstack {

@@ -1,53 +1,42 @@
 #include "app/render/canvas.hpp"
 
-#include <stb_truetype.h>
-
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "embedded/font.hpp"
-
+#include "app/render/typefaces.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
 namespace {
 
-const stbtt_fontinfo* font() {
-  static const stbtt_fontinfo info = [] {
-    stbtt_fontinfo parsed{};
-    stbtt_InitFont(&parsed, reinterpret_cast<const unsigned char*>(typeface().data()), 0);
-    return parsed;
-  }();
-  return &info;
-}
+struct Glyph {
+  const stbtt_fontinfo* font;
+  int index;
+  float scale;
+};
 
-/// Calls `use` with each glyph and its start position, and returns the text's width. Both are in font units.
+/// Calls `use` with each glyph and its start position, and returns the text's width. Both are in pixels.
 template <class Use>
-int forEachGlyph(std::string_view text, Use use) {
-  int pen = 0;
-  for (std::size_t i = 0; i < text.size();) {
-    const auto first = static_cast<unsigned char>(text[i++]);
-    unsigned letter = first & 0x7fU >> std::countl_one(first);
-    for (; i < text.size() && continuesLetter(text[i]); ++i) letter = letter << 6 | (text[i] & 0x3f);
-    const int glyph = stbtt_FindGlyphIndex(font(), static_cast<int>(letter & 0x1fffff));
+double forEachGlyph(std::string_view text, double size, Use use) {
+  double pen = 0;
+  for (const char32_t letter : lettersOf(text)) {
+    const Typeface& typeface = typefaceFor(letter);
+    const Glyph glyph{&typeface.font, stbtt_FindGlyphIndex(&typeface.font, static_cast<int>(letter)),
+                      stbtt_ScaleForPixelHeight(&typeface.font, static_cast<float>(size) * typeface.sizeFactor())};
     use(glyph, pen);
     int advance = 0;
-    stbtt_GetGlyphHMetrics(font(), glyph, &advance, nullptr);
-    pen += advance;
+    stbtt_GetGlyphHMetrics(glyph.font, glyph.index, &advance, nullptr);
+    pen += static_cast<double>(glyph.scale) * advance;
   }
   return pen;
 }
 
-float fontScale(double size) { return stbtt_ScaleForPixelHeight(font(), static_cast<float>(size)); }
-
 }  // namespace
 
-std::string_view typeface() { return embedded::font; }
-
 double widthOfText(std::string_view text, double size) {
-  return static_cast<double>(fontScale(size)) * forEachGlyph(text, [](int /*glyph*/, int /*pen*/) {});
+  return forEachGlyph(text, size, [](const Glyph& /*glyph*/, double /*pen*/) {});
 }
 
 std::string fittedText(std::string_view text, double size, double width) {
@@ -105,19 +94,19 @@ void Canvas::triangle(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c, glm::vec4 colour
 }
 
 void Canvas::text(std::string_view utf8, glm::dvec2 at, double size, glm::vec4 colour, double anchor) {
-  const float scale = fontScale(size);
   const double left = at.x - anchor * widthOfText(utf8, size);
   const double baseline = std::round(at.y + 0.3 * size);
-  forEachGlyph(utf8, [&](int glyph, int pen) {
-    const double x = left + static_cast<double>(scale) * pen;
+  forEachGlyph(utf8, size, [&](const Glyph& drawn, double pen) {
+    const auto [font, glyph, scale] = drawn;
+    const double x = left + pen;
     const auto shift = static_cast<float>(x - std::floor(x));
     Rect glyphBox;
-    stbtt_GetGlyphBitmapBoxSubpixel(font(), glyph, scale, scale, shift, 0, &glyphBox.left, &glyphBox.top,
-                                    &glyphBox.right, &glyphBox.bottom);
+    stbtt_GetGlyphBitmapBoxSubpixel(font, glyph, scale, scale, shift, 0, &glyphBox.left, &glyphBox.top, &glyphBox.right,
+                                    &glyphBox.bottom);
     if (glyphBox.empty()) return;
     const auto [width, height] = glyphBox.size();
     std::vector<unsigned char> cover(glyphBox.size().cells());
-    stbtt_MakeGlyphBitmapSubpixel(font(), cover.data(), width, height, width, scale, scale, shift, 0, glyph);
+    stbtt_MakeGlyphBitmapSubpixel(font, cover.data(), width, height, width, scale, scale, shift, 0, glyph);
     const glm::dvec2 corner(std::floor(x) + glyphBox.left, baseline + glyphBox.top);
     fill(corner, corner + glm::dvec2(width, height), colour, [&, pitch = width](glm::dvec2 pixel) {
       const glm::ivec2 own = pixel - corner;

@@ -13,9 +13,6 @@
 
 namespace heightstack {
 
-/// Returns the font file that the window and the annotations use.
-std::string_view typeface();
-
 /// Returns the width in pixels of UTF-8 text whose font size is `size` pixels.
 double widthOfText(std::string_view text, double size);
 /// Returns the text, shortened with an ellipsis if it is wider than `width`.

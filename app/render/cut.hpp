@@ -4,7 +4,7 @@
 #include <glm/vec2.hpp>
 #include <optional>
 
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 #include "kernels/geometry.hpp"
 
 namespace heightstack {

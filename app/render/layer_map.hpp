@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/render/pyramid.hpp"
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 #include "app/terrain/thickness.hpp"
 
 namespace heightstack {

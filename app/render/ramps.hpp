@@ -7,7 +7,7 @@
 #include <string>
 
 #include "app/raster/range.hpp"
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 #include "kernels/geometry.hpp"
 
 namespace heightstack {

@@ -196,6 +196,12 @@ std::optional<double> Renderer::depthAt(glm::dvec2 pixel) const {
   return depth > 0 ? std::optional<double>(depth) : std::nullopt;
 }
 
+std::vector<float> Renderer::depths() const {
+  std::vector<float> all(drawn_.cells());
+  if (!all.empty()) readPixels(targets_.pictureDepths, Rect::of(drawn_), GL_RED, GL_FLOAT, all.data());
+  return all;
+}
+
 Picture Renderer::renderToImage(const Scene& scene, const RenderView& renderView, int tileSide) {
   Picture picture(renderView.size);
   showedTerrain_ = false;
@@ -208,10 +214,7 @@ Picture Renderer::renderToImage(const Scene& scene, const RenderView& renderView
       for (int y = 0; y < drawn_.height; ++y) {
         std::copy_n(tile.pixel(0, y), tile.bytes().rowBytes(), picture.pixel(left, part.bottom - 1 - y));
       }
-      if (showedTerrain_) continue;
-      std::vector<float> depths(drawn_.cells());
-      readPixels(targets_.pictureDepths, Rect::of(drawn_), GL_RED, GL_FLOAT, depths.data());
-      showedTerrain_ = std::ranges::max(depths) > 0;
+      showedTerrain_ = showedTerrain_ || std::ranges::max(depths()) > 0;
     }
   }
   for (const Canvas& panel : annotationsOf(scene, renderView)) panel.layOver(picture);

@@ -23,6 +23,9 @@ class Renderer {
   void present(Rect area) const;
   /// Returns the depth at a pixel of the last picture, or nothing if it shows the backdrop. It waits for GL.
   std::optional<double> depthAt(glm::dvec2 pixel) const;
+  /// Returns all those depths, bottom row first, with 0 for the backdrop.
+  std::vector<float> depths() const;
+  Size drawnSize() const { return drawn_; }
   /// Returns the number of triangles in the last picture, including skirts and excluding culled patches.
   std::size_t trianglesDrawn() const { return triangles_; }
 

@@ -8,7 +8,7 @@
 
 #include "app/operators/stored_map.hpp"
 #include "app/render/vertex_buffer.hpp"
-#include "app/render/view.hpp"
+#include "app/stack/view.hpp"
 
 namespace heightstack {
 

@@ -1,5 +1,7 @@
 #include "app/render/section_plot.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/glm.hpp>
@@ -48,7 +50,7 @@ Transect resampledTo(const Transect& profile, int columns) {
   return result;
 }
 
-void paintAxes(Canvas& canvas, const PlotFrame& frame, double em) {
+void paintAxes(Canvas& canvas, const PlotFrame& frame, const std::array<std::string, 2>& titles, double em) {
   const double size = 0.8 * em;
   for (const double tick : overlayPanel::ticksIn(frame.heights, (frame.high.y - frame.low.y) / (1.3 * em))) {
     const double y = std::round(frame.yOf(tick));
@@ -61,8 +63,8 @@ void paintAxes(Canvas& canvas, const PlotFrame& frame, double em) {
     if (x < frame.high.x - em)
       canvas.text(overlayPanel::length(tick), {x, frame.high.y + 0.85 * em}, size, overlayPanel::faintInk, 0.5);
   }
-  canvas.text("A", frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, overlayPanel::ink);
-  canvas.text("B", {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, overlayPanel::ink, 1);
+  canvas.text(titles[0], frame.low - glm::dvec2(0, 0.65 * em), 0.9 * em, overlayPanel::ink);
+  canvas.text(titles[1], {frame.high.x, frame.low.y - 0.65 * em}, 0.9 * em, overlayPanel::ink, 1);
 }
 
 void paintStrata(Canvas& canvas, const PlotFrame& frame, Transect tops, const std::vector<LayerKey>& keys) {
@@ -95,20 +97,51 @@ void paintLines(Canvas& canvas, const PlotFrame& frame, const Transect& heights,
   }
 }
 
-}  // namespace
-
-Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double textSize) {
-  const double em = textSize;
+Canvas plotProfile(const Transect& lines, const Transect& strata, const std::vector<LayerKey>& keys, Range distances,
+                   const std::array<std::string, 2>& titles, Rect place, double em) {
   const glm::dvec2 low(place.left, place.top);
   const glm::dvec2 high(place.right, place.bottom);
   Canvas canvas = overlayPanel::backing(low, high - low, em);
   const PlotFrame frame{glm::round(low + glm::dvec2(4.4, 1.6) * em), glm::round(high - glm::dvec2(1, 1.7) * em),
-                        cut.plotted, heightsToPlot(layers.profile())};
-  paintAxes(canvas, frame, em);
+                        distances, heightsToPlot(lines)};
+  paintAxes(canvas, frame, titles, em);
   const auto columns = static_cast<int>(frame.high.x - frame.low.x);
-  paintStrata(canvas, frame, resampledTo(layers.cutStrata(), columns), layers.keys());
-  paintLines(canvas, frame, resampledTo(layers.profile(), columns), layers.keys(), em);
+  paintStrata(canvas, frame, resampledTo(strata, columns), keys);
+  paintLines(canvas, frame, resampledTo(lines, columns), keys, em);
   return canvas;
+}
+
+}  // namespace
+
+Canvas plotSection(const LayerView& layers, const Cut& cut, Rect place, double textSize) {
+  return plotProfile(layers.profile(), layers.cutStrata(), layers.keys(), cut.plotted, {"A", "B"}, place, textSize);
+}
+
+Canvas plotCourse(const Course& course, glm::vec3 colour, Rect place, double textSize) {
+  const std::vector<Station>& stations = course.stations;
+  const double length = stations.back().distance;
+  Transect profile(2);
+  for (int n = 0; n <= place.size().width; ++n) {
+    const double distance = length * n / place.size().width;
+    const auto to =
+        std::ranges::lower_bound(stations.begin() + 1, stations.end() - 1, distance, {}, &Station::distance);
+    const double share = (distance - to[-1].distance) / (to->distance - to[-1].distance);
+    profile[0].push_back(static_cast<float>(std::lerp(to[-1].ground, to->ground, share)));
+    profile[1].push_back(static_cast<float>(std::lerp(to[-1].bed, to->bed, share)));
+  }
+  double steepest = 0;
+  Range change;
+  for (std::size_t i = 1; i < stations.size(); ++i) {
+    const Station& station = stations[i];
+    steepest = std::fmax(steepest,
+                         std::abs(station.bed - stations[i - 1].bed) / (station.distance - stations[i - 1].distance));
+    change = {std::fmin(change.low, station.bed - station.ground),
+              std::fmax(change.high, station.bed - station.ground)};
+  }
+  return plotProfile(profile, profile, {{"ground", {0.49, 0.45, 0.41}}, {"bed", colour}}, {0, length},
+                     {fmt::format("Steepest {:.1f}%", 100 * steepest),
+                      fmt::format("Cut {:.1f} m, fill {:.1f} m", 0 - change.low, change.high)},
+                     place, textSize);
 }
 
 }  // namespace heightstack

@@ -25,8 +25,11 @@ bool setDepth(std::span<LayerSettings> layers, int depth) {
 void detachFromGround(LayerSettings& layer) {
   layer.align = Align::none;
   layer.stable.reset();
-  for (MaskSettings& mask : layer.masks)
-    mask = {.file = mask.file, .channel = mask.channel, .noise = mask.noise, .invert = mask.invert};
+  for (MaskSettings& mask : layer.masks) {
+    mask.height = mask.slope = mask.aspect = mask.convexity = mask.occlusion = std::nullopt;
+    mask.flow = mask.wear = mask.deposit = std::nullopt;
+    mask.layer.reset();
+  }
 }
 
 }  // namespace
@@ -43,8 +46,8 @@ Stack Document::shown() const {
   shown.layerLimit.reset();
   const std::size_t solo = *now_.solo;
   const std::size_t first = firstIn(shown.layers, solo);
-  // A filter needs the ground beneath it, so only the layers above it are hidden.
-  const bool keepsGround = shown.layers[solo].filter() != nullptr;
+  // A filter or a shape needs the ground beneath it, so only the layers above it are hidden.
+  const bool keepsGround = shown.layers[solo].needsGround();
   for (std::size_t i = 0; i < shown.layers.size(); ++i) {
     if (i > solo || (i < first && !keepsGround)) shown.layers[i].visible = false;
   }

@@ -63,6 +63,16 @@ inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
                                               {"weights", MapKind::weights},
                                               {"mask", MapKind::mask}};
 
+inline constexpr Named<Colouring> colouringNames[] = {{"height", Colouring::height},       {"slope", Colouring::slope},
+                                                      {"layer", Colouring::layer},         {"plain", Colouring::plain},
+                                                      {"thickness", Colouring::thickness}, {"mask", Colouring::mask}};
+inline constexpr Named<Ramp> rampNames[] = {
+    {"natural", Ramp::natural}, {"safe", Ramp::safe}, {"diverging", Ramp::diverging}};
+inline constexpr Named<FrameShape> frameShapeNames[] = {{"rectangle", FrameShape::rectangle},
+                                                        {"ellipse", FrameShape::ellipse}};
+inline constexpr Named<ShapeType> shapeNames[] = {
+    {"road", ShapeType::road}, {"river", ShapeType::river}, {"ridge", ShapeType::ridge}, {"pad", ShapeType::pad}};
+
 /// These return all the names of a value's type.
 constexpr auto& namesOf(Layout /*any*/) { return layoutNames; }
 constexpr auto& namesOf(Device /*any*/) { return deviceNames; }
@@ -78,6 +88,10 @@ constexpr auto& namesOf(Positive /*any*/) { return positiveNames; }
 constexpr auto& namesOf(LengthUnit /*any*/) { return unitNames; }
 constexpr auto& namesOf(Preset /*any*/) { return presetNames; }
 constexpr auto& namesOf(MapKind /*any*/) { return mapNames; }
+constexpr auto& namesOf(Colouring /*any*/) { return colouringNames; }
+constexpr auto& namesOf(Ramp /*any*/) { return rampNames; }
+constexpr auto& namesOf(FrameShape /*any*/) { return frameShapeNames; }
+constexpr auto& namesOf(ShapeType /*any*/) { return shapeNames; }
 
 template <class Value>
 concept HasNames = requires(Value value) { namesOf(value); };

@@ -36,12 +36,45 @@ inline constexpr auto settingsOf<Placement> = std::tuple{
     Setting(&Placement::width, {"width", "The distance from its first sample to its last", quantities::length, true}),
     Setting(&Placement::length, {"length", "Its other side, to stretch it", quantities::length}),
     Setting(&Placement::rotate, {"rotate", "How far it is turned anticlockwise", {-36000, 36000, "°"}}),
+    Setting(&Placement::shape, {"shape", "The outline that it is cut to, and fades from"}),
+    Setting(&Placement::roughness, {"roughness", "How far bays bend that outline inward", quantities::share}),
+    Setting(&Placement::seed, {"seed", "Another number gives other bays", quantities::seed}),
+};
+
+template <>
+inline constexpr auto settingsOf<Scatter> = std::tuple{
+    Setting(&Scatter::count, {"count", "How many copies there are", {0, maxLayers}, true}),
+    Setting(&Scatter::seed, {"seed", "Another number puts them elsewhere", quantities::seed}),
+    Setting(&Scatter::width, {"width", "The widths of the smallest copy and of the largest", quantities::length}),
+    Setting(&Scatter::scalesHeights, {"scale_heights", "Whether a smaller copy is also lower"}),
+};
+
+template <>
+inline constexpr auto settingsOf<Shape> = std::tuple{
+    Setting(&Shape::type, {"type", "What is built along the line, or inside the outline", {}, true}),
+    Setting(&Shape::width, {"width", "The width of its bed, without the banks", quantities::length}),
+    Setting(&Shape::maxGrade, {"max_grade", "The most that it climbs in 100 m", {0, 1000, "%"}}),
+    Setting(&Shape::depth, {"depth", "How far its bed lies below the ground, at least", quantities::rise}),
+    Setting(&Shape::height,
+            {"height", "Of a ridge, above the ground; of a pad, its level, or else the one that balances cut and fill",
+             quantities::metres}),
+    Setting(&Shape::sideSlope, {"side_slope", "How steep its banks are", {1, 89, "°"}}),
+    Setting(&Shape::smooth, {"smooth", "Whether a curve passes through the points, in place of corners"}),
+    Setting(&Shape::file, {"file", "A GeoJSON, GeoPackage or Shapefile, in place of points"}),
+    Setting(&Shape::pins, {"pins", "Whether the heights of its points are kept"}),
+    Setting(&Shape::points, {"points", "Metres east and north of the south-west sample", quantities::metres}),
 };
 
 template <>
 inline constexpr auto settingsOf<MaskSettings> = std::tuple{
-    Setting(&MaskSettings::file, {"file", "White lets the layer through, and black holds it back"}),
+    Setting(&MaskSettings::file,
+            {"file", "A picture, whose white lets the layer through, or a vector file of outlines"}),
     Setting(&MaskSettings::channel, {"channel", "The one channel of that file to use"}),
+    Setting(&MaskSettings::variable, {"variable", "The table to read, where that file holds several"}),
+    Setting(&MaskSettings::points, {"points", "Only inside this outline", quantities::metres}),
+    Setting(&MaskSettings::smooth, {"smooth", "Whether a curve passes through the outline's points"}),
+    Setting(&MaskSettings::feather, {"feather", "Fades it inward from the outline", quantities::distance}),
+    Setting(&MaskSettings::paint, {"paint", "Only where the mask brush has painted"}),
     Setting(&MaskSettings::height, {"height", "Only where the ground beneath is this high", quantities::metres}),
     Setting(&MaskSettings::slope, {"slope", "Only where the ground beneath is this steep", {0, 90, "°"}}),
     Setting(&MaskSettings::aspect,
@@ -86,6 +119,8 @@ inline constexpr std::tuple contentSettings{
     ContentSetting<Noise>{{"noise", "Fractal noise, which is the same at any resolution"}},
     ContentSetting<Constant>{{"constant", "One value everywhere", quantities::metres}},
     ContentSetting<AnyFilter>{{"filter", "A function of the ground beneath"}},
+    ContentSetting<Shape>{{"shape", "A road, a river, a ridge or a pad"}},
+    ContentSetting<Paint>{{"paint", "Metres that were sculpted with a brush"}},
 };
 
 template <>
@@ -106,6 +141,7 @@ inline constexpr auto settingsOf<LayerSettings> = std::tuple{
     Setting(&LayerSettings::opacity, {"opacity", "How much of it is applied", quantities::share}),
     Setting(&LayerSettings::feather, {"feather", "Fades it inward from its edges and voids", quantities::distance}),
     Setting(&LayerSettings::place, {"place", "Makes it a stamp, which can be moved, turned and sized"}),
+    Setting(&LayerSettings::scatter, {"scatter", "Strews turned copies of it where its mask allows"}),
     Setting(&LayerSettings::masks, {"mask", "Where it applies"}),
     Setting(&LayerSettings::visible, {"visible", "Whether it takes part"}),
     Setting(&LayerSettings::folded, {"folded", "Whether the window lists a group without its layers"}),
@@ -173,6 +209,34 @@ inline constexpr auto settingsOf<OutputSettings> = std::tuple{
             {"exaggeration", "Stretches the heights of a mesh or a map", {1e-6, 1e6}, false, OutputScope::slopes}),
 };
 
+/// These are the options of the window and of `render`.
+template <>
+inline constexpr auto settingsOf<RenderStyle> = std::tuple{
+    Setting(&RenderStyle::sun, {"sun", "Where the sun stands", quantities::factor}),
+    Setting(&RenderStyle::exaggeration,
+            {"exaggeration", "Stretches heights in the picture", {1 / maxMetres, maxMetres}}),
+    Setting(&RenderStyle::colouring, {"color", "What the ground's colour shows"}),
+    Setting(&RenderStyle::ramp, {"ramp", "The colours of heights; safe suits colour blindness"}),
+    Setting(&RenderStyle::mappedLayer, {"thickness", "Colours the ground by this layer's thickness"}),
+    Setting(&RenderStyle::mappedLayer, {"mask", "Colours the ground by this layer's weight"}),
+    Setting(&RenderStyle::contours, {"contours", "The distance between contour lines", {0, maxMetres, "m", "auto"}}),
+    Setting(&RenderStyle::water, {"water", "Floods the terrain to this height", quantities::metres}),
+    Setting(&RenderStyle::rivers, {"rivers", "The ground that drains into a river's source", {0, 1e30, "m²", "auto"}}),
+    Setting(&RenderStyle::section, {"section", "Cuts the block open", quantities::metres}),
+    Setting(&RenderStyle::shadows, {"shadows", "Cast shadows and ambient occlusion"}),
+    Setting(&RenderStyle::wireframe, {"wireframe", "Shows the triangles that are drawn"}),
+    Setting(&RenderStyle::annotations, {"annotations", "The legend, scale bar, north arrow and plot"}),
+};
+
+template <>
+inline constexpr auto settingsOf<ViewSettings> = std::tuple{
+    Setting(&ViewSettings::camera, {"camera", "Where the camera stands", quantities::factor}),
+    Setting(&ViewSettings::style, {}),
+    Setting(&ViewSettings::drape, {"drape", "A picture to lay over the terrain"}),
+    Setting(&ViewSettings::imageSize, {"image_size", "The pixels of what `render` draws", quantities::side}),
+    Setting(&ViewSettings::frames, {"frames", "The pictures of a turntable that `render` draws", {1, INT_MAX}}),
+};
+
 template <>
 inline constexpr auto settingsOf<Stack> = std::tuple{
     Setting(&Stack::grid, {}),
@@ -198,7 +262,8 @@ void visitContent(const ContentSetting<Kind>& setting, const Visitor& visit, Own
 template <class Visitor, class Owner, class... Others>
 void forEachSetting(const Visitor& visit, Owner& owner, Others&... others) {
   [[maybe_unused]] const auto one = [&]<class Value>(const Setting<std::remove_const_t<Owner>, Value>& setting) {
-    if constexpr (std::is_same_v<Value, ReadHints> || std::is_same_v<Value, GridSettings>) {
+    if constexpr (std::is_same_v<Value, ReadHints> || std::is_same_v<Value, GridSettings> ||
+                  std::is_same_v<Value, RenderStyle>) {
       forEachSetting(visit, owner.*setting.member, others.*setting.member...);
     } else if constexpr (std::is_same_v<Value, Content>) {
       std::apply(

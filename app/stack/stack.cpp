@@ -2,13 +2,33 @@
 
 #include <algorithm>
 
+#include "app/stack/names.hpp"
 #include "app/support/text.hpp"
 
 namespace heightstack {
 
+bool Shape::takes(std::string_view key) const {
+  if (key == "width") return type != ShapeType::pad;
+  if (key == "max_grade") return type == ShapeType::road;
+  if (key == "depth") return type == ShapeType::river;
+  return key != "height" || type == ShapeType::ridge || type == ShapeType::pad;
+}
+
+std::optional<Placement> LayerSettings::stampPlace() const {
+  if (!scatter) return place;
+  Placement largest = place.value_or(Placement{});
+  if (!scatter->width) return largest;
+  const double width = std::max(scatter->width->low, scatter->width->high);
+  if (largest.length) largest.length = *largest.length * width / largest.width;
+  largest.width = width;
+  return largest;
+}
+
 std::string LayerSettings::nameOfSource() const {
   if (file() != nullptr) return stemOf(file()->path);
   if (filter() != nullptr) return std::string(nameOf(*filter()));
+  if (shape() != nullptr) return std::string(nameOf(shape()->type));
+  if (paint() != nullptr) return "paint";
   if (group() != nullptr) return "group";
   return noise() != nullptr ? "noise" : "constant";
 }
@@ -16,6 +36,7 @@ std::string LayerSettings::nameOfSource() const {
 std::vector<RasterSource*> LayerSettings::files() {
   std::vector<RasterSource*> all;
   if (auto* own = std::get_if<RasterSource>(&content)) all.push_back(own);
+  if (auto* own = std::get_if<Shape>(&content); own != nullptr && own->file) all.push_back(&*own->file);
   for (MaskSettings& mask : masks) {
     if (mask.file) all.push_back(&*mask.file);
   }
@@ -24,6 +45,20 @@ std::vector<RasterSource*> LayerSettings::files() {
 
 std::vector<const RasterSource*> LayerSettings::files() const {
   const std::vector<RasterSource*> all = const_cast<LayerSettings*>(this)->files();
+  return {all.begin(), all.end()};
+}
+
+std::vector<Paint*> LayerSettings::paints() {
+  std::vector<Paint*> all;
+  if (auto* own = std::get_if<Paint>(&content)) all.push_back(own);
+  for (MaskSettings& mask : masks) {
+    if (mask.paint) all.push_back(&*mask.paint);
+  }
+  return all;
+}
+
+std::vector<const Paint*> LayerSettings::paints() const {
+  const std::vector<Paint*> all = const_cast<LayerSettings*>(this)->paints();
   return {all.begin(), all.end()};
 }
 

@@ -17,6 +17,7 @@
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
 #include "app/raster/units.hpp"
+#include "app/stack/view.hpp"
 #include "kernels/job.hpp"
 #include "kernels/recipe.hpp"
 
@@ -41,9 +42,10 @@ struct ReadHints {
   int band = 1;
   std::optional<double> nodata;
   bool flipY = false;
-  // The program sets these two, which are not user settings.
-  bool isMask = false;  ///< A mask's large values are weights or ids, and never undeclared voids.
-  std::string member;   ///< The one file to read from an archive.
+  // The program sets these three, which are not user settings.
+  bool isVector = false;  ///< The file must hold lines or polygons.
+  bool isMask = false;    ///< A mask's large values are weights or ids, and never undeclared voids.
+  std::string member;     ///< The one file to read from an archive.
 
   bool operator==(const ReadHints&) const = default;
 };
@@ -82,14 +84,75 @@ struct Placement {
   double width = 1;
   std::optional<double> length;  ///< If unset, the layer keeps its proportions.
   double rotate = 0;
+  FrameShape shape = FrameShape::rectangle;
+  double roughness = 0;
+  int seed = 0;
 
   bool operator==(const Placement&) const = default;
+};
+
+/// Turned copies of a stamp, in places that its mask allows.
+struct Scatter {
+  int count = 20;
+  int seed = 0;
+  std::optional<Range> width;  ///< If unset, every copy has the width of the layer's `place`.
+  bool scalesHeights = false;
+
+  bool operator==(const Scatter&) const = default;
+};
+
+/// A point of a line or an outline, in ground metres.
+struct ShapePoint {
+  Point at;
+  std::optional<double> height;  ///< If set, the bed is pinned to this height.
+
+  bool operator==(const ShapePoint&) const = default;
+};
+
+using ShapePoints = std::vector<ShapePoint>;
+
+enum class ShapeType : std::uint8_t { road, river, ridge, pad };
+
+/// Each type takes only some of these settings.
+struct Shape {
+  ShapeType type = ShapeType::road;
+  ShapePoints points;
+  std::optional<RasterSource> file;  ///< A vector file, in place of the points.
+  std::optional<bool> smooth;        ///< If unset, points are joined by a curve, and a file keeps its corners.
+  double width = 8;
+  double maxGrade = 10;
+  double depth = 2;
+  std::optional<double> height;
+  double sideSlope = 30;
+  bool pins = true;
+
+  bool isClosed() const { return type == ShapeType::pad; }
+  /// Returns whether the type has a use for a key.
+  bool takes(std::string_view key) const;
+  bool operator==(const Shape&) const = default;
+};
+
+/// The height of a ridge that states none.
+inline constexpr double usualRidgeHeight = 5;
+
+/// Painted metres or weights.
+struct Paint {
+  std::filesystem::path file;               ///< The file that it was read from, if any. Saving may choose another.
+  std::shared_ptr<const PaintImage> image;  ///< The image is null until the file has been read.
+  std::string problem;                      ///< The reason why the file could not be read.
+
+  bool operator==(const Paint& other) const { return image == other.image && (image || file == other.file); }
 };
 
 /// One table of a mask, whose parts multiply.
 struct MaskSettings {
   std::optional<RasterSource> file;
   std::optional<Channel> channel;
+  std::string variable;
+  ShapePoints points;
+  bool smooth = false;
+  double feather = 0;
+  std::optional<Paint> paint;
   std::optional<Range> height;
   std::optional<Range> slope;
   std::optional<Range> aspect;
@@ -107,7 +170,7 @@ struct MaskSettings {
 
   /// Returns whether any part selects by an interval of some property of the ground beneath.
   bool hasInterval() const { return height || slope || aspect || convexity || occlusion || flow || wear || deposit; }
-  bool isSet() const { return file || hasInterval() || noise || layer; }
+  bool isSet() const { return file || !points.empty() || paint || hasInterval() || noise || layer; }
   bool operator==(const MaskSettings&) const = default;
 };
 
@@ -123,7 +186,7 @@ struct Group {
 };
 
 using Constant = double;
-using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter>;
+using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter, Shape, Paint>;
 
 /// Marks the defaults that nobody has chosen for a layer, which its files may contradict. A stack file counts as
 /// choosing them all.
@@ -153,6 +216,7 @@ struct LayerSettings {
   double opacity = 1;
   double feather = 0;
   std::optional<Placement> place;
+  std::optional<Scatter> scatter;
   Masks masks;
   bool visible = true;
   bool folded = false;
@@ -166,14 +230,24 @@ struct LayerSettings {
   const Constant* constant() const { return std::get_if<Constant>(&content); }
   const AnyFilter* filter() const { return std::get_if<AnyFilter>(&content); }
   const Group* group() const { return std::get_if<Group>(&content); }
+  const Shape* shape() const { return std::get_if<Shape>(&content); }
+  const Paint* paint() const { return std::get_if<Paint>(&content); }
 
   /// Returns whether the layer's value is the ground beneath it, changed. Its blend is then `replace` by default.
-  bool reshapesGround() const { return filter() != nullptr || (group() != nullptr && !group()->isIsolated); }
+  bool reshapesGround() const { return needsGround() || (group() != nullptr && !group()->isIsolated); }
+  /// Returns whether the layer has no value without ground beneath it.
+  bool needsGround() const { return filter() != nullptr || shape() != nullptr; }
+  bool isStamp() const { return place || scatter; }
+  /// Returns the place of a stamp, which for a scattered one is that of its largest copy, wherever that lies.
+  std::optional<Placement> stampPlace() const;
   bool isMasked() const { return std::ranges::any_of(masks, &MaskSettings::isSet); }
   bool movesSoil() const { return filter() != nullptr && heightstack::movesSoil(*filter()); }
   /// Returns the layer's own file and those of its masks.
   std::vector<RasterSource*> files();
   std::vector<const RasterSource*> files() const;
+  /// Returns the layer's own paint and that of its masks.
+  std::vector<Paint*> paints();
+  std::vector<const Paint*> paints() const;
   /// Returns the name that the layer has by default.
   std::string nameOfSource() const;
   bool operator==(const LayerSettings&) const = default;
@@ -260,6 +334,8 @@ struct Stack {
   Layout layout = Layout::table;
   std::optional<int> layerLimit;  ///< Only this many top-level layers, from the bottom, take part.
   std::vector<OutputSettings> outputs;
+  ViewSettings view;
+  SourceText viewWritten;
   std::vector<std::string> remarks;  ///< Notes on what its folders held that was left out. They are not saved.
   SourceText written;
 

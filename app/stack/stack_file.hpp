@@ -7,6 +7,7 @@
 
 #include "app/stack/stack.hpp"
 #include "app/stack/toml_trivia.hpp"
+#include "app/support/output_file.hpp"
 
 namespace heightstack {
 
@@ -37,8 +38,8 @@ Stack readStackFile(const std::filesystem::path& path, const LayerDefaults& type
 
 /// Whatever was read from a file and has not changed since keeps its text.
 std::string stackFileText(const Stack& stack, const std::filesystem::path& path);
-/// Throws FileError.
-void writeStackFile(const Stack& stack, const std::filesystem::path& path);
+/// Writes the stack file alone, or as the last of a commit. saveStack also writes its paint. Throws FileError.
+void writeStackFile(const Stack& stack, const std::filesystem::path& path, Commit commit = {});
 
 /// Returns one of a layer's settings as TOML, or nothing if the setting has its default.
 std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string_view key,
@@ -48,5 +49,6 @@ std::optional<std::string> textOfSetting(const LayerSettings& layer, std::string
 void noteValues(TomlTrivia& trivia, const Stack& stack, const std::filesystem::path& folder);
 void noteValues(TomlTrivia& trivia, const LayerSettings& layer, bool holdsLayers, const std::filesystem::path& folder);
 void noteValues(TomlTrivia& trivia, const OutputSettings& output, const std::filesystem::path& folder);
+void noteValues(TomlTrivia& trivia, const ViewSettings& view, const std::filesystem::path& folder);
 
 }  // namespace heightstack

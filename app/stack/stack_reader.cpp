@@ -65,11 +65,24 @@ class StackReader {
       values_.fill(*table, output);
       output.written = writtenAs(triviaFor(*table), output);
     }
+    readView(stack);
     return stack;
   }
 
  private:
   int version() const { return root_["version"].value_or(0); }
+
+  void readView(Stack& stack) {
+    const toml::node* node = root_.get("view");
+    if (node == nullptr) return;
+    const toml::table* table = node->as_table();
+    if (table == nullptr) values_.fail(node->source(), "write [view], in single brackets");
+    values_.checkKeys(*table, keysIn<ViewSettings>());
+    values_.fill(*table, stack.view);
+    if (table->contains("thickness")) stack.view.style.colouring = Colouring::thickness;
+    if (table->contains("mask")) stack.view.style.colouring = Colouring::mask;
+    stack.viewWritten = writtenAs(triviaFor(*table), stack.view);
+  }
 
   void checkTopLevel() const {
     if (const toml::node* stated = root_.get("version");
@@ -84,7 +97,7 @@ class StackReader {
       values_.fail(layers->source(), R"(each layer stands under [[layer]], and "layers" says how many take part)");
     }
     std::vector<std::string_view> known = keysIn<Stack>();
-    known.insert(known.end(), {"version", "layer", "output"});
+    known.insert(known.end(), {"version", "layer", "output", "view"});
     std::ranges::copy(defaultKeys, std::back_inserter(known));
     values_.checkKeys(root_, known);
   }
@@ -130,18 +143,21 @@ class StackReader {
   LayerSettings layerIn(const toml::table& table, bool isBase) const {
     values_.checkKeys(table, layerKeys_);
     const auto has = [&](std::string_view key) { return table.contains(key); };
-    if (const auto sources = std::ranges::count_if(std::array{"file", "noise", "constant", "filter", "layer"}, has);
+    if (const auto sources =
+            std::ranges::count_if(std::array{"file", "noise", "constant", "filter", "shape", "paint", "layer"}, has);
         sources != 1) {
-      values_.fail(table.source(), fmt::format(R"(a layer has one source, and this has {}: give it "file", "noise", )"
-                                               R"("constant" or "filter", or layers of its own under [[layer.layer]])",
-                                               sources == 0 ? "none" : std::to_string(sources)));
+      values_.fail(table.source(),
+                   fmt::format(R"(a layer has one source, and this has {}: give it "file", "noise", )"
+                               R"("constant", "filter", "shape" or "paint", or layers of its own under )"
+                               "[[layer.layer]]",
+                               sources == 0 ? "none" : std::to_string(sources)));
     }
     LayerSettings layer = usual_;
     if (!has("file"))
       layer = {
           .content = Group{has("blend")}, .range = has("noise") ? usual_.range : std::nullopt, .blend = usual_.blend};
     values_.fill(table, layer);
-    if (!has("blend") && isBase) layer.blend = Blend::add;
+    if (!has("blend") && (isBase || has("paint"))) layer.blend = Blend::add;
     if (!has("blend") && layer.reshapesGround()) layer.blend = Blend::replace;
     if (!has("range") && layer.blend == Blend::multiply) layer.range.reset();
     if (!has("name")) layer.name = layer.nameOfSource();

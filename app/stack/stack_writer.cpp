@@ -39,7 +39,7 @@ class TomlFormatter {
   FormattedKeys tableOf(const LayerSettings& layer, bool holdsLayers) const {
     const Group* group = layer.group();
     // A group states its blend exactly if it is isolated, whatever that blend is.
-    Blend usual = layer.filter() != nullptr ? Blend::replace : Blend::add;
+    Blend usual = layer.needsGround() ? Blend::replace : Blend::add;
     if (group != nullptr) usual = layer.blend;
     if (group != nullptr && group->isIsolated) usual = layer.blend == Blend::add ? Blend::replace : Blend::add;
     FormattedKeys keys = keysOf(layer, {.name = layer.nameOfSource(), .blend = usual});
@@ -47,6 +47,16 @@ class TomlFormatter {
     return keys;
   }
   FormattedKeys tableOf(const OutputSettings& output) const { return keysOf(output); }
+  /// A colouring by a layer is stated by the one key that names that layer.
+  FormattedKeys tableOf(const ViewSettings& view) const {
+    FormattedKeys keys = keysOf(view);
+    const std::string_view colouring = nameOf(view.style.colouring);
+    const bool namesLayer = !view.style.mappedLayer.empty() && (colouring == "thickness" || colouring == "mask");
+    for (auto& [key, value] : keys) {
+      if (key == "color" ? namesLayer : (key == "thickness" || key == "mask") && key != colouring) value.reset();
+    }
+    return keys;
+  }
   FormattedKeys tableOf(const Stack& stack) const {
     FormattedKeys keys = keysOf(stack);
     keys.emplace(keys.begin(), "version", std::to_string(stackFileVersion));
@@ -69,6 +79,22 @@ class TomlFormatter {
   static std::string format(Size size, Info /*info*/) { return fmt::format("[{}, {}]", size.width, size.height); }
   static std::string format(Colour colour, Info /*info*/) {
     return fmt::format("\"#{:02x}\"", fmt::join(colour.rgb, ""));
+  }
+  static std::string format(Direction direction, Info info) {
+    return direction == fromTheTop ? R"("top")" : format(Range{direction.azimuth, direction.elevation}, info);
+  }
+  static std::string format(const Section& line, Info /*info*/) {
+    return fmt::format("[{}, {}, {}, {}]", line.from.x, line.from.y, line.to.x, line.to.y);
+  }
+  static std::string format(const ShapePoints& points, Info /*info*/) {
+    std::vector<std::string> texts(points.size());
+    std::ranges::transform(points, texts.begin(), [](const ShapePoint& point) {
+      return fmt::format("[{}, {}{}]", point.at.x + 0.0, point.at.y + 0.0,
+                         point.height ? fmt::format(", {}", *point.height + 0.0) : "");
+    });
+    // A long list has a line for each point, so that moving one changes one line.
+    return texts.size() > 5 ? fmt::format("[\n  {},\n]", fmt::join(texts, ",\n  "))
+                            : fmt::format("[{}]", fmt::join(texts, ", "));
   }
   static std::string format(const Extent& extent, Info info) {
     return extent.northSouth ? format(Range{extent.length, *extent.northSouth}, info) : format(extent.length, info);
@@ -126,6 +152,12 @@ class TomlFormatter {
     for (const auto& [in, out] : points) pairs.push_back(format(Range{in, out}, info));
     return fmt::format("[{}]", fmt::join(pairs, ", "));
   }
+  std::string format(const Paint& paint, Info info) const { return format(paint.file, info); }
+  std::string format(const Shape& shape, Info /*info*/) const {
+    FormattedKeys keys = keysOf(shape);
+    std::erase_if(keys, [&](const auto& key) { return !shape.takes(key.first); });
+    return inlineTable(keys);
+  }
   std::string format(const Masks& masks, Info info) const {
     if (masks.size() == 1) return format(masks[0], info);
     std::string list = "[\n";
@@ -177,8 +209,9 @@ std::string textOfTable(const FormattedKeys& keys, const SourceText& written, st
   const std::string indent(2 * static_cast<std::size_t>(depth), ' ');
   std::string head = trivia.above + trivia.head;
   if (!name.empty() && (trivia.head.empty() || trivia.depth != depth)) {
-    head = fmt::format("{}{}[[{}]]{}\n", trivia.head.empty() ? "\n" : trivia.above, indent,
-                       fmt::join(std::vector(depth + 1, name), "."), trivia.headComment);
+    const std::string inner = fmt::format("[{}]", fmt::join(std::vector(depth + 1, name), "."));
+    head = fmt::format("{}{}{}{}\n", trivia.head.empty() ? "\n" : trivia.above, indent,
+                       name == "view" ? inner : "[" + inner + "]", trivia.headComment);
   }
   std::string lines;
   for (const TomlTrivia::Entry& entry : trivia.entries) lines += linesFor(entry, keys, indent);
@@ -211,6 +244,8 @@ std::string textOf(const Stack& stack, const TomlFormatter& formatter) {
   for (const OutputSettings& output : stack.outputs) {
     text += textOfTable(formatter.tableOf(output), output.written, "output");
   }
+  if (stack.viewWritten.trivia || stack.view != ViewSettings{})
+    text += textOfTable(formatter.tableOf(stack.view), stack.viewWritten, "view");
   if (!stack.written.trivia) return text;
   const TomlTrivia top = stack.written.trivia->unpacked();
   text += top.tail;
@@ -246,11 +281,15 @@ void noteValues(TomlTrivia& trivia, const OutputSettings& output, const fs::path
   noteFormatted(trivia, TomlFormatter(folder).tableOf(output));
 }
 
+void noteValues(TomlTrivia& trivia, const ViewSettings& view, const fs::path& folder) {
+  noteFormatted(trivia, TomlFormatter(folder).tableOf(view));
+}
+
 std::string stackFileText(const Stack& stack, const fs::path& path) {
   return textOf(stack, TomlFormatter(folderOfStackFile(path)));
 }
 
-void writeStackFile(const Stack& stack, const fs::path& path) {
+void writeStackFile(const Stack& stack, const fs::path& path, Commit commit) {
   const std::string text = stackFileText(stack, path);
   try {
     std::ignore = toml::parse(text);
@@ -261,7 +300,8 @@ void writeStackFile(const Stack& stack, const fs::path& path) {
   }
   OutputFile file(path);
   file.write(text);
-  file.commit();
+  commit.add(file);
+  commit.run();
 }
 
 }  // namespace heightstack

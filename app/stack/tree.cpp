@@ -103,7 +103,7 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
                           (!isAvailable || isAvailable(i)),
                 .isBase = !hasUsed[layer.depth],
                 .isInlined = layer.group() != nullptr && !changesItsLayers(layer)};
-    if (roles[i].isUsed && layer.filter() != nullptr &&
+    if (roles[i].isUsed && layer.needsGround() &&
         std::count(&hasUsed[terrainDepths[i]], &hasUsed[layer.depth + 1], true) == 0)
       roles[i] = {.lacksGround = true};
     hasUsed[layer.depth] = hasUsed[layer.depth] || roles[i].isUsed;

@@ -33,7 +33,7 @@ struct LayerRole {
   /// Whether this is a group that changes nothing about its layers, which are then applied as if it were not there.
   bool isInlined = false;
   int nesting = 0;                      ///< The number of enclosing groups that are not inlined.
-  bool lacksGround = false;             ///< It is a filter with nothing beneath it, and for that reason is not used.
+  bool lacksGround = false;             ///< It is a filter or a shape with nothing beneath it, and so is not used.
   std::optional<std::uint32_t> parent;  ///< The group that the layer lies directly in.
 };
 

@@ -34,6 +34,9 @@ inline std::string expectedTableOf(std::string_view key) {
       {filterKeys(), "in a layer's filter = { }"},
       {keysIn<Stack>(), "above the first [[layer]]"},
       {keysIn<OutputSettings>(), "under an [[output]]"},
+      {keysIn<Shape>(), "in a layer's shape = { }"},
+      {keysIn<Scatter>(), "in a layer's scatter = { }"},
+      {keysIn<ViewSettings>(), "under [view]"},
       {{"device", "memory", "threads", "exclude"}, "on the command line"}};
   for (const auto& [keys, home] : homes) {
     if (std::ranges::count(keys, key) > 0) return home;
@@ -194,6 +197,36 @@ class ValueReader {
     value.clear();
     for (Node point : *node.as_array()) value.push_back(numbersIn<2>(point, info, form));
   }
+  void read(Node node, Info info, ShapePoints& value) const {
+    constexpr const char* form = "a list of [X, Y] or [X, Y, HEIGHT], such as [[0, 0], [100, 20]]";
+    if (!node.is_array()) expected(node, info, form);
+    value.clear();
+    for (Node point : *node.as_array()) {
+      if (point.is_array() && point.as_array()->size() == 3) {
+        const auto [x, y, height] = numbersIn<3>(point, info, form);
+        value.push_back({{x, y}, height});
+      } else {
+        const auto [x, y] = numbersIn<2>(point, info, form);
+        value.push_back({{x, y}});
+      }
+    }
+  }
+  void read(Node node, Info info, Paint& value) const {
+    value = {};
+    read(node, info, value.file, true);
+  }
+  void read(Node node, Info info, Direction& value) const {
+    constexpr const char* form = R"("top", or [AZIMUTH, ELEVATION] with an elevation from 0 to 90)";
+    value = fromTheTop;
+    if (lowerCase(node.value_or("")) == "top") return;
+    const auto [azimuth, elevation] = numbersIn<2>(node, info, form);
+    if (elevation < 0 || elevation > 90) expected(node, info, form);
+    value = {azimuth, elevation};
+  }
+  void read(Node node, Info info, Section& value) const {
+    const auto [x0, y0, x1, y1] = numbersIn<4>(node, info, "[X0, Y0, X1, Y1]");
+    value = {{x0, y0}, {x1, y1}};
+  }
   void read(Node node, Info info, Masks& value) const {
     value.clear();
     // One table or file stands for a list of one.
@@ -243,6 +276,12 @@ class ValueReader {
       expected(node, info, fmt::format("a table in {{ }}, of {}", fmt::join(keysIn<Owner>(), ", ")));
     checkKeys(*node.as_table(), keysIn<Owner>());
     fill(*node.as_table(), value);
+    if constexpr (std::is_same_v<Owner, Shape>) {
+      for (const auto& [key, any] : *node.as_table()) {
+        if (!value.takes(key.str()))
+          fail(key.source(), fmt::format(R"(a {} has no "{}")", nameOf(value.type), key.str()));
+      }
+    }
   }
 
   std::string origin_;

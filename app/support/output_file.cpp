@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <chrono>
 #include <mutex>
 #include <set>
 #include <utility>
-#include <cerrno>
 
 #include "app/support/errors.hpp"
 #include "app/support/input_file.hpp"
@@ -201,7 +201,8 @@ void Commit::run() {
   const std::vector<Move> moves = this->moves();
   const auto step = [&](std::size_t i) { return make(moves[i]); };
   // Moves that failed in the child process are tried again here, where their cause can be reported.
-  for (std::size_t i = moves.size() > 1 ? runStepsDetached(moves.size(), step) : 0; i < moves.size(); ++i) {
+  for (std::size_t i = detaches_ && moves.size() > 1 ? runStepsDetached(moves.size(), step) : 0; i < moves.size();
+       ++i) {
     if (step(i)) continue;
     const FileError failure(moves[i].file ? moves[i].file->path() : moves[i].from,
                             "cannot be replaced: " + lastSystemError());

@@ -77,6 +77,8 @@ class Commit {
   /// The files must outlive the commit.
   void add(OutputFile& file, std::span<const Companion> companions = {});
   void remove(const std::filesystem::path& path) { removals_.push_back(path); }
+  /// Spares run() its child process, which slows a large program for a moment. A kill may then stop it half way.
+  void stayInProcess() { detaches_ = false; }
   /// Returns the moves that run() would make, given the files that exist now.
   std::vector<Move> moves() const;
   /// Runs in the same folder take turns, so that the files of one never mingle with those of another.
@@ -93,6 +95,7 @@ class Commit {
   std::vector<Entry> entries_;
   std::vector<std::filesystem::path> removals_;
   std::vector<std::filesystem::path> temporaries_;
+  bool detaches_ = true;
 };
 
 }  // namespace heightstack

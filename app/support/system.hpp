@@ -19,6 +19,8 @@ namespace heightstack {
 
 /// Returns the folder of the bundled sample, found beside the running program.
 std::filesystem::path sampleFolder();
+/// Returns the folder of the stack files that new terrains start from.
+inline std::filesystem::path templateFolder() { return sampleFolder().parent_path() / "templates"; }
 
 /// On Ctrl-C or a request to end, runs `clearUp` on a thread of its own, and then ends the program by that signal. It
 /// must be called before any other thread starts. It also makes a limit on file size an error like a full disk.

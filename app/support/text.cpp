@@ -1,6 +1,7 @@
 #include "app/support/text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -80,6 +81,17 @@ bool hasAsciiControls(std::string_view text) {
 std::string stemOf(const std::filesystem::path& path) {
   if (extensionOf(path) == ".adf") return absolute(path).lexically_normal().parent_path().filename().string();
   return (hasExtensionAmong(path, ".zip .gz") ? path.stem() : path).stem().string();
+}
+
+std::u32string lettersOf(std::string_view text) {
+  std::u32string letters;
+  for (std::size_t i = 0; i < text.size();) {
+    const auto first = static_cast<unsigned char>(text[i++]);
+    unsigned letter = first & 0x7fU >> std::countl_one(first);
+    for (; i < text.size() && continuesLetter(text[i]); ++i) letter = letter << 6 | (text[i] & 0x3f);
+    letters += static_cast<char32_t>(letter & 0x1fffff);
+  }
+  return letters;
 }
 
 std::vector<std::string_view> wordsIn(std::string_view text) {

@@ -29,6 +29,9 @@ std::string stemOf(const std::filesystem::path& path);
 /// Returns whether a byte of UTF-8 belongs to the letter before it.
 constexpr bool continuesLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
+/// Decodes UTF-8. Bytes that are no UTF-8 give some letter.
+std::u32string lettersOf(std::string_view text);
+
 /// Splits text at spaces.
 std::vector<std::string_view> wordsIn(std::string_view text);
 

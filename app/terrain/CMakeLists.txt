@@ -4,6 +4,7 @@ heightstack_library(terrain
   band_loader.cpp
   band_plan.cpp
   budget.cpp
+  cell_sampler.cpp
   composite.cpp
   describe.cpp
   evaluator.cpp

@@ -12,7 +12,7 @@ namespace {
 
 bool isGeoreferenced(const Terrain& terrain, std::size_t layer) {
   return terrain.plan().place && terrain.plan().layers[layer].header().georeference &&
-         !terrain.stack().layers[layer].place;
+         !terrain.stack().layers[layer].isStamp();
 }
 
 bool hasGeoreferencedBase(const Terrain& terrain) {

@@ -19,10 +19,11 @@ constexpr double filtering = 2;
 constexpr double occluding = 15;
 
 double workOfLayer(const LayerSettings& layer, const Grid& grid) {
-  const double cells =
-      layer.place ? layer.place->width * layer.place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
+  const std::optional<Placement> place = layer.stampPlace();
+  const int copies = layer.scatter ? layer.scatter->count : 1;
+  const double cells = place ? place->width * place->width / (grid.cellWidth * grid.cellHeight) : 1e18;
   double perCell =
-      (layer.noise() != nullptr ? layer.noise()->octaves : 0) + (layer.place && layer.file() != nullptr ? placing : 0);
+      (layer.noise() != nullptr ? layer.noise()->octaves : 0) + (place && layer.file() != nullptr ? placing : 0);
   double perCellOfGrid = 0;
   if (const AnyFilter* filter = layer.filter()) (readsWholeGrid(*filter) ? perCellOfGrid : perCell) += workOf(*filter);
   for (const MaskSettings& mask : layer.masks) {
@@ -31,7 +32,7 @@ double workOfLayer(const LayerSettings& layer, const Grid& grid) {
     perCellOfGrid += mask.flow ? routingOctaves : 0;
   }
   const auto all = static_cast<double>(grid.size.cells());
-  return perCell * std::min(cells, all) + perCellOfGrid * all;
+  return perCell * copies * std::min(cells, all) + perCellOfGrid * all;
 }
 
 JobSize jobSizeOf(const Stack& stack, const GridSpec& gridSpec, const Sources& sources, double share) {
@@ -44,7 +45,7 @@ JobSize jobSizeOf(const Stack& stack, const GridSpec& gridSpec, const Sources& s
     const LayerFiles files(layer, roles[i].isBase, sources, gridSpec);
     for (const LayerFile* file : files.readable()) {
       const std::optional<ResampleSpec>& resampling = file->resampling;
-      if (resampling && !layer.place && !resampling->window && resampling->size != gridSpec.grid.size)
+      if (resampling && !layer.isStamp() && !resampling->window && resampling->size != gridSpec.grid.size)
         demand.octaves += enlarging * static_cast<double>(gridSpec.grid.size.cells());
     }
   }

@@ -36,7 +36,9 @@ bool onlyPassesChangesOn(const StackedLayer& layer) {
 std::optional<std::size_t> movedLayer(const std::vector<SharedLayer>& old, const std::vector<SharedLayer>& now,
                                       const Difference& difference) {
   const auto [first, oldEnd, end] = difference;
-  if (oldEnd != end || end < first + 2) return std::nullopt;
+  // A shape's bounds follow from its ground, which changes as it or another layer moves.
+  const auto isShape = [](const SharedLayer& layer) { return static_cast<bool>(layer->shape); };
+  if (oldEnd != end || end < first + 2 || std::any_of(&now[first], &now[end - 1] + 1, isShape)) return std::nullopt;
   const auto rose = [&](const auto& from, const auto& to) {
     return from[first] == to[end - 1] && std::equal(from.begin() + first + 1, from.begin() + end, to.begin() + first);
   };
@@ -95,33 +97,43 @@ void Composite::edit(const std::vector<SharedLayer>& layers) {
   const bool isFresh = old.empty();
   isAllNew_ = isFresh;
   const std::span added = std::span(layers).subspan(first, end - first);
-  const bool isWhole = first == 0 || changesTree(std::span(old).subspan(first, oldEnd - first), added);
+  const bool keepsTree = !isFresh && !changesTree(std::span(old).subspan(first, oldEnd - first), added);
+  const bool isOneLayer = keepsTree && oldEnd == first + 1 && end == oldEnd && !added[0]->measured;
+  const auto drawn = isOneLayer ? changesByDrawing(*old[first], *added[0], grid()) : std::nullopt;
+  const bool isWhole = !keepsTree || (first == 0 && !drawn);
   const bool keepsGround = !isWhole && oldEnd == first + 1 && end == oldEnd;
   const std::optional<std::size_t> moved = movedLayer(old, layers, difference);
-  const auto kept = keepsGround && isStale_[first] == 0 && !added[0]->measured && old[first]->measuresLike(*added[0])
-                        ? graph().measurementOf(first)
-                        : nullptr;
-  // A mask that names a layer sees its weight wherever it has one, even where it changes nothing.
-  const auto domainOf = [&](std::size_t layer) { return graph().table().boundsOf(static_cast<int>(layer)); };
+  const bool staysMeasured = keepsGround && isOneLayer && isStale_[first] == 0 && old[first]->measuresLike(*added[0]);
+  // A shape keeps its last fit until it has a new one, so that only what differs between them is rebuilt.
+  const bool keepsFit = isOneLayer && old[first]->shape && added[0]->shape;
+  const auto kept = staysMeasured || keepsFit ? graph().measurementOf(first) : nullptr;
   Region edited;
-  if (isWhole) include(edited, Rect::of(grid().size));
-  for (std::size_t i = first; i < oldEnd && !moved; ++i) include(edited, domainOf(i));
+  include(edited, isWhole ? Region{Rect::of(grid().size)} : drawn.value_or(Region()));
+  if (!moved && !drawn) includeDomains(edited, first, oldEnd);
   try {
-    evaluator_.replace(first, oldEnd, added);
-    if (kept) evaluator_.setMeasurement(first, kept);
-    for (std::size_t i = moved.value_or(first); i < (moved ? *moved + 1 : end); ++i) include(edited, domainOf(i));
+    evaluator_.replace(first, oldEnd, added, kept);
   } catch (...) {
     // The table is left half replaced, so the next edit must start afresh.
     evaluator_ = Evaluator(backend(), grid(), evaluator_.caching(), graph().rowCells());
     isStale_.clear();
     throw;
   }
+  if (!drawn) includeDomains(edited, moved.value_or(first), moved ? *moved + 1 : end);
   resizeWithin(isStale_, first, oldEnd, end - first);
   for (std::size_t i = first; i < end; ++i)
-    isStale_[i] = static_cast<char>(layers[i]->needsMeasuring() && !graph().measurementOf(i));
+    isStale_[i] = static_cast<char>(layers[i]->needsMeasuring() && !layers[i]->measured && !(staysMeasured && kept));
   noteChanges(isFresh ? edited : spreadChanges(first, end, edited, keepsGround));
   // The top layer is the likeliest to be edited first.
   evaluator_.setFocus(isFresh ? layers.size() - 1 : first);
+}
+
+void Composite::includeDomains(Region& region, std::size_t first, std::size_t end) const {
+  for (std::size_t i = first; i < end; ++i) {
+    // A shape changes nothing until it has been fitted. A mask that names a layer sees its weight wherever it has one,
+    // even where it changes nothing.
+    if (!graph().layers()[i].shape || graph().measurementOf(i))
+      include(region, graph().table().boundsOf(static_cast<int>(i)));
+  }
 }
 
 Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region& edited, bool keepsGround) {
@@ -162,37 +174,48 @@ Region Composite::spreadThrough(std::size_t index, const Region& ground, const R
     evaluator_.invalidateSoil(index, rect);
     include(own, rect.within(domain));
   }
-  const bool isStale = (layer.alignsAt && !own.empty()) || (layer.readsWholeGround() && !ground.empty());
-  if (isStale && !layer.measured) isStale_[index] = 1;
+  if (!layer.measured && becomesStale(index, ground, own)) isStale_[index] = 1;
   include(own, ground);
   return own;
+}
+
+bool Composite::becomesStale(std::size_t index, const Region& ground, const Region& own) const {
+  const StackedLayer& layer = graph().layers()[index];
+  const std::shared_ptr<const Measurement>& measured = graph().measurementOf(index);
+  const auto wasSampled = [&](Rect rect) { return rect.meets(measured->shape->sampled); };
+  if (measured && measured->shape && std::ranges::any_of(ground, wasSampled)) return true;
+  return ((layer.alignsAt || (layer.scatter && !layer.masks.empty())) && !own.empty()) ||
+         (layer.readsWholeGround() && !ground.empty());
 }
 
 void Composite::noteChanges(const Region& region) {
   for (const Rect rect : region) include(changes_, withHalo(rect, {1, 1}, grid().size));
 }
 
-void Composite::measureStale(Progress& progress) {
+void Composite::measureStale(Progress& progress, std::size_t end) {
   const int focus = evaluator_.focus();
   int count = 0;
-  for (auto stale = std::ranges::find(isStale_, 1); stale != isStale_.end();
-       stale = std::find(stale, isStale_.end(), 1)) {
-    const std::size_t layer = stale - isStale_.begin();
-
+  for (std::size_t layer = 0; layer < std::min(end, isStale_.size()); ++layer) {
+    if (isStale_[layer] == 0) continue;
     // Where many layers are measured, the kept ground rises with them, so that each is applied only once.
     if (++count > 2) evaluator_.setFocus(graph().groundOf(layer));
-    const bool hasChanged = remeasure(layer, progress);
-    *stale = 0;
-    const Region domain{graph().table().boundsOf(static_cast<int>(layer))};
-    if (hasChanged && !isAllNew_) noteChanges(spreadChanges(layer + 1, layer + 1, domain, false));
+    const Region changed = remeasure(layer, progress);
+    isStale_[layer] = 0;
+    if (!changed.empty() && !isAllNew_) noteChanges(spreadChanges(layer + 1, layer + 1, changed, false));
   }
   isAllNew_ = false;
   evaluator_.setFocus(focus);
 }
 
+void Composite::catchUpBeneath(std::size_t layer) {
+  Progress progress;
+  measureStale(progress, layer);
+}
+
 std::size_t Composite::pendingWork() {
   // A measurement goes through host memory. On a GPU, operators with a halo take too little time to count.
   constexpr double measuringCost = 8;
+  constexpr double stationCost = 400;
   const bool isOnCpu = backend().device() == Device::cpu;
   std::size_t cells = isOnCpu ? evaluator_.missingMapCells() : 0;
   for (std::size_t i = 0; i < isStale_.size(); ++i) {
@@ -201,7 +224,9 @@ std::size_t Composite::pendingWork() {
     const double work =
         (layer.filter ? workOf(*layer.filter) : 0) + routingOctaves * static_cast<double>(layer.flows().size());
     const Size size = layer.readsWholeGround() ? grid().size : graph().boundsOf(i).size();
-    cells += static_cast<std::size_t>(measuringCost + work / (isOnCpu ? 2 : 32)) * size.cells();
+    if (layer.shape) cells += static_cast<std::size_t>(stationCost * stationCountOf(*layer.shape, grid()));
+    if (layer.readsWholeGround() || layer.alignsAt || (layer.scatter && !layer.masks.empty()))
+      cells += static_cast<std::size_t>(measuringCost + work / (isOnCpu ? 2 : 32)) * size.cells();
   }
   return cells;
 }
@@ -212,7 +237,7 @@ void Composite::catchUp(Progress& progress) {
   backend().finish();
 }
 
-bool Composite::remeasure(std::size_t layer, Progress& progress) {
+Region Composite::remeasure(std::size_t layer, Progress& progress) {
   const std::shared_ptr<const Measurement> before = graph().measurementOf(layer);
   const auto build = [&](Rect cells, std::optional<Stable> side) {
     SpillableRaster raster(cells, SampleType::f32, nullptr);
@@ -229,10 +254,16 @@ bool Composite::remeasure(std::size_t layer, Progress& progress) {
                           build,
                           [&](const auto& work) { compute(progress, work); },
                           [&](auto measurement) { evaluator_.setMeasurement(layer, std::move(measurement)); },
-                          evaluator_.caching().results.get()};
+                          evaluator_.caching().results.get(),
+                          [&](CellSampler& sampler) { sample(layer, sampler, sampler.bounds()); },
+                          std::span(graph().measurements()).first(layer)};
   measurer.measure(graph().layers()[layer], graph().boundsOf(layer));
-  forHost_ = {};
-  return !before || !before->actsLike(*graph().measurementOf(layer));
+  if (!graph().layers()[layer].shape) forHost_ = {};
+  const Measurement& now = *graph().measurementOf(layer);
+  Region changed;
+  if (!before || !before->actsLike(now)) includeDomains(changed, layer, layer + 1);
+  if (before && before->shape && now.shape) include(changed, changesBetween(*before->shape, *now.shape, grid()));
+  return changed;
 }
 
 void Composite::compute(Progress& progress, const std::function<void(const ComputeContext&)>& work) {
@@ -308,7 +339,7 @@ void Composite::buildWeights(const Piece& weights, std::size_t layer) {
   buildOnHost(weights, [&](Field<float> field) {
     const Rect cells = weights.cells.within(graph().table().boundsOf(static_cast<int>(layer)));
     if (cells != weights.cells) evaluator_.copy({}, {field, weights.cells});
-    if (!cells.empty()) evaluator_.buildVariant(layer, graph().layers()[layer].weight(), {field, cells});
+    if (!cells.empty()) evaluator_.buildVariant(layer, graph().weightOf(layer), {field, cells});
   });
 }
 

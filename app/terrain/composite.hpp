@@ -37,6 +37,8 @@ class Composite {
   std::size_t pendingWork();
   /// Measures the layers that need it, and fills the caches of operators. After Cancelled it can be called again.
   void catchUp(Progress& progress);
+  /// Measures only the layers beneath one, so that its ground can be built.
+  void catchUpBeneath(std::size_t layer);
   /// Returns the cells whose vertices the updates since the last call may have changed.
   Region takeChanges();
 
@@ -78,6 +80,8 @@ class Composite {
   void compute(Progress& progress, const std::function<void(const ComputeContext&)>& work);
   /// Builds a piece as Measurer::build does.
   void buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side);
+  /// Reads the cells of an area as Measurer::sample does.
+  void sample(std::size_t layer, CellSampler& sampler, Rect area) { evaluator_.sample(layer, sampler, area); }
 
   using HostVisitor = std::function<void(std::size_t layer, Rect cells, std::span<const float>)>;
   /// Calls `use` for each layer that is not nested, with its weight where it changes the ground and otherwise 0, over
@@ -101,9 +105,12 @@ class Composite {
   /// Returns where one layer's result changes, given where its ground and the other layers that it reads have.
   Region spreadThrough(std::size_t index, const Region& ground, const Region& others);
   void noteChanges(const Region& region);
-  void measureStale(Progress& progress);
-  /// Returns whether the new measurement changes what the layer does.
-  bool remeasure(std::size_t layer, Progress& progress);
+  /// Adds the cells that layers [first, end) can change.
+  void includeDomains(Region& region, std::size_t first, std::size_t end) const;
+  bool becomesStale(std::size_t index, const Region& ground, const Region& own) const;
+  void measureStale(Progress& progress, std::size_t end = SIZE_MAX);
+  /// Returns where the new measurement changes what the layer does.
+  Region remeasure(std::size_t layer, Progress& progress);
   void profileWithin(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
   void takeWear(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights);
 

@@ -44,6 +44,13 @@ std::string describeSettings(const AnyFilter& filter) {
   return text;
 }
 
+std::string describeShape(const Shape& shape) {
+  std::string text(nameOf(shape.type));
+  if (shape.takes("width")) text += fmt::format(" {:g} m wide", shape.width);
+  return text + (shape.file ? " from " + shape.file->path.filename().string()
+                            : " of " + counted(shape.points.size(), "point"));
+}
+
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer) {
   const LayerSettings& settings = stack.layers[layer];
   const LayerPlan& planned = plan.layers[layer];
@@ -56,6 +63,8 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
     const std::string numbers = describeSettings(*filter);
     use += fmt::format("{}{}{}", nameOf(*filter), numbers.empty() ? "" : " with ", numbers);
   }
+  if (settings.shape() != nullptr) use += describeShape(*settings.shape());
+  if (settings.paint() != nullptr) use += "paint";
   if (planned.range) use += fmt::format("{:g} to {:g}{}", planned.range->low, planned.range->high, unit);
   if (!planned.range && settings.file() != nullptr) use += "measured";
   if (std::abs(planned.toMetres) != 1) use += " in " + heightUnitOf(std::abs(planned.toMetres)).name;
@@ -65,7 +74,8 @@ std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer)
   if (settings.opacity != 1) use += fmt::format(", at {:g}%", 100 * settings.opacity);
   if (planned.heights && planned.heights->tiles.size() > 1)
     use += fmt::format(", {} tiles", planned.heights->tiles.size());
-  if (settings.place) use += ", placed";
+  if (settings.isStamp())
+    use += settings.scatter ? fmt::format(", scattered {} times", settings.scatter->count) : ", placed";
   if (settings.feather > 0) use += ", feathered";
   if (settings.isMasked()) use += ", masked";
   return use;

@@ -27,4 +27,6 @@ std::string describeBlend(const LayerSettings& layer, const LayerRole& role);
 /// Describes a filter's settings, such as "radius 20 m, amount 1".
 std::string describeSettings(const AnyFilter& filter);
 
+std::string describeShape(const Shape& shape);
+
 }  // namespace heightstack

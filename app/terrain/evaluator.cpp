@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "app/paint/paint_sampling.hpp"
 #include "kernels/lists.hpp"
 
 namespace heightstack {
@@ -13,6 +14,19 @@ namespace {
 bool worksInPlace(const LayerTable& table, int first, int end) {
   return std::none_of(table.recipes().begin() + first, table.recipes().begin() + end,
                       [](const SharedRecipe& recipe) { return recipe->slopeMask.has_value(); });
+}
+
+/// A copy of paint stays valid in the tiles that an edit of it left alone.
+void followPaint(std::list<MapCache>& caches, const StackedLayer& before, const StackedLayer& after, const Grid& grid) {
+  const std::vector<const Painted*> old = before.paints();
+  const std::vector<const Painted*> now = after.paints();
+  for (std::size_t i = 0; i < std::min(old.size(), now.size()); ++i) {
+    for (MapCache& cache : caches) {
+      if (cache.painted() == nullptr || *cache.painted() != *old[i]) continue;
+      for (const Rect rect : changesBetween(*old[i], *now[i], grid)) cache.invalidate(rect);
+      *cache.painted() = *now[i];
+    }
+  }
 }
 
 }  // namespace
@@ -25,23 +39,34 @@ Evaluator::Evaluator(Backend& backend, const Grid& grid, Caching caching, std::v
   if (caching_.keepsGround) heightCache_.emplace(backend, grid);
 }
 
-void Evaluator::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers) {
+void Evaluator::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+                        const std::shared_ptr<const Measurement>& measurement) {
   std::list<MapCache> kept;
   if (end == first + 1 && layers.size() == 1) kept = std::move(mapCaches_[first]);
   resizeWithin(mapCaches_, first, end, layers.size());
   for (std::size_t i = first; i < first + layers.size(); ++i) mapCaches_[i].clear();
   if (heightCache_) heightCache_->dropAbove(static_cast<int>(first));
-  const bool keepsFilter = !kept.empty() && graph_.layers()[first].filter == layers[0]->filter;
-  graph_.replace(first, end, layers);
+  if (!kept.empty()) {
+    const StackedLayer& before = graph_.layers()[first];
+    followPaint(kept, before, *layers[0], graph_.grid());
+    if (before.filter != layers[0]->filter)
+      kept.remove_if([](const MapCache& cache) { return std::holds_alternative<AnyFilter>(cache.maker()); });
+  }
+  graph_.replace(first, end, layers, measurement);
   if (kept.empty()) return;
-  const std::vector<AnyOperator> operators = layers[0]->operators();
-  kept.remove_if([&](const MapCache& cache) {
-    const bool isWanted = std::holds_alternative<AnyFilter>(cache.maker())
-                              ? keepsFilter
-                              : std::ranges::count(operators, cache.maker()) > 0;
-    return !isWanted || cache.map().cells != graph_.table().boundsOf(static_cast<int>(first));
-  });
   mapCaches_[first] = std::move(kept);
+  dropUnusedMaps(first);
+}
+
+void Evaluator::dropUnusedMaps(std::size_t layer) {
+  const std::vector<AnyOperator> operators = graph_.layers()[layer].operators();
+  mapCaches_[layer].remove_if([&](MapCache& cache) {
+    // A filter's map may have been made with settings that were fitted to the ground.
+    const bool isWanted =
+        std::holds_alternative<AnyFilter>(cache.maker()) || std::ranges::count(operators, cache.maker()) > 0;
+    return !isWanted ||
+           (cache.painted() == nullptr && cache.map().cells != graph_.table().boundsOf(static_cast<int>(layer)));
+  });
 }
 
 void Evaluator::setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement) {
@@ -53,11 +78,14 @@ void Evaluator::setMeasurement(std::size_t layer, std::shared_ptr<const Measurem
   }
   if (heightCache_) heightCache_->dropAbove(static_cast<int>(layer));
   graph_.setMeasurement(layer, std::move(measurement));
+  dropUnusedMaps(layer);
 }
 
 void Evaluator::invalidate(std::size_t layer, Rect ground) {
-  for (MapCache& cache : mapCaches_[layer])
-    cache.invalidate(withHalo(ground, haloOf(cache.maker(), graph_.grid()), graph_.grid().size));
+  for (MapCache& cache : mapCaches_[layer]) {
+    if (cache.painted() == nullptr)
+      cache.invalidate(withHalo(ground, haloOf(cache.maker(), graph_.grid()), graph_.grid().size));
+  }
 }
 
 void Evaluator::invalidateSoil(std::size_t layer, Rect cells) {
@@ -69,8 +97,10 @@ void Evaluator::invalidateSoil(std::size_t layer, Rect cells) {
 MapCache* Evaluator::cacheFor(const Pass& pass) {
   if (pass.kind != Pass::Kind::operation || graph_.domainOf(pass).empty()) return nullptr;
   const AnyOperator maker = graph_.operatorOf(pass);
-  const Rect cells = graph_.domainOf(pass);
-  const bool isUploaded = graph_.storedMapOf(pass) != nullptr && graph_.backend().device() == Device::cuda;
+  // The bounds of paint grow with each stroke, which must not cost its whole copy.
+  const Rect cells = pass.painted() != nullptr ? Rect::of(graph_.grid().size) : graph_.domainOf(pass);
+  const bool isUploaded =
+      (graph_.storedMapOf(pass) != nullptr || pass.painted() != nullptr) && graph_.backend().device() == Device::cuda;
   if (!isUploaded && !visitOperator([]<class Operator>(const Operator& /*any*/) { return HasHalo<Operator>; }, maker))
     return nullptr;
   for (MapCache& cache : mapCaches_[pass.owner]) {
@@ -85,7 +115,7 @@ MapCache* Evaluator::cacheFor(const Pass& pass) {
   if (wanted * sizeof(float) > caching_.mapBytes) return nullptr;
   try {
     MapCache& cache = mapCaches_[pass.owner].emplace_back(maker, cells, graph_.backend());
-    if (isUploaded) cache.source() = graph_.measurementOf(pass.owner);
+    if (isUploaded && pass.painted() == nullptr) cache.source() = graph_.measurementOf(pass.owner);
     return &cache;
   } catch (const OutOfMemory&) {
     caching_.mapBytes = (wanted - cells.size().cells()) * sizeof(float);
@@ -160,7 +190,7 @@ Map Evaluator::evaluate(const Request& request) {
   std::vector<Step> steps = stepsFor(request);
   for (int p = 0; p <= request.pass; ++p) {
     Step& step = steps[p];
-    if (step.cache != nullptr) step.result = step.cache->map();
+    if (step.cache != nullptr) step.result = {step.cache->map().field, graph_.domainOf(step.pass)};
     if (step.cells.empty()) continue;
     const auto inputOf = [&](int input) { return input == noPass ? Map() : steps[input].result; };
     Map ground = step.keptGround.cells.empty() ? inputOf(step.pass.beneath) : step.keptGround;
@@ -199,21 +229,37 @@ void Evaluator::copy(Field<const float> source, const MapTarget& target) {
 
 Map Evaluator::runOperation(const Step& step, const TerrainJob& maps, Map ground) {
   const SpillableRaster* stored = graph_.storedMapOf(step.pass);
-  if (stored != nullptr && step.cache == nullptr) return upload(*stored, step.cells, pool_);
-  if (stored == nullptr && step.pass.beneath == noPass) {
-    ground = pool_.take(graph_.inputsOf(step.pass, step.cells)[0].cells);
-    copy({}, ground.target());
-  }
-  Map result = step.cache != nullptr ? step.cache->map() : pool_.take(step.cells);
-  const MapTarget target{result.field, step.cells};
-  if (stored != nullptr) {
-    copy(upload(*stored, step.cells, pool_).field.readOnly(), target);
+  const Painted* painted = step.pass.painted();
+  Map result = step.result;
+  if (stored != nullptr || painted != nullptr) {
+    Map uploaded = stored != nullptr ? upload(*stored, step.cells, pool_) : paintOn(*painted, step.cells);
+    if (step.cache == nullptr) return uploaded;
+    copy(uploaded.field.readOnly(), {result.field, step.cells});
   } else {
-    operate(step.pass, {.ground = ground.view(), .target = target, .after = maps.values, .weights = maps.weights});
+    if (step.pass.beneath == noPass) {
+      ground = pool_.take(graph_.inputsOf(step.pass, step.cells)[0].cells);
+      copy({}, ground.target());
+    }
+    if (step.cache == nullptr) result = pool_.take(step.cells);
+    operate(
+        step.pass,
+        {.ground = ground.view(), .target = {result.field, step.cells}, .after = maps.values, .weights = maps.weights});
     cellsOperatedOn_ += step.cells.size().cells();
   }
   if (step.cache != nullptr) step.cache->markValid(step.cells);
   return result;
+}
+
+Map Evaluator::paintOn(const Painted& painted, Rect cells) {
+  Map map = pool_.take(cells);
+  const Field<float> field = map.field;
+  forEachBand(cells, roundUp(4 * rowsPerBand(field.pitch * sizeof(float)), PaintTiles::side), [&](Rect band) {
+    const std::span floats(field.at(band.left, band.top), field.at(band.right, band.bottom - 1));
+    graph_.backend().write(std::as_writable_bytes(floats), [&](std::byte* host) {
+      samplePaint(painted, graph_.grid(), {{reinterpret_cast<float*>(host), field.pitch, band.left, band.top}, band});
+    });
+  });
+  return map;
 }
 
 void Evaluator::operate(const Pass& pass, OperatorJob job) {
@@ -343,7 +389,7 @@ void Evaluator::buildVariant(std::size_t layer, const LayerRecipe& recipe, const
   const Pass& pass = graph_.passes()[graph_.passOf(layer)];
   const Map ground = heightsAfter(graph_.groundOf(layer), variants_.groundFor(job));
   const Map values = mapOf(recipe.readsValues ? pass.values : noPass, job.rect);
-  const Map weights = mapOf(recipe.readsWeights ? pass.weights : noPass, job.rect);
+  const Map weights = mapOf(recipe.readsWeights ? graph_.weightsPassOf(layer) : noPass, job.rect);
   job.beneath = ground.field.readOnly();
   job.values = values.view();
   job.weights = weights.view();
@@ -355,9 +401,16 @@ void Evaluator::buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarge
   const Map before = heightsAfter(graph_.groundOf(layer), target.cells);
   const Map after = heightsAfter(layer + 1, target.cells);
   const Map weights = pool_.take(target.cells.within(graph_.table().boundsOf(static_cast<int>(layer))));
-  if (!weights.cells.empty()) buildVariant(layer, graph_.layers()[layer].weight(), weights.target());
+  if (!weights.cells.empty()) buildVariant(layer, graph_.weightOf(layer), weights.target());
   operate({.first = static_cast<int>(layer), .attribute = soil},
           {.ground = before.view(), .target = target, .after = after.view(), .weights = weights.view()});
+}
+
+void Evaluator::sample(std::size_t layer, CellSampler& sampler, Rect area) {
+  sampler.read(area, pool_, [&](Rect cells) {
+    return graph_.layers()[layer].scatter ? mapOf(graph_.masksPassOf(layer), cells)
+                                          : heightsAfter(graph_.groundOf(layer), cells);
+  });
 }
 
 void Evaluator::forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit) {

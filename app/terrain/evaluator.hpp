@@ -42,7 +42,8 @@ class Evaluator {
 
   /// These three keep the cache consistent with the graph. A layer that replaces one other keeps the maps that it still
   /// uses.
-  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers);
+  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+               const std::shared_ptr<const Measurement>& measurement);
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
   /// Says that the ground beneath a layer has changed in these cells.
   void invalidate(std::size_t layer, Rect ground);
@@ -67,6 +68,8 @@ class Evaluator {
   void buildVariant(std::size_t layer, const LayerRecipe& recipe, const MapTarget& target);
   /// The layer must move soil.
   void buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarget& target);
+  /// Reads, in an area, the ground beneath a shape or the weights of a scatter's masks.
+  void sample(std::size_t layer, CellSampler& sampler, Rect area);
   /// Applies each layer by itself, from the bottom up, and shows what it does to those of the cells that it can change.
   void forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit);
   /// Copies a field into the target, or writes zeros if the source is null.
@@ -104,6 +107,9 @@ class Evaluator {
   MapCache* cacheFor(const Pass& pass);
   Field<float> keptGround(Rect cells);
   Map runOperation(const Step& step, const TerrainJob& maps, Map ground);
+  Map paintOn(const Painted& painted, Rect cells);
+  /// Drops the maps that a layer no longer has a use for.
+  void dropUnusedMaps(std::size_t layer);
   /// Runs an operation that is not stored. `job` has its maps and its target.
   void operate(const Pass& pass, OperatorJob job);
   Map runLayers(const Step& step, TerrainJob job, Map ground);

@@ -83,7 +83,7 @@ Inspection inspect(const Stack& stack, const Resources& resources, Progress& pro
     if (!base && roles[i].isUsed) base = i;
     if (settings.constant() != nullptr)
       stats.samples.low = stats.samples.high = static_cast<float>(*settings.constant());
-    if (settings.filter() != nullptr || settings.group() != nullptr) stats.samples = {};
+    if (settings.needsGround() || settings.group() != nullptr || settings.paint() != nullptr) stats.samples = {};
     inspection.layers[i] = {heightsOf(layer, stats), file ? levelsOf[file - files.data()] : 0};
   }
   inspection.notes = notesOn(stack, plan, {});

@@ -14,6 +14,8 @@ class MapCache {
 
   bool holds(const AnyOperator& maker, Rect cells) const { return maker_ == maker && map_.cells == cells; }
   const AnyOperator& maker() const { return maker_; }
+  /// Returns null unless the map is the GPU's copy of paint.
+  Painted* painted() { return std::get_if<Painted>(std::get_if<AnyAttribute>(&maker_)); }
   const Map& map() const { return map_; }
   /// If the map is the GPU's copy of one that was worked out whole, this is the measurement that holds that one.
   std::shared_ptr<const void>& source() { return source_; }

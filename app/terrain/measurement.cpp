@@ -28,6 +28,24 @@ void measureGround(const StackedLayer& layer, const Measurer& measurer, Measurem
   }
 }
 
+void measureDrawing(const StackedLayer& layer, const Measurer& measurer, Measurement& measurement) {
+  const CellReader read = [&](std::span<const Cell> cells) {
+    CellSampler sampler(cells);
+    if (!cells.empty()) measurer.sample(sampler);
+    return sampler.take();
+  };
+  if (layer.scatter) {
+    measurement.copies =
+        scatterCopies(layer.scatter->settings, measurer.grid, layer.masks.empty() ? CellReader() : read);
+    return;
+  }
+  std::vector<const FittedShape*> shapes;
+  for (const std::shared_ptr<const Measurement>& lower : measurer.beneath) {
+    if (lower && lower->shape) shapes.push_back(lower->shape.get());
+  }
+  measurement.shape = std::make_shared<const FittedShape>(fitShape(*layer.shape, measurer.grid, read, shapes));
+}
+
 }  // namespace
 
 const SpillableRaster* Measurement::mapOf(const AnyAttribute& attribute) const {
@@ -37,7 +55,8 @@ const SpillableRaster* Measurement::mapOf(const AnyAttribute& attribute) const {
 }
 
 bool Measurement::actsLike(const Measurement& other) const {
-  if (alignment.shift != other.alignment.shift || result.index() != other.result.index() || !flows.empty())
+  if (alignment.shift != other.alignment.shift || result.index() != other.result.index() || !flows.empty() ||
+      copies != other.copies)
     return false;
   if (const auto* filter = std::get_if<AnyFilter>(&result)) return *filter == std::get<AnyFilter>(other.result);
   return !std::holds_alternative<WholeMaps>(result);
@@ -45,12 +64,13 @@ bool Measurement::actsLike(const Measurement& other) const {
 
 void Measurer::measure(const StackedLayer& layer, Rect bounds) const {
   Measurement measurement;
-  if (!bounds.empty() && layer.readsWholeGround()) measureGround(layer, *this, measurement);
-  if (!bounds.empty() && layer.alignsAt && !layer.recipe.isBase) {
-    // Aligning looks through the layer's masks.
-    if (!measurement.flows.empty()) keep(std::make_shared<const Measurement>(measurement));
+  if ((layer.shape || !bounds.empty()) && layer.readsWholeGround()) measureGround(layer, *this, measurement);
+  // Aligning and scattering look through the layer's masks.
+  if (!measurement.flows.empty() && (layer.alignsAt || layer.scatter))
+    keep(std::make_shared<const Measurement>(measurement));
+  if (!bounds.empty() && layer.alignsAt && !layer.recipe.isBase)
     measurement.alignment = measureAlignment(layer.stable, [&](Stable side) { return build(bounds, side); });
-  }
+  if (layer.shape || layer.scatter) measureDrawing(layer, *this, measurement);
   keep(std::make_shared<const Measurement>(std::move(measurement)));
 }
 

@@ -1,4 +1,4 @@
-// What a layer must learn from all the ground beneath it before any of its cells can be built.
+// What a layer must learn from the ground beneath it before any of its cells can be built.
 #pragma once
 
 #include <functional>
@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "app/shapes/fitted_shape.hpp"
 #include "app/terrain/alignment.hpp"
+#include "app/terrain/cell_sampler.hpp"
 #include "app/terrain/result_cache.hpp"
 #include "app/terrain/stacked_layer.hpp"
 
@@ -16,6 +18,8 @@ struct Measurement {
   Alignment alignment;
   WholeResult result;  ///< The result of a filter that reads the whole grid.
   std::vector<std::pair<Flow, SpillableRaster>> flows;
+  std::shared_ptr<const FittedShape> shape;
+  std::vector<ScatteredCopy> copies;
 
   /// Returns null for an attribute that was not measured.
   const SpillableRaster* mapOf(const AnyAttribute& attribute) const;
@@ -36,6 +40,9 @@ struct Measurer {
   /// Gives the layer what has been measured so far, which later builds use.
   std::function<void(std::shared_ptr<const Measurement>)> keep;
   ResultCache* results = nullptr;
+  /// Reads, at the sampler's cells, the ground beneath a shape or the weights of a scatter's masks.
+  std::function<void(CellSampler&)> sample;
+  std::span<const std::shared_ptr<const Measurement>> beneath;  ///< The measurements of the layers beneath.
 
   /// `bounds` are the cells that the layer can change.
   void measure(const StackedLayer& layer, Rect bounds) const;

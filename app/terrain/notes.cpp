@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "app/support/text.hpp"
 #include "app/terrain/describe.hpp"
@@ -15,6 +16,9 @@ void noteOnPlace(const Stack& stack, const Plan& plan, std::size_t index, std::v
   const LayerPlan& layer = plan.layers[index];
   const RasterHeader& header = layer.header();
   const GridSettings& grid = stack.grid;
+  if (std::ranges::any_of(layer.figures, [&](const Box& box) { return !box.meets(plan.grid.ground()); }))
+    notes.emplace_back("its vector file lies outside the grid");
+  if (stack.layers[index].scatter) return;
   if (layer.frame) {
     const Frame& frame = *layer.frame;
     const double reach = std::hypot(frame.width, frame.length) / 2;
@@ -77,6 +81,17 @@ std::vector<std::string> notesOnLayer(const Stack& stack, const Plan& plan, std:
   return notes;
 }
 
+void noteOnMeasurement(const LayerSettings& layer, const Measurement& measured, std::vector<std::string>& notes) {
+  if (layer.align != Align::none) notes.push_back(describeAlignment(measured.alignment.shift));
+  if (const AnyFilter* fitted = std::get_if<AnyFilter>(&measured.result))
+    notes.push_back("from the ground beneath it found " + describeSettings(*fitted) +
+                    "; state another if that is wrong");
+  if (measured.shape) notes.insert(notes.end(), measured.shape->notes.begin(), measured.shape->notes.end());
+  if (layer.scatter && std::cmp_less(measured.copies.size(), layer.scatter->count))
+    notes.push_back(
+        fmt::format("its mask leaves room for only {} of its {} copies", measured.copies.size(), layer.scatter->count));
+}
+
 }  // namespace
 
 std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
@@ -86,15 +101,10 @@ std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (plan.layers[i].role.lacksGround)
-      idle.push_back(stack.layers[i].name + ": it is not used, since there is no ground beneath it to filter");
+      idle.push_back(stack.layers[i].name + ": it is not used, since there is no ground beneath it to work on");
     if (!plan.layers[i].role.isUsed) continue;
     std::vector<std::string> own = notesOnLayer(stack, plan, i);
-    const Measurement* measured = measurements.empty() ? nullptr : measurements[i].get();
-    if (measured != nullptr && stack.layers[i].align != Align::none)
-      own.push_back(describeAlignment(measured->alignment.shift));
-    if (const AnyFilter* fitted = measured != nullptr ? std::get_if<AnyFilter>(&measured->result) : nullptr)
-      own.push_back("from the ground beneath it found " + describeSettings(*fitted) +
-                    "; state another if that is wrong");
+    if (!measurements.empty() && measurements[i]) noteOnMeasurement(stack.layers[i], *measurements[i], own);
     for (const std::string& note : own) {
       if (layersOf[note].empty()) notes.push_back(note);
       layersOf[note].push_back(i);

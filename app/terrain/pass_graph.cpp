@@ -59,11 +59,33 @@ class PassGraph::Compiler {
   int addMask(int owner, LayerRecipe recipe, int beneath, int values, int weights) {
     recipe.readsValues = values != noPass;
     recipe.readsWeights = weights != noPass;
+    const int first = addRecipe(std::move(recipe));
+    return add({Pass::Kind::mask, owner, first, first + 1, beneath, values, weights});
+  }
+
+  int addRecipe(LayerRecipe recipe) {
     // The first layer of a table would be a base.
     if (maskRecipes_.empty()) maskRecipes_.push_back(std::make_shared<const LayerRecipe>());
     maskRecipes_.push_back(std::make_shared<const LayerRecipe>(std::move(recipe)));
-    const int end = static_cast<int>(maskRecipes_.size());
-    return add({Pass::Kind::mask, owner, end - 1, end, beneath, values, weights});
+    return static_cast<int>(maskRecipes_.size()) - 1;
+  }
+
+  /// Applies the copies of a scatter to the ground, or else adds up their weights.
+  int addCopies(int owner, int ground, bool givesWeights) {
+    ScatterSpec scatter = *graph_.layers_[owner]->scatter;
+    if (givesWeights) {
+      scatter.settings.scalesHeights = false;
+      scatter.largest.scale = 0;
+      scatter.largest.offset = 1;
+      scatter.largest.blend = Blend::replace;
+    }
+    // A layer that changes nothing makes sure that the pass writes a map.
+    const int first = addRecipe({.limits = Box{}});
+    int last = first;
+    if (const std::shared_ptr<const Measurement>& measured = graph_.measurements_[owner]) {
+      for (const ScatteredCopy& copy : measured->copies) last = addRecipe(recipeOf(scatter, copy, last - first));
+    }
+    return add({Pass::Kind::mask, owner, first, last + 1, givesWeights ? noPass : ground});
   }
 
   int addAttribute(int owner, int ground, const AttributePart& part) {
@@ -81,6 +103,12 @@ class PassGraph::Compiler {
   int addPart(int owner, int ground, const MaskPart& part, int product) {
     if (const auto* noise = std::get_if<Noise>(&part))
       return addMask(owner, {.noise = *noise}, noPass, noPass, product);
+    if (const auto* outline = std::get_if<OutlinePart>(&part))
+      return addMask(owner, {.shape = *outline, .givesWeight = true}, noPass, noPass, product);
+    if (const auto* painted = std::get_if<Painted>(&part)) {
+      const int weight = add({.kind = Pass::Kind::operation, .owner = owner, .attribute = *painted});
+      return product == noPass ? weight : addMask(owner, {}, noPass, product, weight);
+    }
     if (const auto* selecting = std::get_if<AttributePart>(&part)) {
       const int attribute = addAttribute(owner, ground, *selecting);
       return addMask(owner, {.heightMask = selecting->interval, .falloff = selecting->falloff, .givesWeight = true},
@@ -109,10 +137,17 @@ class PassGraph::Compiler {
     const int ground = places_[index].ground > 0 ? places_[places_[index].ground - 1].pass : noPass;
     int values = layer.isGroup ? places_[index - 1].pass : noPass;
     if (layer.filter) values = add({.kind = Pass::Kind::operation, .owner = owner, .beneath = ground});
-    const int weights = addMasks(owner, ground);
-    if (const auto named = weightPasses_.find(index); named != weightPasses_.end())
-      named->second = addMask(owner, layer.weight(), ground, layer.isGroup ? values : noPass, weights);
-    add({Pass::Kind::layers, owner, owner, owner, ground, values, weights});
+    if (layer.paint) values = add({.kind = Pass::Kind::operation, .owner = owner, .attribute = *layer.paint});
+    if (layer.scatter) values = addCopies(owner, ground, false);
+    Place& place = places_[index];
+    place.masks = addMasks(owner, ground);
+    place.weights = layer.scatter ? addCopies(owner, ground, true) : place.masks;
+    if (const auto named = weightPasses_.find(index); named != weightPasses_.end()) {
+      const LayerRecipe weight = graph_.weightOf(index);
+      named->second = addMask(owner, weight, ground, weight.readsValues ? values : noPass, place.weights);
+      place.isNamed = true;
+    }
+    add({Pass::Kind::layers, owner, owner, owner, ground, values, layer.scatter ? noPass : place.masks});
   }
 
   PassGraph& graph_;
@@ -125,25 +160,40 @@ class PassGraph::Compiler {
 PassGraph::PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells)
     : rowCells_(std::move(rowCells)), table_(backend, grid, rowCells_), maskTable_(backend, grid, rowCells_) {}
 
-SharedRecipe PassGraph::shiftedRecipe(std::size_t layer) const {
-  const std::optional<double> shift = measurements_[layer] ? measurements_[layer]->alignment.shift : std::nullopt;
-  if (!shift) return layers_[layer].recipe();
+SharedRecipe PassGraph::measuredRecipe(std::size_t layer) const {
+  const Measurement* measured = measurements_[layer].get();
+  if (measured == nullptr || (!measured->alignment.shift && !measured->shape)) return layers_[layer].recipe();
   LayerRecipe recipe = layers_[layer]->recipe;
-  recipe.offset += *shift;
+  recipe.offset += measured->alignment.shift.value_or(0);
+  if (measured->shape) {
+    recipe.shape = measured->shape->recipe;
+    recipe.limits = measured->shape->bounds.intersection(recipe.limits.value_or(measured->shape->bounds));
+  }
   return std::make_shared<const LayerRecipe>(std::move(recipe));
 }
 
-void PassGraph::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers) {
+LayerRecipe PassGraph::weightOf(std::size_t layer) const {
+  LayerRecipe weight = layers_[layer]->weight();
+  weight.shape = table_.recipes()[layer]->shape;
+  return weight;
+}
+
+void PassGraph::replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+                        const std::shared_ptr<const Measurement>& kept) {
   resizeWithin(layers_, first, end, layers.size());
   resizeWithin(measurements_, first, end, layers.size());
   std::vector<SharedRecipe> recipes;
   recipes.reserve(layers.size());
   for (std::size_t i = first; i < first + layers.size(); ++i) {
     layers_[i] = layers[i - first];
-    measurements_[i] = layers_[i]->measured;
-    recipes.push_back(shiftedRecipe(i));
+    measurements_[i] = kept ? kept : layers_[i]->measured;
+    recipes.push_back(measuredRecipe(i));
   }
   table_.replace(static_cast<int>(first), static_cast<int>(end), recipes);
+  compile();
+}
+
+void PassGraph::compile() {
   const std::vector<SharedRecipe> masks = Compiler(*this).run();
   const auto isSame = [](const SharedRecipe& a, const SharedRecipe& b) { return *a == *b; };
   if (const Difference changed = differenceOf(maskTable_.recipes(), masks, isSame); !changed.empty()) {
@@ -154,7 +204,11 @@ void PassGraph::replace(std::size_t first, std::size_t end, std::span<const Shar
 
 void PassGraph::setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement) {
   measurements_[layer] = std::move(measurement);
-  table_.replace(static_cast<int>(layer), static_cast<int>(layer) + 1, std::array{shiftedRecipe(layer)});
+  table_.replace(static_cast<int>(layer), static_cast<int>(layer) + 1, std::array{measuredRecipe(layer)});
+  const StackedLayer& stacked = *layers_[layer];
+  if (stacked.shape) places_[layer].bounds = table_.boundsOf(static_cast<int>(layer));
+  // A shape bears on the bounds of its groups, and on the masks that name it.
+  if (stacked.scatter || (stacked.shape && (stacked.nesting > 0 || places_[layer].isNamed))) compile();
 }
 
 Size PassGraph::haloOf(std::size_t layer) const {
@@ -202,7 +256,7 @@ const SpillableRaster* PassGraph::storedMapOf(const Pass& pass) const {
 }
 
 std::array<PassInput, 3> PassGraph::inputsOf(const Pass& pass, Rect cells) const {
-  if (cells.empty() || storedMapOf(pass) != nullptr) return {};
+  if (cells.empty() || storedMapOf(pass) != nullptr || pass.painted() != nullptr) return {};
   if (pass.kind == Pass::Kind::operation) {
     const Rect around = withHalo(cells, heightstack::haloOf(operatorOf(pass), grid()), grid().size);
     return {{{pass.beneath, around}, {pass.values, cells}, {pass.weights, cells}}};
@@ -235,6 +289,13 @@ void PassGraph::forEachPlaneRead(Rect cells, std::size_t count,
     if (pass.kind == Pass::Kind::operation || needs[p].empty()) continue;
     if (pass.kind == Pass::Kind::layers) pass.end = std::min(pass.end, static_cast<int>(count));
     tableOf(pass).forEachPlaneRead(jobFor(pass, needs[p]), use);
+  }
+  // Until a scatter has been measured, any part of its stamp may lie anywhere.
+  for (const SharedLayer& layer : std::span(layers_).first(count)) {
+    if (!layer->scatter) continue;
+    for (const std::optional<PlaneUse>& part : {layer->scatter->largest.heights, layer->scatter->largest.rim}) {
+      if (part) use(part->plane, Rect::of(part->plane.shape().size), Rect::of(part->plane.shape().size));
+    }
   }
 }
 

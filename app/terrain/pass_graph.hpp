@@ -19,7 +19,7 @@ inline constexpr int noPass = -1;
 struct Pass {
   enum class Kind : std::uint8_t {
     layers,     ///< One call of buildTerrain for layers [first, end).
-    mask,       ///< One call for the single layer `first` of the mask table.
+    mask,       ///< One call for layers [first, end) of the mask table: a step of a mask, or scattered copies.
     operation,  ///< An operator. For SoilMoved, `first` is the layer that eroded, and `values` the heights after it.
   };
 
@@ -31,6 +31,8 @@ struct Pass {
   int values = noPass;   ///< The passes that give the first layer's values and weights.
   int weights = noPass;
   std::optional<AnyAttribute> attribute;  ///< If this is unset, an operation runs its owner's filter.
+
+  const Painted* painted() const { return attribute ? std::get_if<Painted>(&*attribute) : nullptr; }
 };
 
 /// The cells that one pass reads of another's map.
@@ -44,8 +46,10 @@ class PassGraph {
   /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
   PassGraph(Backend& backend, const Grid& grid, std::vector<CellSize> rowCells = {});
 
-  /// Puts these layers in the place of [first, end). They start with no measurements but those that they bring.
-  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers);
+  /// Puts these layers in the place of [first, end). They start with no measurements but those that they bring, or for
+  /// a lone layer the `kept` one.
+  void replace(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+               const std::shared_ptr<const Measurement>& kept = {});
   void setMeasurement(std::size_t layer, std::shared_ptr<const Measurement> measurement);
 
   const Grid& grid() const { return table_.grid(); }
@@ -67,6 +71,11 @@ class PassGraph {
   Size haloOf(std::size_t layer) const;
   /// Returns the pass that applies a layer.
   int passOf(std::size_t layer) const { return places_[layer].pass; }
+  /// Returns a layer that gives one's weight, and the pass that gives the map of weights that it reads.
+  LayerRecipe weightOf(std::size_t layer) const;
+  int weightsPassOf(std::size_t layer) const { return places_[layer].weights; }
+  /// Returns the pass that gives the weights of a layer's masks. It differs from that one only for a scatter.
+  int masksPassOf(std::size_t layer) const { return places_[layer].masks; }
   /// Returns the cells for which a pass has something to give.
   Rect domainOf(const Pass& pass) const;
   /// Returns the cells that any of a pass's layers can change.
@@ -96,10 +105,15 @@ class PassGraph {
     int pass = noPass;
     std::size_t ground = 0;
     Rect bounds;
+    int masks = noPass;
+    int weights = noPass;
+    bool isNamed = false;
   };
   class Compiler;
 
-  SharedRecipe shiftedRecipe(std::size_t layer) const;
+  void compile();
+  /// Returns a layer's recipe, with what its measurement adds.
+  SharedRecipe measuredRecipe(std::size_t layer) const;
   /// Returns the cells that each pass must make when each of the lowest `count` layers is wanted over `cells`.
   std::vector<Rect> needsOf(Rect cells, std::size_t count) const;
 

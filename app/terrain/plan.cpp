@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/gis/reproject.hpp"
+#include "app/paint/paint_image.hpp"
 #include "app/stack/names.hpp"
 #include "app/stack/toml_trivia.hpp"
 #include "app/stack/validation.hpp"
@@ -61,7 +62,48 @@ double toMetresOf(const LayerSettings& layer, bool isBase, const HeightUnit& own
   return (layer.unit ? metresIn(*layer.unit) : metres) * (isNegated ? -1 : 1);
 }
 
+std::string problemOfDrawing(const LayerSettings& layer, const Sources& sources) {
+  for (const Paint* paint : layer.paints()) {
+    if (!paint->image) return paint->problem.empty() ? paint->file.string() + ": it has not been read" : paint->problem;
+  }
+  const auto lacks = [&](const std::optional<SourceKey>& key, bool needsPolygons) -> std::string {
+    const LoadedSource* source = sources.find(key);
+    if (source == nullptr || !source->figures ||
+        !(needsPolygons ? source->figures->polygons->empty() : source->figures->lines.empty()))
+      return {};
+    return fmt::format(
+        "{}: it holds only {}", source->key.source.path.string(),
+        needsPolygons ? "open lines, and an outline needs polygons" : "polygons, and this shape needs lines");
+  };
+  std::string problem = layer.shape() != nullptr ? lacks(SourceKey::ofShape(layer), layer.shape()->isClosed()) : "";
+  for (const MaskSettings& mask : layer.masks)
+    problem = problem.empty() ? lacks(SourceKey::ofMask(layer, mask), true) : problem;
+  return problem;
+}
+
+std::string ownConflictOf(const Stack& stack, std::size_t index, const GridSpec& gridSpec) {
+  const LayerSettings& layer = stack.layers[index];
+  if (const std::optional<LayerFault> fault = faultOf(stack.layers, index)) return layer.name + ": " + fault->cause;
+  const auto isPlaced = [](const Paint* paint) { return paint->image && paint->image->place().lattice.crs.known(); };
+  if (gridSpec.place || std::ranges::none_of(layer.paints(), isPlaced)) return {};
+  return layer.name + ": it was painted on georeferenced terrain, and this terrain has no place on the Earth";
+}
+
+/// As for a raster, lying wholly off the terrain is a mistake unless bounds were chosen.
+void checkFiguresMeet(const Stack& stack, const Sources& sources, const Grid& grid) {
+  for (const LoadedSource& source : sources.all()) {
+    if (!stack.grid.bounds && source.figures && !source.figures->bounds.meets(grid.ground()))
+      throw FileError(source.key.source.path,
+                      "it lies wholly outside the terrain; check its CRS, and the order of its axes");
+  }
+}
+
 }  // namespace
+
+void LayerPlan::addFigures(const LoadedSource& source) {
+  if (problem.empty()) problem = source.problem;
+  if (source.figures) figures.push_back(source.figures->bounds);
+}
 
 void failAt(const LayerSettings& layer, const std::string& problem) {
   if (layer.written.trivia) throw FileError(layer.written.trivia->unpacked().origin, problem);
@@ -77,7 +119,7 @@ void checkReadable(const Stack& stack, const Sources& sources) {
   const std::vector<LayerRole> roles = rolesOf(stack);
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     const LayerSettings& layer = stack.layers[i];
-    if (!roles[i].isUsed && (stack.grid.size || layer.place)) continue;
+    if (!roles[i].isUsed && (stack.grid.size || layer.isStamp())) continue;
     if (const std::string problem = planLayer(layer, sources).problem; !problem.empty()) failAt(layer, problem);
   }
 }
@@ -89,6 +131,7 @@ GridSpec gridSpecOf(const Stack& stack, Sources& sources, bool skipsUnreadable) 
   sources.settleOn(gridSpec, nullptr);
   if (skipsUnreadable) return gridSpec;
   checkReadable(stack, sources);
+  checkFiguresMeet(stack, sources, gridSpec.grid);
   const std::vector<GridLayer> layers = sources.gridDefiningLayers(stack);
   if (gridSpec.place && stack.grid.bounds) checkHoldsGround(*gridSpec.place, gridSpec.grid.size, layers);
   const std::vector<LayerRole> roles = rolesOf(stack);
@@ -103,14 +146,17 @@ LayerPlan planLayer(const LayerSettings& settings, const Sources& sources) {
   for (const MaskSettings& table : settings.masks) {
     const LoadedSource* mask = sources.find(SourceKey::ofMask(settings, table));
     if (mask != nullptr && mask->plan) layer.masks.push_back(mask->plan);
-    if (mask != nullptr && layer.problem.empty()) layer.problem = mask->problem;
+    if (mask != nullptr) layer.addFigures(*mask);
   }
   if (const LoadedSource* heights = sources.find(SourceKey::ofHeights(settings))) {
     layer.heights = heights->plan;
     layer.footprint = heights->footprint;
     if (!heights->problem.empty()) layer.problem = heights->problem;
   }
-  if (settings.place) layer.frame = frameOf(*settings.place, layer.heights ? &layer.header() : nullptr);
+  if (const LoadedSource* shape = sources.find(SourceKey::ofShape(settings))) layer.addFigures(*shape);
+  if (layer.problem.empty()) layer.problem = problemOfDrawing(settings, sources);
+  if (const std::optional<Placement> place = settings.stampPlace())
+    layer.frame = frameOf(*place, layer.heights ? &layer.header() : nullptr);
   return layer;
 }
 
@@ -125,9 +171,7 @@ void findConflicts(const Stack& stack, const GridSpec& gridSpec, Plan& plan) {
     const std::optional<std::uint32_t> group = layer.role.isBase && !datum.empty() ? layer.role.parent : std::nullopt;
     const LayerSettings& applied = group && !beneath.empty() ? stack.layers[*group] : settings;
     const Blend blend = applied.blend;
-    layer.conflict.clear();
-    if (const std::optional<LayerFault> fault = layer.role.isUsed ? faultOf(stack.layers, i) : std::nullopt)
-      layer.conflict = settings.name + ": " + fault->cause;
+    layer.conflict = layer.role.isUsed ? ownConflictOf(stack, i, gridSpec) : "";
     if (!layer.role.isUsed || blend == Blend::multiply || (blend == Blend::add && !beneath.empty())) continue;
     const bool isShifted = settings.offset || applied.offset || applied.align != Align::none;
     if (!datum.empty() && !beneath.empty() && datum != beneath && !isShifted) {

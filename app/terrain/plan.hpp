@@ -15,7 +15,8 @@ struct LayerPlan {
   LayerRole role;
   std::shared_ptr<const SourcePlan> heights;  ///< The layer's file, or null if it has none or it was never read.
   std::vector<std::shared_ptr<const SourcePlan>> masks;  ///< The files of its masks that have been read.
-  std::optional<Frame> frame;
+  std::vector<Box> figures;                              ///< The ground that each of its vector files spans.
+  std::optional<Frame> frame;  ///< Where a stamp lies. For a scatter, only its size and outline count.
   std::optional<Box> footprint;
   std::optional<ObservedStats> observed;
   /// The metres of black and white, for noise and for a file that turns out to be an image. Set by settleMeaning.
@@ -26,6 +27,8 @@ struct LayerPlan {
 
   /// Returns the file's header, or an empty header if there is no file.
   const RasterHeader& header() const;
+  /// Takes the problem of a mask's or a shape's file, and any figures.
+  void addFigures(const LoadedSource& source);
 };
 
 struct Plan : GridSpec {

@@ -224,7 +224,7 @@ namespace {
 
 /// Tells an uploader what one more layer needs of it.
 void addUse(RasterUploader& uploader, const LayerSettings& layer, bool isHeights) {
-  uploader.isPlaced = uploader.isPlaced || layer.place;
+  uploader.isPlaced = uploader.isPlaced || layer.isStamp();
   if (isHeights && needsStats(layer)) uploader.wantStats();
   if (isHeights && isTakenAsWholeMetres(layer, uploader.source().plan->header)) uploader.wantSettling();
   if (!uploader.isPlaced || uploader.all().size().cells() * sizeof(float) < maxStampBytes) return;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/paint/paint_sampling.hpp"
 #include "app/terrain/resample_spec.hpp"
 
 namespace heightstack {
@@ -100,10 +101,23 @@ AttributePart aspectPartOf(Range aspect, double falloff) {
   return {Aspect{aspect.low + width / 2}, {aspect.low, aspect.low + width}, falloff};
 }
 
-std::vector<MaskPart> partsOf(const MaskSettings& mask, const Grid& grid) {
-  const double radius = mask.radius.value_or(defaultRadiusOn(grid));
+Painted paintedOn(const GridSpec& gridSpec, const Paint& paint, bool hasVoids) {
+  return {paint.image, Shared(groundFor(paint.image->place().isInGroundMetres, gridSpec.grid, gridSpec.place)),
+          hasVoids};
+}
+
+OutlinePart outlineOf(const MaskSettings& mask, Polygons polygons) {
+  return OutlinePart({.effect = ShapeEffect::outline, .polygons = std::move(polygons), .feather = mask.feather});
+}
+
+/// `figures` are those of the mask's file, if that holds vectors.
+std::vector<MaskPart> partsOf(const MaskSettings& mask, const Shared<Figures>& figures, const GridSpec& gridSpec) {
+  const double radius = mask.radius.value_or(defaultRadiusOn(gridSpec.grid));
   std::vector<MaskPart> parts;
   if (mask.layer) parts.emplace_back(LayerPart{});
+  if (figures) parts.emplace_back(outlineOf(mask, figures->polygons));
+  if (!mask.points.empty()) parts.emplace_back(outlineOf(mask, polygonThrough(mask.points, mask.smooth)));
+  if (mask.paint) parts.emplace_back(paintedOn(gridSpec, *mask.paint, false));
   if (mask.aspect) parts.emplace_back(aspectPartOf(*mask.aspect, mask.falloff));
   if (const auto ends = endsOf(mask.convexity))
     parts.emplace_back(AttributePart{Convexity{radius}, *ends, mask.falloff});
@@ -117,9 +131,9 @@ std::vector<MaskPart> partsOf(const MaskSettings& mask, const Grid& grid) {
 }
 
 /// A lone table's file, height and slope go into the layer's own recipe, where they cost no pass.
-void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<PlaneUse>& file, bool isAlone,
-             const Grid& grid) {
-  MaskTable table{partsOf(mask, grid)};
+void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<PlaneUse>& file,
+             std::vector<MaskPart> parts, bool isAlone) {
+  MaskTable table{std::move(parts)};
   LayerRecipe& recipe =
       isAlone ? layer.recipe : table.recipe.emplace(LayerRecipe{.place = layer.recipe.place, .givesWeight = true});
   recipe.mask = file;
@@ -130,6 +144,63 @@ void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<
   if (isAlone && table.parts.empty()) return;
   layer.masks.push_back(std::move(table));
   layer.recipe.readsWeights = true;
+}
+
+/// Returns whether all the masks' files have loaded.
+bool addMasks(StackedLayer& stacked, const LayerSettings& layer, const LayerFiles& files, const GridSpec& gridSpec,
+              bool& wantsLoading) {
+  const bool isAlone = std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1 && !layer.scatter;
+  bool hasAll = true;
+  for (std::size_t i = 0; i < layer.masks.size(); ++i) {
+    const LayerFile& file = files.masks[i];
+    const ResidentRaster* raster = rasterOf(file, wantsLoading);
+    const Shared<Figures> figures = file.source != nullptr ? file.source->figures : Shared<Figures>();
+    hasAll = hasAll && (!file.isNamed || raster != nullptr || figures);
+    if (!layer.masks[i].isSet()) continue;
+    addMask(stacked, layer.masks[i], raster ? std::optional(maskOf(*raster, file.source->plan->header)) : std::nullopt,
+            partsOf(layer.masks[i], figures, gridSpec), isAlone);
+  }
+  return hasAll;
+}
+
+/// Returns the ground inside the outlines of a layer's masks, if each of its tables has one.
+std::optional<Box> limitsOfMasks(const StackedLayer& layer) {
+  if (layer.masks.empty() || layer.recipe.invertsMasks) return std::nullopt;
+  Box limits;
+  for (const MaskTable& table : layer.masks) {
+    const auto outline = std::ranges::find_if(
+        table.parts, [](const MaskPart& part) { return std::holds_alternative<OutlinePart>(part); });
+    if (outline == table.parts.end() || (table.recipe && table.recipe->invertsMasks)) return std::nullopt;
+    limits = limits.joinedWith(std::get<OutlinePart>(*outline)->bounds());
+  }
+  return limits;
+}
+
+void useFilter(StackedLayer& stacked, const AnyFilter& filter) {
+  LayerRecipe& recipe = stacked.recipe;
+  recipe.curve = curveOf(filter).value_or(HeightCurve{});
+  recipe.readsValues = recipe.curve.knots.empty();
+  if (recipe.readsValues) stacked.filter = filter;
+  if (std::holds_alternative<Clip>(filter)) recipe.clipsToMasks = recipe.keepsVoids = true;
+}
+
+void usePaint(StackedLayer& stacked, const Paint& paint, bool isBase, const GridSpec& gridSpec) {
+  // Above a base, the layer is only where it was painted.
+  const Painted& painted = stacked.paint.emplace(paintedOn(gridSpec, paint, !isBase));
+  stacked.recipe.readsValues = true;
+  if (paint.image->tiles().blank() != 0) return;
+  const Box box = groundUnder(painted, paint.image->tiles().bounds(), gridSpec.grid);
+  stacked.recipe.limits = box.intersection(stacked.recipe.limits.value_or(box));
+}
+
+/// The layer's recipe becomes that of its copies, and the layer replaces the ground with what they make of it.
+void useScatter(StackedLayer& stacked, const Scatter& scatter) {
+  stacked.recipe.readsWeights = false;
+  stacked.scatter =
+      Shared(ScatterSpec{scatter, std::exchange(stacked.recipe, {.readsValues = true, .blend = Blend::replace})});
+  for (MaskTable& table : stacked.masks) {
+    if (table.recipe) table.recipe->place.reset();
+  }
 }
 
 /// Gives each mask part that names a layer its distance to that layer. `indices` lists the layers in use, ending with
@@ -239,7 +310,7 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
   Resolved resolved;
   const LayerFiles files(layer, role.isBase, sources, gridSpec);
   const ResidentRaster* heights = rasterOf(files.heights, resolved.wantsLoading);
-  bool lacksSamples = files.heights.isNamed && heights == nullptr;
+  const bool lacksSamples = files.heights.isNamed && heights == nullptr;
   if (!lacksSamples) settleMeaning(plan, layer, role.isBase, heights ? heights->stats() : RasterStats{}, baseRange);
 
   StackedLayer stacked{.recipe = recipeOf(layer, plan),
@@ -247,16 +318,19 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
                        .isGroup = layer.group() != nullptr,
                        .nesting = role.nesting};
   LayerRecipe& recipe = stacked.recipe;
-  const bool isAlone = std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1;
-  for (std::size_t i = 0; i < layer.masks.size(); ++i) {
-    const LayerFile& file = files.masks[i];
-    const ResidentRaster* mask = rasterOf(file, resolved.wantsLoading);
-    lacksSamples = lacksSamples || (file.isNamed && mask == nullptr);
-    if (layer.masks[i].isSet())
-      addMask(stacked, layer.masks[i], mask ? std::optional(maskOf(*mask, file.source->plan->header)) : std::nullopt,
-              isAlone, gridSpec.grid);
+  const auto isRead = [](const Paint* paint) { return paint->image != nullptr; };
+  if (!std::ranges::all_of(layer.paints(), isRead) ||
+      !addMasks(stacked, layer, files, gridSpec, resolved.wantsLoading) || lacksSamples)
+    return resolved;
+  if (const Shape* shape = layer.shape()) {
+    const LoadedSource* file = sources.find(SourceKey::ofShape(layer));
+    resolved.wantsLoading = resolved.wantsLoading || (shape->file && file == nullptr);
+    if (shape->file && (file == nullptr || !file->figures)) return resolved;
+    stacked.shape = Shared(ShapeSpec{*shape, file != nullptr ? file->figures : Shared<Figures>()});
+    recipe.shape = Shared(ShapeRecipe{});
   }
-  if (lacksSamples) return resolved;
+  // Aligning also looks outside the masks.
+  if (layer.align == Align::none && !layer.scatter) recipe.limits = limitsOfMasks(stacked);
 
   // Part of an elevation, or the ground less part of one, means nothing.
   recipe.clipsToMasks =
@@ -266,11 +340,10 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
     plan.observed = heights->observed;
     useHeights(recipe, *heights, layer, plan, gridSpec.grid);
   }
-  if (const AnyFilter* filter = layer.filter(); filter != nullptr && problemOf(*filter).empty()) {
-    recipe.curve = curveOf(*filter).value_or(HeightCurve{});
-    recipe.readsValues = recipe.curve.knots.empty();
-    if (recipe.readsValues) stacked.filter = *filter;
-  }
+  if (const AnyFilter* filter = layer.filter(); filter != nullptr && problemOf(*filter).empty())
+    useFilter(stacked, *filter);
+  if (const Paint* paint = layer.paint()) usePaint(stacked, *paint, role.isBase, gridSpec);
+  if (layer.scatter && plan.frame) useScatter(stacked, *layer.scatter);
   if (layer.align == Align::median) stacked.alignsAt = layer.offset.value_or(0);
   resolved.layer = SharedLayer(std::move(stacked));
   return resolved;

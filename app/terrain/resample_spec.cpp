@@ -86,7 +86,8 @@ Frame frameOf(const Placement& place, const RasterHeader* header) {
     if (header->georeference) cell = groundCellSize(header->place(), header->size);
     aspect = stepsAlong(header->size.height) * cell.y / (stepsAlong(header->size.width) * cell.x);
   }
-  return {place.x, place.y, place.width, place.length.value_or(place.width * aspect), place.rotate};
+  return {place.x,      place.y,     place.width,     place.length.value_or(place.width * aspect),
+          place.rotate, place.shape, place.roughness, place.seed};
 }
 
 LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& sources, const GridSpec& gridSpec)
@@ -95,7 +96,8 @@ LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& s
     masks.push_back({mask.file.has_value(), sources.find(SourceKey::ofMask(layer, mask))});
   const RasterHeader* header = heights.source && heights.source->plan ? &heights.source->plan->header : nullptr;
   if (heights.isNamed && header == nullptr) return;
-  const std::optional<Frame> frame = layer.place ? std::optional(frameOf(*layer.place, header)) : std::nullopt;
+  const std::optional<Placement> place = layer.stampPlace();
+  const std::optional<Frame> frame = place ? std::optional(frameOf(*place, header)) : std::nullopt;
   std::optional<Rect> window;
   if (header != nullptr) {
     ResampleSpec resampling =
@@ -113,9 +115,10 @@ LayerFiles::LayerFiles(const LayerSettings& layer, bool isBase, const Sources& s
     if (!mask.source || !mask.source->plan) continue;
     const RasterHeader& greys = mask.source->plan->header;
     // A mask that was painted over its layer lies where the layer does.
-    const bool borrows = !greys.georeference && header != nullptr && header->georeference && greys.size == header->size;
-    ResampleSpec resampling =
-        resampleSpecOf(greys, greys.georeference || borrows, frame, window, std::nullopt, gridSpec);
+    const bool borrows = !greys.georeference && !layer.scatter && header != nullptr && header->georeference &&
+                         greys.size == header->size;
+    ResampleSpec resampling = resampleSpecOf(greys, greys.georeference || borrows, layer.scatter ? std::nullopt : frame,
+                                             window, std::nullopt, gridSpec);
     resampling.isMask = true;
     if (borrows && resampling.isReprojected) resampling.borrowedPlace = header->georeference;
     mask.resampling = resampling;

@@ -64,6 +64,28 @@ bool isShrunkOn(const GridSpec& gridSpec, const RasterHeader& header) {
   return std::max(span.x, span.y) > 1.1;
 }
 
+/// A vector file is small beside a raster, and is read whole.
+void readHeader(LoadedSource& source) {
+  const auto& [file, hints] = source.key;
+  if (hints.isVector || (hints.isMask && isVectorFile(file.path))) {
+    source.vectors = std::make_shared<const VectorFile>(readVectorFile(file.path, hints.variable));
+  } else {
+    source.plan = std::make_shared<SourcePlan>(planSource(file, hints));
+  }
+}
+
+void settle(LoadedSource& source, const GridSpec& gridSpec) {
+  if (const std::shared_ptr<const VectorFile> vectors = std::exchange(source.vectors, nullptr)) {
+    source.figures = Shared(figuresOn(*vectors, source.key.source.path, gridSpec.grid, gridSpec.place));
+    return;
+  }
+  const auto plan = std::make_shared<SourcePlan>(*source.plan);
+  assumeCrs(gridSpec, *plan);
+  source.footprint = footprintOnGrid(plan->header, gridSpec);
+  source.isShrunk = isShrunkOn(gridSpec, plan->header);
+  source.plan = plan;
+}
+
 }  // namespace
 
 std::optional<SourceKey> SourceKey::ofHeights(const LayerSettings& layer) {
@@ -77,9 +99,15 @@ std::optional<SourceKey> SourceKey::ofMask(const LayerSettings& layer, const Mas
                    {.rawSize = own.rawSize,
                     .byteOrder = own.byteOrder,
                     .encoding = own.encoding,
-                    .variable = own.variable,
+                    .variable = mask.variable.empty() ? own.variable : mask.variable,
                     .channel = mask.channel,
                     .isMask = true}};
+}
+
+std::optional<SourceKey> SourceKey::ofShape(const LayerSettings& layer) {
+  const Shape* shape = layer.shape();
+  if (shape == nullptr || !shape->file) return std::nullopt;
+  return SourceKey{*shape->file, {.variable = layer.hints.variable, .isVector = true}};
 }
 
 std::vector<PlaneRef*> ResidentRaster::planes() {
@@ -97,7 +125,7 @@ std::shared_ptr<const ResidentRaster> LoadedSource::rasterFor(const ResampleSpec
 Sources::Sources(const Stack& stack, const Sources* known) {
   std::set<fs::path> folders;
   for (const LayerSettings& layer : stack.layers) {
-    std::vector keys{SourceKey::ofHeights(layer)};
+    std::vector keys{SourceKey::ofHeights(layer), SourceKey::ofShape(layer)};
     for (const MaskSettings& mask : layer.masks) keys.push_back(SourceKey::ofMask(layer, mask));
     for (const std::optional<SourceKey>& key : keys) {
       if (!key || find(key) != nullptr) continue;
@@ -117,7 +145,7 @@ Sources::Sources(const Stack& stack, const Sources* known) {
       return;
     }
     try {
-      source.plan = std::make_shared<SourcePlan>(planSource(source.key.source, source.key.hints));
+      readHeader(source);
     } catch (const std::runtime_error& failure) {
       fail(source, failure.what(), known);
     }
@@ -128,13 +156,10 @@ void Sources::settleOn(const GridSpec& gridSpec, const Sources* known) {
   forEachInOrder(sources_.size(), [&](std::size_t i) {
     LoadedSource& source = sources_[i];
     const LoadedSource* old = known ? known->find(source.key) : nullptr;
-    if (!source.plan || !source.plan->header.georeference || (old && old->plan == source.plan)) return;
+    if (!source.vectors && (!source.plan || !source.plan->header.georeference || (old && old->plan == source.plan)))
+      return;
     try {
-      const auto plan = std::make_shared<SourcePlan>(*source.plan);
-      assumeCrs(gridSpec, *plan);
-      source.footprint = footprintOnGrid(plan->header, gridSpec);
-      source.isShrunk = isShrunkOn(gridSpec, plan->header);
-      source.plan = plan;
+      settle(source, gridSpec);
     } catch (const std::runtime_error& failure) {
       fail(source, failure.what(), known);
     }
@@ -142,9 +167,9 @@ void Sources::settleOn(const GridSpec& gridSpec, const Sources* known) {
 }
 
 void Sources::fail(LoadedSource& source, const std::string& problem, const Sources* known) {
-  if (const LoadedSource* old = known ? known->find(source.key) : nullptr; old && old->plan) {
-    source = {source.key, source.seen, old->plan, old->footprint, old->rasters, {}, old->isShrunk};
-  }
+  const LoadedSource* old = known ? known->find(source.key) : nullptr;
+  if (old && old->plan) source = {source.key, source.seen, old->plan, old->footprint, old->rasters, {}, old->isShrunk};
+  if (old) source.figures = old->figures;
   source.problem = problem;
 }
 
@@ -184,7 +209,7 @@ std::size_t Sources::bytesResident() const {
 std::vector<GridLayer> Sources::gridDefiningLayers(const Stack& stack) const {
   std::vector<GridLayer> layers;
   for (const LayerSettings& layer : stack.layers) {
-    const LoadedSource* source = layer.place ? nullptr : find(SourceKey::ofHeights(layer));
+    const LoadedSource* source = layer.isStamp() ? nullptr : find(SourceKey::ofHeights(layer));
     if (!source || !source->plan) continue;
     const auto isElsewhere = [&](const MaskSettings& settings) {
       const LoadedSource* mask = find(SourceKey::ofMask(layer, settings));

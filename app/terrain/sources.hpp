@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/io/vector_files.hpp"
 #include "app/raster/raster_stats.hpp"
 #include "app/raster/shrink.hpp"
 #include "app/support/file_watcher.hpp"
@@ -21,6 +22,7 @@ struct SourceKey {
 
   static std::optional<SourceKey> ofHeights(const LayerSettings& layer);
   static std::optional<SourceKey> ofMask(const LayerSettings& layer, const MaskSettings& mask);
+  static std::optional<SourceKey> ofShape(const LayerSettings& layer);
   bool operator==(const SourceKey&) const = default;
 };
 
@@ -73,6 +75,9 @@ struct LoadedSource {
   std::string problem;
   bool isShrunk = false;  ///< Whether the source is georeferenced, and has finer cells than the grid.
   bool isInUse = false;   ///< Whether its samples have been asked for.
+  /// A vector file has no plan. It has `vectors` from when it is read, and `figures` in their place once it is settled.
+  std::shared_ptr<const VectorFile> vectors;
+  Shared<Figures> figures;
 
   std::shared_ptr<const ResidentRaster> rasterFor(const ResampleSpec& resampling) const;
 };

@@ -1,5 +1,7 @@
 #include "app/terrain/stacked_layer.hpp"
 
+#include "app/paint/paint_sampling.hpp"
+
 namespace heightstack {
 
 LayerRecipe StackedLayer::differenceRecipe(Stable side) const {
@@ -25,8 +27,10 @@ LayerRecipe StackedLayer::differenceRecipe(Stable side) const {
 
 bool StackedLayer::measuresLike(const StackedLayer& other) const {
   if (!needsMeasuring() || filter != other.filter || alignsAt.has_value() != other.alignsAt.has_value() ||
-      flows() != other.flows())
+      flows() != other.flows() || shape != other.shape || paint != other.paint)
     return false;
+  if (scatter || other.scatter)
+    return scatter && other.scatter && scatter->settings == other.scatter->settings && masks == other.masks;
   const Stable side = stable.value_or(Stable::inside);
   return !alignsAt || (stable == other.stable && differenceRecipe(side) == other.differenceRecipe(side) &&
                        (side == Stable::all || masks == other.masks));
@@ -39,13 +43,27 @@ LayerRecipe StackedLayer::weight() const {
   // Values bear on a weight only by their voids, and neither noise nor a filter has any of its own.
   weight.noise.reset();
   weight.curve = {};
-  weight.readsValues = isGroup;
+  weight.readsValues = isGroup || paint;
+  // The weights of a scatter are those of its copies.
+  if (scatter) weight.readsWeights = true;
   return weight;
+}
+
+std::vector<const Painted*> StackedLayer::paints() const {
+  std::vector<const Painted*> all;
+  if (paint) all.push_back(&*paint);
+  for (const MaskTable& table : masks) {
+    for (const MaskPart& part : table.parts) {
+      if (const auto* painted = std::get_if<Painted>(&part)) all.push_back(painted);
+    }
+  }
+  return all;
 }
 
 std::vector<AnyOperator> StackedLayer::operators() const {
   std::vector<AnyOperator> all;
   if (filter) all.emplace_back(*filter);
+  for (const Painted* painted : paints()) all.emplace_back(AnyAttribute(*painted));
   for (const MaskTable& table : masks) {
     for (const MaskPart& part : table.parts) {
       if (const auto* selecting = std::get_if<AttributePart>(&part)) all.emplace_back(selecting->attribute);
@@ -74,6 +92,22 @@ std::vector<std::size_t> StackedLayer::namedLayers(std::size_t index) const {
     }
   }
   return indices;
+}
+
+std::optional<std::vector<Rect>> changesByDrawing(const StackedLayer& before, const StackedLayer& after,
+                                                  const Grid& grid) {
+  const std::vector<const Painted*> old = before.paints();
+  if ((!after.shape && old.empty()) || old.size() != after.paints().size()) return std::nullopt;
+  StackedLayer undone = after;
+  std::vector<Rect> changes;
+  auto was = old.begin();
+  for (const Painted* painted : undone.paints()) {
+    std::ranges::copy(changesBetween(**was, *painted, grid), std::back_inserter(changes));
+    *const_cast<Painted*>(painted) = **was++;
+  }
+  if (after.paint) undone.recipe.limits = before.recipe.limits;
+  if (after.shape && before.shape) undone.shape = before.shape;
+  return undone == before ? std::optional(changes) : std::nullopt;
 }
 
 }  // namespace heightstack

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "app/stack/stack.hpp"
+#include "app/shapes/scatter.hpp"
 
 namespace heightstack {
 
@@ -29,7 +29,8 @@ struct LayerPart {
   bool operator==(const LayerPart&) const = default;
 };
 
-using MaskPart = std::variant<AttributePart, Noise, LayerPart>;
+using OutlinePart = Shared<ShapeRecipe>;
+using MaskPart = std::variant<AttributePart, Noise, LayerPart, Painted, OutlinePart>;
 
 struct MaskTable {
   std::vector<MaskPart> parts;  ///< The parts that take passes of their own.
@@ -45,15 +46,18 @@ struct StackedLayer {
   std::optional<double> alignsAt;
   std::optional<Stable> stable = Stable::all;  ///< If unset, both sides of its masks are measured, and must agree.
   std::optional<AnyFilter> filter;             ///< The filter, unless buildTerrain applies it as a curve.
+  Shared<ShapeSpec> shape;
+  Shared<ScatterSpec> scatter;  ///< The copies make the layer's values, and its masks only choose their places.
+  std::optional<Painted> paint;
   std::vector<MaskTable> masks;
   bool isGroup = false;
   int nesting = 0;
   /// This is set if the layer was measured elsewhere, since a band of the grid cannot measure it.
   std::shared_ptr<const Measurement> measured;
 
-  /// Returns whether the layer must see all the ground beneath it before it can give any cell.
-  bool needsMeasuring() const { return alignsAt || readsWholeGround(); }
-  /// Returns whether that is for its filter or its masks.
+  /// Returns whether the layer must see distant ground beneath it before it can give any cell.
+  bool needsMeasuring() const { return alignsAt || shape || scatter || readsWholeGround(); }
+  /// Returns whether its filter or its masks need all of that ground.
   bool readsWholeGround() const { return (filter && readsWholeGrid(*filter)) || (!masks.empty() && !flows().empty()); }
   bool movesSoil() const { return filter && heightstack::movesSoil(*filter); }
   /// Returns the different flows that its masks select by.
@@ -65,30 +69,27 @@ struct StackedLayer {
   LayerRecipe differenceRecipe(Stable side = Stable::all) const;
   /// Returns a layer that gives this one's weight in place of heights.
   LayerRecipe weight() const;
-  /// Returns the layer's filter, and the attributes of its masks.
+  /// Returns the layer's own paint, and that of its masks.
+  std::vector<const Painted*> paints() const;
+  /// Returns the layer's filter, its paints, and the attributes of its masks.
   std::vector<AnyOperator> operators() const;
   /// Returns the indices of the layers in use that its masks name, or whose erosion they read, given its own.
   std::vector<std::size_t> namedLayers(std::size_t index) const;
   bool operator==(const StackedLayer&) const = default;
 };
 
-/// An unchanging layer, or none. Copies share it, so every list of layers costs little to hold and to compare.
-class SharedLayer {
+/// Every list of layers shares those that it has in common with another.
+class SharedLayer : public Shared<StackedLayer> {
  public:
   SharedLayer() = default;
-  explicit SharedLayer(StackedLayer layer) : layer_(std::make_shared<const StackedLayer>(std::move(layer))) {}
+  explicit SharedLayer(StackedLayer layer) : Shared(std::move(layer)) {}
 
-  explicit operator bool() const { return layer_ != nullptr; }
-  const StackedLayer& operator*() const { return *layer_; }
-  const StackedLayer* operator->() const { return layer_.get(); }
-  std::shared_ptr<const LayerRecipe> recipe() const { return {layer_, &layer_->recipe}; }
-  /// Compares values.
-  bool operator==(const SharedLayer& other) const {
-    return layer_ == other.layer_ || (layer_ && other.layer_ && *layer_ == *other.layer_);
-  }
-
- private:
-  std::shared_ptr<const StackedLayer> layer_;
+  std::shared_ptr<const LayerRecipe> recipe() const { return {pointer(), &pointer()->recipe}; }
 };
+
+/// If two layers differ only in their paint or in the settings of their shape, returns the cells in which the paint
+/// differs. Fitting the shape tells where that does.
+std::optional<std::vector<Rect>> changesByDrawing(const StackedLayer& before, const StackedLayer& after,
+                                                  const Grid& grid);
 
 }  // namespace heightstack

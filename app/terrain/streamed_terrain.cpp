@@ -77,8 +77,8 @@ void StreamedTerrain::settleMeanings(Progress& progress) {
 
 /// Where all samples are resident, the ground can rise through the stack once, in place of once for each layer.
 void StreamedTerrain::measureAllAtOnce(Progress& progress) {
-  const auto onlyAligns = [](const SharedLayer& layer) { return layer->alignsAt && !layer->readsWholeGround(); };
-  const auto count = std::ranges::count_if(stacked_, onlyAligns);
+  const auto readsPart = [](const SharedLayer& layer) { return layer->needsMeasuring() && !layer->readsWholeGround(); };
+  const auto count = std::ranges::count_if(stacked_, readsPart);
   // Work on the whole grid costs more than the ground beneath it, and keeps to the budget only by itself.
   if (count <= 2 || count < std::ranges::count_if(stacked_, &StackedLayer::needsMeasuring) ||
       !spillPool()->has(2 * grid().size.cells() * sizeof(float)))
@@ -112,8 +112,13 @@ void StreamedTerrain::measure(std::size_t layer, Progress& progress) {
   // The layer is held here, since each band resolves the layers again.
   const SharedLayer held = stacked_[layer];
   if (!held->needsMeasuring()) return keep(nullptr);
-  const Measurer measurer{grid(), gridSpec_.rowCells(),    build, [&](const auto& work) { compute(progress, work); },
-                          keep,   resources_.results.get()};
+  const auto sample = [&](CellSampler& sampler) {
+    runBands(sampler.bounds(), layer + 1, progress, [&](Rect cells) { composite().sample(layer, sampler, cells); });
+  };
+  // This keeps the measurements beneath in their place while the layer's own is added.
+  measured_.reserve(stacked_.size());
+  const Measurer measurer{grid(), gridSpec_.rowCells(),     build,  [&](const auto& work) { compute(progress, work); },
+                          keep,   resources_.results.get(), sample, std::span(measured_).first(layer)};
   measurer.measure(*held, boundsOf(layer));
 }
 

@@ -57,7 +57,8 @@ Rect Terrain::boundsOf(std::size_t layer) const {
 
 std::optional<LayerRecipe> Terrain::recipeOf(std::size_t layer) const {
   const SharedLayer& stacked = resolved_[layer].layer;
-  return stacked ? std::optional(stacked->recipe) : std::nullopt;
+  if (!stacked) return std::nullopt;
+  return stacked->scatter ? stacked->scatter->largest : stacked->recipe;
 }
 
 void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {

@@ -1,5 +1,15 @@
 heightstack_library(ui
   actions.cpp
+  brush_tool.cpp
+  draw_tool.cpp
+  editable_paths.cpp
+  fonts.cpp
+  ground_overlay.cpp
+  point_handles.cpp
+  select_tool.cpp
+  stack_summary.cpp
+  tool.cpp
+  toolbox.cpp
   dialogs.cpp
   document_file.cpp
   grid_tracker.cpp

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "app/stack/names.hpp"
 #include "app/stack/tree.hpp"
+#include "app/ui/editable_paths.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/recent_files.hpp"
 #include "app/ui/view_panel.hpp"
@@ -58,8 +60,15 @@ void selectNeighbour(Editor& editor, bool isAbove) {
   if (isAbove ? row + 1 < rows.end() : row > rows.begin()) editor.document().select(row[isAbove ? 1 : -1]);
 }
 
+void removePointOrLayers(Editor& editor) {
+  selectedPoint(editor) != nullptr ? removeSelectedPoint(editor) : editor.document().removeSelection();
+}
+
 constexpr Action actions[] = {
-    {"File", "New", {"Ctrl+N"}, always, [](Editor& e) { e.dialogs.open({}); }},
+    {"New", "Island", {}, always, [](Editor& e) { e.dialogs.open({templateFolder() / "island.toml"}); }},
+    {"New", "Mountains", {}, always, [](Editor& e) { e.dialogs.open({templateFolder() / "mountains.toml"}); }},
+    {"New", "Level ground", {}, always, [](Editor& e) { e.dialogs.open({templateFolder() / "empty.toml"}); }},
+    {"New", "Empty, for your own files", {"Ctrl+N"}, always, [](Editor& e) { e.dialogs.open({}); }},
     {"File", "Open…", {"Ctrl+O"}, always, [](Editor& e) { e.dialogs.browseToOpen(); }},
     {"File", "Save", {"Ctrl+S"}, hasWork, [](Editor& e) { e.dialogs.save(); }},
     {"File", "Save as…", {"Ctrl+Shift+S"}, hasWork, [](Editor& e) { e.dialogs.saveAs(); }},
@@ -86,17 +95,21 @@ constexpr Action actions[] = {
      [](Editor& e) { e.document().add({{.name = "group", .blend = Blend::replace}}); }},
     {"Layer", "Rename", {"F2"}, hasSelection, [](Editor& e) { e.startsRenaming = true; }},
     {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicateSelection(); }},
-    {"Layer", "Delete", {"Delete"}, hasSelection, [](Editor& e) { e.document().removeSelection(); }},
+    {"Layer", "Delete", {"Delete"}, hasSelection, removePointOrLayers},
     {"Layer", "Group", {"Ctrl+G"}, hasSelection, [](Editor& e) { e.document().groupSelection(); }},
     {"Layer", "Ungroup", {"Ctrl+Shift+G"}, hasGroup, [](Editor& e) { e.document().ungroup(selection(e)); }},
     {"Layer", "Fold or unfold", {"G"}, hasGroup, toggleFolded},
     {"Layer", "Show its mask", {"M"}, hasSelection, [](Editor& e) { e.togglesMask = true; }},
     {"Layer", "Hide or show", {"H"}, hasSelection, toggleVisible},
     {"Layer", "Solo", {"Shift+H"}, hasSelection, [](Editor& e) { e.document().toggleSolo(selection(e)); }},
-    {"Layer", "Raise", {"Ctrl+Up"}, hasOneAbove, [](Editor& e) { e.document().raise(selection(e)); }},
-    {"Layer", "Lower", {"Ctrl+Down"}, hasSelection, [](Editor& e) { e.document().lower(selection(e)); }},
+    {"Layer", "Move up", {"Ctrl+Up"}, hasOneAbove, [](Editor& e) { e.document().raise(selection(e)); }},
+    {"Layer", "Move down", {"Ctrl+Down"}, hasSelection, [](Editor& e) { e.document().lower(selection(e)); }},
     {"", "Select the layer above", {"Up"}, hasOneAbove, [](Editor& e) { selectNeighbour(e, true); }},
     {"", "Select the layer below", {"Down"}, hasOneBelow, [](Editor& e) { selectNeighbour(e, false); }},
+    {"", "Select tool", {"V"}, always, [](Editor& e) { e.tool = ToolKind::select; }},
+    {"", "Draw a road", {"R"}, always, [](Editor& e) { e.tool = ToolKind::road; }},
+    {"", "Sculpt", {"B"}, always, [](Editor& e) { e.tool = ToolKind::sculpt; }},
+    {"", "Paint a mask", {"K"}, always, [](Editor& e) { e.tool = ToolKind::mask; }},
     {"Help", "Shortcuts", {"F1"}, always, [](Editor& e) { e.showsShortcuts = !e.showsShortcuts; }},
 };
 
@@ -120,6 +133,30 @@ void showFilters(Editor& editor) {
     const std::string name(nameOf(filter));
     if (ImGui::MenuItem(name.c_str())) editor.document().add({newFilter(filter, editor.grid(), editor.heights())});
     mark(editor.places, "add " + name);
+    tooltip(std::string(std::visit([](const auto& each) { return each.help; }, filter)));
+  }
+  ImGui::EndMenu();
+}
+
+void showShapesFromFiles(Editor& editor) {
+  if (!ImGui::BeginMenu("From a vector file", hasLiveTerrain(editor))) return mark(editor.places, "From a vector file");
+  for (const auto& [name, type] : shapeNames) {
+    if (ImGui::MenuItem((std::string(name) + "s…").c_str()))
+      editor.dialogs.browseForShapes(newShape(type, editor.grid(), editor.heights()));
+    mark(editor.places, "add " + std::string(name) + "s");
+  }
+  ImGui::EndMenu();
+}
+
+void showItem(Editor& editor, const Action& action) {
+  if (ImGui::MenuItem(action.label, action.keys[0], false, action.isPossible(editor))) action.run(editor);
+  mark(editor.places, action.label);
+}
+
+void showTemplates(Editor& editor) {
+  if (!ImGui::BeginMenu("New")) return mark(editor.places, "New");
+  for (const Action& action : actions) {
+    if (action.menu == "New") showItem(editor, action);
   }
   ImGui::EndMenu();
 }
@@ -145,12 +182,14 @@ void askToQuit(Editor& editor) {
 }
 
 void showMenuItems(Editor& editor, std::string_view menu) {
+  if (menu == "File") showTemplates(editor);
   for (const Action& action : actions) {
     if (action.menu != menu) continue;
-    if (ImGui::MenuItem(action.label, action.keys[0], false, action.isPossible(editor))) action.run(editor);
-    mark(editor.places, action.label);
+    showItem(editor, action);
     if (std::string_view(action.label) == "Open…") showRecentFiles(editor);
-    if (std::string_view(action.label) == "Constant") showFilters(editor);
+    if (std::string_view(action.label) != "Constant") continue;
+    showFilters(editor);
+    showShapesFromFiles(editor);
   }
 }
 
@@ -200,10 +239,12 @@ void showShortcuts(Editor& editor) {
     for (const auto& [menu, label, keys, isPossible, run] : actions) {
       if (keys[0] == nullptr) continue;
       showShortcut(keys[0] + (keys[1] ? std::string(", ") + keys[1] : ""),
-                   (menu == "Add" ? "Add: " : "") + std::string(label));
+                   (menu == "Add" || menu == "New" ? std::string(menu) + ": " : "") + std::string(label));
     }
     showShortcut("Ctrl-click, Shift-click a layer", "Select one more, or all up to it");
-    showShortcut("Click a stamp", "Select it");
+    showShortcut("[, ]", "Make the brush smaller, or larger");
+    showShortcut("Shift, Ctrl with a brush", "Smooth; do the opposite");
+    showShortcut("Click a shape or a stamp", "Select it");
     showShortcut("Shift-drag its knob", "Turn it in steps of 15°");
     showShortcut("Double-click a number", "Type it");
     ImGui::EndTable();
@@ -213,7 +254,7 @@ void showShortcuts(Editor& editor) {
     for (const auto& [input, effect] : viewShortcuts()) showShortcut(input, effect);
     ImGui::EndTable();
   }
-  if (isEscapePressed()) editor.showsShortcuts = false;
+  if (takeEscape()) editor.showsShortcuts = false;
   ImGui::End();
 }
 

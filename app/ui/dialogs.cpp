@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/ui/new_layers.hpp"
 #include "app/ui/relink.hpp"
 #include "app/ui/setting_fields.hpp"
 #include "app/ui/widgets.hpp"
@@ -20,7 +21,7 @@ std::optional<std::string_view> ask(WidgetPlaces& places, const char* title, con
   wrappedText(question);
   if (showFields) showFields();
   std::optional<std::string_view> given;
-  if (isEscapePressed()) given = std::data(answers)[answers.size() - 1];
+  if (takeEscape()) given = std::data(answers)[answers.size() - 1];
   for (const char* answer : answers) {
     if (button(places, answer)) given = answer;
     ImGui::SameLine();
@@ -46,23 +47,42 @@ void Dialogs::open(const Workspace::Paths& paths) {
 
 void Dialogs::browseToOpen() {
   const fs::path& folder = workspace_.folder();
-  browser_.open({"Open a stack file, a folder or a heightmap",
-                 workspace_.file() || folder == "." ? folder : folder / "..", std::nullopt,
-                 [this](const fs::path& path) { open({path}); }});
+  browser_.open({.title = "Open a stack file, a folder or a heightmap",
+                 .folder = workspace_.file() || folder == "." ? folder : folder / "..",
+                 .onChoice = [this](const fs::path& path) { open({path}); },
+                 .rememberedAs = "open"});
 }
 
 void Dialogs::browseToAdd(bool asStamps) {
-  browser_.open({asStamps ? "Add a stamp" : "Add a heightmap, or a folder of them", workspace_.folder(), std::nullopt,
-                 [this, asStamps](const fs::path& path) { workspace_.addLayers({path}, asStamps); }});
+  browser_.open({.title = asStamps ? "Add a stamp" : "Add a heightmap, or a folder of them",
+                 .folder = workspace_.folder(),
+                 .onChoice = [this, asStamps](const fs::path& path) { workspace_.addLayers({path}, asStamps); },
+                 .rememberedAs = asStamps ? "stamps" : "heightmaps"});
+}
+
+void Dialogs::browseForShapes(LayerSettings layer) {
+  auto add = [this, layer = std::move(layer)](const fs::path& path) mutable {
+    layer.name = stemOf(path);
+    std::get<Shape>(layer.content).file = RasterSource{path};
+    addOnTop(workspace_.document(), layer);
+  };
+  browser_.open({.title = "Add shapes from a vector file",
+                 .folder = workspace_.folder(),
+                 .onChoice = add,
+                 .rememberedAs = "vectors",
+                 .listsVectors = true});
 }
 
 void Dialogs::browseToRelink(std::size_t layer, std::optional<std::size_t> mask) {
-  const std::vector<const RasterSource*> files = std::as_const(workspace_.document().stack().layers[layer]).files();
+  const LayerSettings& settings = workspace_.document().stack().layers[layer];
+  const std::vector<const RasterSource*> files = settings.files();
   const fs::path folder = files.empty() ? fs::path() : (mask ? files.back() : files.front())->path.parent_path();
-  browser_.open({mask ? "Choose the mask" : "Choose the layer's file", isThere(folder) ? folder : workspace_.folder(),
-                 std::nullopt, [this, layer, mask](const fs::path& path) {
-                   relink(workspace_.document().stack(), layer, mask, path);
-                 }});
+  browser_.open({.title = mask ? "Choose the mask" : "Choose the layer's file",
+                 .folder = isThere(folder) ? folder : workspace_.folder(),
+                 .onChoice = [this, layer,
+                              mask](const fs::path& path) { relink(workspace_.document().stack(), layer, mask, path); },
+                 .rememberedAs = isThere(folder) || !mask ? "" : "masks",
+                 .listsVectors = mask || settings.shape() != nullptr});
 }
 
 void Dialogs::save(const Step& then) {
@@ -79,7 +99,8 @@ void Dialogs::saveAs(const Step& then) {
   browser_.open({"Save the stack", workspace_.folder(), workspace_.file().value_or("stack.toml").filename().string(),
                  [this, then](const fs::path& path) {
                    if (workspace_.saveAs(path) && then) then();
-                 }});
+                 },
+                 workspace_.folder() == "." ? "save" : ""});
 }
 
 void Dialogs::show(WidgetPlaces& places) {

@@ -21,6 +21,8 @@ class Dialogs {
   void open(const Workspace::Paths& paths);
   void browseToOpen();
   void browseToAdd(bool asStamps);
+  /// Adds the layer, with the chosen file as that of its shape.
+  void browseForShapes(LayerSettings layer);
   void browseToRelink(std::size_t layer, std::optional<std::size_t> mask);
   void save(const Step& then = {});
   void saveAs(const Step& then = {});

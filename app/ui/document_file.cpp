@@ -19,6 +19,7 @@ Origin Origin::of(const Inputs& inputs) {
   if (!inputs.stackFile()) return origin;
   // The bundled sample is there to be played with, and saved elsewhere.
   if (equivalent(first.parent_path(), sampleFolder(), absent)) return {"sample"};
+  if (equivalent(first.parent_path(), templateFolder(), absent)) return {"new " + first.stem().string()};
   return {origin.name, origin.folder, first, inputs, WatchedFile::now(first)};
 }
 

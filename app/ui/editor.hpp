@@ -6,6 +6,17 @@
 
 namespace heightstack {
 
+enum class ToolKind : std::uint8_t { select, road, river, ridge, pad, sculpt, mask, outline, section };
+
+/// A point of one of a layer's editable paths.
+struct PointAddress {
+  std::size_t layer = 0;
+  std::size_t path = 0;
+  std::size_t index = 0;
+
+  bool operator==(const PointAddress&) const = default;
+};
+
 /// The state that the panels and the menus share.
 struct Editor {
   explicit Editor(Workspace& opened) : workspace(opened), dialogs(opened) {}
@@ -13,8 +24,10 @@ struct Editor {
   Workspace& workspace;
   Dialogs dialogs;
   WidgetPlaces places;
-  bool startsRenaming = false;  ///< Whether renaming of the selected layer is to start.
-  bool togglesMask = false;     ///< Whether to switch between the selected layer's mask and the previous colours.
+  ToolKind tool = ToolKind::select;
+  std::optional<PointAddress> point;  ///< The point that was clicked last, which may be gone.
+  bool startsRenaming = false;        ///< Whether renaming of the selected layer is to start.
+  bool togglesMask = false;           ///< Whether to switch between the selected layer's mask and the previous colours.
   bool showsShortcuts = false;
   bool showsExport = false;
   bool isExporting = false;

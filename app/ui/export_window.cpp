@@ -187,6 +187,7 @@ void ExportWindow::show(Editor& editor) {
     ImGui::PopTextWrapPos();
     if (button(editor.places, "Copy")) ImGui::SetClipboardText(wordedAsLabels(result_).c_str());
   }
+  if (!ImGui::GetIO().WantTextInput && takeEscape()) editor.showsExport = false;
   ImGui::End();
 }
 

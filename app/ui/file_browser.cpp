@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/io/inputs.hpp"
+#include "app/io/vector_files.hpp"
 #include "app/support/text.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -16,7 +17,9 @@ namespace fs = std::filesystem;
 void FileBrowser::open(Request request) {
   opening_ = true;
   name_ = request.nameToSave.value_or("");
-  const fs::path folder = request.folder;
+  const fs::path folder = rememberedFolder(request.rememberedAs).value_or(request.folder);
+  usualFolders_ = usualFolders();
+  usualFolders_.insert(usualFolders_.begin(), {"This terrain", request.folder});
   request_ = std::move(request);
   enter(folder);
 }
@@ -37,7 +40,8 @@ void FileBrowser::enter(const fs::path& folder) {
     if (name.starts_with('.')) continue;
     if (std::error_code unreadable; entry->is_directory(unreadable)) {
       entries_.push_back(name);
-    } else if (isStackFileName(name) || (!saves && isHeightmapName(name))) {
+    } else if (isStackFileName(name) || (!saves && isHeightmapName(name)) ||
+               (request_ && request_->listsVectors && mayHoldVectors(name))) {
       files.push_back(name);
     }
   }
@@ -47,6 +51,40 @@ void FileBrowser::enter(const fs::path& folder) {
   std::ranges::sort(files, naturallyBefore);
   subfolders_ = entries_.size();
   entries_.insert(entries_.end(), files.begin(), files.end());
+}
+
+void FileBrowser::showFolderLine(WidgetPlaces& places) {
+  if (button(places, "Up")) enter(folder_.parent_path());
+  ImGui::SameLine();
+  if (button(places, "New folder")) ImGui::OpenPopup("new folder");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-1);
+  noteLetters(typedFolder_ + name_ + newFolder_);
+  if (ImGui::InputText("##folder", &typedFolder_, ImGuiInputTextFlags_EnterReturnsTrue)) enter(typedFolder_);
+  mark(places, "path");
+  if (!ImGui::BeginPopup("new folder")) return newFolder_.clear();
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  if (ImGui::InputTextWithHint("##new", "Its name, and Enter", &newFolder_, ImGuiInputTextFlags_EnterReturnsTrue)) {
+    std::error_code error;
+    create_directories(folder_ / newFolder_, error);
+    if (!error) enter(folder_ / newFolder_);
+    if (error) problem_ = newFolder_ + " cannot be made: " + error.message();
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void FileBrowser::showPlaces(WidgetPlaces& places) {
+  ImGui::BeginChild("places", {8 * ImGui::GetFontSize(), -2 * ImGui::GetFrameHeightWithSpacing()});
+  for (const auto& [name, folder] : usualFolders_) {
+    ImGui::PushID(&name);
+    if (textButton(name)) enter(folder);
+    mark(places, "place " + name);
+    tooltip(folder.string());
+    ImGui::PopID();
+  }
+  ImGui::EndChild();
+  ImGui::SameLine();
 }
 
 bool FileBrowser::showEntries(WidgetPlaces& places) {
@@ -104,14 +142,11 @@ void FileBrowser::show(WidgetPlaces& places) {
   const std::string title = request_->title + "###browser";
   const bool isNew = std::exchange(opening_, false);
   if (isNew) ImGui::OpenPopup(title.c_str());
-  if (!beginDialog(title.c_str(), {38 * ImGui::GetFontSize(), 0.7f * ImGui::GetIO().DisplaySize.y}))
+  if (!beginDialog(title.c_str(), {44 * ImGui::GetFontSize(), 0.7f * ImGui::GetIO().DisplaySize.y}))
     return request_.reset();
 
-  if (button(places, "Up")) enter(folder_.parent_path());
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(-1);
-  if (ImGui::InputText("##folder", &typedFolder_, ImGuiInputTextFlags_EnterReturnsTrue)) enter(typedFolder_);
-  mark(places, "path");
+  showFolderLine(places);
+  showPlaces(places);
   bool isChosen = showEntries(places);
 
   ImGui::SetNextItemWidth(-1);
@@ -123,12 +158,13 @@ void FileBrowser::show(WidgetPlaces& places) {
   isChosen = button(places, saves ? "Save" : "Open") || isEntered || isChosen;
   const std::optional<fs::path> chosen = isChosen ? choice(saves, isEntered && !name_.empty()) : std::nullopt;
   ImGui::SameLine();
-  const bool closes = button(places, "Cancel") || chosen || isEscapePressed();
+  const bool closes = button(places, "Cancel") || chosen || takeEscape();
   ImGui::SameLine();
   wrappedText(problem_);
   if (closes) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   if (!closes || !request_) return;
+  if (chosen) rememberFolder(request_->rememberedAs, chosen->parent_path());
   const auto onChoice = std::move(request_->onChoice);
   request_.reset();
   if (chosen) onChoice(*chosen);

@@ -12,7 +12,7 @@ std::size_t gridDefiningLayerCount(const Terrain& terrain) {
 
 /// Returns whether a file that would have defined the grid could not be read.
 bool lacksGridDefiningLayer(const Terrain& terrain) {
-  const auto wouldDefine = [](const LayerSettings& layer) { return layer.file() != nullptr && !layer.place; };
+  const auto wouldDefine = [](const LayerSettings& layer) { return layer.file() != nullptr && !layer.isStamp(); };
   return !terrain.stack().grid.size &&
          std::cmp_less(gridDefiningLayerCount(terrain), std::ranges::count_if(terrain.stack().layers, wouldDefine));
 }

@@ -25,6 +25,9 @@ class Job {
   }
 
   void cancel() { progress_->cancel(); }
+  void wait() const {
+    if (isRunning()) result_.wait();
+  }
   bool isRunning() const { return result_.valid(); }
   /// Returns the progress from 0 to 1, or nothing if no work is running.
   std::optional<float> progress() const { return isRunning() ? std::optional(progress_->fraction()) : std::nullopt; }

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/stack/names.hpp"
 #include "app/stack/tree.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/ui/actions.hpp"
@@ -39,20 +40,6 @@ void showProgress(Editor& editor) {
   mark(editor.places, "progress");
   ImGui::SameLine();
   if (button(editor.places, "Stop")) editor.workspace.stopWork();
-}
-
-void showLimit(Editor& editor) {
-  Document& document = editor.document();
-  const int count = topLevelCount(document.stack().layers);
-  int used = document.shownCount();
-  ImGui::SetNextItemWidth(-1);
-  if (ImGui::SliderInt("##count", &used, 0, count, fmt::format("lowest %d of {}", count).c_str(),
-                       ImGuiSliderFlags_AlwaysClamp)) {
-    document.setShownCount(used);
-  }
-  mark(editor.places, "layer count");
-  tooltip(document.hasOwnLimit() ? "How many layers take part, also in exports and in the saved stack"
-                                 : "How many layers are shown. Exports and the saved stack have them all");
 }
 
 /// Adds a small button to a row, for the caller to draw on. Sets `ink` to its colour.
@@ -106,15 +93,24 @@ void showFoldSwitch(Editor& editor, std::size_t layer, ImVec2 middle) {
   ImGui::GetWindowDrawList()->AddTriangleFilled(at(-0.6f, -1), at(-0.6f, 1), at(0.9f, 0), ink);
 }
 
-/// Draws a bell curve, which a filter has in the place of a thumbnail.
-void drawFilterIcon(ImVec2 middle) {
+/// Layers with no thumbnail have a sign in its place: a bell for a filter, a winding line or a square for a shape, and
+/// a scribble for paint.
+void drawSign(const LayerSettings& layer, ImVec2 middle) {
+  if (!layer.needsGround() && layer.paint() == nullptr) return;
   const float size = 0.75f * ImGui::GetFontSize();
   ImDrawList& lines = *ImGui::GetWindowDrawList();
-  for (int step = -12; step <= 12; ++step) {
-    const float x = static_cast<float>(step) / 12;
-    lines.PathLineTo({middle.x + x * size, middle.y + (0.5f - std::exp(-6 * x * x)) * size});
+  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text);
+  if (layer.shape() != nullptr && layer.shape()->isClosed())
+    return lines.AddRect({middle.x - 0.7f * size, middle.y - 0.6f * size},
+                         {middle.x + 0.7f * size, middle.y + 0.6f * size}, ink, 0, 0, 0.12f * size);
+  for (int step = -24; step <= 24; ++step) {
+    const float t = static_cast<float>(step) / 24;
+    ImVec2 point{t, 0.5f - std::exp(-6 * t * t)};
+    if (layer.shape() != nullptr) point = {0.6f * std::sin(4 * t), 0.9f * t};
+    if (layer.paint() != nullptr) point = {0.7f * t + 0.3f * std::sin(11 * t), -0.6f * std::cos(11 * t)};
+    lines.PathLineTo({middle.x + point.x * size, middle.y + point.y * size});
   }
-  lines.PathStroke(ImGui::GetColorU32(ImGuiCol_Text), 0, 0.12f * size);
+  lines.PathStroke(ink, 0, 0.12f * size);
 }
 
 /// A right click on one of several selected layers keeps them all selected, so that the menu acts on them.
@@ -126,14 +122,18 @@ void takeSelection(Document& document, std::size_t layer) {
   ImGui::GetIO().KeyShift ? document.selectUpTo(layer) : document.select(layer);
 }
 
+std::string kindOrBlendOf(const LayerSettings& layer, const LayerRole& role) {
+  if (layer.paint() != nullptr && layer.blend == Blend::add) return "paint";
+  if (!layer.needsGround() || layer.blend != Blend::replace) return describeBlend(layer, role);
+  return layer.shape() != nullptr ? std::string(nameOf(layer.shape()->type)) : "filter";
+}
+
 std::string summaryOf(const Terrain& terrain, std::size_t index) {
   const LayerSettings& layer = terrain.stack().layers[index];
-  return fmt::format("{}{}{}{}",
-                     layer.filter() != nullptr && layer.blend == Blend::replace
-                         ? "filter"
-                         : describeBlend(layer, terrain.plan().layers[index].role),
+  const char* stamp = layer.scatter ? ", scattered" : ", placed";
+  return fmt::format("{}{}{}{}", kindOrBlendOf(layer, terrain.plan().layers[index].role),
                      layer.opacity < 1 ? fmt::format(" {:.0f}%", 100 * layer.opacity) : "",
-                     layer.place ? ", placed" : "", layer.isMasked() ? ", masked" : "");
+                     layer.isStamp() ? stamp : "", layer.isMasked() ? ", masked" : "");
 }
 
 void scrollTo(float rowTop) {
@@ -180,6 +180,7 @@ void LayerList::showName(Editor& editor, std::size_t layer) {
   }
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
   ImGui::SetNextItemWidth(-1.7f * ImGui::GetFontSize());
+  noteLetters(newName_);
   ImGui::InputText("##name", &newName_, ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
   if (!ImGui::IsItemDeactivated()) return;
@@ -220,7 +221,7 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   }
   const ImVec2 middle{(corner.x + opposite.x) / 2, (corner.y + opposite.y) / 2};
   if (settings.group() != nullptr) showFoldSwitch(editor, layer, middle);
-  if (settings.filter() != nullptr) drawFilterIcon(middle);
+  drawSign(settings, middle);
   shapes.AddRectFilled({opposite.x, corner.y}, {opposite.x + 0.22f * em, opposite.y}, IM_COL32(red, green, blue, 255));
 
   const float left = opposite.x + 0.65f * em;
@@ -245,10 +246,9 @@ void LayerList::show(Editor& editor) {
   showProgress(editor);
   if (document.stack().layers.empty()) {
     if (!editor.workspace.isBusy())
-      wrappedText("Drop heightmaps or a folder here, or see the Add menu.", ImGuiCol_TextDisabled);
+      wrappedText("Drop heightmaps or a folder here, or press + to add a layer.", ImGuiCol_TextDisabled);
     return;
   }
-  showLimit(editor);
 
   ImGui::BeginChild("layers");
   const std::vector<std::size_t> rows = listedLayers(document.stack().layers);

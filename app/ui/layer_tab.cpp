@@ -19,13 +19,29 @@ bool applies(const std::string& name, const LayerSettings& layer, const LayerPla
   if (name == "file") return layer.file() != nullptr;
   if (name == "noise") return layer.noise() != nullptr;
   if (name == "constant") return layer.constant() != nullptr;
-  if (name == "align") return !layer.reshapesGround();
+  if (name == "shape") return layer.shape() != nullptr;
+  if (name == "scatter") return layer.file() != nullptr || layer.noise() != nullptr || layer.constant() != nullptr;
+  if (name == "place.x" || name == "place.y" || name == "place.rotate") return !layer.scatter;
+  if (name == "scale" || name == "offset") return layer.shape() == nullptr;
+  if (name == "place" || name == "feather")
+    return layer.place || layer.feather > 0 || (layer.shape() == nullptr && layer.paint() == nullptr);
+  if (name == "align") return !layer.reshapesGround() && !layer.scatter && layer.paint() == nullptr;
   if (name == "blend") return layer.group() == nullptr || layer.group()->isIsolated;
   if (name == "range")
     return layer.range || (plan != nullptr && (plan->range || plan->header().kind == RasterKind::placedImage));
   if (name == "smooth") return layer.blend == Blend::smoothMin || layer.blend == Blend::smoothMax;
   if (name == "stable") return layer.align != Align::none && layer.isMasked();
   return name != "visible" && name != "folded";
+}
+
+Shape suggestionsForShape(Shape shape, const Editor& editor, std::size_t index) {
+  shape.smooth = !shape.file;
+  shape.height = usualRidgeHeight;
+  const std::shared_ptr<const FittedShape> fit =
+      editor.planOf(index) ? editor.workspace.liveTerrain()->fitOf(index) : nullptr;
+  if (shape.isClosed() && fit && !fit->recipe->levels.empty() && !std::isnan(fit->recipe->levels[0]))
+    shape.height = roundedToScale(fit->recipe->levels[0], 1);
+  return shape;
 }
 
 /// Returns the values that unset settings show: those in effect for the layer, where it has any.
@@ -35,6 +51,8 @@ LayerSettings suggestionsIn(const Editor& editor, std::size_t index, const Layer
   suggested.resample = Filter::cubic;
   if (const auto* filter = std::get_if<AnyFilter>(&editor.document().stack().layers[index].content))
     suggested.content = suggestionsFor(*filter, editor.grid(), editor.heights());
+  if (const Shape* shape = editor.document().stack().layers[index].shape())
+    suggested.content = suggestionsForShape(*shape, editor, index);
   suggested.hints.byteOrder = std::endian::little;
   if (plan != nullptr) {
     suggested.range = plan->range.value_or(defaultRange);
@@ -51,8 +69,9 @@ void showTrouble(Editor& editor, std::size_t index, const LayerPlan& plan) {
   ImGui::PushTextWrapPos();
   colouredText(plan.problem.empty() ? plan.conflict : plan.problem, troubleColour);
   ImGui::PopTextWrapPos();
-  if (!plan.problem.empty() && button(editor.places, "Relink…")) {
-    const LayerSettings& layer = editor.document().stack().layers[index];
+  const LayerSettings& layer = editor.document().stack().layers[index];
+  const bool lacksPaint = std::ranges::any_of(layer.paints(), [](const Paint* paint) { return !paint->image; });
+  if (!plan.problem.empty() && !lacksPaint && button(editor.places, "Relink…")) {
     const auto isTroubled = [&](const std::optional<SourceKey>& key) {
       const LoadedSource* source = editor.workspace.liveTerrain()->terrain().sources().find(key);
       return source != nullptr && !source->problem.empty();

@@ -131,4 +131,24 @@ Composite& LiveTerrain::composite() {
   return shown_ == Shown::preview ? terrain_.preview(previewSize_.side()) : terrain_.composite();
 }
 
+std::shared_ptr<const FittedShape> LiveTerrain::fitOf(std::size_t layer) {
+  const std::vector<std::size_t>& used = terrain_.usedLayers();
+  const auto found = std::ranges::lower_bound(used, layer);
+  if (vertices() == nullptr || found == used.end() || *found != layer ||
+      terrain_.stack().layers[layer].shape() == nullptr)
+    return nullptr;
+  const std::shared_ptr<const Measurement>& measured = composite().graph().measurementOf(found - used.begin());
+  return measured ? measured->shape : nullptr;
+}
+
+std::vector<float> LiveTerrain::groundBeneath(std::size_t layer, Rect cells) {
+  evaluation_.cancel();
+  evaluation_.wait();
+  const std::vector<std::size_t>& used = terrain_.usedLayers();
+  const std::size_t index = std::ranges::lower_bound(used, layer) - used.begin();
+  Composite& exact = terrain_.editedComposite();
+  exact.catchUpBeneath(index);
+  return exact.heightsIn(cells, index < used.size() ? exact.graph().groundOf(index) : index);
+}
+
 }  // namespace heightstack

@@ -36,6 +36,10 @@ class LiveTerrain {
   const VertexBuffer* vertices() const;
   /// Returns the composite that vertices() were built from.
   Composite& composite();
+  /// Returns how a layer of the stack is fitted in those vertices, or null if it is no shape in use.
+  std::shared_ptr<const FittedShape> fitOf(std::size_t layer);
+  /// Returns the exact heights beneath a layer of the stack. It first stops any slow work, which resumes later.
+  std::vector<float> groundBeneath(std::size_t layer, Rect cells);
 
   const ResidentTerrain& terrain() const { return terrain_; }
   const VertexBuffer& exactVertices() const { return exact_; }

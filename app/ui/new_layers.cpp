@@ -61,6 +61,27 @@ LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& h
   return {.name = std::string(nameOf(filter)), .content = filter, .blend = Blend::replace};
 }
 
+LayerSettings newShape(ShapeType type, const Grid& grid, const HeightRange& heights) {
+  const auto rounded = [](double metres) { return roundedToScale(metres, 10 * metres); };
+  const double width = std::min(type == ShapeType::river ? 16.0 : 8.0, lengthOf(grid) / 25);
+  Shape shape{.type = type};
+  if (shape.takes("width")) shape.width = rounded(std::max(width, 2 * grid.cellWidth));
+  if (type == ShapeType::river) shape.depth = rounded(shape.width / 8);
+  if (type == ShapeType::ridge) shape.height = rounded(std::max(reliefOf(heights) / 20, shape.width));
+  if (type == ShapeType::pad) shape.smooth = false;
+  return {.name = std::string(nameOf(type)), .content = shape, .blend = Blend::replace};
+}
+
+void addOnTop(Document& document, LayerSettings layer) {
+  const std::vector<LayerSettings>& layers = document.stack().layers;
+  document.select(std::nullopt);
+  if (layers.empty()) document.add({{.name = "ground", .content = Constant{0}}});
+  const std::string stem = layer.name;
+  for (int number = 2; std::ranges::count(layers, layer.name, &LayerSettings::name) > 0; ++number)
+    layer.name = stem + " " + std::to_string(number);
+  document.add({std::move(layer)});
+}
+
 AnyFilter suggestionsFor(AnyFilter filter, const Grid& grid, const HeightRange& heights) {
   const auto suggest = [&]<class Value>(const SettingInfo& info, Value& value) {
     if constexpr (std::is_same_v<Value, std::optional<double>>) {
@@ -84,6 +105,8 @@ LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights) {
           .range = Range{0, 512},
           .offset = 0,
           .place = middleOf(grid),
+          .scatter = Scatter{.width = Range{roundedToScale(lengthOf(grid) / 40, lengthOf(grid)),
+                                            roundedToScale(lengthOf(grid) / 12, lengthOf(grid))}},
           .masks = {{.height = Range{heightAt(heights, 0.5), heightAt(heights, 1)},
                      .slope = Range{25, 90},
                      .aspect = Range{315, 45},

@@ -1,7 +1,7 @@
 // Starting values for new layers and newly enabled settings, chosen so that they show on this terrain.
 #pragma once
 
-#include "app/stack/stack.hpp"
+#include "app/stack/document.hpp"
 
 namespace heightstack {
 
@@ -9,6 +9,10 @@ LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase
 /// Returns a level that fills the lowest ground, like a lake.
 LayerSettings newConstant(const HeightRange& heights);
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights);
+/// Returns a shape that has yet to get its points or its file.
+LayerSettings newShape(ShapeType type, const Grid& grid, const HeightRange& heights);
+/// Adds a layer above all others, under a name that none of them has.
+void addOnTop(Document& document, LayerSettings layer);
 double roundedRadiusOn(const Grid& grid);
 void makeStamp(LayerSettings& layer, const Grid& grid);
 

@@ -1,6 +1,7 @@
 #include "app/ui/platform.hpp"
 
 #include "app/render/gl.hpp"
+#include "app/ui/fonts.hpp"
 #include "app/ui/theme.hpp"
 //
 #include <GLFW/glfw3.h>
@@ -11,7 +12,9 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cmath>
 #include <mutex>
 #include <utility>
 
@@ -36,6 +39,8 @@ void allowWaking(bool allowed) {
 /// A letter follows the keyboard's layout, unless that is not Latin.
 std::string nameOfKey(int key, int scancode) {
   if (key == GLFW_KEY_DELETE) return "Delete";
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return "Enter";
+  if (key == GLFW_KEY_LEFT_BRACKET || key == GLFW_KEY_RIGHT_BRACKET) return key == GLFW_KEY_LEFT_BRACKET ? "[" : "]";
   if (key == GLFW_KEY_UP || key == GLFW_KEY_DOWN) return key == GLFW_KEY_UP ? "Up" : "Down";
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return fmt::format("F{}", key - GLFW_KEY_F1 + 1);
   const char* name = glfwGetKeyName(key, scancode);
@@ -78,26 +83,12 @@ Platform::Platform(bool visible) {
     static_cast<Platform*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    auto* platform = static_cast<Platform*>(glfwGetWindowUserPointer(window));
-    if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) platform->tapped_.push_back(key);
-    const std::string name = action == GLFW_RELEASE ? "" : nameOfKey(key, scancode);
-    const bool repeats = name == "Up" || name == "Down" || name == "Z" || name == "Y";
-    if (name.empty() || (action == GLFW_REPEAT && !repeats)) return;
-    const auto held = [&](int modifier, const char* word) {
-      return std::string((modifiers & modifier) != 0 ? word : "");
-    };
-    platform->pressed_.push_back(held(GLFW_MOD_CONTROL, "Ctrl+") + held(GLFW_MOD_ALT, "Alt+") +
-                                 held(GLFW_MOD_SHIFT, "Shift+") + name);
+    static_cast<Platform*>(glfwGetWindowUserPointer(window))->followKey(key, scancode, action, modifiers);
   });
+  followMouse();
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  float scale = 1;
-  int width = 1;
-  glfwGetWindowContentScale(window_, &scale, nullptr);
-  glfwGetWindowSize(window_, &width, nullptr);
-  // Where window coordinates are already coarser than pixels, ImGui does that part of the scaling.
-  applyTheme(scale * static_cast<float>(width) / static_cast<float>(size().width));
   ImGui_ImplGlfw_InitForOpenGL(window_, true);
   ImGui_ImplOpenGL3_Init("#version 450 core");
 }
@@ -106,6 +97,53 @@ Platform::~Platform() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
+}
+
+void Platform::followKey(int key, int scancode, int action, int modifiers) {
+  if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) {
+    tapped_.push_back(key);
+    shortcutKeys_.erase(key);
+    if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) shortcutKeys_.insert(key);
+  }
+  const std::string name = action == GLFW_RELEASE ? "" : nameOfKey(key, scancode);
+  const bool repeats = std::ranges::count(std::array{"Up", "Down", "Z", "Y", "[", "]"}, name) > 0;
+  if (name.empty() || (action == GLFW_REPEAT && !repeats)) return;
+  const auto held = [&](int modifier, const char* word) {
+    return std::string((modifiers & modifier) != 0 ? word : "");
+  };
+  pressed_.push_back(held(GLFW_MOD_CONTROL, "Ctrl+") + held(GLFW_MOD_ALT, "Alt+") + held(GLFW_MOD_SHIFT, "Shift+") +
+                     name);
+}
+
+/// ImGui sees one place of the mouse in each frame, which would cut the corners of a stroke where frames are slow.
+void Platform::followMouse() {
+  glfwGetCursorPos(window_, &mouse_.x, &mouse_.y);
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
+    auto* platform = static_cast<Platform*>(glfwGetWindowUserPointer(window));
+    platform->mouse_ = {x, y};
+    if (platform->isDragging_) platform->dragPath_.push_back(platform->mouse_);
+  });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int /*modifiers*/) {
+    auto* platform = static_cast<Platform*>(glfwGetWindowUserPointer(window));
+    if (button != GLFW_MOUSE_BUTTON_LEFT) return;
+    platform->isDragging_ = action == GLFW_PRESS;
+    if (platform->isDragging_) platform->dragPath_ = {platform->mouse_};
+  });
+}
+
+void Platform::followFont() {
+  float scale = 1;
+  int width = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  glfwGetWindowSize(window_, &width, nullptr);
+  // Where window coordinates are already coarser than pixels, ImGui does that part of the scaling.
+  if (size().width > 0) scale *= static_cast<float>(width) / static_cast<float>(size().width);
+  // Smaller panels leave a small window room for the terrain.
+  if (static_cast<float>(width) < 1100 * scale) scale *= 0.82f;
+  if (std::exchange(scale_, scale) == scale && !fontLacksLetters()) return;
+  applyTheme(scale);
+  loadFont(std::round(17 * scale));
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
 }
 
 bool Platform::waitForEvents(double seconds) {
@@ -125,6 +163,7 @@ bool Platform::hasQueuedInput() {
 void Platform::beginFrame() {
   glfwPollEvents();
   holdTappedKeys(true);
+  followFont();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -168,7 +207,8 @@ bool Platform::wasTyped(char letter, bool control) const {
 }
 
 bool Platform::isKeyDown(int key) const {
-  return glfwGetKey(window_, key) == GLFW_PRESS || std::ranges::count(tapped_, key) > 0;
+  return !shortcutKeys_.contains(key) &&
+         (glfwGetKey(window_, key) == GLFW_PRESS || std::ranges::count(tapped_, key) > 0);
 }
 
 std::vector<std::filesystem::path> Platform::takeDroppedPaths() { return std::exchange(dropped_, {}); }

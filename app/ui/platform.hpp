@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,8 +40,11 @@ class Platform {
   const std::vector<std::string>& pressedKeys() const { return pressed_; }
   /// Returns whether a letter's key went down since the last frame, however briefly, with or without Ctrl.
   bool wasTyped(char letter, bool control) const;
-  /// Returns whether the key with this code of GLFW's is down, or was since the last frame.
+  /// Returns whether the key with this code of GLFW's is down, or was since the last frame. A key that went down as
+  /// part of a shortcut never is.
   bool isKeyDown(int key) const;
+  /// Returns every window point that the mouse has passed since its left button last went down, until it came up.
+  const std::vector<Point>& dragPath() const { return dragPath_; }
 
  private:
   struct Glfw {
@@ -50,6 +54,10 @@ class Platform {
     ~Glfw();
   };
 
+  void followKey(int key, int scancode, int action, int modifiers);
+  void followMouse();
+  /// Follows the size of the window, and the letters that texts need.
+  void followFont();
   void holdTappedKeys(bool holds) const;
 
   Glfw glfw_;  ///< Terminating GLFW destroys the window.
@@ -57,6 +65,11 @@ class Platform {
   std::vector<std::filesystem::path> dropped_;
   std::vector<int> tapped_;
   std::vector<std::string> pressed_;
+  std::set<int> shortcutKeys_;  ///< The keys that last went down with Ctrl, Alt or the system's key.
+  std::vector<Point> dragPath_;
+  Point mouse_;
+  bool isDragging_ = false;
+  float scale_ = 0;
   std::string title_;
 };
 

@@ -8,7 +8,10 @@ namespace heightstack {
 /// Shows the settings of the selected layer.
 void showLayerTab(Editor& editor);
 
-/// Shows the grid, the memory layout, and how the last build went.
+/// Shows how many layers take part, their memory layout and the time of buildTerrain, and the button that adds a layer.
+void showStackSummary(Editor& editor);
+
+/// Shows the grid, the processor, and the notes of the last build.
 void showTerrainTab(Editor& editor);
 
 }  // namespace heightstack

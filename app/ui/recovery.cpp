@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 
+#include "app/io/stack_paint.hpp"
 #include "app/stack/stack_file.hpp"
 #include "app/support/errors.hpp"
 #include "app/support/system.hpp"
@@ -44,13 +45,25 @@ void Recovery::keep(const Stack& stack, const std::optional<fs::path>& original)
     lock_ = std::move(lock);
   }
   std::ofstream(lockFile(), std::ios::binary) << (original ? absolute(*original).string() : "");
-  writeStackFile(stack, file_);
+  keeping_ = std::async(std::launch::async, [stack, file = file_] {
+    Commit commit;
+    commit.stayInProcess();
+    saveStack(stack, file, commit);
+  });
+}
+
+bool Recovery::isReady() {
+  if (isKeeping() && keeping_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) keeping_.get();
+  return !isKeeping();
 }
 
 void Recovery::discard() {
   if (!lock_) return;
+  // Dropping the future waits for its work.
+  keeping_ = {};
   std::error_code ignored;
   remove(file_, ignored);
+  remove_all(paintFolderOf(file_), ignored);
   remove(lockFile(), ignored);
   lock_.reset();
 }

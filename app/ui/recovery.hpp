@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <optional>
 
@@ -20,8 +21,11 @@ class Recovery {
   /// meanwhile.
   static std::unique_ptr<Recovery> abandoned();
 
-  /// Throws FileError.
+  /// Starts to write the stack and its paint on another thread. It requires isReady(), and throws FileError.
   void keep(const Stack& stack, const std::optional<std::filesystem::path>& original);
+  bool isKeeping() const { return keeping_.valid(); }
+  /// Returns whether the last keep() has ended, and throws what that threw.
+  bool isReady();
   void discard();
 
   const std::filesystem::path& stackFile() const { return file_; }
@@ -32,6 +36,7 @@ class Recovery {
 
   std::filesystem::path file_;
   FileHandle lock_;
+  std::future<void> keeping_;
 };
 
 }  // namespace heightstack

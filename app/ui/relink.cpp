@@ -14,6 +14,8 @@ void relink(Stack& stack, std::size_t layer, std::optional<std::size_t> mask, co
   if (mask) {
     layers[layer].masks.resize(std::max(layers[layer].masks.size(), *mask + 1));
     layers[layer].masks[*mask].file = RasterSource{path};
+  } else if (auto* shape = std::get_if<Shape>(&layers[layer].content)) {
+    shape->file = RasterSource{path};
   } else {
     layers[layer].content = RasterSource{path};
   }

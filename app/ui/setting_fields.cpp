@@ -22,9 +22,7 @@ float dragSpeedFor(const Quantity& quantity, double magnitude) {
   if (quantity.unit == "°") step = 1;
   if (span <= 10) step = 0.01;
   const auto speed = static_cast<float>(std::pow(10, std::round(std::log10(step))));
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  if (ImGui::IsMouseHoveringRect(corner, {corner.x + ImGui::CalcItemWidth(), corner.y + ImGui::GetFrameHeight()}))
-    heldSpeed = speed;
+  if (isOverNextField()) heldSpeed = speed;
   return speed;
 }
 
@@ -34,7 +32,8 @@ bool numbers(const SettingInfo& info, std::array<double, Count>& values) {
   const std::array<double, Count> before = values;
   const double magnitude = Count == 2 ? std::abs(values.back() - values[0]) : std::abs(values[0]);
   const float speed = dragSpeedFor(quantity, magnitude);
-  const std::string format = (quantity.unit.starts_with("m") ? "%.10g " : "%.10g") + std::string(quantity.unit);
+  const std::string format =
+      (quantity.unit.starts_with("m") ? "%.10g " : "%.10g") + std::string(quantity.unit == "%" ? "%%" : quantity.unit);
   const DecimalCommas commas;
   if (!ImGui::DragScalarN("##number", ImGuiDataType_Double, values.data(), Count, speed, nullptr, nullptr,
                           format.c_str()))
@@ -62,17 +61,38 @@ void plotCurve(const Curve& curve, float width) {
   ImGui::PlotLines("##curve", heights.data(), heights.size(), 0, nullptr, FLT_MAX, FLT_MAX, {width, 0.6f * width});
 }
 
+/// The stack file's keys are the field's terms. Some have a plainer word for the panel.
+std::string labelOf(std::string_view key) {
+  constexpr std::pair<std::string_view, const char*> plainer[] = {{"wavelength", "feature size"},
+                                                                  {"octaves", "detail"},
+                                                                  {"lacunarity", "detail step"},
+                                                                  {"aspect", "facing"},
+                                                                  {"convexity", "ridges"},
+                                                                  {"occlusion", "shelter"},
+                                                                  {"constant", "level"},
+                                                                  {"side_slope", "bank slope"},
+                                                                  {"x", "east"},
+                                                                  {"y", "north"},
+                                                                  {"place", "stamp"},
+                                                                  {"pins", "keep heights"}};
+  for (const auto& [own, word] : plainer) {
+    if (own == key) return word;
+  }
+  std::string label(key);
+  std::ranges::replace(label, '_', ' ');
+  return label;
+}
+
 }  // namespace
 
 bool startLine(const SettingInfo& info, std::optional<bool> isSet) {
   const float em = ImGui::GetFontSize();
   const float top = ImGui::GetCursorPosY();
   const float height = ImGui::GetFrameHeight();
-  std::string label(info.key);
-  std::ranges::replace(label, '_', ' ');
+  const std::string label = labelOf(info.key);
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", label.c_str());
-  tooltip(std::string(info.help));
+  tooltip(std::string(info.help) + (asName(label) == asName(info.key) ? "" : " (" + std::string(info.key) + ")"));
   bool isClicked = false;
   if (isSet) {
     ImGui::SameLine(6.4f * em);
@@ -102,7 +122,10 @@ bool field(const SettingInfo& info, int& value) {
 
 bool field(const SettingInfo& /*info*/, bool& value) { return ImGui::Checkbox("##flag", &value); }
 
-bool field(const SettingInfo& /*info*/, std::string& value) { return ImGui::InputText("##text", &value); }
+bool field(const SettingInfo& /*info*/, std::string& value) {
+  noteLetters(value);
+  return ImGui::InputText("##text", &value);
+}
 
 bool field(const SettingInfo& info, std::filesystem::path& value) {
   std::string typed = value.string();
@@ -186,6 +209,30 @@ bool field(const SettingInfo& info, CurvePoints& value) {
   if (ImGui::Button("Fewer") && value.size() > 2) value.erase(value.end() - 2);
   ImGui::EndGroup();
   return value != before;
+}
+
+void pointFields(const SettingInfo& info, ShapePoints& points) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGuiListClipper onScreen;
+  onScreen.Begin(static_cast<int>(points.size()), ImGui::GetFrameHeightWithSpacing());
+  while (onScreen.Step()) {
+    for (int i = onScreen.DisplayStart; i < onScreen.DisplayEnd; ++i) {
+      ShapePoint& point = points[i];
+      ImGui::PushID(i);
+      ImGui::SetNextItemWidth(0.64f * width);
+      std::array place{point.at.x, point.at.y};
+      numbers({info.key, "", quantities::factor}, place);
+      point.at = {place[0], place[1]};
+      if (point.height) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-1);
+        ImGui::PushID("height");
+        field(info, *point.height);
+        ImGui::PopID();
+      }
+      ImGui::PopID();
+    }
+  }
 }
 
 }  // namespace heightstack

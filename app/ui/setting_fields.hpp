@@ -22,6 +22,8 @@ bool field(const SettingInfo& info, Colour& value);
 bool field(const SettingInfo& info, Extent& value);
 bool field(const SettingInfo& info, GridBounds& value);
 bool field(const SettingInfo& info, CurvePoints& value);
+/// Lists the points, each on a line of its own with any pinned height.
+void pointFields(const SettingInfo& info, ShapePoints& points);
 
 /// If `places` is given, each name in the open list is marked as "choose NAME".
 template <HasNames Value>

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "app/io/vector_files.hpp"
 #include "app/ui/setting_fields.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -51,11 +52,21 @@ class SettingLines {
   static bool matters(Info /*info*/, const auto& /*owner*/) { return true; }
   static bool matters(Info info, const MaskSettings& mask) {
     if (info.key == "channel") return mask.file.has_value();
+    if (info.key == "variable") return mask.file && hasExtensionAmong(mask.file->path, ".gpkg .kml .zip .nc");
+    if (info.key == "points" || info.key == "smooth") return !mask.points.empty();
+    if (info.key == "feather") return !mask.points.empty() || (mask.file && mayHoldVectors(mask.file->path));
+    if (info.key == "paint") return mask.paint.has_value();
     if (info.key == "radius") return mask.convexity || mask.occlusion;
     if (info.key == "sea_level") return mask.flow.has_value();
     if (info.key == "falloff") return mask.hasInterval();
     return info.key != "invert" || mask.isSet();
   }
+  static bool matters(Info info, const Shape& shape) {
+    if (info.key == "file" || info.key == "pins")
+      return shape.file.has_value() && (info.key == "file" || !shape.isClosed());
+    return info.key == "points" ? !shape.points.empty() : shape.takes(info.key);
+  }
+  static bool matters(Info info, const Placement& place) { return info.key != "seed" || place.roughness > 0; }
 
   template <class Value>
   void line(Info info, Name name, Value& value, const Value& /*suggestion*/) {
@@ -96,6 +107,21 @@ class SettingLines {
     ImGui::Separator();
   }
 
+  void line(Info info, Name /*name*/, ShapePoints& points, const ShapePoints& /*suggestion*/) {
+    startLine(info);
+    if (button(places_, mask_ ? "Remove outline" : "Reverse"))
+      mask_ ? points.clear() : void(std::ranges::reverse(points));
+    pointFields(info, points);
+  }
+
+  void line(Info info, Name name, std::optional<Paint>& paint, const std::optional<Paint>& /*suggestion*/) {
+    if (!paint) return;
+    const bool isToggled = startOptional(info, name, true);
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled(mask_ ? "by the mask brush" : "by the brush");
+    if (isToggled) paint.reset();
+  }
+
   /// Shows a layer's name, which is chosen from a list.
   void line(Info info, Name name, std::optional<std::string>& value, const std::optional<std::string>& /*unused*/) {
     const bool isToggled = startOptional(info, name, value.has_value());
@@ -114,7 +140,9 @@ class SettingLines {
   }
 
   /// A layer's source cannot be unset.
-  static bool isSource(Name name) { return name == "file" || name == "noise" || name == "constant"; }
+  static bool isSource(Name name) {
+    return std::ranges::count(std::array{"file", "noise", "constant", "shape", "shape.file", "paint"}, name) > 0;
+  }
 
   /// Starts the line of an optional setting, and returns whether its checkbox was clicked.
   bool startOptional(Info info, Name name, bool isSet) {
@@ -145,7 +173,7 @@ class SettingLines {
       ImGui::Dummy({0, ImGui::GetFrameHeight()});
     }
     if (value) show(*value, suggestion.value_or(Table{}), name + ".");
-    if (isSource(name)) ImGui::Separator();
+    if (isSource(name) && value) ImGui::Separator();
   }
 
   template <class Value>

@@ -35,28 +35,10 @@ void showGrid(Editor& editor, const GridSpec& plan) {
   editor.document().stack().grid = edited;
 }
 
-void showLayout(Editor& editor, const LiveTerrain& liveTerrain) {
-  Layout& chosen = editor.document().stack().layout;
-  for (const auto& [name, layout] : layoutNames) {
-    if (ImGui::RadioButton(std::string(name).c_str(), chosen == layout)) chosen = layout;
-    mark(editor.places, std::string(name));
-    tooltip(layout == Layout::table ? "A table of pointers to layers, each at its own size and depth"
-                                    : "One 3D array, at the greatest depth of any layer");
-    ImGui::SameLine();
-  }
-  wrappedText(
-      chosen != liveTerrain.terrain().layout() ? "moving…" : describeBytes(liveTerrain.findings().bytesResident),
-      ImGuiCol_TextDisabled);
-}
-
 void showSpeed(const LiveTerrain& liveTerrain) {
   const ResidentTerrain& terrain = liveTerrain.terrain();
   const VertexBuffer& vertices = liveTerrain.exactVertices();
   const std::string processor = terrain.backend().description();
-  const double seconds = vertices.kernelSeconds();
-  const auto bytes = static_cast<double>(liveTerrain.findings().bytesMoved);
-  fact("Time", fmt::format("{:.3f} ms, {:.0f} GB/s", 1000 * seconds, bytes / seconds / 1e9));
-  tooltip("For the whole grid, at the pace of the last build. The layers beneath an edit come from a cache.");
   fact("Runs on", terrain.fallbackReason().empty() ? processor : processor + ", since " + terrain.fallbackReason());
   fact("Vertices",
        vertices.route() == VertexBuffer::Route::interop ? "CUDA-GL interop" : "copied, since " + vertices.copyReason());
@@ -71,8 +53,7 @@ void showTerrainTab(Editor& editor) {
   fact("Grid", describeGrid(liveTerrain->terrain().fullGridSpec().grid));
   fact("Heights", heights.empty() ? "all void" : fmt::format("{:.1f} to {:.1f} m", heights.low, heights.high));
   showGrid(editor, liveTerrain->terrain().fullGridSpec());
-  heading("Memory layout");
-  showLayout(editor, *liveTerrain);
+
   heading("buildTerrain");
   showSpeed(*liveTerrain);
   if (!liveTerrain->findings().notes.empty()) heading("Notes");

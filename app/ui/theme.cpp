@@ -2,10 +2,7 @@
 
 #include <imgui.h>
 
-#include <cmath>
 #include <initializer_list>
-
-#include "app/render/canvas.hpp"
 
 namespace heightstack {
 namespace {
@@ -18,15 +15,7 @@ void paint(std::initializer_list<ImGuiCol> parts, ImU32 rgb) {
 }  // namespace
 
 void applyTheme(float scale) {
-  // The font covers Latin, Greek, Cyrillic and punctuation for file names, and also arrows and the minus sign.
-  static constexpr ImWchar letters[] = {0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff, 0x2010,
-                                        0x2027, 0x2190, 0x2193, 0x2212, 0x2212, 0};
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(typeface().data()), static_cast<int>(typeface().size()),
-                                             std::round(17 * scale), &config, letters);
-
-  ImGuiStyle& style = ImGui::GetStyle();
+  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
   style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
   style.ItemSpacing = {7, 6};

@@ -2,7 +2,7 @@
 
 namespace heightstack {
 
-/// Sets the typeface, sizes and colours of the current ImGui context.
+/// Sets the sizes and colours of the current ImGui context.
 void applyTheme(float scale);
 
 }  // namespace heightstack

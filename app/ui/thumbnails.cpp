@@ -56,7 +56,7 @@ std::vector<Texel> shaded(const std::vector<float>& heights) {
 
 GLuint Thumbnails::of(const Terrain& terrain, std::size_t layer) {
   const std::optional<LayerRecipe> recipe = terrain.recipeOf(layer);
-  if (!recipe || recipe->readsValues || !recipe->curve.knots.empty()) return 0;
+  if (!recipe || recipe->readsValues || recipe->shape || !recipe->curve.knots.empty()) return 0;
   const LayerRecipe source = sourceOf(*recipe);
   // Only noise depends on the ground that it covers, and counts from the middle of it if it is placed.
   Frame ground{1, 1, 1, 1};

@@ -20,6 +20,7 @@ class DrapeLoader {
   /// Returns whether the drape has changed. Throws FileError for a picture that cannot be read, and keeps the old one.
   bool advance();
   bool isBusy() const { return asked_ || reading_.valid(); }
+  bool hasFailed() const { return beingRead_ != path_; }
 
   const Drape* drape() const { return drape_ ? &*drape_ : nullptr; }
   const std::filesystem::path& path() const { return path_; }

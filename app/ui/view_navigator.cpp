@@ -58,8 +58,8 @@ void Navigator::followKeys(OrbitCamera& camera, const Platform& platform, bool h
   const ImGuiIO& io = ImGui::GetIO();
   const glm::dvec3 push(keyAxis(platform, GLFW_KEY_D, GLFW_KEY_A), keyAxis(platform, GLFW_KEY_W, GLFW_KEY_S),
                         keyAxis(platform, GLFW_KEY_E, GLFW_KEY_Q));
-  // A letter that is let go after Ctrl still belongs to its shortcut.
-  keysAreTaken_ = push != glm::dvec3(0) && (keysAreTaken_ || !hasKeys || (io.KeyCtrl && !flying_));
+  // A letter that is still down when its text field closes belongs to that field.
+  keysAreTaken_ = push != glm::dvec3(0) && (keysAreTaken_ || !hasKeys);
   // The first step of a flight is kept short, since the frame before it may have been a long sleep.
   const bool wasFlying = std::exchange(flying_, push != glm::dvec3(0) && !keysAreTaken_);
   if (!flying_) return;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/ui/new_layers.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace heightstack {
@@ -29,7 +30,7 @@ class ViewTab {
     tooltip("Save this picture, without the panels, among your pictures (P)");
     name("Exaggeration");
     slider("exaggeration", style_->exaggeration, {0.1, 100}, "%.2f ×", "Stretches heights in the picture only",
-           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+           ImGuiSliderFlags_Logarithmic);
   }
 
   void showColour() {
@@ -59,7 +60,9 @@ class ViewTab {
     group("Markings");
     const HeightRange heights = viewport_->heights().empty() ? HeightRange{0, 1} : viewport_->heights();
     const double relief = std::max(heights.high - heights.low, 1e-3f);
-    if (double* level = optional("Water", style_->water, heights.low + relief / 8, "Flood the terrain to a level")) {
+    const double usualLevel =
+        heights.low < 0 && heights.high > 0 ? 0 : roundedToScale(heights.low + relief / 8, relief);
+    if (double* level = optional("Water", style_->water, usualLevel, "Flood the terrain to a level")) {
       drag("water level", *level, relief / 1000, {-maxMetres, maxMetres});
     }
     if (optional("Rivers", style_->rivers, automaticCatchment, "Rivers, and lakes where the ground lies in a pit"))
@@ -118,8 +121,8 @@ class ViewTab {
   static std::string hidden(const char* id) { return std::string("##") + id; }
 
   void slider(const char* id, double& value, Range range, const char* format, const char* help,
-              ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp) const {
-    ImGui::SliderScalar(hidden(id).c_str(), ImGuiDataType_Double, &value, &range.low, &range.high, format, flags);
+              ImGuiSliderFlags flags = 0) const {
+    heightstack::slider(hidden(id).c_str(), value, range.low, range.high, format, flags);
     finish(id, help);
   }
 
@@ -166,7 +169,7 @@ class ViewTab {
     double catchment = before;
     slider("river catchment", catchment, {usual / 30, usual * 30}, "%.3g km²",
            "A river starts where this much ground drains",
-           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+           ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat);
     if (catchment != before) style_->rivers = catchment * squareKilometre;
   }
 
@@ -197,8 +200,8 @@ class ViewTab {
     finish("drape", "A picture or an orthophoto to lay over the terrain");
     if (pressed && isDraped) drape.ask({});
     if (pressed && !isDraped) {
-      viewport_->drapeBrowser().open(
-          {"Drape a picture", ".", std::nullopt, [&drape](const std::filesystem::path& path) { drape.ask(path); }});
+      viewport_->drapeBrowser().open({"Drape a picture", ".", std::nullopt,
+                                      [&drape](const std::filesystem::path& path) { drape.ask(path); }, "drapes"});
     }
     viewport_->drapeBrowser().show(*places_);
   }
@@ -234,7 +237,7 @@ void showViewTab(Viewport& viewport, WidgetPlaces& places) {
 }
 
 std::span<const ViewShortcut> viewShortcuts() {
-  static constexpr ViewShortcut shortcuts[] = {{"Drag", "Orbit"},
+  static constexpr ViewShortcut shortcuts[] = {{"Drag; with a brush, Alt-drag", "Orbit"},
                                                {"Right-drag, Shift-drag", "Pan"},
                                                {"Scroll", "Zoom to the cursor"},
                                                {"Ctrl-drag", "Look around"},

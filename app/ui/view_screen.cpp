@@ -14,13 +14,22 @@
 
 namespace heightstack {
 
-Screen::OverlayPanel::OverlayPanel(const Canvas& canvas)
+std::optional<glm::dvec3> GroundPicture::pointAt(glm::dvec2 windowPoint) const {
+  const glm::dvec2 pixel = (windowPoint - corner) * pixelsPerPoint();
+  const glm::dvec2 drawn = pixel / shrunk;
+  if (!(drawn.x >= 0 && drawn.x < size.width && drawn.y >= 0 && drawn.y < size.height)) return std::nullopt;
+  const float depth = depths[static_cast<std::size_t>(size.height - 1 - static_cast<int>(drawn.y)) * size.width +
+                             static_cast<int>(drawn.x)];
+  return depth > 0 ? std::optional(lens.pointAt(pixel, depth) / glm::dvec3(1, 1, exaggeration)) : std::nullopt;
+}
+
+OverlayTexture::OverlayTexture(const Canvas& canvas)
     : place(canvas.place()), texture(gl::makeTexture(place.size(), GL_RGBA8)) {
   glTextureSubImage2D(texture.name(), 0, 0, 0, place.size().width, place.size().height, GL_RGBA, GL_UNSIGNED_BYTE,
                       canvas.pixels().data());
 }
 
-void Screen::OverlayPanel::show(Rect area) const {
+void OverlayTexture::show(Rect area) const {
   const auto point = [&](int x, int y) {
     return windowPointOf(glm::dvec2(area.left + x, area.top + y) / pixelsPerPoint());
   };
@@ -47,7 +56,7 @@ void Screen::show(const Scene& scene, const RenderView& renderView, Rect area, b
   }
   const auto height = static_cast<int>(std::lround(ImGui::GetIO().DisplaySize.y * pixelsPerPoint()));
   renderer_.present({area.left, height - area.bottom, area.right, height - area.top});
-  for (const OverlayPanel& overlayPanel : panels_) overlayPanel.show(area);
+  for (const OverlayTexture& overlayPanel : panels_) overlayPanel.show(area);
 }
 
 void Screen::showAlso(const Canvas& canvas, Rect area) { transientPanel_.emplace(canvas).show(area); }

@@ -9,6 +9,28 @@
 
 namespace heightstack {
 
+/// The ground that a picture showed, which stays as it was while the terrain changes.
+struct GroundPicture {
+  Lens lens;
+  glm::dvec2 corner{0};  ///< The window point of the lens's upper left.
+  double shrunk = 1;
+  double exaggeration = 1;
+  Size size;
+  std::vector<float> depths;
+
+  /// Returns the point in ground metres that lay at a window point, unless that showed the sky.
+  std::optional<glm::dvec3> pointAt(glm::dvec2 windowPoint) const;
+};
+
+/// A canvas as a texture, to show over an area of the window.
+struct OverlayTexture {
+  explicit OverlayTexture(const Canvas& canvas);
+  void show(Rect area) const;
+
+  Rect place;
+  gl::Object texture;
+};
+
 class Screen {
  public:
   /// Fills an area of the window. `changed` says that the scene has changed. In a `hurry`, a slow GL draws a draft.
@@ -18,6 +40,9 @@ class Screen {
 
   /// Returns the point that the picture shows at a pixel of the area, in the camera's space.
   std::optional<glm::dvec3> pointAt(glm::dvec2 pixel) const;
+  GroundPicture groundPicture(glm::dvec2 corner, double exaggeration) const {
+    return {lens_, corner, shrunk_, exaggeration, renderer_.drawnSize(), renderer_.depths()};
+  }
   bool showsDraft() const { return showsDraft_; }
   /// Renders the view at full quality, with its annotations.
   Picture renderToImage(const Scene& scene, RenderView renderView);
@@ -26,14 +51,6 @@ class Screen {
   std::size_t trianglesDrawn() const { return renderer_.trianglesDrawn(); }
 
  private:
-  struct OverlayPanel {
-    explicit OverlayPanel(const Canvas& canvas);
-    void show(Rect area) const;
-
-    Rect place;
-    gl::Object texture;
-  };
-
   void draw(const Scene& scene, const RenderView& renderView, double shrink);
 
   Renderer renderer_;
@@ -43,8 +60,8 @@ class Screen {
   bool showsDraft_ = false;
   double draftShrink_ = 1;
   double seconds_ = 0;
-  std::vector<OverlayPanel> panels_;
-  std::optional<OverlayPanel> transientPanel_;
+  std::vector<OverlayTexture> panels_;
+  std::optional<OverlayTexture> transientPanel_;
 };
 
 }  // namespace heightstack

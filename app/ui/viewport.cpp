@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/gis/ground.hpp"
+#include "app/render/section_plot.hpp"
 #include "app/support/wording.hpp"
 #include "app/ui/view_widgets.hpp"
 
@@ -25,10 +26,28 @@ void showNotice(const std::string& words, glm::dvec2 above, float room) {
 
 }  // namespace
 
-Viewport::Viewport(ViewSettings settings)
-    : renderView_{.size = {1, 1}, .style = std::move(settings.style), .hasKey = false}, lastRenderView_(renderView_) {
-  renderView_.camera.lookFrom(settings.camera);
-  if (!settings.drape.empty()) drape_.ask(std::move(settings.drape));
+Viewport::Viewport() : renderView_{.size = {1, 1}, .hasKey = false}, lastRenderView_(renderView_) {
+  renderView_.camera.lookFrom(given_.camera);
+}
+
+void Viewport::setView(const ViewSettings& view) {
+  given_ = view;
+  renderView_.style = view.style;
+  renderView_.camera.lookFrom(view.camera);
+  if (view.drape != drape_.path()) drape_.ask(view.drape);
+}
+
+ViewSettings Viewport::view() const {
+  ViewSettings view = given_;
+  view.style = renderView_.style;
+  // A drape that is missing for now stays in the stack file.
+  if (!drape_.isBusy() && !drape_.hasFailed()) view.drape = drape_.path();
+  const auto [azimuth, elevation] = renderView_.camera.direction();
+  if (std::abs(std::remainder(azimuth - given_.camera.azimuth, 360)) + std::abs(elevation - given_.camera.elevation) >
+      1e-3)
+    view.camera = {std::fmod(std::fmod(std::round(azimuth), 360) + 360, 360),
+                   std::clamp(std::round(elevation), 0.0, 90.0)};
+  return view;
 }
 
 void Viewport::setArea(Rect pixels) {
@@ -43,7 +62,7 @@ void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
   if (hasKeys) takeKeys(platform);
   const OrbitCamera before = renderView_.camera;
   hoveredPixel_.reset();
-  if (!io.WantCaptureMouse && (!mouseIsTaken || sketch_.isActive()) && ImGui::IsMousePosValid()) {
+  if (!io.WantCaptureMouse && !mouseIsTaken && ImGui::IsMousePosValid()) {
     const glm::dvec2 pixel = pixelOf({io.MousePos.x, io.MousePos.y});
     const Navigator::Pointer pointer{lens(), pixel, glm::dvec2(io.MouseDelta.x, io.MouseDelta.y) * pixelsPerPoint(),
                                      screen_.pointAt(pixel)};
@@ -52,7 +71,7 @@ void Viewport::takeInput(const Platform& platform, bool mouseIsTaken) {
     if (const auto section = sketch_.follow(pointer, bounds_.centre().z)) renderView_.style.section = section;
     if (pixel.y < renderView_.terrainArea().bottom) hoveredPixel_ = pixel;
   }
-  navigator_.followKeys(renderView_.camera, platform, hasKeys);
+  navigator_.followKeys(renderView_.camera, platform, hasKeys && !mouseIsTaken);
   if (renderView_.camera != before) lastMoveTime_ = ImGui::GetTime();
 }
 
@@ -60,7 +79,7 @@ void Viewport::takeKeys(const Platform& platform) {
   if (platform.wasTyped('f', false)) frameAll();
   if (platform.wasTyped('t', false)) toggleTopView();
   if (platform.wasTyped('p', false)) takeScreenshot();
-  if (isEscapePressed()) sketch_.stop();
+
   if (!platform.wasTyped('x', false)) return;
   if (sketch_.isActive() || renderView_.style.section) {
     sketch_.stop();
@@ -150,12 +169,28 @@ void Viewport::showOverlays() {
   if (readout_ && hoveredPixel_) screen_.showAlso(panelOf(*readout_, keys_, renderView_, *hoveredPixel_), area_);
 
   if (ImGui::GetTime() - noticeTime_ > noticeSeconds) notice_.clear();
-  if (sketch_.isActive() || !notice_.empty()) {
-    showNotice(sketch_.isActive() ? "Drag a line across the terrain. Esc cancels." : notice_,
-               windowPointAt({renderView_.size.width / 2.0, renderView_.terrainArea().bottom}),
+  if (!notice_.empty()) {
+    showNotice(notice_, windowPointAt({renderView_.size.width / 2.0, renderView_.terrainArea().bottom}),
                static_cast<float>(renderView_.size.width / pixelsPerPoint()));
   }
   sketch_.show(lens(), windowPointAt({0, 0}));
+}
+
+void Viewport::showProfile(const std::shared_ptr<const FittedShape>& shape, Colour colour) {
+  const double em = renderView_.textSize;
+  const Size size = renderView_.size;
+  const auto margin = static_cast<int>(0.8 * em);
+  const Rect place{std::max(size.width - static_cast<int>(30 * em), margin), size.height - static_cast<int>(8.5 * em),
+                   size.width - margin, size.height - margin};
+  if (shape->courses.empty() || renderView_.style.section || !renderView_.style.annotations ||
+      place.size().width < 16 * em)
+    return;
+  if (std::exchange(plottedShape_, shape) != shape || !profile_ || profile_->place != place) {
+    const auto longest = std::ranges::max_element(shape->courses, {},
+                                                  [](const Course& course) { return course.stations.back().distance; });
+    profile_.emplace(plotCourse(*longest, glm::vec3(colour.rgb[0], colour.rgb[1], colour.rgb[2]) / 255.0f, place, em));
+  }
+  if (profile_) profile_->show(area_);
 }
 
 void Viewport::tell(const std::string& notice) {
@@ -185,6 +220,12 @@ std::optional<glm::dvec2> Viewport::project(glm::dvec3 groundMetres) const {
   const std::optional<glm::dvec2> pixel =
       lens().pixelOf(groundMetres * glm::dvec3(1, 1, renderView_.style.exaggeration));
   return pixel ? std::optional(windowPointAt(*pixel)) : std::nullopt;
+}
+
+std::optional<glm::dvec3> Viewport::groundUnder(glm::dvec2 windowPoint) const {
+  const std::optional<glm::dvec3> point =
+      ImGui::GetIO().WantCaptureMouse ? std::nullopt : screen_.pointAt(pixelOf(windowPoint));
+  return point ? std::optional(*point / glm::dvec3(1, 1, renderView_.style.exaggeration)) : std::nullopt;
 }
 
 Ray Viewport::rayAt(glm::dvec2 windowPoint) const {

@@ -20,7 +20,12 @@ namespace heightstack {
 /// A viewport needs a current GL context, and is used within an ImGui frame. Window points are in ImGui's coordinates.
 class Viewport {
  public:
-  explicit Viewport(ViewSettings settings);
+  Viewport();
+
+  /// The camera takes the view's direction, and keeps its distance until it next frames the terrain.
+  void setView(const ViewSettings& view);
+  /// Returns the view as it now is, for the stack file.
+  ViewSettings view() const;
 
   /// Sets the pixels that the viewport fills, counted from the window's upper left.
   void setArea(Rect pixels);
@@ -43,6 +48,9 @@ class Viewport {
   void toggleTopView() { navigator_.toggleTopView(renderView_.camera); }
   /// The next drag draws a section's line.
   void startSection();
+  void stopSection() { sketch_.stop(); }
+  /// Plots the bed of a shape over the picture, for this frame only, unless a section is plotted. Call it after draw().
+  void showProfile(const std::shared_ptr<const FittedShape>& shape, Colour colour);
   /// While a section is being drawn, the left button belongs to the viewport.
   bool isDrawingSection() const { return sketch_.isActive(); }
 
@@ -50,6 +58,11 @@ class Viewport {
   std::optional<glm::dvec2> project(glm::dvec3 groundMetres) const;
   /// Returns the ray through a window point, in ground metres with no exaggeration.
   Ray rayAt(glm::dvec2 windowPoint) const;
+  /// Returns the ground that the picture shows at a window point, likewise, unless a panel has the mouse.
+  std::optional<glm::dvec3> groundUnder(glm::dvec2 windowPoint) const;
+  GroundPicture groundPicture() const {
+    return screen_.groundPicture(windowPointAt({0, 0}), renderView_.style.exaggeration);
+  }
 
   const RenderView& renderView() const { return renderView_; }
   RenderStyle& style() { return renderView_.style; }
@@ -97,6 +110,10 @@ class Viewport {
   HeightRange heights_;
   VertexBuffer::Revision drawnRevision_;
   double lastMoveTime_ = -1;
+
+  ViewSettings given_;  ///< The view as it was last set.
+  std::shared_ptr<const FittedShape> plottedShape_;
+  std::optional<OverlayTexture> profile_;
 
   SectionSketch sketch_;
   std::optional<glm::dvec2> hoveredPixel_;

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/support/wording.hpp"
+#include "app/ui/fonts.hpp"
 #include "app/ui/widget_places.hpp"
 
 namespace heightstack {
@@ -15,7 +17,10 @@ namespace heightstack {
 inline constexpr ImGuiWindowFlags fixedWindow = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove;
 inline constexpr ImU32 troubleColour = IM_COL32(0xf0, 0xa8, 0x60, 0xff);
 
-inline void text(const std::string& words) { ImGui::TextUnformatted(wordedAsLabels(words).c_str()); }
+inline void text(const std::string& words) {
+  noteLetters(words);
+  ImGui::TextUnformatted(wordedAsLabels(words).c_str());
+}
 
 inline void colouredText(const std::string& words, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -31,6 +36,7 @@ inline void wrappedText(const std::string& words, ImGuiCol colour = ImGuiCol_Tex
 
 /// Writes text over the last widget, clipped to its rectangle.
 inline void caption(const std::string& words, ImVec2 inset) {
+  noteLetters(words);
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec4 clip{low.x, low.y, ImGui::GetItemRectMax().x - inset.x, ImGui::GetItemRectMax().y};
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, {low.x + inset.x, low.y + inset.y}, ImGui::GetColorU32(ImGuiCol_Text),
@@ -60,10 +66,26 @@ inline bool beginDialog(const char* title, ImVec2 size) {
   return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
-inline bool isEscapePressed() { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)); }
+/// Returns true to the first caller in a frame in which Escape went down, so that it closes only one thing.
+inline bool takeEscape() {
+  static double takenAt = -1;
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false) &&
+         std::exchange(takenAt, ImGui::GetTime()) != ImGui::GetTime();
+}
 
 inline void tooltip(const std::string& words) {
-  if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", words.c_str());
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(26 * ImGui::GetFontSize());
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+/// Returns whether the mouse is over the place of the next field.
+inline bool isOverNextField() {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  return ImGui::IsMouseHoveringRect(corner, {corner.x + ImGui::CalcItemWidth(), corner.y + ImGui::GetFrameHeight()});
 }
 
 /// Turns typed commas into points for as long as it lives. A number's field would drop them, and take 12,5 for 125.
@@ -82,6 +104,24 @@ class DecimalCommas {
   std::vector<ImWchar> typed_{queue_.begin(), queue_.end()};
 };
 
+/// Shows a slider, whose number a double-click types. Returns whether the value changed.
+template <class Number>
+bool slider(const char* label, Number& value, Number low, Number high, const char* format, ImGuiSliderFlags flags = 0) {
+  static Number beforeClick = 0;
+  const Number before = value;
+  const bool isTyped = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && ImGui::IsWindowHovered() &&
+                       isOverNextField() && !ImGui::GetIO().WantTextInput;
+  // The first click has moved the slider, and ImGui starts typing only with Ctrl.
+  if (isTyped) value = beforeClick;
+  const bool hadControl = std::exchange(ImGui::GetIO().KeyCtrl, ImGui::GetIO().KeyCtrl || isTyped);
+  const DecimalCommas commas;
+  ImGui::SliderScalar(label, std::is_integral_v<Number> ? ImGuiDataType_S32 : ImGuiDataType_Double, &value, &low, &high,
+                      format, flags | ImGuiSliderFlags_AlwaysClamp);
+  ImGui::GetIO().KeyCtrl = hadControl;
+  if (ImGui::IsItemActivated() && !isTyped) beforeClick = before;
+  return value != before;
+}
+
 /// Records where the last widget was drawn.
 inline void mark(WidgetPlaces& places, const std::string& name) {
   const ImVec2 low = ImGui::GetItemRectMin();
@@ -91,6 +131,16 @@ inline void mark(WidgetPlaces& places, const std::string& name) {
 
 inline bool button(WidgetPlaces& places, const char* label) {
   const bool pressed = ImGui::Button(label);
+  mark(places, label);
+  return pressed;
+}
+
+/// Shows one of several buttons, of which one is chosen.
+inline bool choiceButton(WidgetPlaces& places, const char* label, bool isChosen, float width = 0) {
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered})
+    ImGui::PushStyleColor(part, ImGui::GetColorU32(isChosen ? ImGuiCol_SliderGrab : part));
+  const bool pressed = ImGui::Button(label, {width, 0});
+  ImGui::PopStyleColor(2);
   mark(places, label);
   return pressed;
 }

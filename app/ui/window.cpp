@@ -1,5 +1,7 @@
 #include "app/ui/window.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -15,15 +17,25 @@ namespace {
 void beginPanel(const char* name, Rect place) {
   ImGui::SetNextWindowPos(ImVec2(place.left, place.top));
   ImGui::SetNextWindowSize(ImVec2(place.size().width, place.size().height));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
   ImGui::Begin(name, nullptr, fixedWindow | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+}
+
+/// ImGui leaves menus and lists open on Escape, unless the keyboard navigates all of its widgets.
+void closeMenusOnEscape() {
+  const ImVector<ImGuiPopupData>& popups = ImGui::GetCurrentContext()->OpenPopupStack;
+  int kept = popups.size();
+  while (kept > 0 && popups[kept - 1].Window != nullptr &&
+         (popups[kept - 1].Window->Flags & ImGuiWindowFlags_Modal) == 0)
+    --kept;
+  if (kept < popups.size() && takeEscape()) ImGui::ClosePopupToLevel(kept, true);
 }
 
 }  // namespace
 
-Window::Window(Inputs inputs, Resources resources, ViewSettings view)
-    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources, Platform::wake)),
-      viewport_(std::move(view)),
-      editor_(*workspace_) {}
+Window::Window(Inputs inputs, Resources resources)
+    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources, Platform::wake)), editor_(*workspace_) {}
 
 Window::~Window() { workspace_.reset(); }
 
@@ -32,7 +44,8 @@ void Window::run() {
   int framesOwed = 0;
   for (frame(); !isClosing(); frame()) {
     const bool isTyping = ImGui::GetIO().WantTextInput || ImGui::GetDragDropPayload() != nullptr;
-    if (isBusy() || isTyping || viewport_.wantsFrames()) framesOwed = 3;
+    if (isBusy() || isTyping || viewport_.wantsFrames() || tools_.current().isDragging() || fontLacksLetters())
+      framesOwed = 3;
     if (Platform::waitForEvents(framesOwed-- > 0 ? 1.0 / 60 : 3600)) framesOwed = 2;
   }
 }
@@ -41,20 +54,34 @@ void Window::frame() {
   platform_.beginFrame();
   editor_.places.clear();
   if (platform_.takeCloseRequest()) askToQuit(editor_);
-  takeShortcuts(editor_, platform_);
+  closeMenusOnEscape();
+  if (!tools_.current().isDragging()) takeShortcuts(editor_, platform_);
   takeDrops();
   const Rect area = showPanels();
   const auto inPixels = [](int points) { return static_cast<int>(std::lround(points * pixelsPerPoint())); };
   viewport_.setArea({inPixels(area.left), inPixels(area.top), inPixels(area.right), inPixels(area.bottom)});
-  viewport_.takeInput(platform_, handles_.takeInput(editor_, viewport_));
+  viewport_.takeInput(platform_, tools_.takeInput(editor_, viewport_, platform_));
 
-  const bool editing = ImGui::IsAnyItemActive() || handles_.isDragging();
+  const bool editing = ImGui::IsAnyItemActive() || tools_.current().isDragging();
   const Workspace::Changes changes = workspace_->advance(editing);
+  followView();
   if (changes.opened) viewport_.frameAll();
   platform_.setTitle(workspace_->name() + (editor_.document().isModified() ? "*" : "") + " - Heightstack");
   drawTerrain(changes.vertices, editing);
-  handles_.draw(editor_, viewport_);
+  tools_.current().draw(editor_, viewport_);
   platform_.endFrame();
+}
+
+void Window::followView() {
+  if (const std::optional<ViewSettings> opened = workspace_->takeOpenedView()) viewport_.setView(*opened);
+  ViewSettings view = viewport_.view();
+  // Looking at a mask is a step of the work, and no way to show the terrain.
+  const RenderStyle& saved = editor_.document().stack().view.style;
+  if (view.style.colouring == Colouring::mask && saved.colouring != Colouring::mask)
+    view.style.colouring = colouringWithoutMask_;
+  if (view.style.colouring != Colouring::thickness)
+    view.style.mappedLayer = view.style.colouring == saved.colouring ? saved.mappedLayer : "";
+  workspace_->setView(std::move(view));
 }
 
 /// Heightmaps join what is open. A folder or a stack file takes its place.
@@ -69,22 +96,68 @@ void Window::takeDrops() {
 
 Rect Window::showPanels() {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const auto widthOf = [&](float ems) {
-    return static_cast<int>(std::min(ems * ImGui::GetFontSize(), ems / 45 * size.x));
-  };
+  const float em = ImGui::GetFontSize();
+  // Each panel leaves room for the other, and for the terrain.
+  const auto widthOf = [&](float ems) { return static_cast<int>(std::min(ems * em, 0.4f * size.x)); };
+  const auto bar = static_cast<int>(ImGui::GetFrameHeight() + 0.6f * em);
   const Rect whole{0, static_cast<int>(showMenuBar(editor_)), static_cast<int>(size.x), static_cast<int>(size.y)};
-  const Rect area{widthOf(15.5f), whole.top, whole.right - widthOf(18.5f), whole.bottom};
-  beginPanel("Layers", {0, whole.top, area.left, whole.bottom});
+  const Rect area{widthOf(listEms_), whole.top + bar, whole.right - widthOf(settingsEms_),
+                  whole.bottom - static_cast<int>(1.6f * em)};
+  showBars(whole.withRows(whole.top, area.top), whole.withRows(area.bottom, whole.bottom));
+  const auto edge = static_cast<int>(0.35f * em);
+  beginPanel("Layers", {0, area.top, area.left - edge, area.bottom});
+  showStackSummary(editor_);
   layers_.show(editor_);
   ImGui::End();
-  beginPanel("Settings", {area.right, whole.top, whole.right, whole.bottom});
+  showSplitter("left edge", {area.left - edge, area.top, area.left, area.bottom}, listEms_, 1);
+  showSplitter("right edge", {area.right, area.top, area.right + edge, area.bottom}, settingsEms_, -1);
+  beginPanel("Settings", {area.right + edge, area.top, whole.right, area.bottom});
+  tools_.current().showOptions(editor_);
   showTabs();
   ImGui::End();
   showBanner(*workspace_, area, editor_.places);
-  exports_.show(editor_);
-  showShortcuts(editor_);
+  // Escape goes to the first of these that is open.
   editor_.dialogs.show(editor_.places);
+  showShortcuts(editor_);
+  exports_.show(editor_);
   return area;
+}
+
+void Window::showBars(Rect top, Rect bottom) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, 0.3f * ImGui::GetFontSize()});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(ImGuiCol_MenuBarBg));
+  beginPanel("Tools", top);
+  Toolbox::showBar(editor_);
+  ImGui::End();
+  beginPanel("Hints", bottom);
+  // What the selected shape cannot do matters more than how to use the tool.
+  const std::optional<std::size_t> selected = editor_.document().selected();
+  const auto fit =
+      selected && editor_.planOf(*selected) != nullptr ? workspace_->liveTerrain()->fitOf(*selected) : nullptr;
+  const bool isTroubled = fit && !fit->notes.empty();
+  const std::string line = isTroubled ? editor_.document().stack().layers[*selected].name + ": " + fit->notes.front()
+                                      : tools_.current().hint(editor_);
+  colouredText(line, isTroubled ? troubleColour : ImGui::GetColorU32(ImGuiCol_TextDisabled));
+  mark(editor_.places, isTroubled ? "trouble" : "hint");
+  if (ImGui::GetItemRectMax().x > static_cast<float>(bottom.right)) tooltip(line);
+  ImGui::End();
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar();
+}
+
+void Window::showSplitter(const char* name, Rect place, float& ems, float sign) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  beginPanel(name, place);
+  ImGui::InvisibleButton(name, ImVec2(std::max(place.size().width, 1), std::max(place.size().height, 1)));
+  mark(editor_.places, name);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) {
+    const float width = ImGui::GetIO().DisplaySize.x;
+    const float wanted = sign > 0 ? ImGui::GetMousePos().x : width - ImGui::GetMousePos().x;
+    ems = std::max(std::min(wanted, 0.4f * width) / ImGui::GetFontSize(), 12.0f);
+  }
+  ImGui::End();
+  ImGui::PopStyleVar();
 }
 
 void Window::showTabs() {

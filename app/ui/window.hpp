@@ -7,7 +7,7 @@
 #include "app/ui/export_window.hpp"
 #include "app/ui/layer_list.hpp"
 #include "app/ui/platform.hpp"
-#include "app/ui/stamp_handles.hpp"
+#include "app/ui/toolbox.hpp"
 #include "app/ui/viewport.hpp"
 
 namespace heightstack {
@@ -15,7 +15,7 @@ namespace heightstack {
 class Window {
  public:
   /// Throws GlUnavailable. Trouble with the inputs is shown in the window instead.
-  Window(Inputs inputs, Resources resources, ViewSettings view);
+  Window(Inputs inputs, Resources resources);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
@@ -35,7 +35,12 @@ class Window {
  private:
   /// Gives the area that they leave, in ImGui's coordinates.
   Rect showPanels();
+  void showBars(Rect top, Rect bottom);
+  /// Shows the edge of a panel, which can be dragged. `sign` is -1 if dragging it to the left widens the panel.
+  void showSplitter(const char* name, Rect place, float& ems, float sign);
   void showTabs();
+  /// Passes the view between the viewport and the workspace.
+  void followView();
   void takeDrops();
   void followMask(const std::vector<std::size_t>& used, const std::vector<LayerKey>& keys);
   void drawTerrain(bool verticesChanged, bool editing);
@@ -46,8 +51,10 @@ class Window {
   Viewport viewport_;
   Editor editor_;
   LayerList layers_;
-  StampHandles handles_;
+  Toolbox tools_;
   ExportWindow exports_;
+  float listEms_ = 15;  ///< The widths of the panels.
+  float settingsEms_ = 18.5f;
   Colouring colouringWithoutMask_ = Colouring::height;
   std::optional<std::size_t> lastSelected_;
 };

@@ -13,6 +13,7 @@ Workspace::Workspace(Inputs inputs, Resources resources, std::function<void()> w
   resources_.results = std::make_shared<ResultCache>(budgetOn(cpuBackend(), resources_) / 8);
   options_.stackDefaults.layerLimit.reset();
   options_.overrides.clear();
+  options_.stackDefaults.clip.reset();
   requestInputs(std::move(inputs));
   followOpening();
 }
@@ -97,6 +98,7 @@ void Workspace::adopt(Opened opened) {
   if (!opened.origin) return;
 
   document_ = Document(terrain.stack());
+  openedView_ = view_ = terrain.stack().view;
   if (opened.saved) document_.setSaved(*opened.saved);
   file_.setOrigin(std::move(*opened.origin));
   recovery_->discard();

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/io/inputs.hpp"
@@ -51,7 +52,9 @@ class Workspace {
   Changes advance(bool isDragging);
 
   /// Whether advance() has more to do.
-  bool isBusy() const { return request_ || opening_.isRunning() || (liveTerrain_ && liveTerrain_->isBusy()); }
+  bool isBusy() const {
+    return request_ || opening_.isRunning() || recovery_->isKeeping() || (liveTerrain_ && liveTerrain_->isBusy());
+  }
   /// Returns a share from 0 to 1 while files load, or slow filters run.
   std::optional<float> progress() const;
 
@@ -61,7 +64,10 @@ class Workspace {
   const VertexBuffer* vertices() const { return liveTerrain_ ? liveTerrain_->vertices() : nullptr; }
   /// Returns the document's grid settings, or if they leave something open, ones that state the grid that it has.
   GridSettings statedGrid() const;
-  /// Returns the document with statedGrid().
+  /// The view is saved with the document, and is no part of its history. Opening or reloading a file may bring another.
+  void setView(ViewSettings view) { view_ = std::move(view); }
+  std::optional<ViewSettings> takeOpenedView() { return std::exchange(openedView_, std::nullopt); }
+  /// Returns the document with statedGrid() and the view.
   Stack stackToSave() const;
   const Resources& resources() const { return resources_; }
 
@@ -99,6 +105,8 @@ class Workspace {
   std::function<void()> wake_;
   Document document_;
   DocumentFile file_;
+  ViewSettings view_;
+  std::optional<ViewSettings> openedView_;
   std::string error_;
   std::string fileError_;  ///< A copy of the error, while that is about the stack file.
 

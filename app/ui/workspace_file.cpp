@@ -4,6 +4,7 @@
 
 #include "app/support/paths.hpp"
 
+#include "app/io/stack_paint.hpp"
 #include "app/ui/workspace.hpp"
 
 namespace heightstack {
@@ -42,11 +43,12 @@ void Workspace::settleConflict(bool reloads) {
         !stack.grid.size &&
         !std::ranges::equal(stack.layers, document_.stack().layers, [](const auto& a, const auto& b) {
           const bool sharesFile = a.file() == nullptr ? b.file() == nullptr : a.content == b.content;
-          return sharesFile && a.place.has_value() == b.place.has_value() && a.hints == b.hints;
+          return sharesFile && a.isStamp() == b.isStamp() && a.hints == b.hints;
         });
     document_.commit();
     if (mayMoveGrid && liveTerrain_) grid_.leave(liveTerrain_->terrain(), document_);
     file_.markKnown();
+    if (stack.view != document_.stack().view) openedView_ = view_ = stack.view;
     document_.setSaved(stack);
     document_.replace(std::move(stack));
     if (mayMoveGrid) requestGrid();
@@ -58,6 +60,7 @@ void Workspace::settleConflict(bool reloads) {
 Stack Workspace::stackToSave() const {
   Stack stack = document_.stack();
   stack.grid = statedGrid();
+  stack.view = view_;
   for (OutputSettings& output : stack.outputs)
     output.file = (absolute(folder()) / withHomeExpanded(output.file)).lexically_normal();
   return stack;
@@ -66,7 +69,7 @@ Stack Workspace::stackToSave() const {
 bool Workspace::saveAs(const fs::path& path) {
   try {
     const Stack stack = stackToSave();
-    writeStackFile(stack, path);
+    saveStack(stack, path);
     grid_.noteEquivalent(document_.stack().grid, stack.grid);
     document_.commit();
     document_.setSaved(document_.stack());
@@ -81,9 +84,9 @@ bool Workspace::saveAs(const fs::path& path) {
 }
 
 void Workspace::keepForRecovery() {
-  if (std::exchange(keptRevision_, document_.revision()) == document_.revision()) return;
-  if (!document_.isModified()) return recovery_->discard();
   try {
+    if (!recovery_->isReady() || std::exchange(keptRevision_, document_.revision()) == document_.revision()) return;
+    if (!document_.isModified()) return recovery_->discard();
     recovery_->keep(stackToSave(), file());
   } catch (const std::exception& failure) {
     if (!std::exchange(recoveryFailed_, true))

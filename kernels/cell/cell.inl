@@ -30,6 +30,7 @@ using BatchValues = Floats[maxBatchVectors];
 #include "kernels/cell/vertex.inl"
 #include "kernels/cell/maps.inl"
 #include "kernels/cell/masks.inl"
+#include "kernels/cell/shape.inl"
 #include "kernels/cell/sum.inl"
 #include "kernels/cell/composite.inl"
 // clang-format on

@@ -107,12 +107,39 @@ HEIGHTSTACK_CELL void applyDirectLayer(Layout layout, const DirectLayer& layer, 
   applyValues(layer.blending, sampled.values, sampled.weights, batch, heights);
 }
 
-/// Fades the weights towards the layer's edges and voids. With a rim plane, the values hold its distances.
+/// Returns how many metres cells lie inside a round or rough edge. Along an ellipse's longer axis they count for less.
+HEIGHTSTACK_CELL Floats depthInShapedEdge(const Layer& layer, const LayerPosition& position) {
+  const Outline& outline = layer.outline;
+  Floats depth = position.depthIn(outline) + splat(outline.slack);
+  if (layer.edge.isEllipse) {
+    const Floats x = position.along(outline.across) / splat(outline.halfWidth);
+    const Floats y = position.along(outline.along) / splat(outline.halfLength);
+    const float half = outline.halfWidth < outline.halfLength ? outline.halfWidth : outline.halfLength;
+    depth = (splat(1) - squareRoot(x * x + y * y)) * splat(half);
+  }
+  if (layer.edge.roughness == 0 || !anyOf(depth >= splat(0))) return depth;
+  const NoiseField& noise = layer.edge.noise;
+  return depth - splat(layer.edge.roughness) * noiseAt(noise, position.along(noise.x), position.along(noise.y));
+}
+
+/// Fades the weights towards the layer's edges and voids, and makes them NaN outside a shaped edge. With a rim plane,
+/// the values hold its distances.
+template <Scope Widest>
 HEIGHTSTACK_STAGE void feather(const Layer& layer, const Batch& batch, Sampled& sampled) {
   const bool hasRim = layer.rim.pitch != 0;
+  const bool isShaped = Widest == Scope::any && layer.edge.isSet;
+  BatchValues depths;
+  if (isShaped) {
+    HEIGHTSTACK_ROLLED
+    for (int i = 0; i < batch.vectors; ++i) put(depths, i, depthInShapedEdge(layer, LayerPosition(layer, batch, i)));
+    HEIGHTSTACK_UNROLL
+    for (int i = 0; i < batch.vectors; ++i)
+      sampled.weights[i] = select(depths[i] < splat(0), splat(voidHeight), sampled.weights[i]);
+    if (layer.outline.perFeather == 0) return;
+  }
   HEIGHTSTACK_UNROLL
   for (int i = 0; i < batch.vectors; ++i) {
-    Floats depth = LayerPosition(layer, batch, i).depthIn(layer.outline);
+    Floats depth = isShaped ? depths[i] : LayerPosition(layer, batch, i).depthIn(layer.outline);
     if (hasRim) depth = select(sampled.values[i] > depth, depth, sampled.values[i]);
     sampled.weights[i] = sampled.weights[i] * eased(depth * splat(layer.outline.perFeather));
   }
@@ -159,7 +186,8 @@ HEIGHTSTACK_CELL void samplePlanes(Layout layout, const TerrainJob& job, const L
     if (part == Part::heights) break;
     if (source.plane != nullptr && part != Part::rim) weighBy(part, batch, sampled);
     if (part == Part::mask) finishMasks<Widest>(job, layer, batch, heights, weights);
-    if (part == Part::rim && layer.outline.perFeather != 0) feather(layer, batch, sampled);
+    if (part == Part::rim && (layer.outline.perFeather != 0 || (Widest == Scope::any && layer.edge.isSet)))
+      feather<Widest>(layer, batch, sampled);
   }
 }
 
@@ -179,7 +207,7 @@ HEIGHTSTACK_STAGE void finishValues(const Layer& layer, const Batch& batch, Samp
       values[i] = select(LayerPosition(layer, batch, i).isOn(layer.outline), values[i], splat(voidHeight));
     }
   }
-  if (layer.coverage.pitch != 0 || layer.blending.clips()) {
+  if (layer.coverage.pitch != 0 || layer.blending.clips() || layer.edge.isSet) {
     HEIGHTSTACK_UNROLL
     for (int i = 0; i < batch.vectors; ++i) values[i] = select(isVoid(weights[i]), weights[i], values[i]);
   }
@@ -208,10 +236,13 @@ HEIGHTSTACK_CELL void applyLayer(Layout layout, const TerrainJob& job, const Lay
   if (layer.noise.octaves > 0) sampleNoise(layer, batch, sampled.values);
   if (Widest == Scope::any && layer.readsValues) sampleMap(job.values, batch, sampled.values);
   if (Widest == Scope::any && layer.curve.count > 0) sampleCurve(layer.curve, batch, heights, sampled.values);
+  const bool isShape = Widest == Scope::any && layer.shape.effect != ShapeEffect::none;
+  if (isShape) sampleShape(layer, batch, heights, sampled.values);
   finishValues(layer, batch, sampled);
   if (Widest == Scope::any && layer.givesWeight) {
     HEIGHTSTACK_UNROLL
-    for (int i = 0; i < batch.vectors; ++i) heights[i * batch.stride] = sampled.weights[i];
+    for (int i = 0; i < batch.vectors; ++i)
+      heights[i * batch.stride] = isShape ? sampled.weights[i] * saturated(sampled.values[i]) : sampled.weights[i];
     return;
   }
   BatchValues before;

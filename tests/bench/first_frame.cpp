@@ -9,7 +9,7 @@
 int main(int argc, char** argv) {
   using namespace heightstack;
   const auto start = std::chrono::steady_clock::now();
-  Window window({.paths = {argc > 1 ? argv[1] : sampleFolder() / "stack.toml"}}, {}, {});
+  Window window({.paths = {argc > 1 ? argv[1] : sampleFolder() / "stack.toml"}}, {});
   for (window.frame(); window.workspace().vertices() == nullptr && window.isBusy(); window.frame())
     Platform::waitForEvents(1.0 / 60);
   glFinish();

@@ -5,12 +5,14 @@
 #include "app/stack/names.hpp"
 #include "app/stack/tree.hpp"
 #include "tests/support/terrains.hpp"
+#include "app/paint/stroke.hpp"
 
 namespace heightstack::test {
 namespace {
 
 /// The grid spans at least two tiles of the cache and of the GPU each way, with ragged edges.
 constexpr Size gridSize{300, 141};
+constexpr Grid editedGrid{gridSize, 10, 10};
 
 template <class Value>
 void toggle(std::optional<Value>& setting, Value value) {
@@ -98,6 +100,13 @@ void RandomEdits::change(LayerSettings& layer) {
   }
   if (layer.file() == nullptr && layer.noise() == nullptr) layer.range.reset();
   if (layer.reshapesGround()) layer.align = Align::none;
+  if (layer.scatter) layer.align = Align::none;
+  if (layer.scatter && layer.blend == Blend::difference) layer.blend = Blend::max;
+  if (layer.paint() != nullptr) layer.place.reset();
+  if (layer.shape() != nullptr) {
+    layer.scale = 1;
+    layer.offset.reset();
+  }
 }
 
 void RandomEdits::changeMasks(Masks& masks) {
@@ -120,6 +129,49 @@ void RandomEdits::changeMasks(Masks& masks) {
   }
 }
 
+ShapePoints RandomEdits::points() {
+  ShapePoints points(3 + below(3));
+  for (ShapePoint& point : points) point.at = {between(-200, 3200), between(-200, 1600)};
+  return points;
+}
+
+LayerSettings RandomEdits::drawnLayer() {
+  if (below(4) == 0) return {.name = "paint", .content = Paint{.image = blankPaint(editedGrid, {}, 0)}};
+  if (below(5) == 0) {
+    return {.name = "strewn",
+            .content = RasterSource{files_[2]},
+            .scatter = Scatter{9, static_cast<int>(below(9)), Range{50, 400}, below(2) == 0}};
+  }
+  return {.name = "shape",
+          .content = Shape{.type = shapeNames[below(4)].value, .points = points(), .width = between(5, 60)},
+          .blend = Blend::replace};
+}
+
+void RandomEdits::paintOn(Paint& paint, bool isMask) {
+  const BrushKind kind = isMask ? BrushKind::cover : BrushKind::raise;
+  Stroke stroke(paint.image, editedGrid, {}, {below(3) == 0 ? BrushKind::erase : kind, between(20, 900)});
+  for (const ShapePoint& point : points()) stroke.moveTo(point.at);
+  paint.image = stroke.image();
+}
+
+void RandomEdits::draw(LayerSettings& layer) {
+  if (auto* shape = std::get_if<Shape>(&layer.content); shape != nullptr && below(4) > 0) {
+    ShapePoint& point = shape->points[below(shape->points.size())];
+    point.at = point.at + Point{between(-90, 90), between(-90, 90)};
+    if (!shape->isClosed() && below(3) == 0) toggle(point.height, between(0, 400));
+  } else if (auto* paint = std::get_if<Paint>(&layer.content); paint != nullptr && below(4) > 0) {
+    paintOn(*paint, false);
+  } else if (layer.place && below(2) == 0) {
+    layer.place->shape = frameShapeNames[below(2)].value;
+    layer.place->roughness = between(0, 1);
+  } else if (MaskSettings& mask = layer.masks.empty() ? layer.masks.emplace_back() : layer.masks[0]; below(2) == 0) {
+    mask.points = points();
+    mask.feather = below(2) == 0 ? 0 : between(0, 200);
+  } else {
+    paintOn(mask.paint ? *mask.paint : mask.paint.emplace(Paint{.image = blankPaint(editedGrid, {}, 0)}), true);
+  }
+}
+
 Stack RandomEdits::stack() {
   Stack stack{.layers = {{.name = "whole", .content = RasterSource{files_[0]}}}, .grid = {gridSize, Extent{2990}}};
   if (hasWater_) stack.layers.push_back({.name = "erode", .content = AnyFilter(Erode{}), .blend = Blend::replace});
@@ -132,6 +184,8 @@ void RandomEdits::edit(Document& document) {
   const std::size_t count = stack.layers.size();
   const std::size_t index = below(std::max<std::size_t>(count, 1));
   if (count > 0) document.select(index);
+  if (draws_ && count > 0 && below(2) == 0)
+    return below(3) == 0 ? document.add({drawnLayer()}) : draw(stack.layers[index]);
   switch (count < 2 ? 0 : below(22)) {
     case 0:
     case 7: document.add({layer()}); break;

@@ -13,6 +13,9 @@ class RandomEdits {
   /// Writes the files that its layers draw on.
   RandomEdits(const Scratch& scratch, unsigned seed, bool hasWater = false);
 
+  /// Makes about half of the later edits those of shapes, outlines, paint and scatter.
+  void includeDrawing() { draws_ = true; }
+
   Stack stack();
   void edit(Document& document);
 
@@ -23,9 +26,14 @@ class RandomEdits {
   AnyFilter filter();
   void change(LayerSettings& layer);
   void changeMasks(Masks& masks);
+  ShapePoints points();
+  LayerSettings drawnLayer();
+  void paintOn(Paint& paint, bool isMask);
+  void draw(LayerSettings& layer);
 
   std::mt19937 random_;
   bool hasWater_;  ///< Whether most filters and masks are those of water and erosion, which are slow.
+  bool draws_ = false;
   std::vector<fs::path> files_;
 };
 

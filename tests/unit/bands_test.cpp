@@ -38,8 +38,9 @@ class BandsTest : public StackTest {
 };
 
 TEST_P(BandsTest, AnyStackHasTheSameBitsInAnyMemoryAndAnyArea) {
-  for (unsigned seed = 1; seed <= 7; ++seed) {
+  for (unsigned seed = 1; seed <= 10; ++seed) {
     RandomEdits edits(scratch, seed, seed == 7);
+    if (seed > 7) edits.includeDrawing();
     Document document(edits.stack());
     for (int step = 0; step < 24; ++step) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);

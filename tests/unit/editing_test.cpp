@@ -50,10 +50,11 @@ class EditingTest : public StackTest {
  protected:
   ResidentTerrain open(const std::string& toml) const { return terrainOf(stackFrom(toml), Purpose::editing); }
 
-  void compareEditsWithFreshBuilds(unsigned seed, bool hasWater) {
+  void compareEditsWithFreshBuilds(unsigned seed, bool hasWater, bool draws = false) {
     // The second of these caches has room for one map, and the third for none.
     constexpr std::size_t mapBudgets[] = {1 << 30, 200'000, 0};
     RandomEdits edits(scratch, seed, hasWater);
+    if (draws) edits.includeDrawing();
     Document document(edits.stack());
     document.stack().layout = layout();
     ResidentTerrain terrain = terrainOf(document.stack(), Purpose::editing);
@@ -83,6 +84,10 @@ class EditingTest : public StackTest {
 
 TEST_P(EditingTest, AnyEditsGiveTheHeightsOfAFreshBuildOnTheCpu) {
   for (unsigned seed = 1; seed <= 6; ++seed) compareEditsWithFreshBuilds(seed, false);
+}
+
+TEST_P(EditingTest, SoDoEditsOfShapesAndPaint) {
+  for (unsigned seed = 1; seed <= 4; ++seed) compareEditsWithFreshBuilds(seed, false, true);
 }
 
 class ErodedEditingTest : public EditingTest {};

@@ -30,7 +30,7 @@ void WindowDriver::SetUp() {
 void WindowDriver::open(const std::string& path, std::optional<std::size_t> memory) {
   window.reset();
   window = std::make_unique<Window>(Inputs{.paths = {scratch / path}, .stackDefaults = {.layout = layout()}},
-                                    Resources{GetParam().device, memory}, ViewSettings{});
+                                    Resources{GetParam().device, memory});
   xdotool("search --name Heightstack windowfocus --sync");
 }
 

@@ -49,7 +49,7 @@ GDALDatasetUniquePtr openNamed(const fs::path& path, const std::string& name) {
   if (const char* const options[] = {dataset ? openOptionFor(*dataset) : nullptr, nullptr}; options[0] != nullptr)
     dataset.reset(GDALDataset::Open(name.c_str(), flags, nullptr, options));
   if (dataset) return dataset;
-  const auto* driver = GDALDriver::FromHandle(GDALIdentifyDriver(name.c_str(), nullptr));
+  const auto* driver = GDALDriver::FromHandle(GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr));
   const std::string_view format = driver ? driver->GetDescription() : "";
   if (format == "GPKG" && GDALDatasetUniquePtr(GDALDataset::Open(name.c_str(), GDAL_OF_VECTOR | GDAL_OF_INTERNAL)))
     throw NotAHeightmap(path, "it holds vectors, and no raster");
@@ -124,7 +124,7 @@ std::string headOf(const char* name, std::size_t bytes) {
 }
 
 bool identifies(const fs::path& path) {
-  return GDALIdentifyDriver(absolute(path).string().c_str(), nullptr) != nullptr;
+  return GDALIdentifyDriverEx(absolute(path).string().c_str(), GDAL_OF_RASTER, nullptr, nullptr) != nullptr;
 }
 
 std::vector<std::string> membersOf(const fs::path& archive) {

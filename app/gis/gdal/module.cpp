@@ -6,6 +6,7 @@
 #include "app/gis/gdal/geo_keys.hpp"
 #include "app/gis/gdal/raster_reader.hpp"
 #include "app/gis/gdal/start.hpp"
+#include "app/gis/gdal/vectors.hpp"
 
 namespace heightstack {
 namespace {
@@ -25,6 +26,10 @@ class GdalGis final : public Gis {
   }
   AuxMetadata readAuxMetadata(const fs::path& auxXml) const override { return gdal::readAuxMetadata(auxXml); }
   std::vector<fs::path> sourcesOf(const fs::path& vrt) const override { return gdal::sourcesOf(vrt); }
+  VectorFile readVectors(const fs::path& path, const std::string& table) const override {
+    return gdal::readVectors(path, table);
+  }
+  bool holdsOnlyVectors(const fs::path& path) const override { return gdal::holdsOnlyVectors(path); }
   Crs crsFrom(const std::string& text) const override { return gdal::crsFrom(text); }
   bool areSame(const Crs& a, const Crs& b) const override { return gdal::areSame(a, b); }
   Mapping transformation(const Crs& from, const Crs& to) const override { return gdal::transformation(from, to); }

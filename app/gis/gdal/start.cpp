@@ -25,11 +25,14 @@ constexpr std::string_view localDrivers =
     "JPEGXL KEA KRO LAN LCP Leveller MEM MFF MRF NGSGEOID NITF NSIDCbin NWT_GRD PAux PCIDSK PCRaster PDS PDS4 PNG PNM "
     "PRF RMF ROI_PAC RRASTER RST S102 SAGA SDTS SIGDEM SNODAS SRTMHGT Terragen USGSDEM VICAR VRT WEBP XYZ ZMap netCDF";
 
+constexpr std::string_view vectorDrivers[] = {"ESRI Shapefile", "FlatGeobuf", "GeoJSON", "KML"};
+
 void registerLocalDrivers() {
   CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
   CPLSetConfigOption("GDAL_PYTHON_DRIVER_PATH", "disable");
   GDALAllRegister();
-  const std::vector<std::string_view> wanted = wordsIn(localDrivers);
+  std::vector<std::string_view> wanted = wordsIn(localDrivers);
+  wanted.insert(wanted.end(), std::begin(vectorDrivers), std::end(vectorDrivers));
   GDALDriverManager& manager = *GetGDALDriverManager();
   // The dropped drivers stay reachable. Deleting one unloads libraries that others share, and leak checkers report lost
   // ones.

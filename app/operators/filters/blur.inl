@@ -2,6 +2,7 @@
 
 struct Blur {
   static constexpr std::string_view name = "blur";
+  static constexpr std::string_view help = "Smooths the ground";
   double radius = 20;
 
   static constexpr auto settings() {

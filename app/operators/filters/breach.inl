@@ -2,6 +2,7 @@
 
 struct Breach {
   static constexpr std::string_view name = "breach";
+  static constexpr std::string_view help = "Cuts outlets through the dams of hollows";
   static constexpr double work = routingOctaves;
   std::optional<double> maxDepth;
   std::optional<double> seaLevel;

@@ -3,6 +3,7 @@
 /// Fritsch and Butland's monotone cubic. Beyond its ends it follows the first and the last chord.
 struct Curve {
   static constexpr std::string_view name = "curve";
+  static constexpr std::string_view help = "Reshapes heights by a curve";
   CurvePoints points{{0, 0}, {512, 512}};
 
   static constexpr auto settings() {

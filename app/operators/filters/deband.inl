@@ -4,6 +4,7 @@
 /// rounding would explain. Rough ground is explained by none, and stays as it is.
 struct Deband {
   static constexpr std::string_view name = "deband";
+  static constexpr std::string_view help = "Smooths away the steps of an 8-bit heightmap";
   static constexpr int widestSigma = 32;  ///< The unit is cells, since bands come from the samples and not the ground.
   std::optional<double> step;
 

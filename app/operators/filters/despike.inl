@@ -2,6 +2,7 @@
 
 struct Despike {
   static constexpr std::string_view name = "despike";
+  static constexpr std::string_view help = "Removes single stray heights";
   double threshold = 10;
 
   static constexpr auto settings() {

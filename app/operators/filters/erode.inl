@@ -2,6 +2,7 @@
 
 struct Erode {
   static constexpr std::string_view name = "erode";
+  static constexpr std::string_view help = "Wears valleys and gullies, and lays down fans";
   static constexpr double work = 400;
   static constexpr bool movesSoil = true;
   double strength = 0.5;

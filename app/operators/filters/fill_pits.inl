@@ -2,6 +2,7 @@
 
 struct FillPits {
   static constexpr std::string_view name = "fill-pits";
+  static constexpr std::string_view help = "Fills hollows until they drain";
   static constexpr double work = routingOctaves;
   std::optional<double> seaLevel;
 

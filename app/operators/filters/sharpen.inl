@@ -2,6 +2,7 @@
 
 struct Sharpen {
   static constexpr std::string_view name = "sharpen";
+  static constexpr std::string_view help = "Brings out small detail";
   double radius = 20;
   double amount = 1;
 

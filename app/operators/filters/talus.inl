@@ -2,6 +2,7 @@
 
 struct Talus {
   static constexpr std::string_view name = "talus";
+  static constexpr std::string_view help = "Lets steep slopes collapse into scree";
   static constexpr double work = 250;
   static constexpr bool movesSoil = true;
   double angle = 35;

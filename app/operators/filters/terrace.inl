@@ -3,6 +3,7 @@
 /// Treads lie at the multiples of the step, and risers half way between them, so the mean height is kept.
 struct Terrace {
   static constexpr std::string_view name = "terrace";
+  static constexpr std::string_view help = "Cuts slopes into steps";
   double step = 20;
   double sharpness = 0.6;
 

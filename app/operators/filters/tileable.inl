@@ -4,6 +4,7 @@
 /// then removes the crease, which makes their slopes agree.
 struct Tileable {
   static constexpr std::string_view name = "tileable";
+  static constexpr std::string_view help = "Makes opposite edges match";
   double width = 500;
 
   static constexpr auto settings() {

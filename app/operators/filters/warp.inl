@@ -2,6 +2,7 @@
 
 struct Warp {
   static constexpr std::string_view name = "warp";
+  static constexpr std::string_view help = "Bends the ground sideways";
   double amount = 50;
   double wavelength = 500;
   int seed = 0;

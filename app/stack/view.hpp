@@ -8,7 +8,6 @@
 
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
-#include "app/stack/names.hpp"
 
 namespace heightstack {
 
@@ -26,12 +25,6 @@ inline constexpr Direction fromTheTop{180, 90};
 /// The shaders know these by number, and draw a mask as they do a thickness.
 enum class Colouring : std::uint8_t { height, slope, layer, plain, thickness, mask };
 enum class Ramp : std::uint8_t { natural, safe, diverging };
-
-inline constexpr Named<Colouring> colouringNames[] = {{"height", Colouring::height},       {"slope", Colouring::slope},
-                                                      {"layer", Colouring::layer},         {"plain", Colouring::plain},
-                                                      {"thickness", Colouring::thickness}, {"mask", Colouring::mask}};
-inline constexpr Named<Ramp> rampNames[] = {
-    {"natural", Ramp::natural}, {"safe", Ramp::safe}, {"diverging", Ramp::diverging}};
 
 /// A line across the terrain, in ground metres from the south-west sample.
 struct Section {
@@ -69,6 +62,8 @@ struct ViewSettings {
   Direction camera{148, 28};
   RenderStyle style;
   std::filesystem::path drape;  ///< A picture to lay over the terrain, or an empty path.
+  Size imageSize{1920, 1080};   ///< This and the frames of a turntable are only for `render`.
+  std::optional<int> frames;
 
   bool operator==(const ViewSettings&) const = default;
 };

@@ -1,0 +1,3 @@
+heightstack_library(paint paint_image.cpp paint_kernels.cpp paint_sampling.cpp paint_tiles.cpp stroke.cpp)
+target_link_libraries(heightstack_paint PUBLIC heightstack_gis heightstack_operators)
+heightstack_use_highway(heightstack_paint paint_kernels.cpp)
