@@ -49,7 +49,9 @@ std::vector<RowSpan> spansOf(const Polygon& polygon, const Grid& grid) {
   // Rounding puts a corner that is meant to lie on a sample exactly there.
   const auto snapped = [](double cells) { return std::round(cells * 0x1p24) / 0x1p24; };
   const auto held = [](double cells, int side) { return static_cast<int>(std::clamp<double>(cells, 0, side)); };
+  const auto columnAfter = [&](double x) { return held(std::floor(snapped(x)) + 1, grid.size.width); };
   std::vector<std::pair<int, int>> crossings;
+  std::vector<RowSpan> spans;
   for (const Ring& ring : polygon) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
       Point north = grid.cellAt(ring[i]);
@@ -58,18 +60,26 @@ std::vector<RowSpan> spansOf(const Polygon& polygon, const Grid& grid) {
       const int end = held(std::ceil(snapped(south.y)), grid.size.height);
       for (int row = held(std::ceil(snapped(north.y)), grid.size.height); row < end; ++row) {
         const double share = std::clamp((row - north.y) / (south.y - north.y), 0.0, 1.0);
-        crossings.emplace_back(row,
-                               held(std::floor(snapped(north.x + share * (south.x - north.x))) + 1, grid.size.width));
+        crossings.emplace_back(row, columnAfter(north.x + share * (south.x - north.x)));
       }
+      if (&ring == polygon.data() && snapped(north.y) == end && snapped(south.y) == end && end < grid.size.height)
+        spans.push_back({end, columnAfter(std::min(north.x, south.x)), columnAfter(std::max(north.x, south.x))});
     }
   }
   std::ranges::sort(crossings);
-  std::vector<RowSpan> spans;
-  for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
-    const auto [row, left] = crossings[i];
-    if (left < crossings[i + 1].second) spans.push_back({row, left, crossings[i + 1].second});
+  const bool hasEdgeSpans = !spans.empty();
+  for (std::size_t i = 0; i + 1 < crossings.size(); i += 2)
+    spans.push_back({crossings[i].first, crossings[i].second, crossings[i + 1].second});
+  if (hasEdgeSpans) std::ranges::sort(spans, {}, startOf);
+  std::vector<RowSpan> merged;
+  for (const RowSpan& span : spans) {
+    if (!merged.empty() && merged.back().row == span.row && merged.back().right >= span.left) {
+      merged.back().right = std::max(merged.back().right, span.right);
+    } else if (span.left < span.right) {
+      merged.push_back(span);
+    }
   }
-  return spans;
+  return merged;
 }
 
 bool spansHold(std::span<const RowSpan> spans, Cell cell) {

@@ -66,7 +66,7 @@ inline double distanceToSegment(Point from, Point to, Point point) {
 std::optional<std::array<double, 2>> sharesWithin(const Box& box, Point from, Point to);
 
 /// Returns the cells whose samples lie inside a polygon, from north to south and then west to east. As in GDAL, a
-/// sample that is exactly on its edge counts on the north and east sides.
+/// sample that is exactly on its edge counts on the north and east sides, and where its outer ring runs along a row.
 std::vector<RowSpan> spansOf(const Polygon& polygon, const Grid& grid);
 /// The spans must be in that order, with none over another.
 bool spansHold(std::span<const RowSpan> spans, Cell cell);

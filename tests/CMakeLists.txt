@@ -91,7 +91,7 @@ add_executable(heightstack_window_tests window/drawing_test.cpp window/driver.cp
   window/erosion_test.cpp window/leak_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
 set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)
-target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support X11::X11)
+target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support imgui X11::X11)
 gtest_discover_tests(heightstack_window_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 300 RESOURCE_LOCK mouse)
 

@@ -12,6 +12,7 @@
 #include "app/io/passed_over.hpp"
 #include "app/io/stack_paint.hpp"
 #include "app/io/tile_names.hpp"
+#include "app/io/vector_files.hpp"
 #include "app/stack/overrides.hpp"
 #include "app/stack/tree.hpp"
 #include "app/support/errors.hpp"
@@ -150,6 +151,8 @@ void settleOptions(LayerSettings& layer, bool isBase) {
 
 /// The clip is a layer like any other, above the last that takes part.
 void addClip(Stack& stack, const fs::path& outline) {
+  if (!isVectorFile(outline))
+    throw FileError(outline, "⟨clip⟩ takes a vector file of polygons, such as a GeoJSON, a GeoPackage or a Shapefile");
   const std::vector<std::size_t> top = childrenOf(stack.layers, std::nullopt);
   const std::size_t count = std::min<std::size_t>(stack.layerLimit.value_or(INT_MAX), top.size());
   stack.layers.insert(stack.layers.begin() + static_cast<std::ptrdiff_t>(count > 0 ? top[count - 1] + 1 : 0),

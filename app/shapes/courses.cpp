@@ -177,7 +177,7 @@ class MeetingFinder {
     if (station.node >= 0) {
       const auto [isSharp, isWithRoadBeneath] = meetings_[station.node];
       station.joinsGround = isWithRoadBeneath;
-      station.isJunction = isSharp && (ways[station.node] > 2 || isWithRoadBeneath);
+      station.isJunction = isSharp && ways[station.node] > 2;
     } else if (!std::isnan(station.pin)) {
       station.node = network_.nodes++;
     }

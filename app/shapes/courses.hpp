@@ -20,7 +20,7 @@ struct Station {
   std::array<float, 2> sides{voidHeight, voidHeight};  ///< The ground at the edges of the bed.
   float crossSlope = 0;
   int node = -1;             ///< Stations that meet share a node, and a pinned one has one too.
-  bool isJunction = false;   ///< Whether ways branch or cross here.
+  bool isJunction = false;   ///< Whether ways of its own layer branch or cross here.
   bool joinsGround = false;  ///< Whether it meets a road of a layer beneath, whose bed is the ground.
   bool isTooSteep = false;   ///< Whether pins make the step to this station steeper than its limit.
 };

@@ -67,29 +67,30 @@ struct BedLattice {
   }
 };
 
-/// Takes the heights of a course's lattices off the front of a list.
+/// Takes the cells and heights of a course's lattices off the front of two lists.
 std::vector<double> lowestUnder(const Course& course, const Box& ground, double halfWidth, const Grid& grid,
-                                std::span<const float>& heights) {
+                                std::span<const Cell>& cells, std::span<const float>& heights) {
   const std::vector<Station>& stations = course.stations;
   std::vector<double> lowest(stations.size(), unknownHeight);
-  std::vector<double> sags(stations.size());
   for (std::size_t i = 1; i < stations.size(); ++i) {
-    if (!ground.holds((stations[i - 1].at + stations[i].at) * 0.5)) continue;
-    const BedLattice lattice(stations[i - 1], stations[i], halfWidth, grid);
-    std::vector<double> lows(lattice.along + 1, unknownHeight);
-    for (double& low : lows) {
-      for (const float height : heights.first(lattice.across + 1)) low = std::fmin(low, height);
-      heights = heights.subspan(lattice.across + 1);
+    const Station& from = stations[i - 1];
+    const Station& to = stations[i];
+    if (!ground.holds((from.at + to.at) * 0.5)) continue;
+    const BedLattice lattice(from, to, halfWidth, grid);
+    const std::size_t count = static_cast<std::size_t>(lattice.along + 1) * (lattice.across + 1);
+    const Point way = to.at - from.at;
+    const double rise = std::isfinite(to.ground - from.ground) ? to.ground - from.ground : 0;
+    // A line with the ground's rise is lowered until no cell lies under it.
+    double start = unknownHeight;
+    for (std::size_t n = 0; n < count; ++n) {
+      const Point offset = grid.groundAt({1.0 * cells[n].column, 1.0 * cells[n].row}) - from.at;
+      start = std::fmin(start, heights[n] - rise * std::clamp(offset.dot(way) / way.dot(way), -1.0, 2.0));
     }
-    lowest[i - 1] = std::fmin(lowest[i - 1], lows.front());
-    lowest[i] = lows.back();
-    double sag = 0;
-    for (int n = 1; n < lattice.along; ++n)
-      sag = std::fmax(sag, lows.front() + (lows.back() - lows.front()) * n / lattice.along - lows[n]);
-    sags[i - 1] = std::max(sags[i - 1], sag);
-    sags[i] = sag;
+    lowest[i - 1] = std::fmin(lowest[i - 1], start);
+    lowest[i] = start + rise;
+    cells = cells.subspan(count);
+    heights = heights.subspan(count);
   }
-  std::ranges::transform(lowest, sags, lowest.begin(), std::minus());
   return lowest;
 }
 
@@ -134,10 +135,11 @@ std::vector<std::vector<double>> lowestUnderBeds(const Network& network, double 
     }
   }
   const std::vector<float> heights = read(cells);
-  std::span<const float> rest = heights;
+  std::span<const Cell> cellsLeft = cells;
+  std::span<const float> heightsLeft = heights;
   std::vector<std::vector<double>> lowest(network.courses.size());
   for (std::size_t i = 0; i < lowest.size(); ++i)
-    lowest[i] = lowestUnder(network.courses[i], network.ground, halfWidth, grid, rest);
+    lowest[i] = lowestUnder(network.courses[i], network.ground, halfWidth, grid, cellsLeft, heightsLeft);
   return lowest;
 }
 

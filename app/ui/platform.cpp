@@ -142,8 +142,12 @@ void Platform::followFont() {
   if (static_cast<float>(width) < 1100 * scale) scale *= 0.82f;
   if (std::exchange(scale_, scale) == scale && !fontLacksLetters()) return;
   applyTheme(scale);
+  const bool hasTexture = ImGui::GetIO().Fonts->TexID != nullptr;
   loadFont(std::round(17 * scale));
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  // The first frame makes the first texture.
+  if (!hasTexture) return;
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 bool Platform::waitForEvents(double seconds) {

@@ -51,6 +51,7 @@ class ManualTest : public GdalTest {
         "done; ln -s " +
         (programPath().parent_path() / "share/heightstack/sample").string() + " sample");
     report("build base.png -o stamps/volcano.exr");
+    shell("gdaltindex -f GeoJSON county.geojson survey.tif");
     for (const char* name : {"land.toml", "island.toml", "county.toml"})
       writeText(scratch / name, "[[layer]]\nfile = 'dem.tif'\n[[output]]\nfile = 'export/t.png'");
   }

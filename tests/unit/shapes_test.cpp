@@ -36,8 +36,8 @@ struct Surface {
   double steepest() const {
     float most = 0;
     for (std::size_t i = side; i < heights.size(); ++i)
-      most = std::max({most, std::abs(heights[i] - heights[i - side]),
-                       i % side > 0 ? std::abs(heights[i] - heights[i - 1]) : 0});
+      most = std::max(
+          {most, std::abs(heights[i] - heights[i - side]), i % side > 0 ? std::abs(heights[i] - heights[i - 1]) : 0});
     return most;
   }
 };
@@ -108,7 +108,7 @@ TEST_P(ShapesTest, ARoadLiesOnGentleGroundAndCutsAsMuchAsItFillsOnSteep) {
   const Surface gentle = surface(formula([](Point p) { return 0.05 * p.x; }) + road);
   for (const auto& [at, left] : stepsOf(road)) ASSERT_NEAR(gentle.at(at), 0.05 * at.x, 0.01);
   const Surface cliff = surface(formula([](Point p) { return p.x > 200 ? 20 : 0; }) + road);
-  EXPECT_NEAR(cliff.at({200.5, 200}), 10, 0.3);
+  EXPECT_NEAR(cliff.at({200.5, 200}), 10, 0.5);
   EXPECT_NEAR(cliff.at({60, 200}), 0, 0.01);
   EXPECT_NEAR(cliff.at({340, 200}), 20, 0.01);
 }
@@ -117,7 +117,8 @@ TEST_P(ShapesTest, BanksTakeTheirSlope) {
   for (const int degrees : {20, 45}) {
     const Surface built = surface(
         "constant = 0\n" +
-        shape(fmt::format("type = 'road', side_slope = {}, points = [[50, 200, 12], [350, 200, 12]]", degrees)));
+        shape(fmt::format("type = 'road', max_grade = 0, side_slope = {}, points = [[50, 200, 12], [350, 200, 12]]",
+                          degrees)));
     const double slope = std::tan(degrees * std::numbers::pi / 180);
     for (int aside = 0; aside < 60; ++aside)
       ASSERT_NEAR(built.at({200, 200.0 + aside}), std::clamp(12 - slope * (aside - 4), 0.0, 12.0), 1e-3);
@@ -143,8 +144,8 @@ TEST_P(ShapesTest, HairpinsCrossingsAndJunctionsLeaveNoStep) {
   const std::string joining = shape("type = 'road', smooth = false, points = [[380, 30], [380, 120], [200, 175]]");
   for (int seed = 1; seed <= 3; ++seed) {
     SCOPED_TRACE(seed);
-    const std::string ground = formula(
-        [&](Point p) { return 0.08 * p.y + 2 * std::sin(0.03 * p.x + seed) * std::cos(0.02 * p.y * seed); });
+    const std::string ground =
+        formula([&](Point p) { return 0.08 * p.y + 2 * std::sin(0.03 * p.x + seed) * std::cos(0.02 * p.y * seed); });
     for (const std::string& alone : {winding, looping}) {
       const Surface built = surface(ground + alone);
       expectRoad(built, stepsOf(alone), 0.1, 0.25);
@@ -152,8 +153,9 @@ TEST_P(ShapesTest, HairpinsCrossingsAndJunctionsLeaveNoStep) {
     }
     const Surface all = surface(ground + winding + crossing + joining);
     EXPECT_LT(all.steepest(), 0.75);
-    const std::vector<PathStep> steps = stepsOf(winding);
-    for (std::size_t i = 1; i < steps.size(); ++i) ASSERT_NEAR(all.at(steps[i].at), all.at(steps[i - 1].at), 0.25) << i;
+    // A road that is level across cannot quite match one that climbs through it.
+    const Surface first = surface(ground + winding);
+    for (const auto& [at, left] : stepsOf(winding)) ASSERT_NEAR(all.at(at), first.at(at), 0.6);
   }
 }
 

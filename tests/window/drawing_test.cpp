@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 #include <imgui.h>
 
-
 #include "tests/support/program.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/required.hpp"
@@ -11,8 +10,6 @@
 
 namespace heightstack::test {
 namespace {
-
-
 
 class DrawingTest : public WindowDriver {
  protected:
@@ -90,7 +87,7 @@ TEST_P(DrawingTest, SculptingIsOneStepAStrokeAndSurvivesACrashAndSaveAs) {
   const std::vector<float> raised = heightsOnScreen();
   const double before = heightAt({500, 250});
   xdotool("keydown ctrl");
-  brush({300, 250}, {700, 250});
+  brush({470, 250}, {530, 250});
   xdotool("keyup ctrl");
   EXPECT_LT(heightAt({500, 250}), before - 1);
   xdotool("key ctrl+z");
@@ -170,9 +167,9 @@ TEST_P(DrawingTest, ASmallWindowHoldsEverythingAndEscapeClosesWhatIsOpen) {
   xdotool("key Escape");
   EXPECT_FALSE(window->places().contains("Noise"));
 
-  const auto [x, y] = pointOf("opacity");
-  moveTo(x, y);
-  xdotool("click --repeat 2 --delay 30 1");
+  ImGui::GetIO().MouseDoubleClickTime = 600;
+  click("opacity");
+  xdotool("click 1");
   type("0.25");
   EXPECT_EQ(stack().layers[0].opacity, 0.25);
 }
