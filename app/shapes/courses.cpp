@@ -16,6 +16,7 @@ Station between(const Station& from, const Station& to, double share) {
 
 std::vector<Station> subdivided(const std::vector<Station>& stations, double step, const Box& ground) {
   std::vector<Station> finer{stations.front()};
+  finer.reserve(stations.size() + static_cast<std::size_t>(std::min(stations.back().distance / step, 1e4)));
   for (std::size_t i = 1; i < stations.size(); ++i) {
     const Station& from = stations[i - 1];
     const Station& to = stations[i];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "app/shapes/pads.hpp"
 #include "app/shapes/profiles.hpp"
@@ -38,8 +39,10 @@ ShapeRecipe fitLines(const ShapeSpec& spec, const Grid& grid, const CellReader& 
   std::vector<std::vector<BedSegment>> segments(network.courses.size());
   tbb::parallel_for(std::size_t{0}, segments.size(), [&](std::size_t i) {
     addSegments(network.courses[i], network.ground, halfWidth, shape.sideSlope, std::max(halfWidth, cell / 2),
-                segments[i]);
+                segments[i], shape.type == ShapeType::river ? 0 : cell / 100);
   });
+  recipe.segments.reserve(
+      std::transform_reduce(segments.begin(), segments.end(), std::size_t{0}, std::plus(), std::ranges::size));
   for (const std::vector<BedSegment>& own : segments)
     recipe.segments.insert(recipe.segments.end(), own.begin(), own.end());
   fitted.courses = std::move(network.courses);
@@ -52,8 +55,7 @@ FittedShape fitShape(const ShapeSpec& shape, const Grid& grid, const CellReader&
                      std::span<const FittedShape* const> beneath) {
   FittedShape fitted{shape.settings.type};
   const CellReader read = [&](std::span<const Cell> cells) {
-    for (const auto [column, row] : cells)
-      fitted.sampled = fitted.sampled.joinedWith({column, row, column + 1, row + 1});
+    fitted.sampled = fitted.sampled.joinedWith(boundsOfCells(cells));
     return ground(cells);
   };
   fitted.recipe = Shared(shape.settings.isClosed() ? levelPads(shape, grid, read, fitted.courses)

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numbers>
 
@@ -94,7 +95,30 @@ std::vector<double> lowestUnder(const Course& course, const Box& ground, double 
   return lowest;
 }
 
+/// Returns whether one straight segment can stand for the steps between two stations, within a tolerance in height.
+bool isStraight(std::span<const Station> stations, double tolerance) {
+  const Station& from = stations.front();
+  const Station& to = stations.back();
+  const double run = to.distance - from.distance;
+  const Point way = to.at - from.at;
+  if (way.dot(way) < run * run * (1 - 1e-9)) return false;
+  return std::ranges::all_of(stations.subspan(1, stations.size() - 2), [&](const Station& station) {
+    const double chord = from.bed + (to.bed - from.bed) * (station.distance - from.distance) / run;
+    return station.node < 0 && std::abs(chord - station.bed) <= tolerance;
+  });
+}
+
 }  // namespace
+
+Rect boundsOfCells(std::span<const Cell> cells) {
+  Cell low{INT_MAX, INT_MAX};
+  Cell high{INT_MIN, INT_MIN};
+  for (const auto [column, row] : cells) {
+    low = {std::min(low.column, column), std::min(low.row, row)};
+    high = {std::max(high.column, column), std::max(high.row, row)};
+  }
+  return cells.empty() ? Rect() : Rect{low.column, low.row, high.column + 1, high.row + 1};
+}
 
 void sampleSections(Network& network, double halfWidth, const Grid& grid, const CellReader& read) {
   std::vector<std::size_t> starts{0};
@@ -144,7 +168,7 @@ std::vector<std::vector<double>> lowestUnderBeds(const Network& network, double 
 }
 
 void addSegments(const Course& course, const Box& ground, double halfWidth, double sideSlope, double leastStraight,
-                 std::vector<BedSegment>& segments) {
+                 std::vector<BedSegment>& segments, double tolerance) {
   const std::vector<Station>& stations = course.stations;
   if (std::isnan(stations.front().bed)) return;
   std::vector<double> slopes(stations.size());
@@ -158,12 +182,20 @@ void addSegments(const Course& course, const Box& ground, double halfWidth, doub
   slopes = smoothed(stations, slopes, 4 * leastStraight);
   const std::vector<double> usualDepths = smoothed(stations, depths, 4 * leastStraight);
   const double wanted = std::tan(sideSlope * std::numbers::pi / 180);
-  for (std::size_t i = 1; i < stations.size(); ++i) {
-    const Station& from = stations[i - 1];
-    const Station& to = stations[i];
-    if (!ground.holds((from.at + to.at) * 0.5)) continue;
-    const double natural = (slopes[i - 1] + slopes[i]) / 2;
-    const double depth = std::max({depths[i - 1], depths[i], usualDepths[i]});
+  constexpr std::size_t mostSteps = 4;
+  for (std::size_t first = 0, last = 1; last < stations.size(); first = last++) {
+    const auto isOnGround = [&](std::size_t end) {
+      return ground.holds((stations[end - 1].at + stations[end].at) * 0.5);
+    };
+    if (!isOnGround(last)) continue;
+    // Segments end at fixed stations, so that a small edit moves few of them.
+    while (last % mostSteps != 0 && last + 1 < stations.size() && isOnGround(last + 1) &&
+           isStraight(std::span(stations).subspan(first, last + 2 - first), tolerance))
+      ++last;
+    const Station& from = stations[first];
+    const Station& to = stations[last];
+    const double natural = (slopes[first] + slopes[last]) / 2;
+    const double depth = std::max(*std::max_element(&depths[first], &depths[last] + 1), usualDepths[last]);
     // A bank can only meet a hillside that is gentler than itself.
     const double slope = std::max(wanted, 1.25 * natural);
     const double straight = leastStraight + depth * std::max(1.25 / (slope - natural), 2 / slope);

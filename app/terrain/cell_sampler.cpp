@@ -3,17 +3,12 @@
 #include <numeric>
 
 #include "app/operators/grid_kernels.hpp"
+#include "app/shapes/ground_sections.hpp"
 
 namespace heightstack {
-namespace {
-
-Rect rectOfCell(Cell cell) { return {cell.column, cell.row, cell.column + 1, cell.row + 1}; }
-
-}  // namespace
-
 CellSampler::CellSampler(std::span<const Cell> cells)
     : cells_(cells), order_(cells.size()), values_(cells.size(), voidHeight) {
-  for (const Cell cell : cells) bounds_ = bounds_.joinedWith(rectOfCell(cell));
+  bounds_ = boundsOfCells(cells);
   blocksAcross_ = divideUp(bounds_.size().width, blockSide);
   starts_.resize(Size{blocksAcross_, divideUp(bounds_.size().height, blockSide)}.cells() + 2);
   for (const Cell cell : cells) ++starts_[blockOf(cell) + 2];
@@ -32,22 +27,26 @@ void CellSampler::read(Rect area, MapPool& pool, const std::function<Map(Rect)>&
   if (area.empty()) return;
   // Each block's cells are one stretch of the lists, and need one rectangle of the map.
   std::vector<std::uint32_t> indices;
+  std::vector<Cell> wanted;
   std::vector<float> columns;
   std::vector<float> rows;
   std::vector<std::pair<Rect, Rect>> stretches;
   const std::size_t last = blockOf({area.right - 1, area.bottom - 1});
   for (std::size_t block = blockOf({area.left, area.top}); block <= last; ++block) {
-    const int first = static_cast<int>(indices.size());
-    Rect needed;
+    const std::size_t first = indices.size();
+    wanted.clear();
     for (std::size_t i = starts_[block]; i < starts_[block + 1]; ++i) {
       const Cell cell = cells_[order_[i]];
-      if (!area.meets(rectOfCell(cell))) continue;
-      needed = needed.joinedWith(rectOfCell(cell));
+      if (cell.row < area.top || cell.row >= area.bottom || cell.column < area.left || cell.column >= area.right)
+        continue;
+      wanted.push_back(cell);
       indices.push_back(order_[i]);
       columns.push_back(static_cast<float>(cell.column));
       rows.push_back(static_cast<float>(cell.row));
     }
-    if (!needed.empty()) stretches.emplace_back(Rect{first, 0, static_cast<int>(indices.size()), 1}, needed);
+    if (!wanted.empty())
+      stretches.emplace_back(Rect{static_cast<int>(first), 0, static_cast<int>(indices.size()), 1},
+                             boundsOfCells(wanted));
   }
   if (indices.empty()) return;
 

@@ -132,7 +132,7 @@ void PointHandles::draw(Editor& editor, Viewport& viewport) {
     viewport.showProfile(shape, colourOf(editor.document().stack(), *selected));
   }
   for (const std::vector<glm::dvec3>& outline : outlines_) drawPath(viewport, outline, true);
-  const std::optional<std::size_t> hovered = drag_ ? std::nullopt : handleUnderMouse(viewport, places_);
+  const std::size_t hovered = drag_ ? SIZE_MAX : handleUnderMouse(viewport, places_).value_or(SIZE_MAX);
   for (std::size_t i = 0; i < handles_.size(); ++i) {
     const auto [address, isBetween] = handles_[i];
     const bool isPinned = !isBetween && points_[address.path][address.index].height;

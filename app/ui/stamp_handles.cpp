@@ -125,8 +125,8 @@ void StampHandles::draw(Editor& editor, const Viewport& viewport) {
   drawPath(viewport, std::array{outline_[stepsPerSide / 2], handles_[1]}, false);
 
   constexpr const char* names[] = {"move", "turn", "size"};
-  const std::optional<std::size_t> hovered = drag_ ? std::nullopt : handleUnderMouse(viewport, handles_);
-  if (hovered) ImGui::SetTooltip("Drag to %s", names[static_cast<int>(gripOf(*hovered))]);
+  const std::size_t hovered = drag_ ? SIZE_MAX : handleUnderMouse(viewport, handles_).value_or(SIZE_MAX);
+  if (hovered != SIZE_MAX) ImGui::SetTooltip("Drag to %s", names[static_cast<int>(gripOf(hovered))]);
   for (std::size_t i = 0; i < handles_.size(); ++i) {
     const Grip grip = gripOf(i);
     const std::optional<ImVec2> point =

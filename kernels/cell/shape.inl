@@ -19,6 +19,13 @@ struct NearSegments {
   }
 };
 
+/// Returns whether a segment lies too far north or south of a row to reach it.
+HEIGHTSTACK_CELL bool missesRow(const ShapeTable& shape, const ShapeSegment& segment, float row) {
+  const float half = 0.5f * segment.length * segment.south;
+  const float gap = (row - segment.row) * shape.cellHeight - segment.y - half;
+  return fabsf(gap) > fabsf(half) + 1.001f * (segment.halfWidth + 2 * segment.straight);
+}
+
 /// Where cells lie beside a segment, in metres.
 struct SegmentOffset {
   Floats along;    ///< The distance along its line, from its start.
@@ -48,7 +55,8 @@ struct BankLimits {
   HEIGHTSTACK_CELL BankLimits(const ShapeTable& shape, const NearSegments& near, Floats columns, float row) {
     HEIGHTSTACK_ROLLED
     for (const std::uint32_t* index = near.first; index != near.end; ++index) {
-      const ShapeSegment segment = shape.segments[*index];
+      const ShapeSegment& segment = shape.segments[*index];
+      if (missesRow(shape, segment, row)) continue;
       const SegmentOffset offset(shape, segment, columns, row);
       if (!anyOf(offset.isReached)) continue;
       const Floats distance = select(offset.isReached, squareRoot(offset.squared), splat(HeightRange::infinity));
@@ -77,7 +85,8 @@ HEIGHTSTACK_CELL Floats nearestBed(const ShapeTable& shape, const NearSegments& 
   Floats weights = splat(0);
   HEIGHTSTACK_ROLLED
   for (const std::uint32_t* index = near.first; index != near.end; ++index) {
-    const ShapeSegment segment = shape.segments[*index];
+    const ShapeSegment& segment = shape.segments[*index];
+    if (missesRow(shape, segment, row)) continue;
     const SegmentOffset offset(shape, segment, columns, row);
     const Mask counts = both(offset.isReached, offset.squared < farthest * farthest);
     if (!anyOf(counts)) continue;

@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 
+#include "app/paint/stroke.hpp"
 #include "app/stack/names.hpp"
 #include "app/terrain/resident_terrain.hpp"
 #include "app/terrain/speed.hpp"
@@ -95,6 +96,21 @@ class LayerBench {
       });
       fmt::print("{:<52} {:9.3f} ms\n", fmt::format("stamps: a step of dragging number {}", index), time);
     }
+  }
+
+  /// Dabs are a tenth of the brush apart, so each step makes one.
+  void timeBrush(const std::string& name, BrushKind kind) {
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    const Grid grid{{side_, side_}, 1, 1};
+    stack.layers = {fileLayer("u16", side_), {.content = Paint{.image = blankPaint(grid, {}, 0)}}};
+    ResidentTerrain terrain = open(stack, Purpose::editing);
+    Stroke stroke(stack.layers[1].paint()->image, grid, {}, {kind, 200},
+                  [&](Rect cells) { return terrain.composite().heightsIn(cells, 1); });
+    fmt::print("{:<52} {:9.3f} ms\n", name, timeEdit(terrain, stack, [&](int round) {
+                 stroke.moveTo({0.2 * side_ + 20.01 * round, 0.5 * side_});
+                 std::get<Paint>(stack.layers[1].content).image = stroke.image();
+               }));
   }
 
   /// The operator by itself, from one map to another. Its floor is to read and write each cell once.
@@ -212,6 +228,8 @@ void timeAll(LayerBench& bench, int side) {
   bench.timeTopEdit(4);
   bench.timeTopEdit(64);
   bench.timeStamps(500);
+  bench.timeBrush("brush: a dab of raise, 200 cells wide", BrushKind::raise);
+  bench.timeBrush("brush: a dab of smooth, 200 cells wide", BrushKind::smooth);
   for (const double radius : {1.0, 2.0, 3.0, 5.0, 8.0, 16.0, 64.0, 512.0, 4000.0})
     bench.timeOperator(fmt::format("operator: blur, {} cells", radius), Blur{radius});
   for (const AnyFilter& filter : std::vector<AnyFilter>{Despike{}, Warp{}, Deband{1}})
