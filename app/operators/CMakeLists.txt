@@ -17,6 +17,7 @@ heightstack_library(operators
   water/basins.cpp
   water/drainage.cpp
   water/forest.cpp
+  water/reversal.cpp
   water/spanning_tree.cpp
   water/tiling.cpp
   water/water.cpp)

@@ -16,17 +16,24 @@ constexpr double risePerDab = 0.012;
 constexpr double secondsBeforeRepeating = 0.3;
 constexpr double secondsPerDab = 1.0 / 15;
 
-/// Calls `use` with each run of tiles in a row that hold some of the cells, and are blank.
+/// Calls `use` with rectangles of the blank tiles that hold some of the cells. Equal runs in neighbouring rows are one.
 void forEachBlankRun(const PaintTiles& tiles, Rect cells, const std::function<void(Rect)>& use) {
   const Rect under = PaintTiles::tilesUnder(cells);
+  std::vector<Rect> runs;
   for (int row = under.top; row < under.bottom; ++row) {
     for (int left = under.left; left < under.right; ++left) {
       int right = left;
       while (right < under.right && !tiles.at({right, row})) ++right;
-      if (right > left) use({left, row, right, row + 1});
+      const auto above = std::ranges::find_if(runs, [&](Rect run) { return run == Rect{left, run.top, right, row}; });
+      if (above != runs.end()) {
+        ++above->bottom;
+      } else if (right > left) {
+        runs.push_back({left, row, right, row + 1});
+      }
       left = right;
     }
   }
+  for (const Rect run : runs) use(run);
 }
 
 Rect cellsOfTiles(Rect tiles) {

@@ -39,7 +39,7 @@ ShapeRecipe fitLines(const ShapeSpec& spec, const Grid& grid, const CellReader& 
   std::vector<std::vector<BedSegment>> segments(network.courses.size());
   tbb::parallel_for(std::size_t{0}, segments.size(), [&](std::size_t i) {
     addSegments(network.courses[i], network.ground, halfWidth, shape.sideSlope, std::max(halfWidth, cell / 2),
-                segments[i], shape.type == ShapeType::river ? 0 : cell / 100);
+                segments[i], shape.type == ShapeType::river ? 0 : cell / 200);
   });
   recipe.segments.reserve(
       std::transform_reduce(segments.begin(), segments.end(), std::size_t{0}, std::plus(), std::ranges::size));

@@ -54,7 +54,7 @@ def main() -> None:
         outputs.mkdir()
         out = str(outputs / "out.tif")
         burn = ["gdal_rasterize", "-q", "-burn", "1", str(work / "outlines.gpkg"), out]
-        build = ["heightstack", "build", "--device", "cpu",  "-o", out]
+        build = ["heightstack", "build", "--device", "cpu", "-o", out]
         jobs = {
             "`gdal_rasterize`, into a new raster": [*burn, "-ot", "Float32", "-tr", "4", "4", "-te", *BOUNDS],
             "`gdal_rasterize`, into a copy of the DEM": ["sh", "-c", f"cp {work}/dem.tif {out} && {' '.join(burn)}"],

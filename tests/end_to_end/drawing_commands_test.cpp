@@ -23,9 +23,8 @@ class DrawingCommandsTest : public GdalTest {
   void SetUp() override {
     GdalTest::SetUp();
     if (IsSkipped()) return;
-    writeGrid("dem.tif", {{300, 200}, {500'000, 4'002'000}}, [](Point p) {
-      return 500 - 0.03 * (p.x - 500'000) + 15 * std::sin(p.x / 130) * std::cos(p.y / 170);
-    });
+    writeGrid("dem.tif", {{300, 200}, {500'000, 4'002'000}},
+              [](Point p) { return 500 - 0.03 * (p.x - 500'000) + 15 * std::sin(p.x / 130) * std::cos(p.y / 170); });
   }
 
   /// Writes features in the DEM's system, from text in which coordinates count from its south-west corner.
@@ -34,8 +33,9 @@ class DrawingCommandsTest : public GdalTest {
     std::string table = "WKT,id\n";
     for (const std::string& feature : features) table += '"' + feature + "\",1\n";
     writeText(scratch / "features.csv", table);
-    shell("rm -f placed.gpkg; ogr2ogr -a_srs EPSG:32633 -ct '+proj=affine +xoff=500000 +yoff=4000000' placed.gpkg "
-          "features.csv");
+    shell(
+        "rm -f placed.gpkg; ogr2ogr -a_srs EPSG:32633 -ct '+proj=affine +xoff=500000 +yoff=4000000' placed.gpkg "
+        "features.csv");
     shell(fmt::format("ogr2ogr {} {} placed.gpkg", options, name));
   }
 
@@ -49,8 +49,7 @@ TEST_F(DrawingCommandsTest, OutlinesAndClipAgreeWithGdalRasterize) {
   const std::vector<std::string> outlines{
       "MULTIPOLYGON(((103 97,1811 260,1500 1733,700 900,211 1650,103 97),(900 400,1400 500,1300 1000,900 400)),"
       "((2100 -300,3400 800,2222 1444,2100 -300)))",
-      "POLYGON((1000 300,2500 500,1200 700,1000 300))",
-      "POLYGON((2005 1605,2505 1605,2505 1905,2005 1905,2005 1605))"};
+      "POLYGON((1000 300,2500 500,1200 700,1000 300))", "POLYGON((2005 1605,2505 1605,2505 1905,2005 1905,2005 1605))"};
   writeVectors("a.gpkg", outlines);
   shell("gdal_rasterize -q -burn 1 -te 500000 4000000 503000 4002000 -tr 10 10 a.gpkg burnt.tif");
   const std::vector<float> burnt = heightsByGdal("burnt.tif");
@@ -65,7 +64,8 @@ TEST_F(DrawingCommandsTest, OutlinesAndClipAgreeWithGdalRasterize) {
   // The last outline runs through samples, which rounding would put on either side.
   writeVectors("b.gpkg", {outlines[0], outlines[1]});
   const std::vector<float> clipped = build("dem.tif --clip b.gpkg");
-  shell("ogr2ogr -t_srs EPSG:4326 -lco COORDINATE_PRECISION=12 b.geojson b.gpkg; ogr2ogr -t_srs EPSG:3857 b.shp b.gpkg");
+  shell(
+      "ogr2ogr -t_srs EPSG:4326 -lco COORDINATE_PRECISION=12 b.geojson b.gpkg; ogr2ogr -t_srs EPSG:3857 b.shp b.gpkg");
   for (const std::string name : {"b.geojson", "b.shp"}) {
     const std::vector<float> other = build("dem.tif --clip " + name);
     EXPECT_LE(std::inner_product(other.begin(), other.end(), clipped.begin(), 0, std::plus(),
@@ -119,7 +119,8 @@ TEST_F(DrawingCommandsTest, GdalReadsPaintInItsPlaceAndWhatGdalWroteIsNeverWritt
   stack.layers.push_back(
       {.name = "mound", .content = Paint{.image = raised(blankPaint(terrain.grid(), terrain.plan().place, 0))}});
   saveStack(stack, scratch / "p.toml");
-  EXPECT_NEAR(std::stod(shell("gdallocationinfo -valonly -l_srs EPSG:32633 p.paint/mound.tif 502005 4000505")), 6, 1e-4);
+  EXPECT_NEAR(std::stod(shell("gdallocationinfo -valonly -l_srs EPSG:32633 p.paint/mound.tif 502005 4000505")), 6,
+              1e-4);
 
   const std::vector<float> painted = build("p.toml");
   shell("gdal_translate -q -mo TIFFTAG_IMAGEDESCRIPTION=mine p.paint/mound.tif mine.tif");

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "app/paint/stroke.hpp"
 #include "app/stack/names.hpp"
 #include "app/stack/tree.hpp"
 #include "tests/support/terrains.hpp"
-#include "app/paint/stroke.hpp"
 
 namespace heightstack::test {
 namespace {

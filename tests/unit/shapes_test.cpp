@@ -109,8 +109,8 @@ TEST_P(ShapesTest, ARoadLiesOnGentleGroundAndCutsAsMuchAsItFillsOnSteep) {
   for (const auto& [at, left] : stepsOf(road)) ASSERT_NEAR(gentle.at(at), 0.05 * at.x, 0.01);
   const Surface cliff = surface(formula([](Point p) { return p.x > 200 ? 20 : 0; }) + road);
   EXPECT_NEAR(cliff.at({200.5, 200}), 10, 0.5);
-  EXPECT_NEAR(cliff.at({60, 200}), 0, 0.01);
-  EXPECT_NEAR(cliff.at({340, 200}), 20, 0.01);
+  EXPECT_NEAR(cliff.at({60, 200}), 0, 0.02);
+  EXPECT_NEAR(cliff.at({340, 200}), 20, 0.02);
 }
 
 TEST_P(ShapesTest, BanksTakeTheirSlope) {

@@ -1,6 +1,7 @@
 #include "app/operators/water/drainage.hpp"
 
 #include "app/operators/grid_kernels.hpp"
+#include "app/operators/water/reversal.hpp"
 
 namespace heightstack::water {
 
@@ -40,8 +41,7 @@ SpanningTree Drainage::findBasins(const MapView& ground, float seaLevel) const {
 
 void Drainage::findReceivers() const {
   tree_.findExits();
-  forEachIndex(pool_->backend(), tree_.nodeCount(),
-               ReversePaths{tree_.nodes().exits, tree_.edges().data, receivers_.data});
+  reversePaths(*pool_, tree_, receivers_);
 }
 
 Array<std::uint64_t> Drainage::load(Cargo cargo) const {

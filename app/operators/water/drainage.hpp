@@ -192,24 +192,6 @@ struct FindSaddles {
   }
 };
 
-struct ReversePaths {
-  const Exit* exits;
-  const Edge* edges;
-  Index* receivers;
-
-  HEIGHTSTACK_HOST_DEVICE void operator()(Index node) const {
-    const Exit exit = exits[node];
-    if (exit == none) return;
-    Index receiver = edges[exit / 2].cells[1 - exit % 2];
-    for (Index cell = edges[exit / 2].cells[exit % 2]; cell != none;) {
-      const Index next = receivers[cell];
-      receivers[cell] = receiver;
-      receiver = cell;
-      cell = next;
-    }
-  }
-};
-
 /// The kernels from here on take a span of a window's cells, which saves a CPU from dividing for each.
 template <class Visit>
 HEIGHTSTACK_HOST_DEVICE void forEachCellOf(const Window& window, Index begin, Index end, const Visit& visit) {

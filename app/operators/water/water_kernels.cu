@@ -1,5 +1,6 @@
 // The kernels of routing on the GPU, where each thread takes one number.
 #include "app/operators/water/drainage.hpp"
+#include "app/operators/water/reversal.hpp"
 #include "kernels/cuda/status.hpp"
 
 namespace heightstack::water {
@@ -41,6 +42,9 @@ template void forEachIndexOnGpu(Backend&, Index, const LinkCells&);
 template void forEachIndexOnGpu(Backend&, Index, const Collect<NumberPits>&);
 template void forEachIndexOnGpu(Backend&, Index, const Collect<FindSaddles>&);
 template void forEachIndexOnGpu(Backend&, Index, const ReversePaths&);
+template void forEachIndexOnGpu(Backend&, Index, const LinkSplitters&);
+template void forEachIndexOnGpu(Backend&, Index, const MarkSplitters&);
+template void forEachIndexOnGpu(Backend&, Index, const ReverseStretches&);
 template void forEachIndexOnGpu(Backend&, Index, const LoadCargo&);
 template void forEachIndexOnGpu(Backend&, Index, const WriteCells&);
 
