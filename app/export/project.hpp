@@ -18,8 +18,8 @@ class Project {
  public:
   static Project open(const Inputs& inputs, const Resources& resources) { return {stackOf(inputs), inputs, resources}; }
   /// `inputs` are what the stack came from, which no output may replace.
-  Project(Stack stack, Inputs inputs, const Resources& resources)
-      : stack_(std::move(stack)), inputs_(std::move(inputs)), resources_(resources) {}
+  Project(Stack stack, Inputs inputs, Resources resources)
+      : stack_(std::move(stack)), inputs_(std::move(inputs)), resources_(std::move(resources)) {}
 
   const Stack& stack() const { return terrain_ ? terrain_->stack() : stack_; }
   /// Returns the terrain, which is planned from headers on first use. `shareOfGrid` is how much of it will be built,

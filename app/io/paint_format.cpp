@@ -30,7 +30,8 @@ class TileCutter {
   void add(std::span<const float> row, float scale, float offset) {
     std::ranges::transform(row, &band_[static_cast<std::size_t>(rows_ % PaintTiles::side) * size_.width],
                            [&](float value) { return std::isfinite(value) ? value * scale + offset : tiles_.blank(); });
-    if (++rows_ % PaintTiles::side != 0 && rows_ < size_.height) return;
+    ++rows_;
+    if (rows_ % PaintTiles::side != 0 && rows_ < size_.height) return;
     const Rect cells{0, (rows_ - 1) / PaintTiles::side * PaintTiles::side, size_.width, rows_};
     tiles_.replace(PaintTiles::tilesUnder(cells), [&](Cell tile) {
       return tiles_.madeBy(tile, [&](const MapTarget& target) {

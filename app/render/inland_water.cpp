@@ -43,9 +43,11 @@ std::vector<float> lakeLevelsOf(std::span<const float> ground, std::span<const f
     pit.clear();
     include(first);
     float depths = 0;
-    for (std::size_t i = 0; i != pit.size(); ++i) {
-      depths += filled[pit[i]] - ground[pit[i]];
-      forEachAround(pit[i], size, include);
+    // The pit grows while it is gone through.
+    for (std::size_t done = 0; done < pit.size();) {
+      const int cell = pit[done++];
+      depths += filled[cell] - ground[cell];
+      forEachAround(cell, size, include);
     }
     if (pit.size() < leastCells || depths < leastDepth * static_cast<float>(pit.size())) continue;
     for (const int cell : pit) levels[cell] = filled[cell];

@@ -300,6 +300,17 @@ class TreeFitter {
   std::array<bool, maxDepth + 2> startsGeoreferenced_{};
 };
 
+/// Returns false if the shape's file has not been read.
+bool useShape(StackedLayer& stacked, const LayerSettings& layer, const Sources& sources, bool& wantsLoading) {
+  const Shape& shape = *layer.shape();
+  const LoadedSource* file = sources.find(SourceKey::ofShape(layer));
+  wantsLoading = wantsLoading || (shape.file && file == nullptr);
+  if (shape.file && (file == nullptr || !file->figures)) return false;
+  stacked.shape = Shared(ShapeSpec{shape, file != nullptr ? file->figures : Shared<Figures>()});
+  stacked.recipe.shape = Shared(ShapeRecipe{});
+  return true;
+}
+
 }  // namespace
 
 Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sources, const GridSpec& gridSpec,
@@ -322,13 +333,7 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
   if (!std::ranges::all_of(layer.paints(), isRead) ||
       !addMasks(stacked, layer, files, gridSpec, resolved.wantsLoading) || lacksSamples)
     return resolved;
-  if (const Shape* shape = layer.shape()) {
-    const LoadedSource* file = sources.find(SourceKey::ofShape(layer));
-    resolved.wantsLoading = resolved.wantsLoading || (shape->file && file == nullptr);
-    if (shape->file && (file == nullptr || !file->figures)) return resolved;
-    stacked.shape = Shared(ShapeSpec{*shape, file != nullptr ? file->figures : Shared<Figures>()});
-    recipe.shape = Shared(ShapeRecipe{});
-  }
+  if (layer.shape() != nullptr && !useShape(stacked, layer, sources, resolved.wantsLoading)) return resolved;
   // Aligning also looks outside the masks.
   if (layer.align == Align::none && !layer.scatter) recipe.limits = limitsOfMasks(stacked);
 

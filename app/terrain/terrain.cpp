@@ -7,9 +7,9 @@
 
 namespace heightstack {
 
-Terrain::Terrain(Stack& stack, Sources sources, const Resources& resources, bool skipsUnreadable)
+Terrain::Terrain(Stack& stack, Sources sources, Resources resources, bool skipsUnreadable)
     : stack_(std::move(stack)),
-      resources_(resources),
+      resources_(std::move(resources)),
       sources_(std::move(sources)),
       fullGridSpec_(gridSpecOf(stack_, sources_, skipsUnreadable)),
       gridSpec_(fullGridSpec_),
@@ -58,7 +58,8 @@ Rect Terrain::boundsOf(std::size_t layer) const {
 std::optional<LayerRecipe> Terrain::recipeOf(std::size_t layer) const {
   const SharedLayer& stacked = resolved_[layer].layer;
   if (!stacked) return std::nullopt;
-  return stacked->scatter ? stacked->scatter->largest : stacked->recipe;
+  const ScatterSpec* scatter = stacked->scatter.pointer().get();
+  return scatter != nullptr ? scatter->largest : stacked->recipe;
 }
 
 void Terrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {

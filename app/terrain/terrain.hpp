@@ -68,7 +68,7 @@ class Terrain {
  protected:
   /// Moves the stack in, and places its sources on its grid. If `skipsUnreadable`, it leaves out the layers that it
   /// cannot read, and its plan says why. Throws FileError or UsageError.
-  Terrain(Stack& stack, Sources sources, const Resources& resources, bool skipsUnreadable);
+  Terrain(Stack& stack, Sources sources, Resources resources, bool skipsUnreadable);
   Terrain(Terrain&&) noexcept = default;
   Terrain& operator=(Terrain&&) noexcept = default;
 

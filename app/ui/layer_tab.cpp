@@ -14,12 +14,18 @@ bool isAboutReading(const std::string& name, const SettingInfo& /*info*/) {
   return name == "resample" || name == "unit" || name == "positive" || std::ranges::count(keys, name) > 0;
 }
 
-/// Returns whether a setting can make a difference to this layer.
-bool applies(const std::string& name, const LayerSettings& layer, const LayerPlan* plan) {
+/// Returns nothing for a setting that is no kind of source.
+std::optional<bool> isSourceOf(const std::string& name, const LayerSettings& layer) {
   if (name == "file") return layer.file() != nullptr;
   if (name == "noise") return layer.noise() != nullptr;
   if (name == "constant") return layer.constant() != nullptr;
   if (name == "shape") return layer.shape() != nullptr;
+  return std::nullopt;
+}
+
+/// Returns whether a setting can make a difference to this layer.
+bool applies(const std::string& name, const LayerSettings& layer, const LayerPlan* plan) {
+  if (const std::optional<bool> isOwn = isSourceOf(name, layer)) return *isOwn;
   if (name == "scatter") return layer.file() != nullptr || layer.noise() != nullptr || layer.constant() != nullptr;
   if (name == "place.x" || name == "place.y" || name == "place.rotate") return !layer.scatter;
   if (name == "scale" || name == "offset") return layer.shape() == nullptr;

@@ -38,7 +38,7 @@ std::optional<glm::dvec2> mouseAtLevel(const Viewport& viewport, double height) 
 std::optional<Frame> selectedFrame(const Editor& editor) {
   const std::optional<std::size_t> selected = editor.document().selected();
   const LayerPlan* plan = selected && editor.workspace.vertices() ? editor.planOf(*selected) : nullptr;
-  return plan && !editor.document().stack().layers[*selected].scatter ? plan->frame : std::nullopt;
+  return plan && !editor.document().stack().layers[selected.value_or(0)].scatter ? plan->frame : std::nullopt;
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ void closeMenusOnEscape() {
 }  // namespace
 
 Window::Window(Inputs inputs, Resources resources)
-    : workspace_(std::make_unique<Workspace>(std::move(inputs), resources, Platform::wake)), editor_(*workspace_) {}
+    : workspace_(std::make_unique<Workspace>(std::move(inputs), std::move(resources), Platform::wake)),
+      editor_(*workspace_) {}
 
 Window::~Window() { workspace_.reset(); }
 
@@ -135,8 +136,9 @@ void Window::showBars(Rect top, Rect bottom) {
   const auto fit =
       selected && editor_.planOf(*selected) != nullptr ? workspace_->liveTerrain()->fitOf(*selected) : nullptr;
   const bool isTroubled = fit && !fit->notes.empty();
-  const std::string line = isTroubled ? editor_.document().stack().layers[*selected].name + ": " + fit->notes.front()
-                                      : tools_.current().hint(editor_);
+  const std::string line =
+      isTroubled ? editor_.document().stack().layers[selected.value_or(0)].name + ": " + fit->notes.front()
+                 : tools_.current().hint(editor_);
   colouredText(line, isTroubled ? troubleColour : ImGui::GetColorU32(ImGuiCol_TextDisabled));
   mark(editor_.places, isTroubled ? "trouble" : "hint");
   if (ImGui::GetItemRectMax().x > static_cast<float>(bottom.right)) tooltip(line);

@@ -151,7 +151,7 @@ TEST_P(ShapesTest, HairpinsCrossingsAndJunctionsLeaveNoStep) {
       expectRoad(built, stepsOf(alone), 0.1, 0.25);
       EXPECT_LT(built.steepest(), 0.75);
     }
-    const Surface all = surface(ground + winding + crossing + joining);
+    const Surface all = surface(fmt::format("{}{}{}{}", ground, winding, crossing, joining));
     EXPECT_LT(all.steepest(), 0.75);
     // A road that is level across cannot quite match one that climbs through it.
     const Surface first = surface(ground + winding);

@@ -134,7 +134,8 @@ void Tiling::addLinks(const Drainage& drainage, std::vector<Link>& links) const 
   };
   for (const Index i : open) {
     const Edge& edge = tree.edges().data[i];
-    const auto [from, to] = tree.ends().data[i].nodes;
+    const Index from = tree.ends().data[i].nodes[0];
+    const Index to = tree.ends().data[i].nodes[1];
     if (setOf(from) == setOf(to)) continue;
     sets[setOf(from)] = setOf(to);
     links.push_back({edge.key, window.cellOf(edge.cells[0]), edge.height, {terminals[from], terminals[to]}});
