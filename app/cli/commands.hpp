@@ -31,7 +31,7 @@ using Command = void (*)(const Options&);
 
 void runView(const Options& options);
 void runBuild(const Options& options);
-void runRender(const Options& options);
+void runRender(const Options& typed);
 void runInfo(const Options& options);
 void runProbe(const Options& options);
 void runBench(const Options& options);

@@ -213,7 +213,7 @@ void Stroke::apply(const Dab& dab, Rect cells, const std::function<MapView(MapVi
     PaintTiles::TilePointer old = tiles_.at(tile);
     const Rect part = PaintTiles::cellsOf(tile).within(cells);
     if (!reaches(part)) return old;
-    PaintTiles::TilePointer made = tiles_.madeBy(tile, [&](const MapTarget& target) {
+    const PaintTiles::TilePointer made = tiles_.madeBy(tile, [&](const MapTarget& target) {
       PaintTiles::Tile room;
       tiles_.read(target);
       Dab own = dab;

@@ -92,7 +92,7 @@ Water routeWater(const Catchment& catchment, const WaterRequest& request, const 
   Water result;
   std::vector<water::Haul> hauls;
   if (request.deepestCut) result.drained = catchment.ground.twin(context);
-  if (request.deepestCut > 0) hauls.push_back({{static_cast<float>(*request.deepestCut)}, result.drained});
+  if (request.deepestCut > 0) hauls.push_back({{static_cast<float>(request.deepestCut.value_or(0))}, result.drained});
   if (request.wantsFlow) hauls.push_back({{}, result.flow = catchment.ground.twin(context)});
 
   water::Tiling tiling(catchment, context, !hauls.empty());
@@ -127,7 +127,7 @@ SpillableRaster findPitDepths(const WholeGround& ground, std::optional<double> s
     const Piece filled = depths.read(band);
     const Piece heights = ground.heights.read(band);
     for (int y = 0; y < band.size().height; ++y) {
-      float* row = filled.rows.row<float>(y);
+      auto* row = filled.rows.row<float>(y);
       std::transform(row, row + band.right, heights.rows.row<float>(y), row, std::minus());
     }
     depths.write(band, filled.rows);
