@@ -147,7 +147,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
   };
 
   for (std::size_t i = first; i < layerCount(); ++i) {
-    const StackedLayer& layer = graph().layers()[i];
+    const StackedLayer& layer = *graph().sharedLayers()[i];
     if (i >= end && onlyPassesChangesOn(layer)) continue;
     const bool hasSameInputs = keepsGround && i == first;
     Region ground = graph().groundOf(i) == 0 || hasSameInputs ? Region() : regionAfter(graph().groundOf(i));
@@ -163,7 +163,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
 }
 
 Region Composite::spreadThrough(std::size_t index, const Region& ground, const Region& others) {
-  const StackedLayer& layer = graph().layers()[index];
+  const StackedLayer& layer = *graph().sharedLayers()[index];
   const Rect domain = graph().table().boundsOf(static_cast<int>(index));
   Region own;
   for (const Rect rect : ground) {
@@ -180,7 +180,7 @@ Region Composite::spreadThrough(std::size_t index, const Region& ground, const R
 }
 
 bool Composite::becomesStale(std::size_t index, const Region& ground, const Region& own) const {
-  const StackedLayer& layer = graph().layers()[index];
+  const StackedLayer& layer = *graph().sharedLayers()[index];
   const std::shared_ptr<const Measurement>& measured = graph().measurementOf(index);
   const auto wasSampled = [&](Rect rect) { return rect.meets(measured->shape->sampled); };
   if (measured && measured->shape && std::ranges::any_of(ground, wasSampled)) return true;
@@ -220,7 +220,7 @@ std::size_t Composite::pendingWork() {
   std::size_t cells = isOnCpu ? evaluator_.missingMapCells() : 0;
   for (std::size_t i = 0; i < isStale_.size(); ++i) {
     if (isStale_[i] == 0) continue;
-    const StackedLayer& layer = graph().layers()[i];
+    const StackedLayer& layer = *graph().sharedLayers()[i];
     const double work =
         (layer.filter ? workOf(*layer.filter) : 0) + routingOctaves * static_cast<double>(layer.flows().size());
     const Size size = layer.readsWholeGround() ? grid().size : graph().boundsOf(i).size();

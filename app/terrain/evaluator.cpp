@@ -47,7 +47,7 @@ void Evaluator::replace(std::size_t first, std::size_t end, std::span<const Shar
   for (std::size_t i = first; i < first + layers.size(); ++i) mapCaches_[i].clear();
   if (heightCache_) heightCache_->dropAbove(static_cast<int>(first));
   if (!kept.empty()) {
-    const StackedLayer& before = graph_.layers()[first];
+    const StackedLayer& before = *graph_.sharedLayers()[first];
     followPaint(kept, before, *layers[0], graph_.grid());
     if (before.filter != layers[0]->filter)
       kept.remove_if([](const MapCache& cache) { return std::holds_alternative<AnyFilter>(cache.maker()); });
