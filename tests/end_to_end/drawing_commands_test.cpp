@@ -52,12 +52,13 @@ TEST_F(DrawingCommandsTest, OutlinesAndClipAgreeWithGdalRasterize) {
       "POLYGON((1000 300,2500 500,1200 700,1000 300))", "POLYGON((2005 1605,2505 1605,2505 1905,2005 1905,2005 1605))"};
   writeVectors("a.gpkg", outlines);
   shell("gdal_rasterize -q -burn 1 -te 500000 4000000 503000 4002000 -tr 10 10 a.gpkg burnt.tif");
-  const std::vector<float> burnt = heightsByGdal("burnt.tif");
-  EXPECT_GT(std::ranges::count(burnt, 1), 20'000);
   const auto insideOf = [](std::vector<float> heights) {
     for (float& height : heights) height = height > 0 ? 1 : 0;
     return heights;
   };
+  // Some versions of GDAL make voids of the cells that they do not burn.
+  const std::vector<float> burnt = insideOf(heightsByGdal("burnt.tif"));
+  EXPECT_GT(std::ranges::count(burnt, 1), 20'000);
   EXPECT_TRUE(sameHeights(insideOf(build("dem.tif --clip a.gpkg")), burnt));
   EXPECT_TRUE(sameHeights(insideOf(buildOver("constant = -9000\nmask = { file = 'a.gpkg', invert = true }")), burnt));
 
