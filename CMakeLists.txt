@@ -1,10 +1,16 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Heightstack VERSION 0.1.0 LANGUAGES C CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Heightstack needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Remove the build folder, and name a newer one in CXX.")
+endif()
 
 option(HEIGHTSTACK_CUDA "Build the CUDA back end where the toolkit is found" ON)
 option(HEIGHTSTACK_GDAL "Read and place georeferenced files, where GDAL is found" ON)
 option(HEIGHTSTACK_TESTS "Build the tests and the project's own tools" OFF)
 option(HEIGHTSTACK_WERROR "Treat warnings as errors" OFF)
+option(HEIGHTSTACK_BUNDLE_RUNTIME "Install the compiler's C++ runtime too, for machines that have an older one" OFF)
 set(HEIGHTSTACK_SANITIZE OFF CACHE STRING "With clang: ON for ASan and UBSan, or fuzz for those and libFuzzer")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,7 +18,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(CMAKE_UNITY_BUILD "Compile sources in batches, which halves the time of a first build" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "")
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

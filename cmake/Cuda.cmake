@@ -1,6 +1,15 @@
 # Sets HEIGHTSTACK_HAS_CUDA, and enables the language where a toolkit that knows C++20 is found.
 set(HEIGHTSTACK_HAS_CUDA OFF)
 
+# nvcc refuses a GCC that is newer than itself.
+function(heightstack_suits_nvcc result compiler)
+  execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${compiler}" -x cu -E /dev/null
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 if(HEIGHTSTACK_CUDA)
   find_package(CUDAToolkit 12 QUIET)
 endif()
@@ -29,9 +38,15 @@ if(HEIGHTSTACK_CUDA AND CUDAToolkit_FOUND)
     endif()
     set(CMAKE_CUDA_ARCHITECTURES "${architecture}" CACHE STRING "GPU architectures to compile for")
   endif()
+  if(NOT DEFINED CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+    find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++ g++-15 g++-14 g++-13 g++-12 VALIDATOR heightstack_suits_nvcc REQUIRED)
+  endif()
+  # nvcc knows no later standard, so neither may the headers that .cu files include.
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
   enable_language(CUDA)
-  # CMake 3.25 rejects CMAKE_CUDA_STANDARD 20, and would otherwise pass on the C++ standard, decayed.
-  unset(CMAKE_CUDA_STANDARD_DEFAULT)
+  # The host compiler's folders would bring its older C++ runtime into the link.
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
   set(HEIGHTSTACK_HAS_CUDA ON)
   message(STATUS "CUDA ${CUDAToolkit_VERSION}, architectures ${CMAKE_CUDA_ARCHITECTURES}")
 else()

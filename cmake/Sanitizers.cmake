@@ -14,5 +14,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-gline-tables-only;
 add_compile_definitions(HEIGHTSTACK_SANITIZED _GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers})
 
+# clang would take the C++ library of the distribution's older GCC.
+execute_process(COMMAND g++ -print-libgcc-file-name OUTPUT_VARIABLE libgcc COMMAND_ERROR_IS_FATAL ANY)
+cmake_path(GET libgcc PARENT_PATH gcc_folder)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:--gcc-install-dir=${gcc_folder}>")
+add_link_options("--gcc-install-dir=${gcc_folder}")
+
 add_library(sanitizer_hooks OBJECT tests/support/sanitizer_hooks.cpp)
 link_libraries($<TARGET_OBJECTS:sanitizer_hooks>)

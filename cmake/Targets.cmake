@@ -2,7 +2,7 @@
 function(heightstack_configure target)
   # Contraction into fused multiply-adds would make heights differ between processors.
   set(cxx -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
-  set(cuda -std=c++20 --fmad=false -Xcompiler=-Wall -Xcompiler=-Wextra -Xcompiler=-Wno-missing-field-initializers)
+  set(cuda --fmad=false -Xcompiler=-Wall -Xcompiler=-Wextra -Xcompiler=-Wno-missing-field-initializers)
   if(HEIGHTSTACK_WERROR)
     list(APPEND cxx -Werror)
     list(APPEND cuda --Werror=all-warnings -Xcompiler=-Werror)
@@ -15,6 +15,12 @@ function(heightstack_library name)
   add_library(heightstack_${name} STATIC ${ARGN})
   target_include_directories(heightstack_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   heightstack_configure(heightstack_${name})
+endfunction()
+
+# Each .cu file includes the code of a cell for itself, and so cannot share a translation unit.
+function(heightstack_add_cuda_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # Lets the named sources of a target be compiled once for each instruction set. Vectors of no fixed size cannot be held in arrays.

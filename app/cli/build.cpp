@@ -26,8 +26,8 @@ void writeStack(const Options& options) {
 
 /// Returns the output that -o names, or else the stack file's outputs. Typed options override their keys.
 std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack) {
-  std::vector<OutputSettings> outputs =
-      options.output.empty() ? stack.outputs : std::vector{OutputSettings{options.output}};
+  std::vector<OutputSettings> outputs = stack.outputs;
+  if (!options.output.empty()) outputs.assign(1, {options.output});
   if (outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
   for (OutputSettings& output : outputs) {
     if (output.written.trivia) checkSettings(output);

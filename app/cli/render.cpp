@@ -42,7 +42,7 @@ void checkStyle(const RenderStyle& style, const std::vector<LayerKey>& keys, con
     throw UsageError(fmt::format("--section misses the terrain, which spans from 0,0 at its south-west to {:g},{:g} m",
                                  grid.eastWest(), grid.northSouth()));
   }
-  if (style.mappedLayer.empty() || std::ranges::count(keys, style.mappedLayer, &LayerKey::name) > 0) return;
+  if (style.mappedLayer.empty() || std::ranges::contains(keys, style.mappedLayer, &LayerKey::name)) return;
   std::string names;
   for (const LayerKey& key : keys) names += (names.empty() ? "" : ", ") + key.name;
   throw UsageError(fmt::format("--{} takes a layer in use ({}), not \"{}\"",

@@ -40,7 +40,7 @@ void refuseOutputsAmongInputs(std::span<const fs::path> outputs, const Inputs& i
     for (const Paint* paint : layer.paints()) refuseIfOutput(paint->file);
     for (const RasterSource* source : layer.files()) {
       if (!existing.empty()) std::ranges::for_each(filesBehind(*source), refuseIfOutput);
-      addFoldersOf(*source, !layer.written.trivia && std::ranges::count(inputs.paths, source->path) == 0, folders);
+      addFoldersOf(*source, !layer.written.trivia && !std::ranges::contains(inputs.paths, source->path), folders);
     }
   }
   if (outputs.empty() || !isHeightmapName(outputs.front()) || isExcluded(outputs.front(), inputs)) return;

@@ -35,8 +35,8 @@ bool canBeMetres(const SourcePlan& source) {
 /// `greys` is the range that the layer had by default, when a picture with a world file was still read as greys.
 void migrateFileLayer(LayerSettings& layer, const RasterSource& file, int version, Range greys) {
   const bool isScaled =
-      layer.scale != 1 || (layer.written.trivia && std::ranges::count(layer.written.trivia->unpacked().entries, "scale",
-                                                                      &TomlTrivia::Entry::key) > 0);
+      layer.scale != 1 || (layer.written.trivia && std::ranges::contains(layer.written.trivia->unpacked().entries,
+                                                                         "scale", &TomlTrivia::Entry::key));
   if (!isScaled && (version != 1 || layer.range || !mayHaveWorldFile(file))) return;
   try {
     const SourcePlan source = planSource(file, layer.hints);

@@ -69,7 +69,7 @@ std::optional<Sidecar> sidecarFor(const fs::path& path, const ReadHints& hints) 
 }
 
 bool isPictureFormat(const RasterHeader& header) {
-  return std::ranges::count(wordsIn("PNG JPEG BMP TGA PGM EXR RAW"), header.format) > 0;
+  return std::ranges::contains(wordsIn("PNG JPEG BMP TGA PGM EXR RAW"), header.format);
 }
 
 /// Places a raster that neither states its own place nor has a sidecar that does.

@@ -16,7 +16,7 @@ bool isAuxiliaryPart(std::string_view part) {
       "edm flm hem wbm ql "                                                        // Copernicus
       "bitmask browse count countmt datamask mad matchtag maxdate mindate ortho "  // ArcticDEM and REMA
       "hillshade");
-  return std::ranges::count(parts, part) > 0;
+  return std::ranges::contains(parts, part);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ class SidecarParser {
       file_.fail(fmt::format("this program reads sidecars of version {}; update it, or correct \"version\"", version));
     }
     for (const auto& [key, value] : json_.items()) {
-      if (std::ranges::count(knownKeys, key) == 0 && !valueNamed(key, presetNames)) {
+      if (!std::ranges::contains(knownKeys, key) && !valueNamed(key, presetNames)) {
         file_.fail(fmt::format("unknown key \"{}\"; a sidecar has {}", key, fmt::join(knownKeys, ", ")));
       }
     }

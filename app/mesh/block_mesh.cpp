@@ -112,7 +112,7 @@ void BlockMesher::insertPins(const Pins& pins, Rect block) {
   int face = 0;
   for (const auto& [key, node] : order) {
     face = delaunay_.locate(node, face);
-    if (std::ranges::count(delaunay_.faces()[face].corners, node) == 0) delaunay_.insert(node, face);
+    if (!std::ranges::contains(delaunay_.faces()[face].corners, node)) delaunay_.insert(node, face);
   }
 }
 

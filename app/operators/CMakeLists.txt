@@ -25,5 +25,5 @@ target_include_directories(heightstack_operators PUBLIC "${CMAKE_CURRENT_BINARY_
 target_link_libraries(heightstack_operators PUBLIC heightstack_raster)
 heightstack_use_highway(heightstack_operators cpu_grid_kernels.cpp cpu_operators.cpp)
 if(HEIGHTSTACK_HAS_CUDA)
-  target_sources(heightstack_operators PRIVATE cuda_grid_kernels.cu cuda_operators.cu water/water_kernels.cu)
+  heightstack_add_cuda_sources(heightstack_operators cuda_grid_kernels.cu cuda_operators.cu water/water_kernels.cu)
 endif()

@@ -29,7 +29,7 @@ double opaqueIn(RasterReader& reader) {
     }
     // A hard edge that reaches a usual value ends the search. The faint rim of a soft edge could reach 1 by chance.
     const bool isHardEdged =
-        isBinary && (highest > 1 || header.white == 1) && std::ranges::count(candidates, highest) > 0;
+        isBinary && (highest > 1 || header.white == 1) && std::ranges::contains(candidates, highest);
     return !isHardEdged && (candidates.size() < 2 || highest <= candidates.rbegin()[1]);
   });
   // Resampling can overshoot opaque a little in floats. 32767 is the opaque of signed 16-bit files.

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "app/support/disjoint_sets.hpp"
 
 namespace heightstack {
 namespace {
@@ -57,8 +58,7 @@ class MeetingFinder {
           meet(pieces_[first->second], pieces_[other->second], first->first);
       }
     }
-    parents_.resize(meetings_.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
+    nodes_ = DisjointSets(meetings_.size());
     for (std::size_t i = 0; i < marks_.size(); ++i) addStations(network_.courses[i], marks_[i]);
     nameNodes();
   }
@@ -133,11 +133,6 @@ class MeetingFinder {
     }
   }
 
-  int rootOf(int meeting) {
-    while (parents_[meeting] != meeting) meeting = parents_[meeting] = parents_[parents_[meeting]];
-    return meeting;
-  }
-
   void addStations(Course& course, std::vector<Mark>& marks) {
     if (marks.empty()) return;
     std::ranges::sort(marks);
@@ -148,7 +143,7 @@ class MeetingFinder {
       while (next != course.stations.end() && next->distance <= distance + nearby) all.push_back(*next++);
       if (const Station last = all.back(); next != course.stations.end() && distance > last.distance + nearby)
         all.push_back(between(last, *next, (distance - last.distance) / (next->distance - last.distance)));
-      if (all.back().node >= 0) parents_[rootOf(meeting)] = rootOf(all.back().node);
+      if (all.back().node >= 0) nodes_.join(meeting, all.back().node);
       all.back().node = meeting;
     }
     all.insert(all.end(), next, course.stations.end());
@@ -158,13 +153,13 @@ class MeetingFinder {
   void nameNodes() {
     std::vector<int> ways(meetings_.size());
     for (std::size_t i = 0; i < meetings_.size(); ++i) {
-      Meeting& root = meetings_[rootOf(static_cast<int>(i))];
+      Meeting& root = meetings_[nodes_.rootOf(static_cast<int>(i))];
       root = {root.isSharp || meetings_[i].isSharp, root.isWithRoadBeneath || meetings_[i].isWithRoadBeneath};
     }
     for (Course& course : network_.courses) {
       for (Station& station : course.stations) {
         if (station.node < 0) continue;
-        station.node = rootOf(station.node);
+        station.node = nodes_.rootOf(station.node);
         ways[station.node] += &station == &course.stations.front() || &station == &course.stations.back() ? 1 : 2;
       }
     }
@@ -191,7 +186,7 @@ class MeetingFinder {
   std::vector<std::pair<std::uint64_t, std::size_t>> binned_;
   std::vector<Meeting> meetings_;
   std::vector<std::vector<Mark>> marks_;
-  std::vector<int> parents_;
+  DisjointSets nodes_;  ///< Meetings at one station are one node.
 };
 
 }  // namespace

@@ -196,7 +196,7 @@ std::optional<std::string> valueOf(const FormattedKeys& keys, std::string_view k
 
 std::string linesFor(const TomlTrivia::Entry& entry, const FormattedKeys& keys, const std::string& indent) {
   const std::optional<std::string> value = valueOf(keys, entry.key);
-  const bool isKnown = std::ranges::count(keys, entry.key, &FormattedKeys::value_type::first) > 0;
+  const bool isKnown = std::ranges::contains(keys, entry.key, &FormattedKeys::value_type::first);
   if (isKnown && value == entry.value && !entry.text.empty()) return entry.above + entry.text;
   const std::string comments = entry.above + entry.inner;
   if (value) return fmt::format("{}{}{} = {}{}\n", comments, indent, entry.key, *value, entry.comment);
@@ -216,7 +216,7 @@ std::string textOfTable(const FormattedKeys& keys, const SourceText& written, st
   std::string lines;
   for (const TomlTrivia::Entry& entry : trivia.entries) lines += linesFor(entry, keys, indent);
   for (const auto& [key, value] : keys) {
-    if (value && std::ranges::count(trivia.entries, key, &TomlTrivia::Entry::key) == 0) {
+    if (value && !std::ranges::contains(trivia.entries, key, &TomlTrivia::Entry::key)) {
       lines += fmt::format("{}{} = {}\n", indent, key, *value);
     }
   }

@@ -39,7 +39,7 @@ inline std::string expectedTableOf(std::string_view key) {
       {keysIn<ViewSettings>(), "under [view]"},
       {{"device", "memory", "threads", "exclude"}, "on the command line"}};
   for (const auto& [keys, home] : homes) {
-    if (std::ranges::count(keys, key) > 0) return home;
+    if (std::ranges::contains(keys, key)) return home;
   }
   return {};
 }
@@ -60,7 +60,7 @@ class ValueReader {
 
   void checkKeys(const toml::table& table, const std::vector<std::string_view>& known) const {
     for (const auto& [key, node] : table) {
-      if (std::ranges::count(known, key.str()) > 0) continue;
+      if (std::ranges::contains(known, key.str())) continue;
       const std::string home = expectedTableOf(key.str());
       fail(key.source(),
            fmt::format(R"(unknown key "{}"; {}the nearest known key is "{}")", key.str(),
@@ -242,7 +242,7 @@ class ValueReader {
       names.push_back(nameOf(filter));
       if (names.back() != asName(type)) continue;
       for (const auto& [key, any] : table) {
-        if (const std::vector<std::string_view> keys = filterKeys({filter}); std::ranges::count(keys, key.str()) == 0)
+        if (const std::vector<std::string_view> keys = filterKeys({filter}); !std::ranges::contains(keys, key.str()))
           fail(key.source(),
                fmt::format(R"(unknown key "{}"; {} takes {})", key.str(), nameOf(filter), fmt::join(keys, ", ")));
       }

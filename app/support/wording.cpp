@@ -33,7 +33,7 @@ std::string wordedAsOptions(std::string_view message) { return withSettingsWorde
 
 std::string wordedAsLabels(std::string_view message) {
   return withSettingsWorded(message, [](std::string key) {
-    if (std::ranges::count(std::array{"memory", "device", "exclude"}, key) > 0) return asOption(key);
+    if (std::ranges::contains(std::array{"memory", "device", "exclude"}, key)) return asOption(key);
     std::ranges::replace(key, '_', ' ');
     return "\"" + key + "\"";
   });

@@ -131,7 +131,7 @@ void Composite::includeDomains(Region& region, std::size_t first, std::size_t en
   for (std::size_t i = first; i < end; ++i) {
     // A shape changes nothing until it has been fitted. A mask that names a layer sees its weight wherever it has one,
     // even where it changes nothing.
-    if (!graph().layers()[i].shape || graph().measurementOf(i))
+    if (!graph().layer(i).shape || graph().measurementOf(i))
       include(region, graph().table().boundsOf(static_cast<int>(i)));
   }
 }
@@ -147,7 +147,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
   };
 
   for (std::size_t i = first; i < layerCount(); ++i) {
-    const StackedLayer& layer = *graph().sharedLayers()[i];
+    const StackedLayer& layer = graph().layer(i);
     if (i >= end && onlyPassesChangesOn(layer)) continue;
     const bool hasSameInputs = keepsGround && i == first;
     Region ground = graph().groundOf(i) == 0 || hasSameInputs ? Region() : regionAfter(graph().groundOf(i));
@@ -163,7 +163,7 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
 }
 
 Region Composite::spreadThrough(std::size_t index, const Region& ground, const Region& others) {
-  const StackedLayer& layer = *graph().sharedLayers()[index];
+  const StackedLayer& layer = graph().layer(index);
   const Rect domain = graph().table().boundsOf(static_cast<int>(index));
   Region own;
   for (const Rect rect : ground) {
@@ -180,7 +180,7 @@ Region Composite::spreadThrough(std::size_t index, const Region& ground, const R
 }
 
 bool Composite::becomesStale(std::size_t index, const Region& ground, const Region& own) const {
-  const StackedLayer& layer = *graph().sharedLayers()[index];
+  const StackedLayer& layer = graph().layer(index);
   const std::shared_ptr<const Measurement>& measured = graph().measurementOf(index);
   const auto wasSampled = [&](Rect rect) { return rect.meets(measured->shape->sampled); };
   if (measured && measured->shape && std::ranges::any_of(ground, wasSampled)) return true;
@@ -220,7 +220,7 @@ std::size_t Composite::pendingWork() {
   std::size_t cells = isOnCpu ? evaluator_.missingMapCells() : 0;
   for (std::size_t i = 0; i < isStale_.size(); ++i) {
     if (isStale_[i] == 0) continue;
-    const StackedLayer& layer = *graph().sharedLayers()[i];
+    const StackedLayer& layer = graph().layer(i);
     const double work =
         (layer.filter ? workOf(*layer.filter) : 0) + routingOctaves * static_cast<double>(layer.flows().size());
     const Size size = layer.readsWholeGround() ? grid().size : graph().boundsOf(i).size();
@@ -257,8 +257,8 @@ Region Composite::remeasure(std::size_t layer, Progress& progress) {
                           evaluator_.caching().results.get(),
                           [&](CellSampler& sampler) { sample(layer, sampler, sampler.bounds()); },
                           std::span(graph().measurements()).first(layer)};
-  measurer.measure(graph().layers()[layer], graph().boundsOf(layer));
-  if (!graph().layers()[layer].shape) forHost_ = {};
+  measurer.measure(graph().layer(layer), graph().boundsOf(layer));
+  if (!graph().layer(layer).shape) forHost_ = {};
   const Measurement& now = *graph().measurementOf(layer);
   Region changed;
   if (!before || !before->actsLike(now)) includeDomains(changed, layer, layer + 1);
@@ -350,7 +350,7 @@ void Composite::buildSoilMoved(const Piece& metres, std::size_t layer, SoilMoved
 void Composite::buildForMeasuring(const Piece& piece, std::size_t layer, std::optional<Stable> side) {
   if (!side) return buildHeights(piece, graph().groundOf(layer));
   buildOnHost(piece, [&](Field<float> field) {
-    evaluator_.buildVariant(layer, graph().layers()[layer].differenceRecipe(*side), {field, piece.cells});
+    evaluator_.buildVariant(layer, graph().layer(layer).differenceRecipe(*side), {field, piece.cells});
   });
 }
 
@@ -384,7 +384,7 @@ void Composite::forEachDifference(
   std::vector<float> differences;
   evaluator_.forEachLayer(rect, false, [&](const LayerEffect& effect) {
     if (!std::ranges::binary_search(layers, effect.layer)) return;
-    table.assign({LayerRecipe{}, graph().layers()[effect.layer].differenceRecipe()});
+    table.assign({LayerRecipe{}, graph().layer(effect.layer).differenceRecipe()});
     buildOnHost(pieceOver(differences, effect.cells), [&](Field<float> target) {
       TerrainJob job = table.job(1, 2);
       job.rect = effect.cells;
@@ -424,7 +424,7 @@ std::vector<std::vector<float>> Composite::profile(std::span<const Cell> cells, 
 void Composite::takeWear(Rect rect, std::span<const Cell> cells, std::vector<std::vector<float>>& heights) {
   std::vector<float> wear;
   for (std::size_t layer = 1; layer < layerCount(); ++layer) {
-    if (!graph().layers()[layer].movesSoil() || isNested(layer) || !graph().boundsOf(layer).meets(rect)) continue;
+    if (!graph().layer(layer).movesSoil() || isNested(layer) || !graph().boundsOf(layer).meets(rect)) continue;
     const Piece piece = pieceOver(wear, rect);
     buildSoilMoved(piece, layer, {.isWear = true});
     const std::span beneath = std::span(heights[layer - 1]).last(cells.size());

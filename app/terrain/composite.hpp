@@ -50,10 +50,10 @@ class Composite {
   Backend& backend() const { return graph().backend(); }
   std::size_t layerCount() const { return graph().layers().size(); }
   /// Returns whether a layer lies in a group that is applied as one layer. It then makes no stratum and covers nothing.
-  bool isNested(std::size_t layer) const { return graph().layers()[layer].nesting > 0; }
+  bool isNested(std::size_t layer) const { return graph().layer(layer).nesting > 0; }
   /// Returns whether a layer leaves a change in height, in place of the ground.
   bool takesDifference(std::size_t layer) const {
-    return graph().groundOf(layer) > 0 && graph().layers()[layer].recipe.blend == Blend::difference;
+    return graph().groundOf(layer) > 0 && graph().layer(layer).recipe.blend == Blend::difference;
   }
   /// Returns the area of a cell of this row, in square metres on the ground.
   double cellArea(int row) const;

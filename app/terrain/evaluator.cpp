@@ -47,7 +47,7 @@ void Evaluator::replace(std::size_t first, std::size_t end, std::span<const Shar
   for (std::size_t i = first; i < first + layers.size(); ++i) mapCaches_[i].clear();
   if (heightCache_) heightCache_->dropAbove(static_cast<int>(first));
   if (!kept.empty()) {
-    const StackedLayer& before = *graph_.sharedLayers()[first];
+    const StackedLayer& before = graph_.layer(first);
     followPaint(kept, before, *layers[0], graph_.grid());
     if (before.filter != layers[0]->filter)
       kept.remove_if([](const MapCache& cache) { return std::holds_alternative<AnyFilter>(cache.maker()); });
@@ -59,11 +59,11 @@ void Evaluator::replace(std::size_t first, std::size_t end, std::span<const Shar
 }
 
 void Evaluator::dropUnusedMaps(std::size_t layer) {
-  const std::vector<AnyOperator> operators = graph_.layers()[layer].operators();
+  const std::vector<AnyOperator> operators = graph_.layer(layer).operators();
   mapCaches_[layer].remove_if([&](MapCache& cache) {
     // A filter's map may have been made with settings that were fitted to the ground.
     const bool isWanted =
-        std::holds_alternative<AnyFilter>(cache.maker()) || std::ranges::count(operators, cache.maker()) > 0;
+        std::holds_alternative<AnyFilter>(cache.maker()) || std::ranges::contains(operators, cache.maker());
     return !isWanted ||
            (cache.painted() == nullptr && cache.map().cells != graph_.table().boundsOf(static_cast<int>(layer)));
   });
@@ -215,7 +215,7 @@ Map Evaluator::run(const Step& step, TerrainJob job, Map ground, const Request& 
   if (step.pass.kind == Pass::Kind::layers && request.visit != nullptr)
     return runEachLayer(step, job, std::move(ground), request);
   if (step.pass.kind == Pass::Kind::layers && request.outputs.topLayers.data != nullptr &&
-      graph_.layers()[step.pass.owner].nesting == 0) {
+      graph_.layer(step.pass.owner).nesting == 0) {
     job.topLayers = request.outputs.topLayers;
     job.topLayerCells = request.cells;
   }
@@ -408,8 +408,8 @@ void Evaluator::buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarge
 
 void Evaluator::sample(std::size_t layer, CellSampler& sampler, Rect area) {
   sampler.read(area, pool_, [&](Rect cells) {
-    return graph_.layers()[layer].scatter ? mapOf(graph_.masksPassOf(layer), cells)
-                                          : heightsAfter(graph_.groundOf(layer), cells);
+    return graph_.layer(layer).scatter ? mapOf(graph_.masksPassOf(layer), cells)
+                                       : heightsAfter(graph_.groundOf(layer), cells);
   });
 }
 

@@ -57,6 +57,7 @@ class PassGraph {
   const std::vector<CellSize>& rowCells() const { return rowCells_; }
   /// Returns a list of `const StackedLayer&`.
   auto layers() const { return std::views::transform(layers_, &SharedLayer::operator*); }
+  const StackedLayer& layer(std::size_t index) const { return *layers_[index]; }
   const std::vector<SharedLayer>& sharedLayers() const { return layers_; }
   const std::vector<Pass>& passes() const { return passes_; }
   const std::vector<std::shared_ptr<const Measurement>>& measurements() const { return measurements_; }

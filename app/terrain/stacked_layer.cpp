@@ -76,7 +76,7 @@ std::vector<Flow> StackedLayer::flows() const {
   std::vector<Flow> all;
   for (const AnyOperator& each : operators()) {
     const Flow* flow = std::get_if<Flow>(std::get_if<AnyAttribute>(&each));
-    if (flow != nullptr && std::ranges::count(all, *flow) == 0) all.push_back(*flow);
+    if (flow != nullptr && !std::ranges::contains(all, *flow)) all.push_back(*flow);
   }
   return all;
 }

@@ -50,7 +50,7 @@ bool DrawTool::takeInput(Editor& editor, Viewport& viewport, const Platform& pla
     clicked_.resize(std::min(points != nullptr ? points->size() : 0, clicked_.size()));
     if (clicked_.empty()) target_.reset();
   }
-  bool ends = !ImGui::GetIO().WantTextInput && std::ranges::count(platform.pressedKeys(), "Enter") > 0;
+  bool ends = !ImGui::GetIO().WantTextInput && std::ranges::contains(platform.pressedKeys(), "Enter");
   if (clicks_.follow(false) && editor.workspace.vertices() != nullptr && (type_ || editor.document().selected())) {
     const auto isUnderMouse = [&](glm::dvec3 point) {
       return handleUnderMouse(viewport, std::array{point, onGround(*editor.workspace.vertices(), {point.x, point.y})})

@@ -27,7 +27,7 @@ class GridTracker {
   GridSettings stated(const Terrain& terrain, const GridSettings& settings) const;
 
  private:
-  bool isShown(const GridSettings& settings) const { return std::ranges::count(equivalents_, settings) > 0; }
+  bool isShown(const GridSettings& settings) const { return std::ranges::contains(equivalents_, settings); }
 
   std::vector<GridSettings> equivalents_;  ///< Settings that give the terrain's grid, starting with its own.
   /// The number of files that the grid was derived from. It is set only while a later file may still change the grid.

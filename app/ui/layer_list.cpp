@@ -115,7 +115,7 @@ void drawSign(const LayerSettings& layer, ImVec2 middle) {
 
 /// A right click on one of several selected layers keeps them all selected, so that the menu acts on them.
 void takeSelection(Document& document, std::size_t layer) {
-  const bool isSelected = std::ranges::count(document.selection(), layer) > 0;
+  const bool isSelected = std::ranges::contains(document.selection(), layer);
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && !isSelected) document.select(layer);
   if (!ImGui::IsItemActivated()) return;
   if (ImGui::GetIO().KeyCtrl) return document.toggleSelected(layer);
@@ -194,7 +194,7 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   const ImVec2 low = ImGui::GetCursorScreenPos();
   const ImVec2 high{low.x + ImGui::GetContentRegionAvail().x, low.y + rowHeight()};
   const LayerSettings& settings = document.stack().layers[layer];
-  ImGui::Selectable("##row", std::ranges::count(document.selection(), layer) > 0, ImGuiSelectableFlags_AllowItemOverlap,
+  ImGui::Selectable("##row", std::ranges::contains(document.selection(), layer), ImGuiSelectableFlags_AllowItemOverlap,
                     {0, rowHeight()});
   mark(editor.places, fmt::format("layer {}", layer));
   takeSelection(document, layer);

@@ -11,7 +11,7 @@ namespace {
 
 bool isAboutReading(const std::string& name, const SettingInfo& /*info*/) {
   static const std::vector<std::string_view> keys = keysIn<ReadHints>();
-  return name == "resample" || name == "unit" || name == "positive" || std::ranges::count(keys, name) > 0;
+  return name == "resample" || name == "unit" || name == "positive" || std::ranges::contains(keys, name);
 }
 
 /// Returns nothing for a setting that is no kind of source.

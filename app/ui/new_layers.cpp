@@ -77,7 +77,7 @@ void addOnTop(Document& document, LayerSettings layer) {
   document.select(std::nullopt);
   if (layers.empty()) document.add({{.name = "ground", .content = Constant{0}}});
   const std::string stem = layer.name;
-  for (int number = 2; std::ranges::count(layers, layer.name, &LayerSettings::name) > 0; ++number)
+  for (int number = 2; std::ranges::contains(layers, layer.name, &LayerSettings::name); ++number)
     layer.name = stem + " " + std::to_string(number);
   document.add({std::move(layer)});
 }

@@ -106,7 +106,7 @@ void Platform::followKey(int key, int scancode, int action, int modifiers) {
     if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) shortcutKeys_.insert(key);
   }
   const std::string name = action == GLFW_RELEASE ? "" : nameOfKey(key, scancode);
-  const bool repeats = std::ranges::count(std::array{"Up", "Down", "Z", "Y", "[", "]"}, name) > 0;
+  const bool repeats = std::ranges::contains(std::array{"Up", "Down", "Z", "Y", "[", "]"}, name);
   if (name.empty() || (action == GLFW_REPEAT && !repeats)) return;
   const auto held = [&](int modifier, const char* word) {
     return std::string((modifiers & modifier) != 0 ? word : "");
@@ -206,13 +206,12 @@ bool Platform::takeCloseRequest() {
 }
 
 bool Platform::wasTyped(char letter, bool control) const {
-  return std::ranges::count(pressed_, std::string(control ? "Ctrl+" : "") + static_cast<char>(std::toupper(letter))) >
-         0;
+  return std::ranges::contains(pressed_, std::string(control ? "Ctrl+" : "") + static_cast<char>(std::toupper(letter)));
 }
 
 bool Platform::isKeyDown(int key) const {
   return !shortcutKeys_.contains(key) &&
-         (glfwGetKey(window_, key) == GLFW_PRESS || std::ranges::count(tapped_, key) > 0);
+         (glfwGetKey(window_, key) == GLFW_PRESS || std::ranges::contains(tapped_, key));
 }
 
 std::vector<std::filesystem::path> Platform::takeDroppedPaths() { return std::exchange(dropped_, {}); }

@@ -141,7 +141,7 @@ class SettingLines {
 
   /// A layer's source cannot be unset.
   static bool isSource(Name name) {
-    return std::ranges::count(std::array{"file", "noise", "constant", "shape", "shape.file", "paint"}, name) > 0;
+    return std::ranges::contains(std::array{"file", "noise", "constant", "shape", "shape.file", "paint"}, name);
   }
 
   /// Starts the line of an optional setting, and returns whether its checkbox was clicked.

@@ -190,7 +190,7 @@ void Window::followMask(const std::vector<std::size_t>& used, const std::vector<
   const bool wasSelected = std::exchange(lastSelected_, selected).value_or(selected.value_or(0)) == selected;
   // A layer that --mask named stays until the user selects another.
   if (style.colouring != Colouring::mask ||
-      (wasSelected && !isToggled && std::ranges::count(keys, style.mappedLayer, &LayerKey::name) > 0))
+      (wasSelected && !isToggled && std::ranges::contains(keys, style.mappedLayer, &LayerKey::name)))
     return;
   if (const auto found = std::ranges::find(used, selected); found != used.end())
     style.mappedLayer = keys[found - used.begin()].name;

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(OwnBuffers CXX)
 find_package(Heightstack REQUIRED)
 add_executable(own_buffers main.cpp)

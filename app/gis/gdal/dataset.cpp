@@ -177,9 +177,8 @@ GDALDatasetUniquePtr openDataset(const RasterAddress& address) {
   std::vector<std::string> matches;
   for (const auto& [name, gdalName] : variables) {
     names.push_back(name);
-    const bool fits = variable.empty()
-                          ? variables.size() == 1 || std::ranges::count(namesOfHeights, lowerCase(name)) > 0
-                          : name == variable || gdalName.ends_with(":" + variable);
+    const bool fits = variable.empty() ? variables.size() == 1 || std::ranges::contains(namesOfHeights, lowerCase(name))
+                                       : name == variable || gdalName.ends_with(":" + variable);
     if (fits) matches.push_back(gdalName);
   }
   // A file with heights and depths is read by its heights.

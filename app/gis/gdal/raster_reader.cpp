@@ -36,7 +36,7 @@ constexpr std::pair<std::string_view, std::string_view> formatNames[] = {
     {"WEBP", "WebP"}};
 
 bool isAmong(std::string_view driver, std::string_view drivers) {
-  return std::ranges::count(wordsIn(drivers), driver) > 0;
+  return std::ranges::contains(wordsIn(drivers), driver);
 }
 
 std::optional<Georeference> georeferenceOf(GDALDataset& dataset) {

@@ -38,7 +38,7 @@ void registerLocalDrivers() {
   // ones.
   static auto* const dropped = new std::vector<GDALDriver*>;
   for (int i = manager.GetDriverCount(); i-- > 0;) {
-    if (GDALDriver* driver = manager.GetDriver(i); std::ranges::count(wanted, driver->GetDescription()) == 0)
+    if (GDALDriver* driver = manager.GetDriver(i); !std::ranges::contains(wanted, driver->GetDescription()))
       manager.DeregisterDriver(dropped->emplace_back(driver));
   }
 }
@@ -53,7 +53,7 @@ void emptyRemoteFileSystems() {
   nothing.stat = [](void* /*data*/, const char* /*name*/, VSIStatBufL* /*status*/, int /*flags*/) { return -1; };
   nothing.open = [](void* /*data*/, const char* /*name*/, const char* /*access*/) -> void* { return nullptr; };
   for (const std::string& prefix : prefixes) {
-    if (std::ranges::count(localFileSystems, prefix) > 0) continue;
+    if (std::ranges::contains(localFileSystems, prefix)) continue;
     // The replaced handlers stay reachable, since GDAL forgets them and a leak checker would report that.
     static auto* const replaced = new std::vector<VSIFilesystemHandler*>;
     replaced->push_back(VSIFileManager::GetHandler(prefix.c_str()));

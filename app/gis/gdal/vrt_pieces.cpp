@@ -28,7 +28,7 @@ std::optional<GisPiece> pieceOf(const CPLXMLNode* source, std::string_view nodat
   constexpr std::string_view harmless[] = {"SourceFilename", "SourceBand", "SourceProperties", "SrcRect",
                                            "DstRect",        "NODATA",     "resampling"};
   for (const CPLXMLNode* child = source->psChild; child != nullptr; child = child->psNext) {
-    if (std::ranges::count(harmless, child->pszValue) == 0) return std::nullopt;
+    if (!std::ranges::contains(harmless, child->pszValue)) return std::nullopt;
   }
   const std::optional<Rect> from = rectAt(source, "SrcRect");
   const std::optional<Rect> to = rectAt(source, "DstRect");

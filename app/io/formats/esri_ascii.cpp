@@ -37,7 +37,7 @@ class EsriAsciiReader final : public TextGridReader {
 
  private:
   void readFields() {
-    for (std::string key = lowerCase(tokens_.next()); std::ranges::count(keys, key) > 0;
+    for (std::string key = lowerCase(tokens_.next()); std::ranges::contains(keys, key);
          key = lowerCase(tokens_.next())) {
       const std::string_view value = tokens_.next();
       if (key == "nodata_value") nodata_ = tokens_.numberIn<float>(value);

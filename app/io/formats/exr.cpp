@@ -136,7 +136,7 @@ class ExrReader final : public BlockReader {
     const std::string alpha = names.size() > 1 ? find("a") : "";
     std::erase(names, alpha);
     channels_ = {find("r"), find("g"), find("b")};
-    header_.hasColour = std::ranges::count(channels_, "") == 0;
+    header_.hasColour = !std::ranges::contains(channels_, "");
     if (!header_.hasColour) {
       channels_ = {find("y"), find("height"), find("r"), find("z"), names.size() == 1 ? names[0] : ""};
       std::erase(channels_, "");

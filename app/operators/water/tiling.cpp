@@ -1,4 +1,5 @@
 #include "app/operators/water/tiling.hpp"
+#include "app/support/disjoint_sets.hpp"
 
 #include <fmt/core.h>
 
@@ -126,18 +127,12 @@ void Tiling::addLinks(const Drainage& drainage, std::vector<Link>& links) const 
     if (tree.ends().data[i].nodes[0] != tree.ends().data[i].nodes[1]) open.push_back(i);
   }
   std::ranges::sort(open, {}, [&](Index i) { return tree.edges().data[i].key; });
-  std::vector<Index> sets(terminals.size());
-  std::iota(sets.begin(), sets.end(), 0);
-  const auto setOf = [&](Index node) {
-    while (sets[node] != node) node = sets[node] = sets[sets[node]];
-    return node;
-  };
+  DisjointSets sets(terminals.size());
   for (const Index i : open) {
     const Edge& edge = tree.edges().data[i];
     const Index from = tree.ends().data[i].nodes[0];
     const Index to = tree.ends().data[i].nodes[1];
-    if (setOf(from) == setOf(to)) continue;
-    sets[setOf(from)] = setOf(to);
+    if (!sets.join(from, to)) continue;
     links.push_back({edge.key, window.cellOf(edge.cells[0]), edge.height, {terminals[from], terminals[to]}});
   }
 }
