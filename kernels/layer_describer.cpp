@@ -59,13 +59,6 @@ Outline outlineOf(const LayerRecipe& recipe, const Grid& grid, Cell anchor) {
           .perFeather = recipe.feather > 0 ? static_cast<float>(std::min(1 / recipe.feather, 1e20)) : 0};
 }
 
-Interval intervalOf(const std::optional<std::array<double, 2>>& ends, double falloff) {
-  if (!ends) return {};
-  const auto [low, high] = std::minmax((*ends)[0], (*ends)[1]);
-  return {static_cast<float>(low), static_cast<float>(high),
-          static_cast<float>(1 / std::max(falloff * (high - low), 1e-20))};
-}
-
 NoiseField fieldOf(const Noise& noise, const Frame& frame, const std::array<Axis, 2>& metres) {
   // Past this many wavelengths floats lose the lattice, and octaves so fine have nothing left to add.
   constexpr double farthest = 0x1p21;
@@ -144,6 +137,13 @@ Scope scopeOf(const Layer& layer, const LayerRecipe& recipe) {
 }
 
 }  // namespace
+
+Interval intervalOf(const std::optional<std::array<double, 2>>& ends, double falloff) {
+  if (!ends) return {};
+  const auto [low, high] = std::minmax((*ends)[0], (*ends)[1]);
+  return {static_cast<float>(low), static_cast<float>(high),
+          static_cast<float>(1 / std::max(falloff * (high - low), 1e-20))};
+}
 
 std::array<double, 2> Frame::turn() const {
   const double quarters = std::round(rotate / 90);

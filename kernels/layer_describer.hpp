@@ -10,6 +10,7 @@
 
 namespace heightstack {
 
+Interval intervalOf(const std::optional<std::array<double, 2>>& ends, double falloff);
 std::vector<CurveSegment> segmentsOf(const HeightCurve& curve);
 
 /// Returns the samples of one of a layer's planes that bear on some cells of the grid, and perhaps a few more.

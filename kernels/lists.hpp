@@ -18,8 +18,8 @@ struct Difference {
 };
 
 /// Returns the span between the common prefix and the common suffix of two lists.
-template <class Value, class Equal = std::equal_to<>>
-Difference differenceOf(const std::vector<Value>& old, const std::vector<Value>& now, Equal equal = {}) {
+template <class List, class Equal = std::equal_to<>>
+Difference differenceOf(const List& old, const List& now, Equal equal = {}) {
   const auto first = static_cast<std::size_t>(std::ranges::mismatch(old, now, equal).in1 - old.begin());
   const auto same =
       std::mismatch(old.rbegin(), old.rend() - first, now.rbegin(), now.rend() - first, equal).first - old.rbegin();

@@ -14,7 +14,7 @@ heightstack_library(test_support
   support/terrains.cpp
   support/whole_ground.cpp)
 target_link_libraries(heightstack_test_support PUBLIC
-  heightstack_terrain GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json PkgConfig::Stb PNG::PNG)
+  heightstack_terrain GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::Stb PNG::PNG)
 set_property(SOURCE support/gdal_tools.cpp PROPERTY COMPILE_DEFINITIONS HEIGHTSTACK_HAS_GDAL=$<BOOL:${GDAL_FOUND}>)
 heightstack_use_highway(heightstack_test_support)
 
@@ -39,6 +39,7 @@ add_executable(heightstack_tests
   unit/filters_test.cpp
   unit/groups_test.cpp
   unit/masks_test.cpp
+  unit/materials_test.cpp
   unit/inputs_test.cpp
   unit/layers_test.cpp
   unit/mesh_export_test.cpp
@@ -73,6 +74,7 @@ add_executable(heightstack_tests
   end_to_end/install_test.cpp
   end_to_end/large_test.cpp
   end_to_end/manual_test.cpp
+  end_to_end/material_commands_test.cpp
   end_to_end/mesh_files_test.cpp
   end_to_end/network_test.cpp
   end_to_end/pinned_test.cpp
@@ -88,7 +90,8 @@ gtest_discover_tests(heightstack_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST 
 
 # A program of its own, since CUDA shares buffers with only one of GLX and EGL in a process.
 add_executable(heightstack_window_tests window/drawing_test.cpp window/driver.cpp window/editor_test.cpp
-  window/erosion_test.cpp window/leak_test.cpp window/viewport_test.cpp window/window_test.cpp window/x11.cpp)
+  window/erosion_test.cpp window/leak_test.cpp window/materials_test.cpp window/viewport_test.cpp
+  window/window_test.cpp window/x11.cpp)
 set_source_files_properties(window/x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Xlib has a Window too.
 heightstack_configure(heightstack_window_tests)
 target_link_libraries(heightstack_window_tests PRIVATE heightstack_ui heightstack_test_support imgui X11::X11)

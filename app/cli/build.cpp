@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/console.hpp"
+#include "app/export/engine_sets.hpp"
 #include "app/export/project.hpp"
 #include "app/stack/settings.hpp"
 #include "app/terrain/describe.hpp"
@@ -10,10 +11,36 @@
 namespace heightstack {
 namespace {
 
+/// Each typed option goes to those of the engine's outputs that have a use for it.
+std::vector<OutputSettings> engineOutputsOf(const Options& options, const std::filesystem::path& folder,
+                                            const Stack& stack) {
+  if (options.exporting.preset || options.exporting.map)
+    throw UsageError("--for chooses the preset and the maps itself");
+  std::vector<OutputSettings> outputs = outputsFor(options.engine.value_or(Preset{}), folder, stack);
+  for (OutputSettings& output : outputs) {
+    overlay(output, options.exporting);
+    dropWhatDoesNotApply(output);
+  }
+  const OutputSettings unset;
+  forEachSetting(
+      [&](const SettingInfo& info, const auto& typed, const auto& none) {
+        const auto takesIt = [&](const OutputSettings& output) { return isWithin(output, info.scope); };
+        if (typed != none && std::ranges::none_of(outputs, takesIt))
+          throw UsageError("none of this engine's files takes " + optionFor(info, none));
+      },
+      options.exporting, unset);
+  return outputs;
+}
+
 void writeStack(const Options& options) {
-  if (options.exporting != OutputSettings{} || options.share)
+  if ((options.exporting != OutputSettings{} && !options.engine) || options.share)
     throw UsageError("a stack file takes no options for exporting; give them under an [[output]] in it");
-  Project project = Project::open(options.inputs, options.resources);
+  Stack stack = stackOf(options.inputs);
+  if (options.engine) {
+    const std::filesystem::path folder = folderOfStackFile(options.output) / "export" / nameOf(*options.engine);
+    appendOutputs(stack.outputs, engineOutputsOf(options, folder, stack));
+  }
+  Project project(std::move(stack), options.inputs, options.resources);
   const Inspection inspection = project.saveAsNew(options.output, ProgressLine(options).progress());
   noteAssumptions(options, project.stack(), inspection.plan, inspection.notes);
   Json json = jsonOf(inspection.plan);
@@ -26,6 +53,8 @@ void writeStack(const Options& options) {
 
 /// Returns the output that -o names, or else the stack file's outputs. Typed options override their keys.
 std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack) {
+  if (options.engine && options.output.empty()) throw UsageError("--for needs --output, with the name of a folder");
+  if (options.engine) return engineOutputsOf(options, options.output, stack);
   std::vector<OutputSettings> outputs = stack.outputs;
   if (!options.output.empty()) outputs.assign(1, {options.output});
   if (outputs.empty()) throw UsageError("--output is required, unless a stack file has an [[output]]");
@@ -47,6 +76,7 @@ Json jsonOfExport(const ExportReport& report) {
   if (report.vrt) json["vrt"] = report.vrt->string();
   if (report.range) json["out_range"] = {report.range->low, report.range->high};
   if (report.engine) json[report.engine->name] = jsonOf(*report.engine);
+  if (!report.materials.empty()) json["materials"] = report.materials;
   if (report.mesh)
     json.update(
         {{"vertices", report.mesh->vertices}, {"triangles", report.mesh->triangles}, {"error", report.mesh->error}});
@@ -81,11 +111,12 @@ Json jsonOfBuild(const std::vector<ExportReport>& reports, Terrain& terrain) {
 
 void runBuild(const Options& options) {
   if (isStackFileName(options.output)) return writeStack(options);
-  if (!options.output.empty()) checkSettings(outputsOf(options, {}).front());
+  if (!options.output.empty() && !options.engine) checkSettings(outputsOf(options, {}).front());
   Project project = Project::open(options.inputs, options.resources);
   const std::vector<OutputSettings> outputs = outputsOf(options, project.stack());
   std::optional<ProgressLine> line(options);
-  Exports& exports = project.startExports(outputs, options.output.empty(), options.share, line->progress());
+  Exports& exports =
+      project.startExports(outputs, options.output.empty() || options.engine, options.share, line->progress());
   Terrain& terrain = project.terrain();
   std::vector<ExportReport> reports;
   for (const OutputSettings& output : outputs) {

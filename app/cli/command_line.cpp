@@ -91,6 +91,7 @@ class CommandOptions {
 
   CommandOptions& exporting() {
     forEachSetting([&](const SettingInfo& info, auto& value) { this->declare(info, value); }, options_->exporting);
+    choice("--for", presetNames, options_->engine, "Write all that an engine needs into the folder OUT");
     add("--part", "I/N", "Write only the I-th of N shares of the tiles, from 1",
         [o = options_](Text t) { o->share = parseShare(t); });
     return *this;

@@ -23,6 +23,7 @@ struct Options {
   std::filesystem::path output;
   OutputSettings exporting;  ///< The output's settings, except for its file.
   std::optional<Share> share;
+  std::optional<Preset> engine;  ///< If set, the output is a folder for all that this engine needs.
 
   std::array<int, 2> cell{};  ///< The cell's column and row.
 };

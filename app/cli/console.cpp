@@ -61,7 +61,9 @@ void noteAssumptions(const Options& options, const Stack& stack, const Plan& pla
     while (end < stack.layers.size() && plan.layers[end].role.isUsed && describeUse(stack, plan, end) == use) ++end;
     std::string names = stack.layers[first].name;
     if (end - first == 2) names += ", " + stack.layers[end - 1].name;
-    if (end - first > 2) names += fmt::format(" to {} ({} layers)", stack.layers[end - 1].name, end - first);
+    if (end - first > 2)
+      names += fmt::format(" to {} ({}{})", stack.layers[end - 1].name, end - first,
+                           stack.layers[first].isMaterial() ? "" : " layers");
     printNote(options, fmt::format("{}: {}", names, use));
   }
   for (const std::string& note : notes) printNote(options, "note: " + note);

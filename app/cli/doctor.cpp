@@ -36,7 +36,7 @@ std::string describe(const Backend& backend) {
 std::string tryInterop() {
   cudaBackend();
   const gl::Object buffer = gl::makeBuffer(sizeof(float6), GL_DYNAMIC_DRAW);
-  shareWithCuda({&buffer, 1})->whileMapped([](std::span<float6* const> /*vertices*/) {});
+  shareWithCuda({&buffer, 1})->whileMapped([](std::span<void* const> /*vertices*/) {});
   return "the kernel writes straight into OpenGL's buffers";
 }
 

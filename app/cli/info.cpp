@@ -122,10 +122,13 @@ void runInfo(const Options& options) {
   const Project project = Project::open(options.inputs, options.resources);
   const Stack& stack = project.stack();
   const Inspection inspection = project.inspect(ProgressLine(options).progress());
+  const std::size_t count = firstMaterialIn(stack.layers);
   if (options.json) {
     Json json = jsonOf(inspection.plan);
     json["notes"] = inspection.notes;
-    for (std::size_t i = 0; i < stack.layers.size(); ++i) json["layers"].push_back(jsonOfLayer(stack, inspection, i));
+    for (std::size_t i = 0; i < count; ++i) json["layers"].push_back(jsonOfLayer(stack, inspection, i));
+    for (std::size_t i = count; i < stack.layers.size(); ++i)
+      json["materials"].push_back({{"name", stack.layers[i].name}, {"used", inspection.plan.layers[i].role.isUsed}});
     printJson(json);
     return;
   }

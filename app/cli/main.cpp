@@ -37,6 +37,7 @@ int report(bool asJson, int status, const char* cause, const char* advice) {
 }  // namespace
 }  // namespace heightstack
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library throws there only for a type that does not exist.
 int main(int argc, char** argv) {
   using namespace heightstack;
   onInterruption([] {

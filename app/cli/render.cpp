@@ -93,8 +93,11 @@ void drawPictures(const PictureOptions& options, Terrain& terrain, Renderer& ren
   }
   if (vertices.heights().empty()) throw FileError(output, "there is nothing to draw: every cell is a void");
   const std::vector<LayerKey> keys = keysOf(terrain);
-  checkStyle(options.view.style, keys, terrain.grid());
   LayerView layers;
+  layers.setMaterials(materialKeysOf(terrain));
+  std::vector<LayerKey> nameable = keys;
+  if (options.view.style.colouring == Colouring::mask) nameable.append_range(layers.materials());
+  checkStyle(options.view.style, nameable, terrain.grid());
   layers.follow(terrain.composite(), keys, vertices, options.view.style);
   const GridSpec& gridSpec = terrain.plan();
   std::optional<Drape> drape;

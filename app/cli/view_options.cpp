@@ -42,7 +42,10 @@ std::vector<ViewOption> viewOptions() {
          if (colouring != v.style.colouring) colourBy(v.style, colouring, "");
        }},
       {"--ramp", choicesOf(rampNames), "The colours of heights; safe suits colour blindness",
-       [](View v, Typed t) { v.style.ramp = parseName(t, rampNames); }},
+       [](View v, Typed t) {
+         v.style.ramp = parseName(t, rampNames);
+         if (v.style.colouring == Colouring::materials) v.style.colouring = Colouring::height;
+       }},
       {"--thickness", "LAYER", "Colour the ground by this layer's thickness",
        [](View v, Typed t) { colourBy(v.style, Colouring::thickness, t); }},
       {"--mask", "LAYER", "Colour the ground by this layer's weight",

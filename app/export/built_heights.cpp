@@ -21,11 +21,13 @@ HeightRange BuiltHeights::build(Rect area, Progress& progress) {
   if (holds(area)) return range_;
   heights_ = filled_ = {};
   range_ = {};
+  materials_ = {};
   const SpillableRaster heights(area, SampleType::f32, terrain_.spillPool());
+  if (keepsMaterials_) materials_ = MaterialMaps::over(area, terrain_);
   PieceWriter writer([&](const Piece& piece) { heights.write(piece.cells, piece.rows); });
   terrain_.forEachPiece(area, progress, [&](Rect cells) {
     Piece piece = heights.bufferFor(cells);
-    terrain_.buildHeights(piece);
+    keepsMaterials_ ? materials_.build(terrain_, piece) : terrain_.buildHeights(piece);
     range_ = range_.joinedWith(piece.range());
     if (heights.isOnDisk()) writer.take(std::move(piece));
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/export/material_maps.hpp"
 #include "app/export/report.hpp"
 #include "app/stack/stack.hpp"
 #include "app/terrain/streamed_terrain.hpp"
@@ -13,7 +14,11 @@ void checkHasGround(const HeightRange& heights, const OutputSettings& output, bo
 class BuiltHeights {
  public:
   /// `isPart` says that this is one part of a larger build, which cannot fill voids.
-  BuiltHeights(StreamedTerrain& terrain, bool isPart) : terrain_(terrain), isPart_(isPart) {}
+  /// If it `keepsMaterials`, they are built in the same pass.
+  BuiltHeights(StreamedTerrain& terrain, bool isPart, bool keepsMaterials)
+      : terrain_(terrain), isPart_(isPart), keepsMaterials_(keepsMaterials) {
+    if (keepsMaterials) terrain.includeMaterials();
+  }
 
   StreamedTerrain& terrain() const { return terrain_; }
   bool isPart() const { return isPart_; }
@@ -29,10 +34,15 @@ class BuiltHeights {
   SpillableRaster heightsFor(const OutputSettings& output, Rect area, bool keepsVoids, ExportReport& report,
                              Progress& progress);
 
+  /// Returns the materials of the heights that were built last. Unless it keeps them, they are empty.
+  const MaterialMaps& materials() const { return materials_; }
+
  private:
   StreamedTerrain& terrain_;
   bool isPart_;
+  bool keepsMaterials_;
   bool isLast_ = false;
+  MaterialMaps materials_;
   SpillableRaster heights_;
   HeightRange range_;
   SpillableRaster filled_;

@@ -11,8 +11,8 @@ namespace heightstack {
 /// Outputs share the heights, which are built once. The terrain must outlive it.
 class Exports {
  public:
-  explicit Exports(StreamedTerrain& terrain, std::optional<Share> share = {})
-      : heights_(terrain, share.has_value()), share_(share.value_or(Share{})) {}
+  /// It can then write any of these outputs.
+  Exports(StreamedTerrain& terrain, std::span<const OutputSettings> outputs, std::optional<Share> share = {});
 
   /// The output must have passed prepareOutputs. Existing files stay unchanged until all of its files are whole.
   /// If it `isLast`, it need leave no heights for another.

@@ -123,10 +123,11 @@ SpillableRaster attributeMap(const AnyAttribute& attribute, const SpillableRaste
 
 SpillableRaster maskMap(StreamedTerrain& terrain, std::size_t layer, Rect cells, Progress& progress) {
   SpillableRaster map(cells, SampleType::f32, terrain.spillPool());
-  const std::size_t used = std::ranges::find(terrain.usedLayers(), layer) - terrain.usedLayers().begin();
+  if (terrain.stack().layers[layer].isMaterial()) terrain.includeMaterials();
   terrain.forEachPiece(cells, progress, [&](Rect part) {
+    const std::span all = terrain.usedLayersAndMaterials();
     const Piece piece = map.bufferFor(part);
-    if (used < terrain.usedLayers().size()) {
+    if (const std::size_t used = std::ranges::find(all, layer) - all.begin(); used < all.size()) {
       terrain.composite().buildWeights(piece, used);
     } else {
       // An inlined group has a weight of 1 everywhere.
@@ -163,7 +164,7 @@ SpillableRaster waterMap(StreamedTerrain& terrain, const SpillableRaster& height
 SpillableRaster topLayerMap(StreamedTerrain& terrain, const SpillableRaster& heights, SampleType type,
                             Progress& progress) {
   SpillableRaster map(heights.cells(), type, terrain.spillPool());
-  const std::vector<std::size_t>& used = terrain.usedLayers();
+  const std::span used = terrain.usedLayers();
   terrain.forEachPiece(map.cells(), progress, [&](Rect cells) {
     const Piece layers = Piece::fresh(cells, SampleType::f32);
     terrain.composite().buildTopLayers(layers);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "app/io/picture.hpp"
 #include "app/support/text.hpp"
 #include "app/terrain/budget.hpp"
 
@@ -93,6 +94,14 @@ class MeshExport {
       return commit_.remove(part.path);
     }
     settings.name = part.path.stem().string();
+    std::vector<std::byte> texture;
+    if (const std::span colours = heights_.materials().colours;
+        !colours.empty() && meshFormatOf(part.path) == MeshFormat::glb) {
+      texture = pngOf(part.cells.size(),
+                      [&](Rect band) { return interleaved(colours, 3, band.moved(part.cells.left, part.cells.top)); });
+    }
+    settings.texture = texture;
+    settings.textured = part.cells;
     const MeshReport mesh = writeMesh(files_.emplace_back(part.path), meshFormatOf(part.path).value_or(MeshFormat{}),
                                       heights, report_.grid, part.cells, settings, progress_);
     commit_.add(files_.back());

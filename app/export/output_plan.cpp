@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "app/export/input_guard.hpp"
@@ -32,7 +33,8 @@ constexpr std::string_view scopeNames[] = {"all outputs",
                                            "maps of convexity and occlusion",
                                            "maps of flow, basins and pit depth"};
 
-std::string_view extensionsFor(MapKind map) {
+std::string_view extensionsOfMap(MapKind map, std::optional<Preset> preset) {
+  if (map == MapKind::materials && preset == Preset::godot) return ".exr";
   if (holdsNumbers(map)) return ".tif .tiff .asc .exr .r32 .png .r16 .raw";
   return map == MapKind::hillshade || map == MapKind::topLayer ? ".png .tif .tiff" : ".png";
 }
@@ -54,10 +56,11 @@ void checkCoherent(const OutputSettings& output) {
       },
       output, unset);
   if (output.map)
-    requireExtension(output.file, extensionsFor(*output.map), fmt::format("a {} map", nameOf(*output.map)));
+    requireExtension(output.file, extensionsOfMap(*output.map, output.preset),
+                     fmt::format("a {} map", nameOf(*output.map)));
   if (output.map == MapKind::mask && !output.layer)
     throw UsageError("a mask map needs ⟨layer⟩, with the name of a layer");
-  if (output.preset && !output.map) {
+  if (output.preset && !output.map && !holdsShapes(output)) {
     requireExtension(output.file, extensionsFor(*output.preset),
                      fmt::format("a heightmap for {}", nameOf(*output.preset)));
   }
@@ -74,7 +77,7 @@ void checkCanBeShared(const OutputSettings& output) {
     if (isWrong) throw UsageError(fmt::format("{}: with ⟨part⟩, {}", output.file.string(), cause));
   };
   const bool isMesh = meshFormatOf(output.file).has_value();
-  refuseIf(!output.tiles, "give ⟨tiles⟩, which the parts share out");
+  refuseIf(!output.tiles && !holdsShapes(output), "give ⟨tiles⟩, which the parts share out");
   refuseIf(isWithin(output, OutputScope::greys) && !output.range,
            "give ⟨out_range⟩, since no part sees all the heights");
   refuseIf(output.maxTriangles.has_value(), "give ⟨max_error⟩ in place of ⟨max_triangles⟩, which counts all tiles");
@@ -98,14 +101,39 @@ void refuseStrayTiles(const OutputSettings& output, const std::vector<std::strin
 }
 
 /// Unreal reads "bpp", and other exporters write "bbp".
-bool statesBitDepth(std::string_view json) {
-  return json.find(R"("bpp")") != std::string_view::npos || json.find(R"("bbp")") != std::string_view::npos;
+bool statesBitDepth(std::string_view json) { return json.contains(R"("bpp")") || json.contains(R"("bbp")"); }
+
+std::vector<std::string> suffixesByName(std::span<const LayerSettings> layers) {
+  constexpr std::size_t longest = 100;
+  std::set<std::string> taken;
+  std::vector<std::string> suffixes;
+  for (const LayerSettings& layer : layers) {
+    std::string name = "_";
+    for (const char letter : printable(layer.name)) {
+      if (name.size() >= longest && !continuesLetter(letter)) break;
+      name += !std::string_view("/\\:*?\"<>| ").contains(letter) ? letter : '_';
+    }
+    std::string suffix = name;
+    for (std::size_t n = suffixes.size() + 1; !taken.insert(lowerCase(suffix)).second; ++n)
+      suffix = fmt::format("{}_{}", name, n);
+    suffixes.push_back(suffix);
+  }
+  return suffixes;
 }
 
 std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs& inputs, const Stack& stack,
                                      Share share) {
-  const std::vector<std::string> suffixes =
-      output.map == MapKind::weights ? weightSuffixesOf(stack) : std::vector<std::string>(1);
+  if (holdsShapes(output)) {
+    checkWritable(output.file);
+    refuseOutputsAmongInputs({&output.file, 1}, inputs, stack);
+    return {output.file};
+  }
+  if (isOfMaterials(output.map) &&
+      std::ranges::none_of(rolesOf(stack) | std::views::drop(firstMaterialIn(stack.layers)), &LayerRole::isUsed)) {
+    throw UsageError(fmt::format("{}: there is no {} map to write, since no [[material]] is in use",
+                                 output.file.string(), nameOf(output.map.value_or(MapKind{}))));
+  }
+  const std::vector<std::string> suffixes = suffixesOf(output, stack);
   if (isWithin(output, OutputScope::mapsOfLayers)) layerOfMap(output, stack);
   std::vector<fs::path> paths;
   for (const std::string& suffix : suffixes) {
@@ -131,8 +159,10 @@ std::vector<fs::path> checkedFilesOf(const OutputSettings& output, const Inputs&
 std::string exportExtensions() {
   std::string extensions = outputExtensions();
   for (const Named<MeshFormat>& named : meshExtensions) extensions.append(" ").append(named.name);
-  return extensions;
+  return extensions + " .geojson";
 }
+
+bool holdsShapes(const OutputSettings& output) { return extensionOf(output.file) == ".geojson"; }
 
 std::optional<MeshFormat> meshFormatOf(const fs::path& path) {
   return valueNamed(path.extension().string(), meshExtensions);
@@ -156,6 +186,15 @@ bool isWithin(const OutputSettings& output, OutputScope scope) {
     case OutputScope::mapsWithRadius: return map == MapKind::convexity || map == MapKind::occlusion;
   }
   return false;
+}
+
+void dropWhatDoesNotApply(OutputSettings& output) {
+  const OutputSettings unset;
+  forEachSetting(
+      [&](const SettingInfo& info, auto& value, const auto& none) {
+        if (!isWithin(output, info.scope)) value = none;
+      },
+      output, unset);
 }
 
 std::size_t layerOfMap(const OutputSettings& output, const Stack& stack) {
@@ -221,21 +260,14 @@ std::vector<TileRun> runsOf(const OutputSettings& output, Size grid, Share share
   return runs;
 }
 
-std::vector<std::string> weightSuffixesOf(const Stack& stack) {
-  constexpr std::size_t longest = 100;
-  std::set<std::string> taken;
+std::vector<std::string> suffixesOf(const OutputSettings& output, const Stack& stack) {
+  if (output.map == MapKind::weights)
+    return suffixesByName(std::span(stack.layers).first(firstMaterialIn(stack.layers)));
+  if (output.map != MapKind::materials || output.preset == Preset::godot) return {""};
+  const std::span materials = materialsIn(stack.layers);
+  if (output.preset != Preset::unity) return suffixesByName(materials);
   std::vector<std::string> suffixes;
-  for (const LayerSettings& layer : stack.layers) {
-    std::string name = "_";
-    for (const char letter : printable(layer.name)) {
-      if (name.size() >= longest && !continuesLetter(letter)) break;
-      name += std::string_view("/\\:*?\"<>| ").find(letter) == std::string_view::npos ? letter : '_';
-    }
-    std::string suffix = name;
-    for (std::size_t n = suffixes.size() + 1; !taken.insert(lowerCase(suffix)).second; ++n)
-      suffix = fmt::format("{}_{}", name, n);
-    suffixes.push_back(suffix);
-  }
+  while (4 * suffixes.size() < materials.size()) suffixes.push_back(fmt::format("_{}", suffixes.size()));
   return suffixes;
 }
 

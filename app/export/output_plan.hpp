@@ -12,14 +12,19 @@
 
 namespace heightstack {
 
-/// Returns the extensions of heightmaps, maps and meshes, in the form ".png .r16".
+/// Returns the extensions of heightmaps, maps, meshes and shapes, in the form ".png .r16".
 std::string exportExtensions();
 std::optional<MeshFormat> meshFormatOf(const std::filesystem::path& path);
 
+bool holdsShapes(const OutputSettings& output);
+
 /// Returns whether a setting of this scope can make a difference to this output.
 bool isWithin(const OutputSettings& output, OutputScope scope);
+/// Clears the settings that cannot, which would only be refused.
+void dropWhatDoesNotApply(OutputSettings& output);
 
 constexpr bool isOfWater(std::optional<MapKind> map) { return map >= MapKind::flow && map <= MapKind::pitDepth; }
+constexpr bool isOfMaterials(std::optional<MapKind> map) { return map == MapKind::materials || map == MapKind::colour; }
 constexpr bool isOfSoil(std::optional<MapKind> map) { return map == MapKind::wear || map == MapKind::deposit; }
 /// Returns whether a map holds numbers, which float formats can store, rather than a picture.
 constexpr bool holdsNumbers(MapKind map) {
@@ -57,8 +62,9 @@ std::vector<OutputPart> partsOf(const OutputSettings& output, Size grid, const T
 /// A share's tiles follow one another, so they are at most the end of a row, whole rows, and the start of one.
 std::vector<TileRun> runsOf(const OutputSettings& output, Size grid, Share share);
 
-/// Returns the suffix that each layer adds to the name of its weight map. Each is unique, and safe in a path.
-std::vector<std::string> weightSuffixesOf(const Stack& stack);
+/// Returns what each of an output's rasters adds to its name: one suffix for each layer or material in maps of their
+/// weights, or for each four materials in splat maps. Each is unique, and safe in a path.
+std::vector<std::string> suffixesOf(const OutputSettings& output, const Stack& stack);
 
 /// Returns the file in which Unreal looks for a RAW file's size, if this output has one.
 std::optional<std::filesystem::path> unrealNotesOf(const OutputSettings& output, const std::filesystem::path& part);

@@ -181,6 +181,13 @@ EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings
       nameOf(preset), sides.back().samples, samples, tilesFor(source.eastWest()), tilesFor(source.northSouth())));
 }
 
+EngineGrid splatGridFor(const EngineGrid& heights, const Grid& source, Size tiles) {
+  const Size size{heights.grid.size.width - tiles.width, heights.grid.size.height - tiles.height};
+  const Grid grid{size, heights.grid.eastWest() / (size.width - 1), heights.grid.northSouth() / (size.height - 1)};
+  return {grid,
+          {samplesWithin(source.eastWest(), grid.cellWidth), samplesWithin(source.northSouth(), grid.cellHeight)}};
+}
+
 Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells) {
   if (cells == Rect::of(engine.grid.size)) return Rect::of(source.size);
   cells = onGround(engine, cells);

@@ -19,6 +19,10 @@ struct EngineGrid {
 /// Throws UsageError past the engine's limit.
 EngineGrid engineGridFor(Preset preset, const Grid& source, const OutputSettings& output);
 
+/// Returns the grid of Unity's splat maps, which have one sample fewer each way than their heightmaps. Its shaders put
+/// the middles of the outermost pixels on the terrain's edges.
+EngineGrid splatGridFor(const EngineGrid& heights, const Grid& source, Size tiles);
+
 /// Returns the source's cells that affect some cells of the engine's grid.
 Rect sourceCellsOf(const EngineGrid& engine, const Grid& source, Rect cells);
 

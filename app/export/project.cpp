@@ -35,7 +35,7 @@ Exports& Project::startExports(std::span<const OutputSettings> outputs, bool mak
                                Progress& progress) {
   prepareOutputs(outputs, inputs_, stack(), makesFolders, share);
   refuseAmbiguity(terrain(1.0 / share.value_or(Share{}).count), progress);
-  return exports_.emplace(*terrain_, share);
+  return exports_.emplace(*terrain_, outputs, share);
 }
 
 Inspection Project::saveAsNew(const std::filesystem::path& path, Progress& progress) {

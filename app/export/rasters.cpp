@@ -11,6 +11,7 @@
 #include "app/export/presets.hpp"
 #include "app/export/raster_set.hpp"
 #include "app/stack/names.hpp"
+#include "app/stack/tree.hpp"
 
 namespace heightstack {
 namespace {
@@ -36,6 +37,16 @@ Range greysFor(const HeightRange& heights, const OutputSettings& output, const s
   return {heights.low, heights.high > heights.low ? heights.high : heights.low + 1.0};
 }
 
+bool isAllZero(const SpillableRaster& bytes) {
+  bool isSo = true;
+  forEachBand(bytes.cells(), bytes.bandRows(), [&](Rect band) {
+    const Piece piece = isSo ? bytes.read(band) : Piece();
+    for (int y = 0; isSo && y < band.size().height; ++y)
+      isSo = std::ranges::max(std::span(piece.rows.row<std::uint8_t>(y), band.size().width)) == 0;
+  });
+  return isSo;
+}
+
 /// Thrown when streamed heights turn out to have voids, or to need another range.
 struct CannotStream : std::exception {};
 
@@ -55,6 +66,7 @@ class RasterExport {
 
   void add(const TileRun& run) {
     if (output_.map == MapKind::topLayer || output_.map == MapKind::weights) return addLayerMaps(run);
+    if (isOfMaterials(output_.map)) return addMaterialMaps(run);
     if (output_.map == MapKind::mask) return addMaskMap(run);
     if (isOfSoil(output_.map)) return addSoilMap(run);
     if (isOfWater(output_.map)) return addWaterMap(run);
@@ -74,7 +86,9 @@ class RasterExport {
 
  private:
   void chooseEngineGrid(Preset preset) {
-    const EngineGrid& engine = engine_.emplace(engineGridFor(preset, terrain_.grid(), output_));
+    EngineGrid& engine = engine_.emplace(engineGridFor(preset, terrain_.grid(), output_));
+    if (preset == Preset::unity && output_.map == MapKind::materials)
+      engine = splatGridFor(engine, terrain_.grid(), output_.tiles.value_or(Size{1, 1}));
     report_.grid = engine.grid;
     report_.place = withGrid(terrain_.plan(), engine.grid).place;
     if (engine.ground == engine.grid.size) return;
@@ -148,7 +162,7 @@ class RasterExport {
   void addHeightmap(const TileRun& run, const SpillableRaster& heights) {
     const HeightRange& range = report_.heights;
     if (format_.type == SampleType::u16) {
-      const std::vector<std::size_t>& used = terrain_.usedLayers();
+      const std::span used = terrain_.usedLayers();
       reportGreys(run, greysFor(range, output_, used.empty() ? std::nullopt : terrain_.plan().layers[used[0]].range));
     }
     if (output_.preset) {
@@ -253,20 +267,50 @@ class RasterExport {
     });
   }
 
+  void addMaterialMaps(const TileRun& run) {
+    heights_.heightsFor(output_, sourceOf(run.cells), true, report_, progress_);
+    const bool isColour = output_.map == MapKind::colour;
+    std::vector<SpillableRaster> maps = isColour ? heights_.materials().colours : heights_.materials().weights;
+    if (report_.grid != terrain_.grid()) {
+      maps = (isColour ? resampledColours : resampledWeights)(maps, run.cells, [&](const SpillableRaster& values) {
+        return resampled(values, run.cells, Filter::bilinear);
+      });
+    }
+    const std::vector<std::string> suffixes = suffixesOf(output_, terrain_.stack());
+    if (!isColour && report_.materials.empty()) {
+      for (const LayerSettings& material : materialsIn(terrain_.stack().layers))
+        report_.materials.push_back(material.name);
+    }
+    if (!isColour && output_.preset == Preset::godot)
+      return files_.add(run, {.isPicture = true}, [&](Rect cells) { return controlMap(maps, cells); });
+    const int weightsPerFile = output_.preset == Preset::unity ? 4 : 1;
+    const int channels = isColour ? 3 : weightsPerFile;
+    for (std::size_t i = 0; i < suffixes.size(); ++i) {
+      files_.add(run, {SampleType::u8, channels, true, std::nullopt, suffixes[i]},
+                 [&](Rect cells) { return interleaved(std::span(maps).subspan(i * channels), channels, cells); });
+    }
+  }
+
   void addLayerMaps(const TileRun& run) {
     if (terrain_.usedLayers().empty()) throw FileError(output_.file, "there is nothing to write: no layer is in use");
     const SpillableRaster heights = heights_.heightsFor(output_, sourceOf(run.cells), true, report_, progress_);
     if (output_.map == MapKind::weights) {
-      const std::vector<std::string> suffixes = weightSuffixesOf(terrain_.stack());
+      const std::vector<std::string> suffixes = suffixesOf(output_, terrain_.stack());
       forEachWeightMap(
           terrain_, heights.cells(), run.cells,
           [&](const SpillableRaster& cover) { return resampled(cover, run.cells); }, progress_,
           [&](std::size_t layer, const SpillableRaster& weights) {
             addPicture(run, weights, SampleType::u8, suffixes[layer]);
+            if (heights_.isPart() || !isAllZero(weights)) return;
+            report_.notes.push_back(
+                fmt::format("the weight map of {} is all black, since it changes no ground that the layers above "
+                            "leave; to paint the ground, use "
+                            "[[material]] and ⟨map⟩ materials",
+                            terrain_.stack().layers[layer].name));
           });
       return;
     }
-    const std::size_t layers = terrain_.stack().layers.size();
+    const std::size_t layers = firstMaterialIn(terrain_.stack().layers);
     if (layers > 65535) throw FileError(output_.file, "a top-layer map can tell 65535 layers apart at most");
     const SampleType type = layers > 255 ? SampleType::u16 : SampleType::u8;
     addPicture(run, resampled(topLayerMap(terrain_, heights, type, progress_), run.cells, Filter::nearest), type);

@@ -22,7 +22,8 @@ struct ExportReport {
   std::optional<Range> range;  ///< The heights of black and white, for 16-bit greys.
   std::string_view rangeUnit = "m";
   std::optional<EngineNumbers> engine;
-  std::optional<MeshReport> mesh;  ///< The totals over all tiles of the mesh.
+  std::vector<std::string> materials;  ///< Their names, in the order of their channels or numbers.
+  std::optional<MeshReport> mesh;      ///< The totals over all tiles of the mesh.
   std::vector<std::string> notes;
 };
 

@@ -58,7 +58,7 @@ std::optional<Crs> commonCrsIn(const GeoKeys& keys) {
   if (keys.directory.empty()) return Crs{};
   const int code = keys.valueOf(keys.valueOf(model) == 1 ? projectedCode : geographicCode).value_or(userDefined);
   // Some programs put units and whole definitions in the citations.
-  if (code >= userDefined || !keys.valueOf(model) || keys.text.find('=') != std::string::npos) return std::nullopt;
+  if (code >= userDefined || !keys.valueOf(model) || keys.text.contains('=')) return std::nullopt;
   std::optional<Crs> crs = commonCrs(code);
   for (std::size_t at = 4; crs && at + 4 <= keys.directory.size(); at += 4) {
     if (!agrees(*crs, keys.directory[at], keys.directory[at + 3], keys.doubles)) crs.reset();

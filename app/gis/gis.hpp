@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/raster/reader.hpp"
@@ -77,7 +78,7 @@ struct GeoKeys {
   /// Returns the value of a key that holds one integer.
   std::optional<int> valueOf(int key) const {
     for (std::size_t at = 4; at + 4 <= directory.size(); at += 4) {
-      if (directory[at] == key && directory[at + 1] == 0) return directory[at + 3];
+      if (std::cmp_equal(directory[at], key) && directory[at + 1] == 0) return directory[at + 3];
     }
     return std::nullopt;
   }

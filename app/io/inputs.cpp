@@ -134,6 +134,7 @@ Stack joined(const Inputs& inputs) {
     (is_directory(status) ? addFolder : addStackFile)(path, inputs, stack);
   }
   addFiles(files, inputs, stack.layers);
+  std::ranges::stable_partition(stack.layers, std::not_fn(&LayerSettings::isMaterial));
   if (stack.layers.size() > maxLayers) {
     throw FileError(inputs.paths.back(),
                     fmt::format("it makes {} layers, and a stack can have {} at most", stack.layers.size(), maxLayers));
@@ -154,7 +155,7 @@ void addClip(Stack& stack, const fs::path& outline) {
   if (!isVectorFile(outline))
     throw FileError(outline, "⟨clip⟩ takes a vector file of polygons, such as a GeoJSON, a GeoPackage or a Shapefile");
   const std::vector<std::size_t> top = childrenOf(stack.layers, std::nullopt);
-  const std::size_t count = std::min<std::size_t>(stack.layerLimit.value_or(INT_MAX), top.size());
+  const std::size_t count = std::min<std::size_t>(stack.layerLimit.value_or(INT_MAX), topLevelCount(stack.layers));
   stack.layers.insert(stack.layers.begin() + static_cast<std::ptrdiff_t>(count > 0 ? top[count - 1] + 1 : 0),
                       {.name = "clip",
                        .content = AnyFilter(Clip{}),

@@ -64,7 +64,7 @@ std::shared_ptr<const PaintImage> readPaint(const std::filesystem::path& path) {
   if (header.type != SampleType::f32 || header.hasColour || !header.georeference ||
       !header.place().transform.isNorthUp())
     throw FileError(path, R"(paint is a GeoTIFF of floats with north up; give any other raster as a "file")");
-  PaintTiles tiles(isOwn && description.find(blankIsOne) != std::string::npos ? 1 : 0);
+  PaintTiles tiles(isOwn && description.contains(blankIsOne) ? 1 : 0);
   const double unit = isOwn ? 1 : header.unit.toHeight();
   TileCutter cutter(header.size, tiles);
   scanRows(*openSource(source), [&](std::span<const float> row) {
@@ -72,7 +72,7 @@ std::shared_ptr<const PaintImage> readPaint(const std::filesystem::path& path) {
     return true;
   });
   const PaintPlace place{{header.place().transform, header.place().crs.horizontal()},
-                         isOwn && description.find(inGroundMetres) != std::string::npos};
+                         isOwn && description.contains(inGroundMetres)};
   auto image = std::make_shared<const PaintImage>(place, std::move(tiles), !isOwn);
   image->noteCopy(seen);
   return image;

@@ -14,9 +14,7 @@ namespace fs = std::filesystem;
 
 bool looksLikeTextGrid(const fs::path& file) {
   const std::string head = InputFile(file).head(4096);
-  const auto isNumeric = [](char letter) {
-    return std::string_view("0123456789+-.,; \t\r\n").find(letter) != std::string_view::npos;
-  };
+  const auto isNumeric = [](char letter) { return std::string_view("0123456789+-.,; \t\r\n").contains(letter); };
   constexpr std::size_t leastText = 64;
   return isEsriAscii(head) ||
          (head.size() > leastText && 10 * std::ranges::count_if(head, isNumeric) > 8 * std::ssize(head));

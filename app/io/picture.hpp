@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "app/raster/raster.hpp"
+#include "app/raster/spillable_raster.hpp"
 #include "app/support/output_file.hpp"
 
 namespace heightstack {
@@ -23,5 +23,7 @@ class Picture {
 };
 
 void writePng(const Picture& picture, OutputFile& file);
+/// Returns the bytes of a PNG file, whose pixels `rgbOf` gives a band at a time.
+std::vector<std::byte> pngOf(Size size, const std::function<Piece(Rect)>& rgbOf);
 
 }  // namespace heightstack

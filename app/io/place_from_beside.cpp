@@ -20,7 +20,7 @@ bool affectsHeights(const fs::path& auxXml) {
   if (!isThere(auxXml)) return false;
   const std::string text = InputFile(auxXml).head(1 << 20);
   return std::ranges::any_of(wordsIn("<SRS <GeoTransform <NoDataValue <Scale <Offset <UnitType"),
-                             [&](std::string_view tag) { return text.find(tag) != std::string::npos; });
+                             [&](std::string_view tag) { return text.contains(tag); });
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ std::set<fs::path> paintOwnedBy(const fs::path& path) {
       if (!isStackFileName(other) || !is_regular_file(other) || equivalent(other, path)) continue;
       const std::string text = InputFile(other).head(64 << 20);
       std::erase_if(owned, [&](const fs::path& file) {
-        return text.find((folder.filename() / file.filename()).generic_string()) != std::string::npos;
+        return text.contains((folder.filename() / file.filename()).generic_string());
       });
     }
   } catch (const std::runtime_error&) {
@@ -50,8 +50,7 @@ std::string fileStemFor(const std::string& name) {
   while (end > 0 && end < name.size() && continuesLetter(name[end])) --end;
   std::string stem = name.substr(0, end);
   const auto isUnsafe = [](unsigned char letter) {
-    return letter < ' ' || letter == 0x7f ||
-           std::string_view(R"(/\:*?"'<>|)").find(static_cast<char>(letter)) != std::string_view::npos;
+    return letter < ' ' || letter == 0x7f || std::string_view(R"(/\:*?"'<>|)").contains(static_cast<char>(letter));
   };
   std::ranges::replace_if(stem, isUnsafe, '_');
   return stem.empty() || stem.starts_with('.') ? "paint" + stem : stem;

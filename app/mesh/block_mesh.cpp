@@ -130,7 +130,7 @@ bool BlockMesher::refine(double maxError, const ProgressCallback& onProgress) {
   };
   for (std::vector<int>& bucket : buckets_) bucket.clear();
   std::vector<int> all(delaunay_.faces().size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   enqueue(all);
 
   for (std::size_t insertions = 0; top >= 0;) {

@@ -33,17 +33,29 @@ Box boxOf(const PlacedMesh& placed) {
       [](const Box& one, const Box& other) { return one.joinedWith(other); });
 }
 
-/// The layout of the binary chunk. Interleaved positions, texture coordinates and normals come before the triangles.
+/// The layout of the binary chunk. Interleaved positions, texture coordinates and normals come before the triangles,
+/// and any texture comes last.
 struct GlbBuffer {
-  std::size_t stride, vertexBytes, triangleBytes;
+  std::size_t stride, vertexBytes, triangleBytes, textureBytes;
 
   explicit GlbBuffer(const PlacedMesh& placed)
       : stride(sizeof(glm::vec3) + sizeof(glm::vec2) + (placed.hasNormals() ? sizeof(glm::vec3) : 0)),
         vertexBytes(placed.mesh.vertices.size() * stride),
-        triangleBytes(placed.mesh.triangles.span().size_bytes()) {}
+        triangleBytes(placed.mesh.triangles.span().size_bytes()),
+        textureBytes(triangleBytes > 0 ? placed.settings.texture.size() : 0) {}
 
-  std::size_t bytes() const { return vertexBytes + triangleBytes; }
+  std::size_t bytes() const { return vertexBytes + triangleBytes + roundUp<std::size_t>(textureBytes, 4); }
 };
+
+void describeTexture(Json& gltf, const GlbBuffer& buffer) {
+  constexpr int clampToEdge = 33071;
+  gltf["images"] = {{{"bufferView", gltf["bufferViews"].size()}, {"mimeType", "image/png"}}};
+  gltf["bufferViews"].push_back(
+      {{"buffer", 0}, {"byteOffset", buffer.vertexBytes + buffer.triangleBytes}, {"byteLength", buffer.textureBytes}});
+  gltf["samplers"] = {{{"wrapS", clampToEdge}, {"wrapT", clampToEdge}}};
+  gltf["textures"] = {{{"source", 0}, {"sampler", 0}}};
+  gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+}
 
 void describeMesh(Json& gltf, const PlacedMesh& placed, const GlbBuffer& buffer) {
   constexpr int unsignedInt = 5125;
@@ -77,6 +89,7 @@ void describeMesh(Json& gltf, const PlacedMesh& placed, const GlbBuffer& buffer)
   if (placed.hasNormals()) addAttribute("NORMAL", "VEC3", sizeof(glm::vec3) + sizeof(glm::vec2));
   // With no material of its own, a mesh is drawn as metal.
   gltf["materials"] = {{{"name", "ground"}, {"pbrMetallicRoughness", {{"metallicFactor", 0}}}}};
+  if (buffer.textureBytes > 0) describeTexture(gltf, buffer);
   const Json primitive{{"attributes", attributes}, {"indices", 0}, {"material", 0}};
   gltf["meshes"] = {{{"name", placed.name()}, {"primitives", Json::array({primitive})}}};
   gltf["nodes"][0]["mesh"] = 0;
@@ -128,6 +141,9 @@ void writeGlb(OutputFile& file, const PlacedMesh& placed, Phase& phase) {
   });
   writeRecords(file, placed.mesh.triangles.size(), sizeof(Triangle), phase, 0.3,
                [&](std::size_t i, char* out) { return packed(out, placed.mesh.triangles.data()[i]); });
+  if (buffer.textureBytes == 0) return;
+  file.write(placed.settings.texture);
+  file.write(std::string(-buffer.textureBytes % 4, '\0'));
 }
 
 }  // namespace heightstack

@@ -23,6 +23,9 @@ struct MeshSettings {
   double scale = 1;                         ///< The number of the file's units in one metre.
   double exaggeration = 1;
   std::string name;
+  /// A PNG of the ground's colour for a glTF, with a pixel for each sample of `textured`. It may be empty.
+  std::span<const std::byte> texture;
+  Rect textured;
   std::size_t memory = SIZE_MAX;  ///< A mesh that would take more bytes than this is refused.
 };
 

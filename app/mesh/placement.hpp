@@ -31,11 +31,12 @@ struct PlacedMesh {
   /// Returns the normal of the heightfield at the sample, so that tiles agree along their borders.
   glm::vec3 normal(std::size_t vertex) const;
 
-  /// Returns texture coordinates from 0 to 1, eastward and southward, at the centre of the sample's pixel in a map of
-  /// the grid.
+  /// Returns texture coordinates from 0 to 1, eastward and southward, at the centre of the sample's pixel in the
+  /// texture, or else in a map of the grid.
   glm::vec2 uv(std::size_t vertex) const {
     const Cell cell = mesh.vertices.data()[vertex];
-    return {(cell.column + 0.5) / grid.size.width, (cell.row + 0.5) / grid.size.height};
+    const Rect map = settings.texture.empty() ? Rect::of(grid.size) : settings.textured;
+    return {(cell.column - map.left + 0.5) / map.size().width, (cell.row - map.top + 0.5) / map.size().height};
   }
 };
 

@@ -97,8 +97,9 @@ void placeBlock(const BlockMesh& own, Rect block, const BlockPlace& place, Mesh&
       whole.vertices.data()[inner++] = cell;
     }
   }
-  Triangle* triangles = whole.triangles.data() + place.firstTriangle;
-  for (const auto& [a, b, c] : own.triangles) *triangles++ = {numbers[a], numbers[b], numbers[c]};
+  std::ranges::transform(own.triangles, whole.triangles.data() + place.firstTriangle, [&](const auto& corners) {
+    return Triangle{numbers[corners[0]], numbers[corners[1]], numbers[corners[2]]};
+  });
 }
 
 std::optional<Mesh> joinBlocks(std::vector<BlockMesh> meshes, const Blocks& blocks, std::size_t limit) {

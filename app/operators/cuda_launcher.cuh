@@ -38,11 +38,22 @@ constexpr int vectorStep = warpLanes;
 constexpr int blockWarps = 4;
 
 template <class Kernel>
-constexpr int columnsPerWarp = TakesBatches<Kernel> ? batchVectors * warpLanes : warpLanes;
+constexpr int vectorsOf = TakesBatches<Kernel> ? batchVectors : 1;
+template <class Kernel>
+  requires(Kernel::gpuBatchVectors > 0)
+constexpr int vectorsOf<Kernel> = Kernel::gpuBatchVectors;
+/// A kernel may limit its registers by asking for so many blocks on each multiprocessor.
+template <class Kernel>
+constexpr int blocksOf = 0;
+template <class Kernel>
+  requires(Kernel::gpuBlocks > 0)
+constexpr int blocksOf<Kernel> = Kernel::gpuBlocks;
+template <class Kernel>
+constexpr int columnsPerWarp = vectorsOf<Kernel> * warpLanes;
 
 /// The warps of a block take neighbouring rows, which share the rows around them through the L1 cache.
 template <class Kernel>
-__global__ void __launch_bounds__(warpLanes* blockWarps)
+__global__ void __launch_bounds__(warpLanes* blockWarps, blocksOf<Kernel>)
     forEachCellOf(const __grid_constant__ Kernel kernel, Rect cells, int rows) {
   const int left = (cells.left & -warpLanes) + static_cast<int>(blockIdx.x) * columnsPerWarp<Kernel>;
   const int column = left + static_cast<int>(threadIdx.x);
@@ -52,7 +63,7 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
     if constexpr (!TakesBatches<Kernel>) {
       if (column >= cells.left && column < cells.right) kernel(column, top + n);
     } else if (left >= cells.left && left + columnsPerWarp<Kernel> <= cells.right) {
-      kernel.template batch<batchVectors>(column, top + n);
+      kernel.template batch<vectorsOf<Kernel>>(column, top + n);
     } else {
       HEIGHTSTACK_ROLLED
       for (int x = column; x < column + columnsPerWarp<Kernel>; x += vectorStep) {

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "app/operators/erosion/steps.hpp"
+#include "app/operators/materials.hpp"
 #include "app/operators/water/descent.hpp"
 
 namespace heightstack {
@@ -17,7 +18,7 @@ struct GatherCells {
 };
 
 using GridKernel = std::variant<FindDescents, Resample, RefineSoil, StartRunoff, ShareRunoff, MoveRunoff, FinishSoil,
-                                StartScree, SlideScree, FinishScree, GatherCells>;
+                                StartScree, SlideScree, FinishScree, GatherCells, MixMaterials>;
 
 /// Runs a step for each of some cells. On CUDA it returns before it is done.
 void launchOnCpu(MapPool& pool, Rect cells, const GridKernel& kernel);

@@ -27,6 +27,7 @@ struct Neighbourhood {
 #include "app/operators/erosion/resample.inl"
 #include "app/operators/erosion/runoff.inl"
 #include "app/operators/erosion/scree.inl"
+#include "app/operators/materials.inl"
 // clang-format on
 
 HEIGHTSTACK_CELL void runCell(const GatherCells& job, int column, int row) {
@@ -51,5 +52,9 @@ struct LaunchKernel {
   template <class Job>
   void operator()(const Job& job) const {
     launcher.forEachCell(cells, KernelOf<Job>{job});
+  }
+  void operator()(const MixMaterials& job) const {
+    if (job.colours.data != nullptr) return launcher.forEachCell(cells, MaterialKernel<true>{job});
+    launcher.forEachCell(cells, MaterialKernel<false>{job});
   }
 };

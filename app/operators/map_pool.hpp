@@ -60,6 +60,12 @@ class MapPool {
     const auto memory = takeFloats(divideUp(std::max(count, 1) * sizeof(Value), sizeof(float)));
     return {reinterpret_cast<Value*>(memory->data()), count, memory};
   }
+  template <class Value>
+  Array<Value> upload(std::span<const Value> values) {
+    Array<Value> array = takeArray<Value>(static_cast<int>(values.size()));
+    if (!values.empty()) backend_->copy(std::as_bytes(values), reinterpret_cast<std::byte*>(array.data));
+    return array;
+  }
 
  private:
   std::shared_ptr<Buffer<float>> takeFloats(std::size_t count);

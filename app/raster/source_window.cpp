@@ -28,7 +28,7 @@ void takeRow(const RasterHeader& header, Planes samples, Rect cells, int row, co
 }  // namespace
 
 SourceWindow::SourceWindow(RasterReader& source, const ReadScope& scope, int mostRows)
-    : source_(&source), cells_(scope.cells), end_(-samplingBorder) {
+    : source_(&source), cells_(scope.cells) {
   const RasterHeader& header = source.header();
   // The window holds half as many rows again as it needs, so that rows are seldom moved.
   const int rows = std::min(mostRows + mostRows / 2, cells_.size().height) + bandRowsOf(header);

@@ -4,6 +4,7 @@
 
 #include "app/raster/reader.hpp"
 #include "app/raster/spillable_raster.hpp"
+#include "app/raster/warp_sampling.hpp"
 
 namespace heightstack {
 
@@ -27,7 +28,7 @@ class SourceWindow {
   Rect cells_;
   SpillPool::Claim claim_;
   std::vector<Piece> planes_;
-  int end_;  ///< One past the last row that the planes hold.
+  int end_ = -samplingBorder;  ///< One past the last row that the planes hold.
   PlaneBuffer buffer_;
   std::vector<SpillableRaster> spilled_;
 };

@@ -38,7 +38,7 @@ std::string symbolOf(double metres) {
 /// Matches "m**2 s**-2", "m2 s-2", "m^2/s^2" and their like.
 bool isGeopotential(std::string_view unit) {
   std::string bare = lowerCase(unit);
-  std::erase_if(bare, [](char letter) { return std::string_view(" *^.[]").find(letter) != std::string_view::npos; });
+  std::erase_if(bare, [](char letter) { return std::string_view(" *^.[]").contains(letter); });
   return bare == "m2s-2" || bare == "m2/s2";
 }
 
@@ -52,8 +52,7 @@ std::optional<LengthUnit> unitNamed(std::string_view name) {
     std::string letters = lowerCase(name.substr(0, end));
     std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
     for (const Unit& known : units) {
-      if (known.spellings.find(fmt::format(" {} ", letters)) != std::string_view::npos)
-        return static_cast<LengthUnit>(&known - units);
+      if (known.spellings.contains(fmt::format(" {} ", letters))) return static_cast<LengthUnit>(&known - units);
     }
   }
   return std::nullopt;

@@ -27,9 +27,9 @@ std::vector<std::string> legendNotes(const Scene& scene, const RenderStyle& styl
 }
 
 std::string legendTitle(const Scene& scene, const RenderStyle& style) {
-  if (!LayerMap::shows(style.colouring)) return style.colouring == Colouring::slope ? "Slope" : "Height";
+  if (!LayerMap::shows(scene.colouring(style))) return style.colouring == Colouring::slope ? "Slope" : "Height";
   return (style.colouring == Colouring::mask ? "Weight of " : "Thickness of ") +
-         scene.layers->keys()[scene.layerMap()->layer()].name;
+         scene.layers->keyOf(scene.layerMap()->layer()).name;
 }
 
 void paintScale(Canvas& canvas, const ColourScale& scale, glm::dvec2 corner, double width, double em) {
@@ -179,7 +179,11 @@ std::vector<Canvas> annotationsOf(const Scene& scene, const RenderView& renderVi
   addSection(panels, scene, renderView);
   const bool showsLayers =
       !renderView.camera.isTopView() || renderView.style.section || renderView.style.colouring == Colouring::layer;
-  if (scene.strata() && showsLayers && renderView.hasKey) panels.push_back(keyOf(scene.layers->keys(), renderView));
+  if (renderView.hasKey && scene.colouring(renderView.style) == Colouring::materials && !renderView.style.section) {
+    panels.push_back(keyOf(scene.layers->materials(), renderView));
+  } else if (renderView.hasKey && scene.strata() && showsLayers) {
+    panels.push_back(keyOf(scene.layers->keys(), renderView));
+  }
   panels.push_back(compassOf(scene, renderView));
   if (std::optional<Canvas> legend = legendOf(scene, renderView)) panels.push_back(std::move(*legend));
   return panels;

@@ -144,7 +144,7 @@ Drape::Drape(const DrapeImage& image)
       isOpaque_(share_.area() > 0.999 &&
                 std::ranges::all_of(image.pixels, [](glm::u8vec4 pixel) { return pixel.a == 255; })) {
   const auto [width, height] = image.size;
-  const auto levels = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
+  const int levels = std::bit_width(static_cast<unsigned>(std::max(width, height)));
   texture_ = gl::makeTexture(image.size, GL_SRGB8_ALPHA8, levels);
   glTextureSubImage2D(texture(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
   glGenerateTextureMipmap(texture());

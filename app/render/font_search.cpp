@@ -17,7 +17,7 @@ void heightstackFindFonts(char32_t letter, std::vector<heightstack::FontFile>* f
   const std::unique_ptr<FcFontSet, void (*)(FcFontSet*)> fonts(
       FcFontSort(config.get(), wanted.get(), FcFalse, nullptr, &result), FcFontSetDestroy);
   if (!fonts) return;
-  for (FcPattern* font : std::span(fonts->fonts, fonts->nfont)) {
+  for (const FcPattern* font : std::span(fonts->fonts, fonts->nfont)) {
     FcCharSet* letters = nullptr;
     FcChar8* path = nullptr;
     int index = 0;

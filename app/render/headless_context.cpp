@@ -21,8 +21,8 @@ Function extension(const char* name) {
 int rankOf(EGLDeviceEXT device) {
   const char* text = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(device, EGL_EXTENSIONS);
   const std::string_view extensions = text ? text : "";
-  if (extensions.find("EGL_MESA_device_software") != std::string_view::npos) return 3;
-  if (extensions.find("EGL_NV_device_cuda") == std::string_view::npos) return 2;
+  if (extensions.contains("EGL_MESA_device_software")) return 3;
+  if (!extensions.contains("EGL_NV_device_cuda")) return 2;
   EGLAttrib cudaDevice = -1;
   extension<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(device, EGL_CUDA_DEVICE_NV, &cudaDevice);
   return cudaDevice == 0 ? 0 : 1;

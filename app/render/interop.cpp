@@ -17,19 +17,19 @@ struct Unregister {
 class Mapping {
  public:
   explicit Mapping(std::span<cudaGraphicsResource_t> resources) : resources_(resources) {
-    checkCuda(cudaGraphicsMapResources(count(), resources_.data(), cudaStreamPerThread), "map the vertex buffers");
+    checkCuda(cudaGraphicsMapResources(count(), resources_.data(), cudaStreamPerThread), "map buffers of OpenGL");
   }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping() { cudaGraphicsUnmapResources(count(), resources_.data(), cudaStreamPerThread); }
 
-  std::vector<float6*> pointers() const {
-    std::vector<float6*> pointers;
+  std::vector<void*> pointers() const {
+    std::vector<void*> pointers;
     for (cudaGraphicsResource_t resource : resources_) {
       void* pointer = nullptr;
       std::size_t bytes = 0;
-      checkCuda(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource), "find a vertex buffer");
-      pointers.push_back(static_cast<float6*>(pointer));
+      checkCuda(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource), "find a buffer of OpenGL");
+      pointers.push_back(pointer);
     }
     return pointers;
   }
@@ -57,7 +57,7 @@ class CudaSharedBuffers final : public SharedBuffers {
     }
   }
 
-  void whileMapped(const std::function<void(std::span<float6* const>)>& use) override {
+  void whileMapped(const std::function<void(std::span<void* const>)>& use) override {
     const Mapping mapping(resources_);
     use(mapping.pointers());
   }

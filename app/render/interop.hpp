@@ -24,7 +24,7 @@ class SharedBuffers {
   virtual ~SharedBuffers() = default;
 
   /// Maps the buffers for CUDA while `use` runs. The pointers are valid only during that call.
-  virtual void whileMapped(const std::function<void(std::span<float6* const>)>& use) = 0;
+  virtual void whileMapped(const std::function<void(std::span<void* const>)>& use) = 0;
 };
 
 /// Throws InteropUnavailable with the reason.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "app/render/mesh_point.hpp"
@@ -16,12 +17,10 @@ Rect cellsUnder(const Cut& cut, const Grid& grid) {
   return Rect{std::min(from.x, to.x), std::min(from.y, to.y), std::max(from.x, to.x), std::max(from.y, to.y)}.grown(2);
 }
 
-}  // namespace
-
-std::vector<LayerKey> keysOf(const Terrain& terrain) {
+std::vector<LayerKey> keysAmong(const Terrain& terrain, std::span<const std::size_t> layers) {
   std::vector<LayerKey> keys;
   std::map<std::string, int> namesakes;
-  for (const std::size_t layer : terrain.usedLayers()) {
+  for (const std::size_t layer : layers) {
     const auto [red, green, blue] = colourOf(terrain.stack(), layer).rgb;
     const std::string& name = terrain.stack().layers[layer].name;
     const int count = ++namesakes[name];
@@ -31,6 +30,16 @@ std::vector<LayerKey> keysOf(const Terrain& terrain) {
   return keys;
 }
 
+}  // namespace
+
+std::vector<LayerKey> keysOf(const Terrain& terrain) { return keysAmong(terrain, terrain.usedLayers()); }
+
+std::vector<LayerKey> materialKeysOf(const Terrain& terrain) {
+  if (terrain.usedMaterials().empty()) return {};
+  return keysAmong(terrain, terrain.usedLayersAndMaterials()) | std::views::drop(terrain.usedLayers().size()) |
+         std::ranges::to<std::vector>();
+}
+
 std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name) {
   const auto found = std::ranges::find(keys, name, &LayerKey::name);
   return found == keys.end() ? keys.size() - 1 : found - keys.begin();
@@ -38,7 +47,9 @@ std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& nam
 
 bool LayerView::follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
                        const RenderStyle& style, std::chrono::milliseconds limit) {
-  if (vertices.isStale() || composite.grid() != vertices.grid() || composite.layerCount() != keys.size()) return false;
+  if (vertices.isStale() || composite.grid() != vertices.grid() || composite.layerCount() != keys.size() ||
+      composite.materialCount() != materials_.size())
+    return false;
   Rect changed = vertices.changedSince(revision_);
   if (keys != keys_ || !follows(vertices)) {
     takeKeys(keys, vertices.grid());
@@ -66,16 +77,22 @@ void LayerView::takeKeys(const std::vector<LayerKey>& keys, const Grid& grid) {
 
 bool LayerView::followMap(Composite& composite, const RenderStyle& style, Rect changed,
                           std::chrono::milliseconds limit) {
-  if (keys_.empty() || !LayerMap::shows(style.colouring)) {
+  const Region mixed = composite.takeMaterialChanges();
+  if (keys_.empty() || !LayerMap::shows(style.colouring) ||
+      (style.colouring == Colouring::materials && materials_.empty())) {
     map_.reset();
     return false;
   }
-  const std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.mappedLayer);
+  std::size_t layer = style.colouring == Colouring::layer ? 0 : layerNamed(keys_, style.mappedLayer);
+  if (style.colouring == Colouring::materials) layer = keys_.size();
+  if (style.colouring == Colouring::mask && std::ranges::contains(materials_, style.mappedLayer, &LayerKey::name))
+    layer = keys_.size() + layerNamed(materials_, style.mappedLayer);
   if (!map_ || map_->colouring() != style.colouring || map_->layer() != layer) {
     map_.reset();  // The old map is freed first, so that two never take memory at once.
     map_ = std::make_unique<LayerMap>(composite.grid().size, style.colouring, layer, palette());
   }
   map_->invalidate(changed);
+  for (const Rect cells : layer >= keys_.size() ? mixed : Region()) map_->invalidate(cells);
   if (!map_->isStale()) return false;
   map_->rebuild(composite, limit);
   return !map_->isStale();

@@ -25,13 +25,16 @@ struct LayerKey {
   bool operator==(const LayerKey&) const = default;
 };
 
-/// Returns the keys of the layers in use, bottom first.
+/// These return the keys of the layers and of the materials in use, bottom first. No two have one name.
 std::vector<LayerKey> keysOf(const Terrain& terrain);
+std::vector<LayerKey> materialKeysOf(const Terrain& terrain);
 /// Returns the named layer, or the top layer if none has that name. `keys` must not be empty.
 std::size_t layerNamed(const std::vector<LayerKey>& keys, const std::string& name);
 
 class LayerView {
  public:
+  /// Call this before follow(), if there are any.
+  void setMaterials(std::vector<LayerKey> materials) { materials_ = std::move(materials); }
   /// Builds what the style needs, and rebuilds what changes to the vertices have touched. `composite` is the one that
   /// the vertices were built from, and nothing is done until they are built. Returns whether anything changed.
   bool follow(Composite& composite, const std::vector<LayerKey>& keys, const VertexBuffer& vertices,
@@ -41,6 +44,11 @@ class LayerView {
   bool follows(const VertexBuffer& vertices) const { return revision_.buffer == vertices.revision().buffer; }
 
   const std::vector<LayerKey>& keys() const { return keys_; }
+  const std::vector<LayerKey>& materials() const { return materials_; }
+  /// Takes the number of a layer, or of a material after them.
+  const LayerKey& keyOf(std::size_t layer) const {
+    return layer < keys_.size() ? keys_[layer] : materials_[layer - keys_.size()];
+  }
   /// Returns the keys' colours, for shaders.
   GLuint palette() const { return palette_.name(); }
   /// Returns the strata, or null if there are fewer than two layers.
@@ -59,6 +67,7 @@ class LayerView {
 
   VertexBuffer::Revision revision_;
   std::vector<LayerKey> keys_;
+  std::vector<LayerKey> materials_;
   gl::Object palette_;
   std::unique_ptr<Strata> strata_;
   std::unique_ptr<LayerMap> map_;

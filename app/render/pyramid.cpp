@@ -16,7 +16,7 @@ Pyramid::Pyramid(Size grid, GLenum format) : program_(gl::shared<Program>()), fo
   while (divideUp(longest, step_) > gl::limit(GL_MAX_TEXTURE_SIZE)) step_ *= 2;
   used_ = texelsOf(Rect::of(grid)).size();
   // The coarsest level has 16 to 32 texels along the longer side.
-  levels_ = std::max(static_cast<int>(std::bit_width(static_cast<unsigned>(longest / step_))) - 4, 1);
+  levels_ = std::max(std::bit_width(static_cast<unsigned>(longest / step_)) - 4, 1);
   const int block = 1 << (levels_ - 1);
   padded_ = {roundUp(used_.width, block), roundUp(used_.height, block)};
   texture_ = gl::makeTexture(padded_, format, levels_);

@@ -47,14 +47,18 @@ Bounds Scene::bounds(double exaggeration) const {
 }
 
 Colouring Scene::colouring(const RenderStyle& style) const {
+  if (style.colouring == Colouring::materials && (layers == nullptr || layers->materials().empty()))
+    return Colouring::height;
   const bool isMapped = LayerMap::shows(style.colouring);
   const bool isReady = layerMap() != nullptr && layerMap()->colouring() == style.colouring;
   return isMapped && !isReady ? Colouring::plain : style.colouring;
 }
 
 std::optional<ColourScale> Scene::colourScale(const RenderStyle& style) const {
-  if (!vertices || colouring(style) == Colouring::plain) return std::nullopt;
-  return colourScaleOf(style, heights(), vertices->relief().meanHeight(),
+  if (!vertices) return std::nullopt;
+  RenderStyle shown = style;
+  shown.colouring = colouring(style);
+  return colourScaleOf(shown, heights(), vertices->relief().meanHeight(),
                        layerMap() ? layerMap()->earthworks().thicknesses : HeightRange{});
 }
 

@@ -22,7 +22,8 @@ struct Scene {
   HeightRange heights() const { return vertices ? vertices->heights() : HeightRange{}; }
   const Strata* strata() const { return layers ? layers->strata() : nullptr; }
   const LayerMap* layerMap() const { return layers ? layers->map() : nullptr; }
-  /// Returns the style's colouring, or plain while the layer map that it needs is not ready.
+  /// Returns the style's colouring, or plain while the layer map that it needs is not ready. With no materials, it
+  /// returns height in their place.
   Colouring colouring(const RenderStyle& style) const;
   /// Returns the bounds of the whole block, including its base, in camera space.
   Bounds bounds(double exaggeration) const;

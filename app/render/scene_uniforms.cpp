@@ -1,6 +1,7 @@
 #include "app/render/scene_uniforms.hpp"
 
 #include <glm/glm.hpp>
+#include <utility>
 
 namespace heightstack {
 namespace {
@@ -70,8 +71,10 @@ void setSection(SceneUniforms& uniforms, const Cut& cut, const Grid& grid, glm::
 
 void setStyle(SceneUniforms& uniforms, const Scene& scene, const RenderStyle& style) {
   uniforms.toSun = unitVector(style.sun);
-  uniforms.colouring = static_cast<std::int32_t>(std::min(scene.colouring(style), Colouring::thickness));
-  uniforms.isNatural = flag(style.colouring == Colouring::height && style.ramp == Ramp::natural);
+  const Colouring colouring = scene.colouring(style);
+  uniforms.colouring = std::to_underlying(
+      colouring == Colouring::materials ? Colouring::layer : std::min(colouring, Colouring::thickness));
+  uniforms.isNatural = flag(colouring == Colouring::height && style.ramp == Ramp::natural);
   uniforms.hasShadows = flag(style.shadows);
   uniforms.hasWireframe = flag(style.wireframe);
   uniforms.hasDrape = flag(scene.drape != nullptr);

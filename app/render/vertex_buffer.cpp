@@ -98,11 +98,11 @@ void VertexBuffer::rebuild(Composite& composite, std::chrono::milliseconds limit
 
 void VertexBuffer::rebuildShared(Composite& composite) {
   Backend& backend = composite.backend();
-  shared_->whileMapped([&](std::span<float6* const> vertices) {
+  shared_->whileMapped([&](std::span<void* const> vertices) {
     std::size_t cells = 0;
     const double seconds = backend.secondsFor([&] {
       for (const auto& [chunk, rect] : stale_) {
-        composite.buildVertices(rect, Field<float6>::over(chunks_[chunk].rect, vertices[chunk]));
+        composite.buildVertices(rect, Field<float6>::over(chunks_[chunk].rect, static_cast<float6*>(vertices[chunk])));
         cells += rect.size().cells();
       }
     });

@@ -1,5 +1,6 @@
 heightstack_library(stack
   document.cpp
+  material_sets.cpp
   overrides.cpp
   stack.cpp
   stack_reader.cpp

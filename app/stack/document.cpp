@@ -32,6 +32,13 @@ void detachFromGround(LayerSettings& layer) {
   }
 }
 
+/// The first material covers everything, so it stays as a neutral ground for the one that is shown alone.
+void soloMaterial(std::vector<LayerSettings>& layers, std::size_t solo) {
+  const std::size_t first = firstMaterialIn(layers);
+  for (std::size_t i = first; i < layers.size(); ++i) layers[i].visible = i == first || i == solo;
+  if (solo != first) layers[first].colour = {{0x58, 0x58, 0x5c}};
+}
+
 }  // namespace
 
 Document::Document(Stack stack) : saved_(std::move(stack)) {
@@ -43,6 +50,10 @@ Stack Document::shown() const {
   Stack shown = stack();
   if (shownCount_) shown.layerLimit = shownCount();
   if (!now_.solo) return shown;
+  if (shown.layers[*now_.solo].isMaterial()) {
+    soloMaterial(shown.layers, *now_.solo);
+    return shown;
+  }
   shown.layerLimit.reset();
   const std::size_t solo = *now_.solo;
   const std::size_t first = firstIn(shown.layers, solo);
@@ -175,13 +186,21 @@ void Document::splice(std::size_t first, std::size_t end, std::vector<LayerSetti
 void Document::add(std::vector<LayerSettings> layers) {
   if (layers.empty()) return;
   const std::vector<LayerSettings>& all = stack().layers;
-  const std::optional<std::size_t> at = selected();
+  const bool areMaterials = layers.back().isMaterial();
+  std::optional<std::size_t> at = selected();
+  if (at && all[*at].isMaterial() != areMaterials) at.reset();
+  const std::size_t end = areMaterials ? all.size() : firstMaterialIn(all);
   const bool goesInside = at && all[*at].group() != nullptr && firstIn(all, *at) == *at;
-  const std::size_t first = at ? *at + (goesInside ? 0 : 1) : all.size();
+  const std::size_t first = at ? *at + (goesInside ? 0 : 1) : end;
   if (!setDepth(layers, at ? all[*at].depth + (goesInside ? 1 : 0) : 0)) return;
   const std::size_t top = first + layers.size() - 1;
   splice(first, first, std::move(layers));
   select(top);
+}
+
+void Document::replaceMaterials(std::vector<LayerSettings> materials) {
+  splice(firstMaterialIn(stack().layers), stack().layers.size(), {});
+  add(std::move(materials));
 }
 
 void Document::duplicateSelection() {
@@ -211,6 +230,7 @@ void Document::removeSelection() {
 
 void Document::groupSelection() {
   std::vector<std::size_t> members = outermostSelected();
+  std::erase_if(members, [&](std::size_t layer) { return stack().layers[layer].isMaterial(); });
   if (members.empty()) return;
   const int depth = stack().layers[members.back()].depth;
   if (std::ranges::max(stack().layers, {}, &LayerSettings::depth).depth >= maxDepth) return;
@@ -254,6 +274,7 @@ void Document::moveTo(std::size_t layer, std::size_t place, int depth) {
 
 void Document::move(std::size_t from, std::size_t to) {
   const std::vector<LayerSettings>& all = stack().layers;
+  if (all[from].isMaterial() != all[to].isMaterial()) return;
   if (to > from) return moveTo(from, to + 1, all[to].depth);
   if (to >= firstIn(all, from)) return;
   const bool goesInside = all[to].group() != nullptr && !all[to].folded;
@@ -295,7 +316,8 @@ void Document::replace(Stack stack) {
   if (!hasChanged()) committed_ = now_;
   if (keepsPlaces) return;
   now_.solo.reset();
-  select(now_.stack.layers.empty() ? std::nullopt : std::optional(now_.stack.layers.size() - 1));
+  const std::size_t count = firstMaterialIn(now_.stack.layers);
+  select(count == 0 ? std::nullopt : std::optional(count - 1));
 }
 
 }  // namespace heightstack

@@ -60,8 +60,10 @@ class Document {
   void toggleSolo(std::size_t layer) { now_.solo = now_.solo == layer ? std::nullopt : std::optional(layer); }
 
   /// These keep the selection and the solo on their layers, and a group goes with all that it holds.
-  /// New layers go above the selected one, or into it if it is an empty group, and the top one is selected.
+  /// New layers go above the selected one, or into it if it is an empty group, and the top one is selected. Materials
+  /// stay apart from the other layers, after them.
   void add(std::vector<LayerSettings> layers);
+  void replaceMaterials(std::vector<LayerSettings> materials);
   void duplicateSelection();
   void removeSelection();
   /// Puts the selected layers into a new group, where the highest of them was.

@@ -61,11 +61,17 @@ inline constexpr Named<MapKind> mapNames[] = {{"hillshade", MapKind::hillshade},
                                               {"deposit", MapKind::deposit},
                                               {"top-layer", MapKind::topLayer},
                                               {"weights", MapKind::weights},
-                                              {"mask", MapKind::mask}};
+                                              {"mask", MapKind::mask},
+                                              {"materials", MapKind::materials},
+                                              {"color", MapKind::colour}};
 
-inline constexpr Named<Colouring> colouringNames[] = {{"height", Colouring::height},       {"slope", Colouring::slope},
-                                                      {"layer", Colouring::layer},         {"plain", Colouring::plain},
-                                                      {"thickness", Colouring::thickness}, {"mask", Colouring::mask}};
+inline constexpr Named<Colouring> colouringNames[] = {{"materials", Colouring::materials},
+                                                      {"height", Colouring::height},
+                                                      {"slope", Colouring::slope},
+                                                      {"layer", Colouring::layer},
+                                                      {"plain", Colouring::plain},
+                                                      {"thickness", Colouring::thickness},
+                                                      {"mask", Colouring::mask}};
 inline constexpr Named<Ramp> rampNames[] = {
     {"natural", Ramp::natural}, {"safe", Ramp::safe}, {"diverging", Ramp::diverging}};
 inline constexpr Named<FrameShape> frameShapeNames[] = {{"rectangle", FrameShape::rectangle},

@@ -26,8 +26,7 @@ std::size_t layerOverriddenBy(const Stack& stack, std::string_view text) {
     throw UsageError(
         fmt::format(R"({} layers are named "{}"; give one another name)", longest.size(), names[longest[0]]));
   const std::size_t dot = text.find('.');
-  if (dot >= text.find('=') || text.find('=') == std::string_view::npos || names.empty())
-    throw UsageError("write LAYER.KEY=VALUE");
+  if (dot >= text.find('=') || !text.contains('=') || names.empty()) throw UsageError("write LAYER.KEY=VALUE");
   throw UsageError(fmt::format(R"(no layer is named "{}"; the nearest name is "{}")", text.substr(0, dot),
                                nearestTo(text.substr(0, dot), names)));
 }
@@ -90,7 +89,7 @@ LayerSettings withValue(LayerSettings layer, const std::string& path, const toml
   const std::optional<std::string> old = textOfSetting(layer, key, reader.folder());
   toml::table table = old ? toml::parse(key + " = " + *old) : toml::table();
   assign(table, path, value);
-  reader.checkKeys(table, keysIn<LayerSettings>());
+  reader.checkKeys(table, layer.isMaterial() ? std::ranges::to<std::vector>(Material::keys) : keysIn<LayerSettings>());
   const LayerSettings before = layer;
   reader.fill(table, layer);
   if (layer.content.index() != before.content.index()) {

@@ -145,7 +145,8 @@ inline constexpr auto settingsOf<LayerSettings> = std::tuple{
     Setting(&LayerSettings::masks, {"mask", "Where it applies"}),
     Setting(&LayerSettings::visible, {"visible", "Whether it takes part"}),
     Setting(&LayerSettings::folded, {"folded", "Whether the window lists a group without its layers"}),
-    Setting(&LayerSettings::colour, {"color", "Its colour in sections and on the side walls"}),
+    Setting(&LayerSettings::colour,
+            {"color", "Of a material, the ground's colour; of a layer, that in sections and on the side walls"}),
 };
 
 template <>

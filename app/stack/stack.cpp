@@ -30,6 +30,7 @@ std::string LayerSettings::nameOfSource() const {
   if (shape() != nullptr) return std::string(nameOf(shape()->type));
   if (paint() != nullptr) return "paint";
   if (group() != nullptr) return "group";
+  if (isMaterial()) return "material";
   return noise() != nullptr ? "noise" : "constant";
 }
 
@@ -80,12 +81,16 @@ GridSettings GridSettings::under(const GridSettings& typed) const {
   return merged;
 }
 
-Colour colourOf(const Stack& stack, std::size_t layer) {
+Colour paletteColour(std::size_t number) {
   // These are earth colours, and neighbours differ in lightness as well as in hue.
   constexpr Colour palette[] = {{{0x7d, 0x72, 0x68}}, {{0xd9, 0xa4, 0x5b}}, {{0x4f, 0x86, 0xa8}}, {{0xe3, 0xd5, 0xa8}},
                                 {{0xb5, 0x53, 0x3c}}, {{0x9f, 0xc4, 0x8a}}, {{0x6f, 0x55, 0x8c}}, {{0xe8, 0xa9, 0x9a}},
                                 {{0x2f, 0x78, 0x6a}}, {{0xb9, 0xd3, 0xe3}}};
-  return stack.layers[layer].colour.value_or(palette[layer % std::size(palette)]);
+  return palette[number % std::size(palette)];
+}
+
+Colour colourOf(const Stack& stack, std::size_t layer) {
+  return stack.layers[layer].colour.value_or(paletteColour(layer));
 }
 
 }  // namespace heightstack

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/operators/materials.hpp"
 #include "app/operators/operators.hpp"
 #include "app/raster/georeference.hpp"
 #include "app/raster/range.hpp"
@@ -185,8 +186,15 @@ struct Group {
   bool operator==(const Group&) const = default;
 };
 
+/// A material is a layer that changes no height. It covers those before it, by a mask that sees the finished ground.
+struct Material {
+  static constexpr std::string_view keys[] = {"name", "color", "mask", "opacity", "visible"};
+
+  bool operator==(const Material&) const = default;
+};
+
 using Constant = double;
-using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter, Shape, Paint>;
+using Content = std::variant<Group, RasterSource, Noise, Constant, AnyFilter, Shape, Paint, Material>;
 
 /// Marks the defaults that nobody has chosen for a layer, which its files may contradict. A stack file counts as
 /// choosing them all.
@@ -232,6 +240,7 @@ struct LayerSettings {
   const Group* group() const { return std::get_if<Group>(&content); }
   const Shape* shape() const { return std::get_if<Shape>(&content); }
   const Paint* paint() const { return std::get_if<Paint>(&content); }
+  bool isMaterial() const { return std::holds_alternative<Material>(content); }
 
   /// Returns whether the layer's value is the ground beneath it, changed. Its blend is then `replace` by default.
   bool reshapesGround() const { return needsGround() || (group() != nullptr && !group()->isIsolated); }
@@ -299,7 +308,9 @@ enum class MapKind : std::uint8_t {
   deposit,
   topLayer,
   weights,
-  mask
+  mask,
+  materials,
+  colour
 };
 
 /// A heightmap, a map or a mesh to write.
@@ -328,7 +339,8 @@ inline constexpr std::size_t maxLayers = 100'000;
 inline constexpr int maxDepth = 64;
 
 struct Stack {
-  /// The tree in the order in which it is applied: bottom first, and each group after its layers. See tree.hpp.
+  /// The tree in the order in which it is applied: bottom first, each group after its layers, and the materials last.
+  /// See tree.hpp.
   std::vector<LayerSettings> layers;
   GridSettings grid;
   Layout layout = Layout::table;
@@ -342,6 +354,7 @@ struct Stack {
   bool operator==(const Stack&) const = default;
 };
 
+Colour paletteColour(std::size_t number);
 /// Returns a layer's own colour, or else one that follows from its place in the stack.
 Colour colourOf(const Stack& stack, std::size_t layer);
 

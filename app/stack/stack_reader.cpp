@@ -37,7 +37,7 @@ class StackReader {
     try {
       root_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
-      const bool isEscape = error.description().find("escape") != std::string_view::npos;
+      const bool isEscape = error.description().contains("escape");
       values_.fail(error.source(), fmt::format("{}{}", error.description(), isEscape ? "; write paths with /" : ""));
     }
     checkTopLevel();
@@ -53,6 +53,7 @@ class StackReader {
     usual_ = usualLayer(typed);
     stack.layers.reserve(std::min(trivia_.tables.size(), maxLayers));
     readLayers(root_, 0, true, stack.layers);
+    readMaterials(stack.layers);
     for (std::size_t i = 0; i < stack.layers.size(); ++i) {
       const std::optional<LayerFault> fault = faultOf(stack.layers, i);
       if (!fault || fault->isTolerated) continue;
@@ -97,7 +98,7 @@ class StackReader {
       values_.fail(layers->source(), R"(each layer stands under [[layer]], and "layers" says how many take part)");
     }
     std::vector<std::string_view> known = keysIn<Stack>();
-    known.insert(known.end(), {"version", "layer", "output", "view"});
+    known.insert(known.end(), {"version", "layer", "material", "output", "view"});
     std::ranges::copy(defaultKeys, std::back_inserter(known));
     values_.checkKeys(root_, known);
   }
@@ -136,6 +137,18 @@ class StackReader {
       noteValues(trivia, layer, layers.size() > first, values_.folder());
       layer.written = {std::make_shared<const PackedTrivia>(trivia)};
       layers.push_back(std::move(layer));
+      tableOfLayer_.push_back(table);
+    }
+  }
+
+  void readMaterials(std::vector<LayerSettings>& layers) {
+    for (const toml::table* table : tablesUnder(root_, "material")) {
+      values_.checkKeys(*table, {std::from_range, Material::keys});
+      LayerSettings& material = layers.emplace_back(LayerSettings{.name = "material", .content = Material{}});
+      values_.fill(*table, material);
+      TomlTrivia trivia = triviaFor(*table);
+      noteValues(trivia, material, false, values_.folder());
+      material.written = {std::make_shared<const PackedTrivia>(trivia)};
       tableOfLayer_.push_back(table);
     }
   }

@@ -106,7 +106,7 @@ class TomlFormatter {
   }
   static std::string format(const std::string& text, Info /*info*/) {
     // WKT is full of double quotes. toml++ would put a line feed between single ones, which cannot hold it.
-    const bool hasQuotes = text.find('"') != std::string::npos && printable(text) == text;
+    const bool hasQuotes = text.contains('"') && printable(text) == text;
     const toml::format_flags flags = toml::format_flags::allow_unicode_strings |
                                      (hasQuotes ? toml::format_flags::allow_literal_strings : toml::format_flags::none);
     std::ostringstream quoted;
@@ -233,7 +233,8 @@ std::string textOfLayers(std::span<const LayerSettings> layers, const TomlFormat
     pending.insert(pending.end(), children.rbegin(), children.rend());
     if (!index) continue;
     const LayerSettings& layer = layers[*index];
-    text += textOfTable(formatter.tableOf(layer, !children.empty()), layer.written, "layer", layer.depth);
+    text += textOfTable(formatter.tableOf(layer, !children.empty()), layer.written,
+                        layer.isMaterial() ? "material" : "layer", layer.depth);
   }
   return text;
 }

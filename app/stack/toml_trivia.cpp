@@ -52,7 +52,7 @@ std::vector<std::string> keysOf(std::string_view statement) {
   std::vector<std::string> keys(1);
   for (const char letter : statement.substr(0, statement.find_first_of("=]"))) {
     if (letter == '.') keys.emplace_back();
-    if (std::string_view(".[ \t\"'").find(letter) == std::string_view::npos) keys.back() += letter;
+    if (!std::string_view(".[ \t\"'").contains(letter)) keys.back() += letter;
   }
   return keys;
 }

@@ -67,7 +67,11 @@ std::vector<std::size_t> childrenOf(std::span<const LayerSettings> layers, std::
 }
 
 int topLevelCount(std::span<const LayerSettings> layers) {
-  return static_cast<int>(std::ranges::count(layers, 0, &LayerSettings::depth));
+  return static_cast<int>(std::ranges::count(layers.first(firstMaterialIn(layers)), 0, &LayerSettings::depth));
+}
+
+std::size_t firstMaterialIn(std::span<const LayerSettings> layers) {
+  return std::ranges::partition_point(layers, std::not_fn(&LayerSettings::isMaterial)) - layers.begin();
 }
 
 std::vector<std::size_t> listedLayers(std::span<const LayerSettings> layers) {
@@ -83,7 +87,7 @@ std::vector<std::size_t> listedLayers(std::span<const LayerSettings> layers) {
 std::optional<std::size_t> layerNamedBeneath(std::span<const LayerSettings> layers, std::size_t layer,
                                              std::string_view name) {
   while (layer-- > 0) {
-    if (layers[layer].name == name) return layer;
+    if (layers[layer].name == name && !layers[layer].isMaterial()) return layer;
   }
   return std::nullopt;
 }
@@ -99,11 +103,12 @@ std::vector<LayerRole> rolesOf(const Stack& stack, const std::function<bool(std:
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const LayerSettings& layer = layers[i];
     const bool isFilled = std::exchange(hasUsed[layer.depth + 1], false) || layer.group() == nullptr;
-    roles[i] = {.isUsed = layer.visible && isFilled && topLevel < stack.layerLimit.value_or(INT_MAX) &&
+    roles[i] = {.isUsed = layer.visible && isFilled &&
+                          (layer.isMaterial() || topLevel < stack.layerLimit.value_or(INT_MAX)) &&
                           (!isAvailable || isAvailable(i)),
                 .isBase = !hasUsed[layer.depth],
                 .isInlined = layer.group() != nullptr && !changesItsLayers(layer)};
-    if (roles[i].isUsed && layer.needsGround() &&
+    if (roles[i].isUsed && (layer.needsGround() || layer.isMaterial()) &&
         std::count(&hasUsed[terrainDepths[i]], &hasUsed[layer.depth + 1], true) == 0)
       roles[i] = {.lacksGround = true};
     hasUsed[layer.depth] = hasUsed[layer.depth] || roles[i].isUsed;

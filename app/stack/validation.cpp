@@ -63,6 +63,8 @@ std::string problemOfMask(std::span<const LayerSettings> layers, std::size_t ind
 
 std::optional<LayerFault> faultOf(std::span<const LayerSettings> layers, std::size_t index) {
   const LayerSettings& layer = layers[index];
+  if (layer.isMaterial() && index >= firstMaterialIn(layers) + maxMaterials)
+    return LayerFault{"name", fmt::format("a stack can have {} materials at most", maxMaterials)};
   if (layer.range && layer.file() == nullptr && layer.noise() == nullptr)
     return LayerFault{"range", fmt::format(R"({} has no "range"; its value is in metres)", kindOf(layer))};
   if (layer.stable.value_or(Stable::all) != Stable::all && !layer.isMasked())

@@ -89,7 +89,7 @@ class ValueReader {
   using Node = const toml::node&;
 
   [[noreturn]] void expected(Node node, Info info, const std::string& form) const {
-    const bool isQuotedNumber = node.is_string() && form.find("number") != std::string::npos;
+    const bool isQuotedNumber = node.is_string() && form.contains("number");
     fail(node.source(),
          fmt::format("\"{}\" must be {}{}", info.key, form, isQuotedNumber ? ", with no quotes or unit" : ""));
   }

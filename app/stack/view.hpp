@@ -22,8 +22,8 @@ struct Direction {
 /// This camera direction selects the orthographic view with north up.
 inline constexpr Direction fromTheTop{180, 90};
 
-/// The shaders know these by number, and draw a mask as they do a thickness.
-enum class Colouring : std::uint8_t { height, slope, layer, plain, thickness, mask };
+/// The shaders know these by number, and draw a mask as they do a thickness, and materials as they do layers.
+enum class Colouring : std::uint8_t { height, slope, layer, plain, thickness, mask, materials };
 enum class Ramp : std::uint8_t { natural, safe, diverging };
 
 /// A line across the terrain, in ground metres from the south-west sample.
@@ -43,7 +43,7 @@ inline constexpr double automaticCatchment = 0;
 struct RenderStyle {
   Direction sun{245, 24};
   double exaggeration = 1;
-  Colouring colouring = Colouring::height;
+  Colouring colouring = Colouring::materials;  ///< Where no material is in use, that shows heights.
   Ramp ramp = Ramp::natural;
   /// The name of the layer whose thickness or mask is shown. If no layer in use has it, the top layer is shown.
   std::string mappedLayer;

@@ -8,7 +8,7 @@ namespace heightstack {
 /// Union-find over the numbers from 0.
 class DisjointSets {
  public:
-  explicit DisjointSets(std::size_t count = 0) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit DisjointSets(std::size_t count = 0) : parents_(count) { std::ranges::iota(parents_, 0); }
 
   int rootOf(int member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];

@@ -169,7 +169,7 @@ bool hasEnded(std::string_view tag) {
   // The process may be a zombie, which has ended but which its parent has not yet reaped.
   std::string status;
   std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), status);
-  return status.find(") Z ") != std::string::npos;
+  return status.contains(") Z ");
 }
 
 std::size_t runStepsDetached(std::size_t count, const std::function<bool(std::size_t)>& step) {

@@ -21,7 +21,7 @@ std::string_view takeNumber(std::string_view& text) {
 
 int compareNaturally(std::string_view left, std::string_view right) {
   while (!left.empty() && !right.empty()) {
-    if (digits.find(left[0]) != std::string_view::npos && digits.find(right[0]) != std::string_view::npos) {
+    if (digits.contains(left[0]) && digits.contains(right[0])) {
       const std::string_view a = takeNumber(left);
       const std::string_view b = takeNumber(right);
       if (a.size() != b.size()) return a.size() < b.size() ? -1 : 1;
@@ -38,7 +38,7 @@ int compareNaturally(std::string_view left, std::string_view right) {
 /// Returns an edit distance in which an insertion or a deletion costs 1, and a substitution 2.
 std::size_t editsBetween(std::string_view from, std::string_view to) {
   std::vector<std::size_t> edits(to.size() + 1);
-  std::iota(edits.begin(), edits.end(), 0);
+  std::ranges::iota(edits, 0);
   for (const char letter : from) {
     std::size_t diagonal = edits[0]++;
     for (std::size_t i = 1; i < edits.size(); ++i) {

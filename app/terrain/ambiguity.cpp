@@ -53,10 +53,11 @@ struct VerdictReached : std::exception {};
 }  // namespace
 
 std::string Ambiguity::message() const {
+  constexpr const char* forSurfaces =
+      "give ⟨blend⟩ replace, max or difference for a second surface, or ⟨blend⟩ add to sum them all the same. To join "
+      "tiles, name their folder";
   constexpr const char* remedies[] = {
-      ("give ⟨blend⟩ replace, max or difference for a second surface, or ⟨blend⟩ add to sum them all the same. To join "
-       "tiles, name their folder"),
-      "give the metres of black and of white with ⟨range⟩ LOW,HIGH or the layer's range",
+      forSurfaces, "give the metres of black and of white with ⟨range⟩ LOW,HIGH or the layer's range",
       R"(set stable = "outside" or "inside" for the side where the ground has not changed, or "all")"};
   return cause + "; " + remedies[static_cast<int>(setting)];
 }
@@ -67,7 +68,7 @@ bool isTakenAsWholeMetres(const LayerSettings& layer, const RasterHeader& header
 
 std::vector<std::size_t> layersOfUnstatedBlend(const Terrain& terrain) {
   std::vector<std::size_t> layers;
-  const std::vector<std::size_t>& used = terrain.usedLayers();
+  const std::span used = terrain.usedLayers();
   for (std::size_t i = 1; i < used.size() && hasGeoreferencedBase(terrain); ++i) {
     const LayerSettings& layer = terrain.stack().layers[used[i]];
     // A stray web tile has lost its place with its name, and still holds elevations.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "kernels/lists.hpp"
@@ -33,7 +34,7 @@ bool onlyPassesChangesOn(const StackedLayer& layer) {
 }
 
 /// If the only difference is that one layer moved from one end of the span to the other, returns its new index.
-std::optional<std::size_t> movedLayer(const std::vector<SharedLayer>& old, const std::vector<SharedLayer>& now,
+std::optional<std::size_t> movedLayer(std::span<const SharedLayer> old, std::span<const SharedLayer> now,
                                       const Difference& difference) {
   const auto [first, oldEnd, end] = difference;
   // A shape's bounds follow from its ground, which changes as it or another layer moves.
@@ -90,7 +91,52 @@ void Composite::update(const std::vector<SharedLayer>& layers) {
 }
 
 void Composite::edit(const std::vector<SharedLayer>& layers) {
-  const std::vector<SharedLayer>& old = graph().sharedLayers();
+  const std::span ground = std::span(layers).first(groundCountOf(layers));
+  const std::span materials = std::span(layers).subspan(ground.size());
+  const std::span old(graph().sharedLayers());
+  if (std::ranges::equal(old.subspan(layerCount()), materials)) return editGround(ground);
+  // Masks find layers by their distance, so the old materials must not outlast the old ground.
+  if (std::ranges::equal(old.first(layerCount()), ground)) {
+    evaluator_.setFocus(layerCount());
+  } else {
+    editMaterials({});
+    editGround(ground);
+  }
+  editMaterials(materials);
+}
+
+void Composite::editMaterials(std::span<const SharedLayer> materials) {
+  const std::size_t count = layerCount();
+  const std::span old = std::span(graph().sharedLayers()).subspan(count);
+  const Difference difference = differenceOf(old, materials);
+  if (difference.empty()) return;
+  const auto [first, oldEnd, end] = difference;
+  const bool isOne = oldEnd == first + 1 && end == oldEnd && !materials[first]->measured;
+  const auto drawn = isOne ? changesByDrawing(*old[first], *materials[first], grid()) : std::nullopt;
+  const bool staysMeasured = isOne && isStale_[count + first] == 0 && old[first]->measuresLike(*materials[first]);
+  include(materialChanges_, drawn.value_or(Region{Rect::of(grid().size)}));
+  replaceLayers(count + first, count + oldEnd, materials.subspan(first, end - first),
+                staysMeasured ? graph().measurementOf(count + first) : nullptr, staysMeasured);
+}
+
+void Composite::replaceLayers(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+                              const std::shared_ptr<const Measurement>& kept, bool staysMeasured) {
+  try {
+    evaluator_.replace(first, end, layers, kept);
+  } catch (...) {
+    // The table is left half replaced, so the next edit must start afresh.
+    evaluator_ = Evaluator(backend(), grid(), evaluator_.caching(), graph().rowCells());
+    isStale_.clear();
+    throw;
+  }
+  resizeWithin(isStale_, first, end, layers.size());
+  for (std::size_t i = 0; i < layers.size(); ++i)
+    isStale_[first + i] =
+        static_cast<char>(layers[i]->needsMeasuring() && !layers[i]->measured && !(staysMeasured && kept));
+}
+
+void Composite::editGround(std::span<const SharedLayer> layers) {
+  const std::span old = std::span(graph().sharedLayers()).first(layerCount());
   const Difference difference = differenceOf(old, layers);
   if (difference.empty()) return;
   const auto [first, oldEnd, end] = difference;
@@ -110,18 +156,8 @@ void Composite::edit(const std::vector<SharedLayer>& layers) {
   Region edited;
   include(edited, isWhole ? Region{Rect::of(grid().size)} : drawn.value_or(Region()));
   if (!moved && !drawn) includeDomains(edited, first, oldEnd);
-  try {
-    evaluator_.replace(first, oldEnd, added, kept);
-  } catch (...) {
-    // The table is left half replaced, so the next edit must start afresh.
-    evaluator_ = Evaluator(backend(), grid(), evaluator_.caching(), graph().rowCells());
-    isStale_.clear();
-    throw;
-  }
+  replaceLayers(first, oldEnd, added, kept, staysMeasured);
   if (!drawn) includeDomains(edited, moved.value_or(first), moved ? *moved + 1 : end);
-  resizeWithin(isStale_, first, oldEnd, end - first);
-  for (std::size_t i = first; i < end; ++i)
-    isStale_[i] = static_cast<char>(layers[i]->needsMeasuring() && !layers[i]->measured && !(staysMeasured && kept));
   noteChanges(isFresh ? edited : spreadChanges(first, end, edited, keepsGround));
   // The top layer is the likeliest to be edited first.
   evaluator_.setFocus(isFresh ? layers.size() - 1 : first);
@@ -158,6 +194,11 @@ Region Composite::spreadChanges(std::size_t first, std::size_t end, const Region
     Region changed = spreadThrough(i, ground, hasSameInputs ? Region() : others);
     if (i < end) include(changed, edited);
     changedAfter[i + 1] = std::move(changed);
+  }
+  for (std::size_t i = layerCount(); i < graph().layers().size(); ++i) {
+    Region others;
+    for (const std::size_t count : otherInputsOf(graph().layer(i), i)) include(others, regionAfter(count));
+    include(materialChanges_, spreadThrough(i, regionAfter(layerCount()), others));
   }
   return regionAfter(layerCount());
 }
@@ -201,7 +242,11 @@ void Composite::measureStale(Progress& progress, std::size_t end) {
     if (++count > 2) evaluator_.setFocus(graph().groundOf(layer));
     const Region changed = remeasure(layer, progress);
     isStale_[layer] = 0;
-    if (!changed.empty() && !isAllNew_) noteChanges(spreadChanges(layer + 1, layer + 1, changed, false));
+    if (layer >= layerCount()) {
+      include(materialChanges_, changed);
+    } else if (!changed.empty() && !isAllNew_) {
+      noteChanges(spreadChanges(layer + 1, layer + 1, changed, false));
+    }
   }
   isAllNew_ = false;
   evaluator_.setFocus(focus);
@@ -256,7 +301,8 @@ Region Composite::remeasure(std::size_t layer, Progress& progress) {
                           [&](auto measurement) { evaluator_.setMeasurement(layer, std::move(measurement)); },
                           evaluator_.caching().results.get(),
                           [&](CellSampler& sampler) { sample(layer, sampler, sampler.bounds()); },
-                          std::span(graph().measurements()).first(layer)};
+                          std::span(graph().measurements()).first(layer),
+                          layer - std::min(layer, layerCount())};
   measurer.measure(graph().layer(layer), graph().boundsOf(layer));
   if (!graph().layer(layer).shape) forHost_ = {};
   const Measurement& now = *graph().measurementOf(layer);
@@ -304,15 +350,36 @@ void Composite::buildTopLayers(Rect rect, Field<float> layers) {
   evaluator_.build({.rect = rect, .topLayers = layers}, layerCount());
 }
 
+void Composite::buildOnHost(std::span<const Piece* const> targets,
+                            const std::function<void(std::span<const Field<float>>)>& build) {
+  auto fields = targets | std::views::transform(&Piece::floats) | std::ranges::to<std::vector>();
+  if (backend().device() == Device::cpu) return build(fields);
+  const std::size_t cells = targets[0]->cells.size().cells();
+  if (forHost_.size() < cells * targets.size()) forHost_ = Buffer<float>(backend(), cells * targets.size());
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    fields[i] = Field<float>::over(targets[i]->cells, forHost_.data() + i * cells);
+  build(fields);
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const Rows& rows = targets[i]->rows;
+    const bool hasGaps = rows.pitch != rows.rowBytes();
+    const Raster packed = hasGaps ? Raster(rows.size, SampleType::f32) : Raster();
+    backend().copy(std::as_bytes(forHost_.span().subspan(i * cells, cells)), (hasGaps ? packed.rows() : rows).data);
+    if (hasGaps) copySamples(packed.rows(), rows);
+  }
+}
+
 void Composite::buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build) {
-  if (backend().device() == Device::cpu) return build(target.floats());
-  const std::size_t cells = target.cells.size().cells();
-  if (forHost_.size() < cells) forHost_ = Buffer<float>(backend(), cells);
-  build(Field<float>::over(target.cells, forHost_.data()));
-  const bool hasGaps = target.rows.pitch != target.rows.rowBytes();
-  const Raster packed = hasGaps ? Raster(target.rows.size, SampleType::f32) : Raster();
-  backend().copy(std::as_bytes(forHost_.span().first(cells)), (hasGaps ? packed.rows() : target.rows).data);
-  if (hasGaps) copySamples(packed.rows(), target.rows);
+  buildOnHost(std::array{&target}, [&](std::span<const Field<float>> fields) { build(fields[0]); });
+}
+
+void Composite::buildMaterials(const Piece& heights, const Piece& colours, std::span<const Piece> weights) {
+  std::vector targets{&heights, &colours};
+  for (const Piece& piece : weights) targets.push_back(&piece);
+  buildOnHost(targets, [&](std::span<const Field<float>> fields) {
+    MixMaterials job{.cells = heights.cells, .colours = fields[1]};
+    std::ranges::copy(fields.subspan(2), job.weights);
+    evaluator_.buildMaterials(job, fields[0]);
+  });
 }
 
 std::vector<float> Composite::downloaded(Field<const float> field, Rect cells) {
@@ -337,6 +404,8 @@ void Composite::buildTopLayers(const Piece& layers) {
 
 void Composite::buildWeights(const Piece& weights, std::size_t layer) {
   buildOnHost(weights, [&](Field<float> field) {
+    if (layer >= layerCount())
+      return evaluator_.buildMaterials({.cells = weights.cells, .cover = field}, {}, layer - layerCount());
     const Rect cells = weights.cells.within(graph().table().boundsOf(static_cast<int>(layer)));
     if (cells != weights.cells) evaluator_.copy({}, {field, weights.cells});
     if (!cells.empty()) evaluator_.buildVariant(layer, graph().weightOf(layer), {field, cells});

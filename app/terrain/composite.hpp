@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "app/raster/spillable_raster.hpp"
@@ -29,7 +30,7 @@ class Composite {
   /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
   Composite(Backend& backend, const Grid& grid, Caching caching = {}, std::vector<CellSize> rowCells = {});
 
-  /// Sets the layers in use, bottom first.
+  /// Sets the layers in use, bottom first, and then the materials.
   void update(const std::vector<SharedLayer>& layers);
   /// Does the quick part of update(). Nothing may be built until catchUp() or update() has finished the rest.
   void edit(const std::vector<SharedLayer>& layers);
@@ -41,6 +42,8 @@ class Composite {
   void catchUpBeneath(std::size_t layer);
   /// Returns the cells whose vertices the updates since the last call may have changed.
   Region takeChanges();
+  /// Likewise, for the cells whose materials they may have changed.
+  Region takeMaterialChanges() { return std::exchange(materialChanges_, {}); }
 
   /// Fills the cache for editing this layer next, for at most `limit`. Returns whether the cache is ready.
   bool prepareFor(std::size_t layer, std::chrono::milliseconds limit);
@@ -48,7 +51,9 @@ class Composite {
   const PassGraph& graph() const { return evaluator_.graph(); }
   const Grid& grid() const { return graph().grid(); }
   Backend& backend() const { return graph().backend(); }
-  std::size_t layerCount() const { return graph().layers().size(); }
+  /// Materials do not count. Where a function takes one as a layer, their numbers follow those of the layers.
+  std::size_t layerCount() const { return graph().groundCount(); }
+  std::size_t materialCount() const { return graph().layers().size() - layerCount(); }
   /// Returns whether a layer lies in a group that is applied as one layer. It then makes no stratum and covers nothing.
   bool isNested(std::size_t layer) const { return graph().layer(layer).nesting > 0; }
   /// Returns whether a layer leaves a change in height, in place of the ground.
@@ -68,11 +73,17 @@ class Composite {
   /// Writes, for each cell, the highest layer that changed it. There must be at least one layer.
   void buildTopLayers(Rect rect, Field<float> layers);
 
+  /// There must be a material. Only the job's outputs and cells need be set.
+  void buildMaterials(const MixMaterials& job) { evaluator_.buildMaterials(job); }
+
   /// The functions from here on put their results in host memory.
   void buildHeights(const Piece& heights, std::size_t count);
   std::vector<float> heightsIn(Rect rect, std::size_t count);
   void buildTopLayers(const Piece& layers);
-  /// Builds a layer's weights, from 0 to 1.
+  /// Builds the heights, the colours and the weights of the materials, which are packed as in MixMaterials, all at
+  /// once.
+  void buildMaterials(const Piece& heights, const Piece& colours, std::span<const Piece> weights);
+  /// Builds the weights of a layer or of a material by itself, from 0 to 1.
   void buildWeights(const Piece& weights, std::size_t layer);
   /// The layer must move soil.
   void buildSoilMoved(const Piece& metres, std::size_t layer, SoilMoved soil);
@@ -98,6 +109,13 @@ class Composite {
                                                   std::span<const float> differences)>& use);
 
  private:
+  void replaceLayers(std::size_t first, std::size_t end, std::span<const SharedLayer> layers,
+                     const std::shared_ptr<const Measurement>& kept, bool staysMeasured);
+  void editGround(std::span<const SharedLayer> layers);
+  void editMaterials(std::span<const SharedLayer> materials);
+  /// The targets must have the same cells.
+  void buildOnHost(std::span<const Piece* const> targets,
+                   const std::function<void(std::span<const Field<float>>)>& build);
   void buildOnHost(const Piece& target, const std::function<void(Field<float>)>& build);
   std::vector<float> downloaded(Field<const float> field, Rect cells);
   /// Follows the changes of layers [first, end) upward, and gives the cells that they change in the result.
@@ -118,6 +136,7 @@ class Composite {
   Buffer<float> forHost_;
   MapPool computePool_;
   Region changes_;
+  Region materialChanges_;
   bool isAllNew_ = false;      ///< Nothing has been built since its first layers came, so no change needs following.
   std::vector<char> isStale_;  ///< For each layer, whether it has to be measured again.
 };

@@ -53,6 +53,7 @@ std::string describeShape(const Shape& shape) {
 
 std::string describeUse(const Stack& stack, const Plan& plan, std::size_t layer) {
   const LayerSettings& settings = stack.layers[layer];
+  if (settings.isMaterial()) return "material";
   const LayerPlan& planned = plan.layers[layer];
   const char* unit = settings.blend == Blend::multiply ? "" : " m";
   std::string use = describeBlend(settings, planned.role) + ", ";

@@ -1,9 +1,11 @@
 #include "app/terrain/evaluator.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <ranges>
 #include <utility>
 
+#include "app/operators/grid_kernels.hpp"
 #include "app/paint/paint_sampling.hpp"
 #include "kernels/lists.hpp"
 
@@ -164,6 +166,10 @@ void Evaluator::consultCaches(Step& step, bool usesFocus, int margin) {
 std::vector<Evaluator::Step> Evaluator::stepsFor(const Request& request) {
   std::vector<Step> steps(request.pass + 1);
   steps.back().cells = request.cells;
+  for (const auto& [pass, cells] : request.kept) {
+    steps[pass].cells = steps[pass].cells.joinedWith(cells);
+    steps[pass].lastReader = INT_MAX;
+  }
   for (int p = request.pass; p >= 0; --p) {
     Step& step = steps[p];
     step.pass = graph_.passes()[p];
@@ -186,7 +192,9 @@ std::vector<Evaluator::Step> Evaluator::stepsFor(const Request& request) {
   return steps;
 }
 
-Map Evaluator::evaluate(const Request& request) {
+Map Evaluator::evaluate(const Request& request) { return std::move(runSteps(request).back().result); }
+
+std::vector<Evaluator::Step> Evaluator::runSteps(const Request& request) {
   std::vector<Step> steps = stepsFor(request);
   for (int p = 0; p <= request.pass; ++p) {
     Step& step = steps[p];
@@ -206,7 +214,7 @@ Map Evaluator::evaluate(const Request& request) {
     step.result = run(step, job, std::move(ground), request);
     if (step.lastReader == noPass && p < request.pass) step.result = {};
   }
-  return std::move(steps.back().result);
+  return steps;
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -406,6 +414,39 @@ void Evaluator::buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarge
           {.ground = before.view(), .target = target, .after = after.view(), .weights = weights.view()});
 }
 
+void Evaluator::buildMaterials(MixMaterials job, Field<float> heights, std::optional<int> only) {
+  std::vector<TableSource> sources = graph_.materialTables();
+  if (only) std::erase_if(sources, [&](const TableSource& source) { return source.material != *only; });
+  const int ground = graph_.passOf(graph_.groundCount() - 1);
+  std::vector<PassInput> kept{{ground, withHalo(job.cells, {1, 1}, graph_.grid().size)}};
+  for (const TableSource& source : sources) {
+    for (const TableSource::Map& map : source.maps) kept.push_back({map.pass, job.cells});
+  }
+  const int last = std::ranges::max(kept, {}, &PassInput::pass).pass;
+  const std::vector<Step> steps = runSteps({.pass = last, .end = graph_.passes()[last].end, .kept = kept});
+
+  std::vector<MaterialTable> tables;
+  std::vector<MaterialMap> maps;
+  for (const TableSource& source : sources) {
+    MaterialTable::Role& role = tables.emplace_back(source.table).role;
+    role.firstMap = static_cast<int>(maps.size());
+    role.mapCount = static_cast<int>(source.maps.size());
+    if (job.weights[0].data == nullptr) role.word = -1;
+    for (const auto& [pass, interval] : source.maps) maps.push_back({steps[pass].result.view(), interval});
+    job.readsSlope = job.readsSlope || source.table.selection.slopes.perFalloff != 0;
+  }
+  const auto uploadedTables = pool_.upload<MaterialTable>(tables);
+  const auto uploadedMaps = pool_.upload<MaterialMap>(maps);
+  job.tables = uploadedTables.data;
+  job.tableCount = uploadedTables.count;
+  job.maps = uploadedMaps.data;
+  job.ground = steps[ground].result.view();
+  job.scale = SlopeScale::of({graph_.grid().cellWidth, graph_.grid().cellHeight});
+  job.rowScales = graph_.table().job(0, 0).rowScales;
+  launch(pool_, job.cells, job);
+  if (heights.data != nullptr) copy(job.ground.field, {heights, job.cells});
+}
+
 void Evaluator::sample(std::size_t layer, CellSampler& sampler, Rect area) {
   sampler.read(area, pool_, [&](Rect cells) {
     return graph_.layer(layer).scatter ? mapOf(graph_.masksPassOf(layer), cells)
@@ -414,9 +455,9 @@ void Evaluator::sample(std::size_t layer, CellSampler& sampler, Rect area) {
 }
 
 void Evaluator::forEachLayer(Rect cells, bool wantsCovers, const Visitor& visit) {
-  if (graph_.passes().empty()) return;
-  evaluate({.pass = static_cast<int>(graph_.passes().size()) - 1,
-            .end = graph_.passes().back().end,
+  if (graph_.groundCount() == 0) return;
+  evaluate({.pass = graph_.passOf(graph_.groundCount() - 1),
+            .end = static_cast<int>(graph_.groundCount()),
             .cells = cells,
             .visit = &visit,
             .wantsCovers = wantsCovers,

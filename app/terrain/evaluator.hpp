@@ -68,6 +68,9 @@ class Evaluator {
   void buildVariant(std::size_t layer, const LayerRecipe& recipe, const MapTarget& target);
   /// The layer must move soil.
   void buildSoilMoved(std::size_t layer, SoilMoved soil, const MapTarget& target);
+  /// Mixes all materials, or `only` one, into a job's outputs, and writes the heights too if given a field. Only the
+  /// job's outputs and cells need be set.
+  void buildMaterials(MixMaterials job, Field<float> heights = {}, std::optional<int> only = {});
   /// Reads, in an area, the ground beneath a shape or the weights of a scatter's masks.
   void sample(std::size_t layer, CellSampler& sampler, Rect area);
   /// Applies each layer by itself, from the bottom up, and shows what it does to those of the cells that it can change.
@@ -84,6 +87,7 @@ class Evaluator {
     const Visitor* visit = nullptr;
     bool wantsCovers = false;
     bool usesFocus = true;
+    std::span<const PassInput> kept;  ///< Further maps to make, whose steps keep their results.
   };
   /// A pass, as one request runs it.
   struct Step {
@@ -97,6 +101,7 @@ class Evaluator {
 
   /// Works out from the top down which cells each pass has to make.
   std::vector<Step> stepsFor(const Request& request);
+  std::vector<Step> runSteps(const Request& request);
   Map evaluate(const Request& request);
   Map run(const Step& step, TerrainJob job, Map ground, const Request& request);
   Map mapOf(int pass, Rect cells);

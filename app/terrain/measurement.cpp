@@ -5,6 +5,18 @@
 namespace heightstack {
 namespace {
 
+/// Returns whether materials beneath have routed all the flows that this one selects by.
+bool borrowFlows(const StackedLayer& layer, const Measurer& measurer, Measurement& measurement) {
+  const std::vector<Flow> flows = layer.flows();
+  for (const std::shared_ptr<const Measurement>& lower : measurer.beneath.last(measurer.materialsBeneath)) {
+    if (!lower || !std::ranges::all_of(flows, [&](const Flow& flow) { return lower->mapOf(flow) != nullptr; }))
+      continue;
+    measurement.flows = lower->flows;
+    return true;
+  }
+  return false;
+}
+
 void measureGround(const StackedLayer& layer, const Measurer& measurer, Measurement& measurement) {
   const WholeGround ground{measurer.build(Rect::of(measurer.grid.size), std::nullopt), measurer.grid,
                            measurer.rowCells};
@@ -64,7 +76,8 @@ bool Measurement::actsLike(const Measurement& other) const {
 
 void Measurer::measure(const StackedLayer& layer, Rect bounds) const {
   Measurement measurement;
-  if ((layer.shape || !bounds.empty()) && layer.readsWholeGround()) measureGround(layer, *this, measurement);
+  if ((layer.shape || !bounds.empty()) && layer.readsWholeGround() && !borrowFlows(layer, *this, measurement))
+    measureGround(layer, *this, measurement);
   // Aligning and scattering look through the layer's masks.
   if (!measurement.flows.empty() && (layer.alignsAt || layer.scatter))
     keep(std::make_shared<const Measurement>(measurement));

@@ -43,6 +43,7 @@ struct Measurer {
   /// Reads, at the sampler's cells, the ground beneath a shape or the weights of a scatter's masks.
   std::function<void(CellSampler&)> sample;
   std::span<const std::shared_ptr<const Measurement>> beneath;  ///< The measurements of the layers beneath.
+  std::size_t materialsBeneath = 0;  ///< So many of the last of those are of the same ground as this one.
 
   /// `bounds` are the cells that the layer can change.
   void measure(const StackedLayer& layer, Rect bounds) const;

@@ -98,11 +98,15 @@ std::vector<std::string> notesOn(const Stack& stack, const Plan& plan,
                                  std::span<const std::shared_ptr<const Measurement>> measurements) {
   std::vector<std::string> notes;
   std::vector<std::string> idle;
+  bool hasMaterial = false;
   std::map<std::string, std::vector<std::size_t>> layersOf;
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     if (plan.layers[i].role.lacksGround)
       idle.push_back(stack.layers[i].name + ": it is not used, since there is no ground beneath it to work on");
     if (!plan.layers[i].role.isUsed) continue;
+    if (const LayerSettings& layer = stack.layers[i];
+        layer.isMaterial() && !std::exchange(hasMaterial, true) && (layer.isMasked() || layer.opacity < 1))
+      idle.push_back(layer.name + ": the first material covers everything, whatever its mask and opacity");
     std::vector<std::string> own = notesOnLayer(stack, plan, i);
     if (!measurements.empty() && measurements[i]) noteOnMeasurement(stack.layers[i], *measurements[i], own);
     for (const std::string& note : own) {

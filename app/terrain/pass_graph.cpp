@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "kernels/layer_describer.hpp"
 #include "kernels/lists.hpp"
 
 namespace heightstack {
@@ -22,7 +23,7 @@ class PassGraph::Compiler {
       for (const std::size_t named : layers[i].namedLayers(i)) weightPasses_.emplace(named, noPass);
     }
     std::array<std::size_t, maxDepth + 2> firstAt{};
-    for (std::size_t i = 0; i < layers.size(); ++i) {
+    for (std::size_t i = 0; i < graph_.groundCount_; ++i) {
       const StackedLayer& layer = layers[i];
       const int before = i > 0 ? layers[i - 1].nesting : 0;
       for (int level = before + 1; level <= layer.nesting; ++level) firstAt[level] = i;
@@ -37,6 +38,8 @@ class PassGraph::Compiler {
       places_[i].pass = static_cast<int>(passes_.size()) - 1;
       ++passes_.back().end;
     }
+    graph_.materialTables_.clear();
+    for (std::size_t i = graph_.groundCount_; i < layers.size(); ++i) addMaterial(i);
     return std::move(maskRecipes_);
   }
 
@@ -125,10 +128,63 @@ class PassGraph::Compiler {
     for (const MaskTable& table : graph_.layers_[owner]->masks) {
       int product = noPass;
       for (const MaskPart& part : table.parts) product = addPart(owner, ground, part, product);
-      if (table.recipe) product = addMask(owner, *table.recipe, ground, noPass, product);
+      if (const std::optional<LayerRecipe>& own = table.recipe) product = addMask(owner, *own, ground, noPass, product);
       greatest = greatest == noPass ? product : addMask(owner, {.blend = Blend::max}, greatest, product, noPass);
     }
     return greatest;
+  }
+
+  /// Intervals cost no pass of their own, since one step mixes all materials.
+  TableSource addMaterialTable(int owner, int ground, const MaskTable& table) {
+    TableSource source;
+    for (const MaskPart& part : table.parts) {
+      const auto* selecting = std::get_if<AttributePart>(&part);
+      if (const int attribute = selecting != nullptr ? addAttribute(owner, ground, *selecting) : noPass;
+          attribute != noPass) {
+        source.maps.push_back({attribute, intervalOf(selecting->interval, selecting->falloff)});
+      } else {
+        source.maps.push_back({addPart(owner, ground, part, noPass)});
+      }
+    }
+    const LayerRecipe own = table.recipe.value_or(LayerRecipe{});
+    if (own.mask)
+      source.maps.push_back({addMask(owner, {.mask = own.mask, .givesWeight = true}, noPass, noPass, noPass)});
+    MaterialTable::Selection& selection = source.table.selection;
+    selection = {intervalOf(own.heightMask, own.falloff), intervalOf(own.slopeMask, own.falloff), 1, own.invertsMasks};
+    if (own.invertsMasks) return source;
+    narrowReach(source.table.reach.heights, selection.heights);
+    narrowReach(source.table.reach.slopes, selection.slopes);
+    return source;
+  }
+
+  /// The ends lie just beyond the fade, whatever the rounding.
+  static void narrowReach(float (&ends)[2], const Interval& interval) {
+    if (interval.perFalloff == 0) return;
+    const float fade = 1.001f / interval.perFalloff;
+    ends[0] = std::nextafter(interval.low - fade, ends[0]);
+    ends[1] = std::nextafter(interval.high + fade, ends[1]);
+  }
+
+  void addMaterial(std::size_t index) {
+    const StackedLayer& layer = graph_.layer(index);
+    const std::size_t count = graph_.groundCount_;
+    std::vector<TableSource> tables;
+    // The first material covers everything.
+    for (const MaskTable& table : std::span(layer.masks).first(index > count ? layer.masks.size() : 0))
+      tables.push_back(addMaterialTable(static_cast<int>(index), places_[count - 1].pass, table));
+    if (tables.empty()) tables.emplace_back();
+    const auto material = static_cast<int>(index - count);
+    for (TableSource& source : tables) {
+      source.material = material;
+      if (material > 0) source.table.selection.opacity = static_cast<float>(layer.recipe.opacity);
+    }
+    MaterialTable& last = tables.back().table;
+    last.role.byteFactor = 1U << 8 * (material % bytesPerWord);
+    if (material % bytesPerWord == 0) last.role.word = material / bytesPerWord;
+    std::ranges::transform(layer.material.value_or(Colour{}).rgb, last.squaredColour,
+                           [](float value) { return value * value / 255; });
+    graph_.materialTables_.insert_range(graph_.materialTables_.begin(), tables);
+    places_[index] = {static_cast<int>(passes_.size()) - 1, count, Rect::of(graph_.grid().size)};
   }
 
   void startRun(std::size_t index) {
@@ -144,7 +200,9 @@ class PassGraph::Compiler {
     place.weights = layer.scatter ? addCopies(owner, ground, true) : place.masks;
     if (const auto named = weightPasses_.find(index); named != weightPasses_.end()) {
       const LayerRecipe weight = graph_.weightOf(index);
-      named->second = addMask(owner, weight, ground, weight.readsValues ? values : noPass, place.weights);
+      const bool readsGround = weight.heightMask || weight.slopeMask;
+      named->second =
+          addMask(owner, weight, readsGround ? ground : noPass, weight.readsValues ? values : noPass, place.weights);
       place.isNamed = true;
     }
     add({Pass::Kind::layers, owner, owner, owner, ground, values, layer.scatter ? noPass : place.masks});
@@ -194,6 +252,7 @@ void PassGraph::replace(std::size_t first, std::size_t end, std::span<const Shar
 }
 
 void PassGraph::compile() {
+  groundCount_ = groundCountOf(layers_);
   const std::vector<SharedRecipe> masks = Compiler(*this).run();
   const auto isSame = [](const SharedRecipe& a, const SharedRecipe& b) { return *a == *b; };
   if (const Difference changed = differenceOf(maskTable_.recipes(), masks, isSame); !changed.empty()) {
@@ -268,6 +327,7 @@ std::array<PassInput, 3> PassGraph::inputsOf(const Pass& pass, Rect cells) const
 }
 
 std::vector<Rect> PassGraph::needsOf(Rect cells, std::size_t count) const {
+  if (count > groundCount_) cells = withHalo(cells, {1, 1}, grid().size);
   std::vector<Rect> needs(count > 0 ? passOf(count - 1) + 1 : 0);
   for (std::size_t p = needs.size(); p-- > 0;) {
     Pass pass = passes_[p];
@@ -300,17 +360,19 @@ void PassGraph::forEachPlaneRead(Rect cells, std::size_t count,
 }
 
 std::size_t PassGraph::workingBytes(Rect cells) const {
-  if (passes_.size() < 2) return 0;
+  if (passes_.size() < 2 && materialTables_.empty()) return 0;
   std::size_t largest = 0;
   for (const Rect need : needsOf(cells, layers_.size())) largest = std::max(largest, need.size().cells());
   // One map is needed for each open group and each layer that a mask names, besides those for the steps of one
   // operator.
   std::size_t maps = 6 + std::ranges::max(layers_, {}, &StackedLayer::nesting)->nesting;
   for (std::size_t p = 0; p + 1 < passes_.size(); ++p)
-    maps += passes_[p].kind == Pass::Kind::mask && passes_[p + 1].weights != static_cast<int>(p) &&
+    maps += passes_[p].kind == Pass::Kind::mask && std::cmp_not_equal(passes_[p + 1].weights, p) &&
                     passes_[p + 1].kind == Pass::Kind::layers
                 ? 1
                 : 0;
+  // The maps of all materials are read at once.
+  for (const TableSource& source : materialTables_) maps += source.maps.size();
   return maps * largest * sizeof(float);
 }
 
@@ -319,7 +381,9 @@ int PassGraph::haloRows() const {
   for (const Pass& pass : passes_) {
     if (pass.kind == Pass::Kind::layers) rows += haloOf(pass.first).height;
   }
-  return static_cast<int>(std::min<std::int64_t>(rows, grid().size.height));
+  int ofMaterials = 0;
+  for (std::size_t i = groundCount_; i < layers_.size(); ++i) ofMaterials = std::max(ofMaterials, haloOf(i).height);
+  return static_cast<int>(std::min<std::int64_t>(rows + ofMaterials, grid().size.height));
 }
 
 }  // namespace heightstack

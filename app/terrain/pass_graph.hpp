@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "app/operators/materials.hpp"
 #include "app/terrain/measurement.hpp"
 #include "kernels/layer_table.hpp"
 
@@ -41,6 +42,17 @@ struct PassInput {
   Rect cells;
 };
 
+/// A table of a material's mask, with the passes that give its maps.
+struct TableSource {
+  struct Map {
+    int pass;
+    Interval interval;
+  };
+  int material = 0;
+  MaterialTable table;
+  std::vector<Map> maps;
+};
+
 class PassGraph {
  public:
   /// `rowCells` has the cell size of each row, or is empty where all rows have that of the grid.
@@ -60,6 +72,10 @@ class PassGraph {
   const StackedLayer& layer(std::size_t index) const { return *layers_[index]; }
   const std::vector<SharedLayer>& sharedLayers() const { return layers_; }
   const std::vector<Pass>& passes() const { return passes_; }
+  /// Returns the number of layers that make the ground. The materials follow them.
+  std::size_t groundCount() const { return groundCount_; }
+  /// Returns the tables of all materials, with the top one's first.
+  const std::vector<TableSource>& materialTables() const { return materialTables_; }
   const std::vector<std::shared_ptr<const Measurement>>& measurements() const { return measurements_; }
   /// Returns a layer's measurement, or null until it has been measured.
   const std::shared_ptr<const Measurement>& measurementOf(std::size_t layer) const { return measurements_[layer]; }
@@ -123,6 +139,8 @@ class PassGraph {
   std::vector<std::shared_ptr<const Measurement>> measurements_;
   std::vector<Place> places_;
   std::vector<Pass> passes_;
+  std::size_t groundCount_ = 0;
+  std::vector<TableSource> materialTables_;
   LayerTable table_;
   LayerTable maskTable_;
 };

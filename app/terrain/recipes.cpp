@@ -149,7 +149,8 @@ void addMask(StackedLayer& layer, const MaskSettings& mask, const std::optional<
 /// Returns whether all the masks' files have loaded.
 bool addMasks(StackedLayer& stacked, const LayerSettings& layer, const LayerFiles& files, const GridSpec& gridSpec,
               bool& wantsLoading) {
-  const bool isAlone = std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1 && !layer.scatter;
+  const bool isAlone =
+      std::ranges::count_if(layer.masks, &MaskSettings::isSet) == 1 && !layer.scatter && !layer.isMaterial();
   bool hasAll = true;
   for (std::size_t i = 0; i < layer.masks.size(); ++i) {
     const LayerFile& file = files.masks[i];
@@ -263,9 +264,12 @@ class TreeFitter {
     const LayerSettings* group = role.nesting > 0 ? isolatedGroupOf(stack_, roles_, indices.back()) : nullptr;
     // Most layers are the same wherever they lie, and need no copy.
     if (role.isBase || group != nullptr || source->isGroup || source->nesting != role.nesting ||
-        !source->masks.empty()) {
+        !source->masks.empty() || stack_.layers[indices.back()].isMaterial()) {
       StackedLayer layer = fitted(*source, indices, group);
-      if (!listed || *listed != layer) listed = layer == *source ? source : SharedLayer(std::move(layer));
+      if (!listed || *listed != layer) {
+        listed = source;
+        if (layer != *source) listed = SharedLayer(std::move(layer));
+      }
     } else {
       listed = source;
     }
@@ -282,6 +286,7 @@ class TreeFitter {
     const int level = layer.nesting = roles_[index].nesting;
     recipe.isBase = roles_[index].isBase;
     findNamedLayers(layer, stack_, indices);
+    if (stack_.layers[index].isMaterial()) layer.material = colourOf(stack_, index);
     if (erodedAfter_ > 0) setDistanceToErosion(layer, indices.size() - erodedAfter_);
     if (group != nullptr) fitToGroup(recipe, group->blend);
     // A group's mask clips it where it would clip what the group holds: a difference, or a base of elevations.
@@ -335,7 +340,7 @@ Resolved resolve(const LayerSettings& layer, LayerPlan& plan, const Sources& sou
     return resolved;
   if (layer.shape() != nullptr && !useShape(stacked, layer, sources, resolved.wantsLoading)) return resolved;
   // Aligning also looks outside the masks.
-  if (layer.align == Align::none && !layer.scatter) recipe.limits = limitsOfMasks(stacked);
+  if (layer.align == Align::none && !layer.scatter && !layer.isMaterial()) recipe.limits = limitsOfMasks(stacked);
 
   // Part of an elevation, or the ground less part of one, means nothing.
   recipe.clipsToMasks =

@@ -94,6 +94,11 @@ std::vector<std::size_t> StackedLayer::namedLayers(std::size_t index) const {
   return indices;
 }
 
+std::size_t groundCountOf(std::span<const SharedLayer> layers) {
+  return std::ranges::partition_point(layers, [](const SharedLayer& layer) { return !layer->material; }) -
+         layers.begin();
+}
+
 std::optional<std::vector<Rect>> changesByDrawing(const StackedLayer& before, const StackedLayer& after,
                                                   const Grid& grid) {
   const std::vector<const Painted*> old = before.paints();

@@ -50,6 +50,7 @@ struct StackedLayer {
   Shared<ScatterSpec> scatter;  ///< The copies make the layer's values, and its masks only choose their places.
   std::optional<Painted> paint;
   std::vector<MaskTable> masks;
+  std::optional<Colour> material;  ///< A material has a colour, an opacity and masks, and its recipe is never run.
   bool isGroup = false;
   int nesting = 0;
   /// This is set if the layer was measured elsewhere, since a band of the grid cannot measure it.
@@ -86,6 +87,9 @@ class SharedLayer : public Shared<StackedLayer> {
 
   std::shared_ptr<const LayerRecipe> recipe() const { return {pointer(), &pointer()->recipe}; }
 };
+
+/// Returns the number of layers before the materials.
+std::size_t groundCountOf(std::span<const SharedLayer> layers);
 
 /// If two layers differ only in their paint or in the settings of their shape, returns the cells in which the paint
 /// differs. Fitting the shape tells where that does.

@@ -117,19 +117,26 @@ void StreamedTerrain::measure(std::size_t layer, Progress& progress) {
   };
   // This keeps the measurements beneath in their place while the layer's own is added.
   measured_.reserve(stacked_.size());
-  const Measurer measurer{grid(), gridSpec_.rowCells(),     build,  [&](const auto& work) { compute(progress, work); },
-                          keep,   resources_.results.get(), sample, std::span(measured_).first(layer)};
+  const Measurer measurer{grid(),
+                          gridSpec_.rowCells(),
+                          build,
+                          [&](const auto& work) { compute(progress, work); },
+                          keep,
+                          resources_.results.get(),
+                          sample,
+                          std::span(measured_).first(layer),
+                          layer - std::min(layer, usedLayers().size())};
   measurer.measure(*held, boundsOf(layer));
 }
 
 void StreamedTerrain::measureLayers(Progress& progress) {
   if (measured_.empty()) measureAllAtOnce(progress);
-  while (measured_.size() < stacked_.size()) measure(measured_.size(), progress);
+  while (measured_.size() < includedCount()) measure(measured_.size(), progress);
 }
 
 void StreamedTerrain::forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) {
   measureLayers(progress);
-  runBands(area, stacked_.size(), progress, run);
+  runBands(area, includedCount(), progress, run);
 }
 
 }  // namespace heightstack

@@ -16,6 +16,8 @@ class StreamedTerrain final : public Terrain {
   /// Reads the layers as it goes, and so may throw FileError, OutOfMemory, DeviceFailure or Cancelled. If the GPU
   /// fails, the current piece is run again on the CPU.
   void forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run) override;
+  /// Lets pieces build materials too. Otherwise their masks are neither read nor measured.
+  void includeMaterials() { includesMaterials_ = true; }
   /// Returns whether the pieces span the width of their area, and so come from north to south.
   bool buildsWholeRows(Progress& progress);
   /// Returns the pool for rasters that are kept from a build.
@@ -36,11 +38,13 @@ class StreamedTerrain final : public Terrain {
   void guarded(const std::function<void()>& work);
   /// Runs the bands of an area for the lowest `layers` in use.
   void runBands(Rect area, std::size_t layers, Progress& progress, const std::function<void(Rect)>& run);
+  std::size_t includedCount() const { return includesMaterials_ ? stacked_.size() : usedLayers().size(); }
   void measureAllAtOnce(Progress& progress);
   void measure(std::size_t layer, Progress& progress);
 
   BandLoader bands_;
   std::vector<std::shared_ptr<const Measurement>> measured_;
+  bool includesMaterials_ = false;
 };
 
 }  // namespace heightstack

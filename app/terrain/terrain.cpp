@@ -80,7 +80,7 @@ std::vector<float> Terrain::heightsAt(int column, int row, Progress& progress) {
 }
 
 std::vector<Earthworks> Terrain::earthworks(Progress& progress) {
-  std::vector<Earthworks> totals(used_.size());
+  std::vector<Earthworks> totals(usedLayers().size());
   forEachPiece(Rect::of(grid().size), progress, [&](Rect cells) {
     // A piece is built again if the GPU fails in it, so the sums go into a copy.
     std::vector<Earthworks> sums = totals;

@@ -41,7 +41,10 @@ class Terrain {
   /// Returns the composite of the layers in use, on the grid.
   Composite& composite();
   /// Returns the stack index of each layer of the composite. Inlined groups are not among them.
-  const std::vector<std::size_t>& usedLayers() const { return used_; }
+  std::span<const std::size_t> usedLayers() const { return std::span(used_).first(groundCountOf(stacked_)); }
+  std::span<const std::size_t> usedMaterials() const { return std::span(used_).subspan(groundCountOf(stacked_)); }
+  /// Returns both in one list, as the composite numbers them.
+  std::span<const std::size_t> usedLayersAndMaterials() const { return used_; }
   /// Returns the cells that a layer in use can change. For a group, the result may be larger.
   Rect boundsOf(std::size_t layer) const;
   /// Returns the recipe of one layer of the stack by itself, if its samples are loaded.
@@ -50,7 +53,7 @@ class Terrain {
   /// Calls `run` for each piece of an area, of a few megabytes, while composite() can build it.
   virtual void forEachPiece(Rect area, Progress& progress, const std::function<void(Rect)>& run);
   /// Builds the heights of the current piece. With no layer in use, they are zero.
-  void buildHeights(const Piece& heights) { composite().buildHeights(heights, stacked_.size()); }
+  void buildHeights(const Piece& heights) { composite().buildHeights(heights, usedLayers().size()); }
   /// Returns the height of one cell after each layer in use.
   std::vector<float> heightsAt(int column, int row, Progress& progress);
   /// Returns the volumes that each layer in use adds and removes.

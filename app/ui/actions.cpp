@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/stack/material_sets.hpp"
 #include "app/stack/names.hpp"
 #include "app/stack/tree.hpp"
 #include "app/ui/editable_paths.hpp"
@@ -26,6 +27,7 @@ struct Action {
 
 bool always(Editor& /*editor*/) { return true; }
 bool hasLiveTerrain(Editor& editor) { return editor.workspace.liveTerrain() != nullptr; }
+bool mayExport(Editor& editor) { return hasLiveTerrain(editor) && !editor.isExporting; }
 bool hasWork(Editor& editor) { return hasLiveTerrain(editor) || editor.document().isModified(); }
 bool hasSelection(Editor& editor) { return editor.document().selected().has_value(); }
 std::size_t selection(Editor& editor) { return editor.document().selected().value_or(0); }
@@ -64,6 +66,25 @@ void removePointOrLayers(Editor& editor) {
   selectedPoint(editor) != nullptr ? removeSelectedPoint(editor) : editor.document().removeSelection();
 }
 
+bool mayAddMaterial(Editor& editor) {
+  return editor.workspace.vertices() != nullptr && materialsIn(editor.document().stack().layers).size() < maxMaterials;
+}
+
+void addMaterial(Editor& editor) {
+  editor.document().add({newMaterial(editor.document().stack(), editor.heights())});
+  editor.showsMaterials = true;
+}
+
+template <MaterialSet Set>
+void useMaterialSet(Editor& editor) {
+  const HeightRange heights = editor.heights();
+  const Landscape landscape{heights.empty() ? Range{} : Range{heights.low, heights.high},
+                            std::max({editor.grid().eastWest(), editor.grid().northSouth(), editor.grid().cellWidth}),
+                            editor.workspace.view().style.water};
+  editor.document().replaceMaterials(materialsOf(Set, landscape, editor.document().stack().layers));
+  editor.showsMaterials = true;
+}
+
 constexpr Action actions[] = {
     {"New", "Island", {}, always, [](Editor& e) { e.dialogs.open({templateFolder() / "island.toml"}); }},
     {"New", "Mountains", {}, always, [](Editor& e) { e.dialogs.open({templateFolder() / "mountains.toml"}); }},
@@ -73,6 +94,10 @@ constexpr Action actions[] = {
     {"File", "Save", {"Ctrl+S"}, hasWork, [](Editor& e) { e.dialogs.save(); }},
     {"File", "Save as…", {"Ctrl+Shift+S"}, hasWork, [](Editor& e) { e.dialogs.saveAs(); }},
     {"File", "Export…", {"Ctrl+E"}, hasLiveTerrain, [](Editor& e) { e.showsExport = true; }},
+    {"For", "Export for Unreal", {}, mayExport, [](Editor& e) { e.exportsFor = Preset::unreal; }},
+    {"For", "Export for Unity", {}, mayExport, [](Editor& e) { e.exportsFor = Preset::unity; }},
+    {"For", "Export for Godot", {}, mayExport, [](Editor& e) { e.exportsFor = Preset::godot; }},
+    {"For", "Export for Blender", {}, mayExport, [](Editor& e) { e.exportsFor = Preset::blender; }},
     {"File", "Quit", {"Ctrl+Q"}, always, askToQuit},
     {"Edit",
      "Undo",
@@ -93,6 +118,11 @@ constexpr Action actions[] = {
      {},
      hasLiveTerrain,
      [](Editor& e) { e.document().add({{.name = "group", .blend = Blend::replace}}); }},
+    {"Materials", "One material", {}, mayAddMaterial, addMaterial},
+    {"Materials", "Temperate set", {}, hasLiveTerrain, useMaterialSet<MaterialSet::temperate>},
+    {"Materials", "Alpine set", {}, hasLiveTerrain, useMaterialSet<MaterialSet::alpine>},
+    {"Materials", "Desert set", {}, hasLiveTerrain, useMaterialSet<MaterialSet::desert>},
+    {"Materials", "Island set", {}, hasLiveTerrain, useMaterialSet<MaterialSet::island>},
     {"Layer", "Rename", {"F2"}, hasSelection, [](Editor& e) { e.startsRenaming = true; }},
     {"Layer", "Duplicate", {"Ctrl+D"}, hasSelection, [](Editor& e) { e.document().duplicateSelection(); }},
     {"Layer", "Delete", {"Delete"}, hasSelection, removePointOrLayers},
@@ -153,11 +183,15 @@ void showItem(Editor& editor, const Action& action) {
   mark(editor.places, action.label);
 }
 
-void showTemplates(Editor& editor) {
-  if (!ImGui::BeginMenu("New")) return mark(editor.places, "New");
+void showItemsOf(Editor& editor, std::string_view menu) {
   for (const Action& action : actions) {
-    if (action.menu == "New") showItem(editor, action);
+    if (action.menu == menu) showItem(editor, action);
   }
+}
+
+void showSubmenu(Editor& editor, const char* menu) {
+  if (!ImGui::BeginMenu(menu)) return mark(editor.places, menu);
+  showItemsOf(editor, menu);
   ImGui::EndMenu();
 }
 
@@ -182,14 +216,16 @@ void askToQuit(Editor& editor) {
 }
 
 void showMenuItems(Editor& editor, std::string_view menu) {
-  if (menu == "File") showTemplates(editor);
+  if (menu == "File") showSubmenu(editor, "New");
   for (const Action& action : actions) {
     if (action.menu != menu) continue;
     showItem(editor, action);
     if (std::string_view(action.label) == "Open…") showRecentFiles(editor);
+    if (std::string_view(action.label) == "Export…") showItemsOf(editor, "For");
     if (std::string_view(action.label) != "Constant") continue;
     showFilters(editor);
     showShapesFromFiles(editor);
+    showSubmenu(editor, "Materials");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "app/stack/tree.hpp"
 #include "app/ui/ground_overlay.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/setting_fields.hpp"
@@ -87,8 +88,8 @@ void BrushTool::startSculpting(Editor& editor, Drag& drag) const {
     return paint != nullptr && paint->image && isShown[layer];
   };
   if (!takesPaint(document.selected().value_or(SIZE_MAX))) {
-    if (takesPaint(isShown.size() - 1)) {
-      document.select(isShown.size() - 1);
+    if (const std::size_t top = firstMaterialIn(document.stack().layers) - 1; takesPaint(top)) {
+      document.select(top);
     } else {
       addOnTop(document, {.name = "sculpting", .content = blankPaintFor(editor, 0)});
     }
@@ -216,7 +217,7 @@ void BrushTool::showOptions(Editor& editor) {
 }
 
 std::string BrushTool::hint(const Editor& editor) const {
-  if (paintsMask_ && !editor.document().selected()) return "Select the layer whose mask you want to paint.";
+  if (paintsMask_ && !editor.document().selected()) return "Select the layer or the material that you want to paint.";
   const std::span<const BrushMode> modes = modesFor(paintsMask_);
   const auto mode = std::ranges::find_if(
       modes, [&](const BrushMode& each) { return each.kind == brush_.kind && each.inverts == brush_.inverts; });

@@ -11,7 +11,7 @@ std::vector<EditablePath> selectedPaths(const Editor& editor) {
   const std::optional<std::size_t> selected = editor.document().selected();
   if (!selected) return paths;
   LayerSettings& layer = editor.document().stack().layers[*selected];
-  if (Shape* shape = std::get_if<Shape>(&layer.content); shape != nullptr && !shape->points.empty())
+  if (auto* shape = std::get_if<Shape>(&layer.content); shape != nullptr && !shape->points.empty())
     paths.push_back({&shape->points, shape->isClosed(), shape->smooth.value_or(true), !shape->isClosed()});
   for (MaskSettings& mask : layer.masks) {
     if (!mask.points.empty()) paths.push_back({&mask.points, true, mask.smooth, false});

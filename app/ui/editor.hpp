@@ -30,6 +30,8 @@ struct Editor {
   bool togglesMask = false;           ///< Whether to switch between the selected layer's mask and the previous colours.
   bool showsShortcuts = false;
   bool showsExport = false;
+  std::optional<Preset> exportsFor;  ///< The engine whose whole set of files is to be written.
+  bool showsMaterials = false;       ///< Whether the view is to switch to the materials.
   bool isExporting = false;
   bool quits = false;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/export/engine_sets.hpp"
 #include "app/export/output_plan.hpp"
 #include "app/export/presets.hpp"
 #include "app/export/project.hpp"
@@ -16,14 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path exportFolderOf(const Workspace& open) {
+  // Tiles within a folder that is open would become one of its layers.
+  const bool isFolder = !open.file() && open.folder().filename() == open.name();
+  return absolute(isFolder ? fs::path(open.folder().string() + "_export") : open.folder() / "export")
+      .lexically_normal();
+}
+
 OutputSettings newOutput(const Editor& editor) {
   const std::size_t count = editor.document().stack().outputs.size();
-  const std::string name = count == 0 ? "terrain.png" : fmt::format("terrain{}.png", count + 1);
-  // Tiles within a folder that is open would become one of its layers.
-  const Workspace& open = editor.workspace;
-  const bool isFolder = !open.file() && open.folder().filename() == open.name();
-  const fs::path folder = isFolder ? fs::path(open.folder().string() + "_export") : open.folder() / "export";
-  return {.file = absolute(folder / name).lexically_normal()};
+  return {.file = exportFolderOf(editor.workspace) /
+                  (count == 0 ? "terrain.png" : fmt::format("terrain{}.png", count + 1))};
 }
 
 /// Returns the range with a tenth to spare at either end, so that later edits fit it too.
@@ -33,18 +37,8 @@ Range rangeToPin(const HeightRange& heights) {
   return {roundedToScale(heights.low - spare, 100 * spare), roundedToScale(heights.high + spare, 100 * spare)};
 }
 
-/// Clears the settings that no longer apply, which would only be refused.
-void dropWhatDoesNotApply(OutputSettings& output) {
-  const OutputSettings unset;
-  forEachSetting(
-      [&](const SettingInfo& info, auto& value, const auto& none) {
-        if (!isWithin(output, info.scope)) value = none;
-      },
-      output, unset);
-}
-
 void showFormat(Editor& editor, fs::path& file) {
-  startLine({"format", "Greys, metres or a mesh"});
+  startLine({"format", "Greys, metres, a mesh or the shapes"});
   const bool isOpen = ImGui::BeginCombo("##format", extensionOf(file).c_str(), ImGuiComboFlags_HeightLarge);
   if (!isOpen) return mark(editor.places, "format");
   const std::string extensions = exportExtensions();
@@ -101,7 +95,9 @@ void ExportWindow::showSettings(Editor& editor, OutputSettings& output) {
     output.layer.reset();
   }
   if (output.map == MapKind::mask && !output.layer) output.layer = suggested.layer;
-  if (output.preset && !output.map && (output.preset != before.preset || before.map)) {
+  if (output.map == MapKind::materials && (output.map != before.map || output.preset != before.preset))
+    output.file.replace_extension(output.preset == Preset::godot ? ".exr" : ".png");
+  if (output.preset && !output.map && !holdsShapes(output) && (output.preset != before.preset || before.map)) {
     output.file.replace_extension(wordsIn(extensionsFor(*output.preset)).front());
   }
   // A name that is half typed has no format yet.
@@ -123,6 +119,16 @@ void ExportWindow::start(Editor& editor, std::size_t first, std::size_t end) {
     }
     return std::monostate();
   });
+}
+
+void ExportWindow::startFor(Editor& editor, Preset engine) {
+  Stack& stack = editor.document().stack();
+  const std::vector<OutputSettings> outputs =
+      outputsFor(engine, exportFolderOf(editor.workspace) / nameOf(engine), stack);
+  appendOutputs(stack.outputs, outputs);
+  chosen_ = stack.outputs.size() - outputs.size();
+  editor.showsExport = true;
+  start(editor, chosen_, stack.outputs.size());
 }
 
 void ExportWindow::takeResult(Editor& editor) {
@@ -161,6 +167,8 @@ void ExportWindow::showButtons(Editor& editor) {
 
 void ExportWindow::show(Editor& editor) {
   if (isBusy()) takeResult(editor);
+  if (const std::optional<Preset> engine = std::exchange(editor.exportsFor, std::nullopt); engine && !isBusy())
+    startFor(editor, *engine);
   std::vector<OutputSettings>& outputs = editor.document().stack().outputs;
   editor.isExporting = isBusy();
   if (!editor.showsExport) return;

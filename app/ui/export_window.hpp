@@ -23,6 +23,8 @@ class ExportWindow {
   void showButtons(Editor& editor);
   /// Starts writing outputs [first, end) from the files on disk, as `build` would.
   void start(Editor& editor, std::size_t first, std::size_t end);
+  /// Adds all that an engine needs to the outputs, and starts writing it.
+  void startFor(Editor& editor, Preset engine);
   void takeResult(Editor& editor);
 
   struct WrittenOutput {

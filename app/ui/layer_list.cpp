@@ -1,6 +1,6 @@
 #include "app/ui/layer_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "app/stack/names.hpp"
+#include "app/stack/settings.hpp"
 #include "app/stack/tree.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/ui/actions.hpp"
@@ -128,8 +129,27 @@ std::string kindOrBlendOf(const LayerSettings& layer, const LayerRole& role) {
   return layer.shape() != nullptr ? std::string(nameOf(layer.shape()->type)) : "filter";
 }
 
+/// Returns the keys of a material's mask.
+std::string rulesOf(const LayerSettings& material) {
+  std::vector<std::string_view> keys;
+  for (const MaskSettings& mask : material.masks) {
+    forEachSetting(
+        [&]<class Value>(const SettingInfo& info, const Value& value) {
+          constexpr std::string_view details[] = {"channel", "radius", "sea_level"};
+          if constexpr (requires { value.has_value(); }) {
+            if (value && !std::ranges::contains(details, info.key) && !std::ranges::contains(keys, info.key))
+              keys.push_back(info.key);
+          }
+        },
+        mask);
+    if (!mask.points.empty() && !std::ranges::contains(keys, "outline")) keys.emplace_back("outline");
+  }
+  return keys.empty() ? "everywhere" : fmt::format("by {}", fmt::join(keys, ", "));
+}
+
 std::string summaryOf(const Terrain& terrain, std::size_t index) {
   const LayerSettings& layer = terrain.stack().layers[index];
+  if (layer.isMaterial()) return rulesOf(layer);
   const char* stamp = layer.scatter ? ", scattered" : ", placed";
   return fmt::format("{}{}{}{}", kindOrBlendOf(layer, terrain.plan().layers[index].role),
                      layer.opacity < 1 ? fmt::format(" {:.0f}%", 100 * layer.opacity) : "",
@@ -214,8 +234,11 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   const ImVec2 opposite{corner.x + rowHeight() - 0.4f * em, high.y - 0.2f * em};
   const auto [red, green, blue] = colourOf(document.stack(), layer).rgb;
   ImDrawList& shapes = *ImGui::GetWindowDrawList();
-  shapes.AddRectFilled(corner, opposite, ImGui::GetColorU32(ImGuiCol_MenuBarBg));
-  if (const GLuint texture = plan ? thumbnails_.of(liveTerrain->terrain(), layer) : 0; texture != 0) {
+  shapes.AddRectFilled(
+      corner, opposite,
+      settings.isMaterial() ? IM_COL32(red, green, blue, 255) : ImGui::GetColorU32(ImGuiCol_MenuBarBg));
+  if (const GLuint texture = plan && !settings.isMaterial() ? thumbnails_.of(liveTerrain->terrain(), layer) : 0;
+      texture != 0) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui takes a texture's name as a pointer
     shapes.AddImage(reinterpret_cast<ImTextureID>(static_cast<std::uintptr_t>(texture)), corner, opposite);
   }
@@ -240,18 +263,44 @@ void LayerList::showRow(Editor& editor, std::size_t layer) {
   ImGui::SetCursorScreenPos({low.x, high.y});
 }
 
+void LayerList::showKinds(Editor& editor) {
+  Document& document = editor.document();
+  const std::vector<LayerSettings>& layers = document.stack().layers;
+  if (const std::optional<std::size_t> selected = document.selected();
+      std::exchange(followed_, selected) != selected && selected)
+    listsMaterials_ = layers[*selected].isMaterial();
+  const float gap = ImGui::GetFontSize() / 5;
+  const float width = (ImGui::GetContentRegionAvail().x - gap) / 2;
+  for (const bool areMaterials : {false, true}) {
+    if (areMaterials) ImGui::SameLine(0, gap);
+    if (!choiceButton(editor.places, areMaterials ? "Materials##list" : "Layers##list", listsMaterials_ == areMaterials,
+                      width) ||
+        std::exchange(listsMaterials_, areMaterials) == areMaterials)
+      continue;
+    const std::size_t first = areMaterials ? firstMaterialIn(layers) : 0;
+    const std::size_t end = areMaterials ? layers.size() : firstMaterialIn(layers);
+    document.select(first < end ? std::optional(end - 1) : std::nullopt);
+  }
+}
+
 void LayerList::show(Editor& editor) {
   thumbnails_.dropUnused();
   Document& document = editor.document();
   showProgress(editor);
-  if (document.stack().layers.empty()) {
+  showKinds(editor);
+  std::vector<std::size_t> rows = listedLayers(document.stack().layers);
+  std::erase_if(rows, [&](std::size_t row) { return document.stack().layers[row].isMaterial() != listsMaterials_; });
+  if (rows.empty() && listsMaterials_) {
+    wrappedText("Materials colour the ground by rules. Start from one of these:", ImGuiCol_TextDisabled);
+    return showMenuItems(editor, "Materials");
+  }
+  if (rows.empty()) {
     if (!editor.workspace.isBusy())
       wrappedText("Drop heightmaps or a folder here, or press + to add a layer.", ImGuiCol_TextDisabled);
     return;
   }
 
   ImGui::BeginChild("layers");
-  const std::vector<std::size_t> rows = listedLayers(document.stack().layers);
   const int count = static_cast<int>(rows.size());
   isShown_ = document.shownLayers();
   const std::optional<std::size_t> selected = document.selected();

@@ -16,6 +16,7 @@ class LayerList {
   void show(Editor& editor);
 
  private:
+  void showKinds(Editor& editor);
   void showRow(Editor& editor, std::size_t layer);
   void showName(Editor& editor, std::size_t layer);
   void takeDrop(std::size_t layer);
@@ -25,6 +26,8 @@ class LayerList {
   std::optional<std::size_t> lastSelected_;
   std::optional<std::size_t> renaming_;
   std::string newName_;
+  bool listsMaterials_ = false;
+  std::optional<std::size_t> followed_;  ///< The selection when the list last switched to its kind.
   bool wantsRenaming_ = false;
   bool wantsMenu_ = false;
   std::optional<std::pair<std::size_t, std::size_t>> move_;  ///< A move (from, to) to make after the rows are drawn.

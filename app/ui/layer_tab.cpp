@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/stack/tree.hpp"
 #include "app/terrain/describe.hpp"
 #include "app/ui/new_layers.hpp"
 #include "app/ui/properties.hpp"
@@ -119,13 +120,23 @@ void showLayerTab(Editor& editor) {
   ImGui::PushID(static_cast<int>(index));
   const LayerSettings suggested = suggestionsIn(editor, index, plan);
   if (layer.group() != nullptr) showIsolation(editor, layer);
+  const std::size_t firstMaterial = firstMaterialIn(editor.document().stack().layers);
+  const bool coversAll = index == firstMaterial && !layer.isMasked() && layer.opacity == 1;
+  if (index == firstMaterial) wrappedText("The lowest material covers all the ground.", ImGuiCol_TextDisabled);
   const std::string name = layer.name;
+  if (layer.isMaterial()) {
+    SettingLines(editor.places, [](const std::string& key, const SettingInfo&) {
+      return key == "name" || key == "color";
+    }).show(layer, suggested);
+  }
   const auto isShown = [&](const std::string& key, const SettingInfo& info) {
+    if (layer.isMaterial()) return !coversAll && (key == "opacity" || key.starts_with("mask"));
+
     return !isAboutReading(key, info) && applies(key, layer, plan);
   };
   SettingLines(editor.places, isShown,
                [&](std::optional<std::size_t> mask) { editor.dialogs.browseToRelink(index, mask); })
-      .withLayers(std::span(editor.document().stack().layers).first(index))
+      .withLayers(std::span(editor.document().stack().layers).first(std::min(index, firstMaterial)))
       .show(layer, suggested);
   if (layer.name != name) editor.document().rename(index, std::exchange(layer.name, name));
   if (!layer.isMasked()) layer.stable.reset();

@@ -117,7 +117,7 @@ void LiveTerrain::buildPreview() {
 
 void LiveTerrain::prepareFor(std::optional<std::size_t> layer) {
   if (!layer || phase_ != Phase::idle) return;
-  const std::vector<std::size_t>& used = terrain_.usedLayers();
+  const std::span used = terrain_.usedLayers();
   if (!terrain_.composite().prepareFor(std::ranges::lower_bound(used, *layer) - used.begin(), buildingTime / 2))
     phase_ = Phase::preparing;
 }
@@ -132,7 +132,7 @@ Composite& LiveTerrain::composite() {
 }
 
 std::shared_ptr<const FittedShape> LiveTerrain::fitOf(std::size_t layer) {
-  const std::vector<std::size_t>& used = terrain_.usedLayers();
+  const std::span used = terrain_.usedLayers();
   const auto found = std::ranges::lower_bound(used, layer);
   if (vertices() == nullptr || found == used.end() || *found != layer ||
       terrain_.stack().layers[layer].shape() == nullptr)
@@ -144,7 +144,7 @@ std::shared_ptr<const FittedShape> LiveTerrain::fitOf(std::size_t layer) {
 std::vector<float> LiveTerrain::groundBeneath(std::size_t layer, Rect cells) {
   evaluation_.cancel();
   evaluation_.wait();
-  const std::vector<std::size_t>& used = terrain_.usedLayers();
+  const std::span used = terrain_.usedLayers();
   const std::size_t index = std::ranges::lower_bound(used, layer) - used.begin();
   Composite& exact = terrain_.editedComposite();
   exact.catchUpBeneath(index);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/stack/settings.hpp"
+#include "app/stack/tree.hpp"
 
 namespace heightstack {
 namespace {
@@ -42,6 +43,15 @@ LayerSettings newConstant(const HeightRange& heights) {
   return {.name = "constant", .content = heightAt(heights, 0.15), .blend = Blend::max};
 }
 
+LayerSettings newMaterial(const Stack& stack, const HeightRange& heights) {
+  const std::size_t count = materialsIn(stack.layers).size();
+  LayerSettings material{.name = "material " + std::to_string(count + 1), .content = Material{}};
+  // A colour of its own stays the same when the layers are reordered.
+  material.colour = count == 0 ? Colour{{0x55, 0x79, 0x3a}} : paletteColour(count);
+  if (count > 0) material.masks = {{.height = Range{heightAt(heights, 0.6), heightAt(heights, 3)}, .falloff = 0.05}};
+  return material;
+}
+
 double roundedRadiusOn(const Grid& grid) { return roundedToScale(lengthOf(grid) / 100, lengthOf(grid) / 10); }
 
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights) {
@@ -75,7 +85,7 @@ LayerSettings newShape(ShapeType type, const Grid& grid, const HeightRange& heig
 void addOnTop(Document& document, LayerSettings layer) {
   const std::vector<LayerSettings>& layers = document.stack().layers;
   document.select(std::nullopt);
-  if (layers.empty()) document.add({{.name = "ground", .content = Constant{0}}});
+  if (firstMaterialIn(layers) == 0) document.add({{.name = "ground", .content = Constant{0}}});
   const std::string stem = layer.name;
   for (int number = 2; std::ranges::contains(layers, layer.name, &LayerSettings::name); ++number)
     layer.name = stem + " " + std::to_string(number);

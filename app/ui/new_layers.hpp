@@ -7,6 +7,8 @@ namespace heightstack {
 
 LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase);
 /// Returns a level that fills the lowest ground, like a lake.
+/// Returns a material that shows at once, on the higher ground if it is not the first.
+LayerSettings newMaterial(const Stack& stack, const HeightRange& heights);
 LayerSettings newConstant(const HeightRange& heights);
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights);
 /// Returns a shape that has yet to get its points or its file.

@@ -79,8 +79,8 @@ class SettingLines {
   void line(Info info, Name name, Masks& masks, const Masks& suggestion) {
     const bool hadNone = masks.empty();
     if (hadNone) masks.emplace_back();
-    for (mask_ = 0; mask_ < masks.size(); ++*mask_) {
-      const std::size_t index = *mask_;
+    for (std::size_t index = 0; index < masks.size(); ++index) {
+      mask_ = index;
       ImGui::Separator();
       ImGui::TextUnformatted(index == 0 ? "mask" : "or where");
       tooltip(std::string(info.help));
@@ -177,9 +177,19 @@ class SettingLines {
   }
 
   template <class Value>
+  static Value firstValueOf() {
+    if constexpr (std::is_same_v<Value, std::endian>) {
+      return std::endian::little;
+    } else {
+      return {};
+    }
+  }
+
+  template <class Value>
   void line(Info info, Name name, std::optional<Value>& value, const std::optional<Value>& suggestion) {
-    toggle(info, name, value, suggestion.value_or(Value{}));
-    Value shown = value.value_or(suggestion.value_or(Value{}));
+    const Value usual = suggestion.value_or(firstValueOf<Value>());
+    toggle(info, name, value, usual);
+    Value shown = value.value_or(usual);
     ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(value ? ImGuiCol_Text : ImGuiCol_TextDisabled));
     if constexpr (HasNames<Value>) {
       if (field(info, shown, &places_)) value = shown;

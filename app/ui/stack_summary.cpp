@@ -25,7 +25,7 @@ void showCount(Editor& editor) {
   if (ImGui::Button("+", {side, side})) ImGui::OpenPopup("add");
   ImGui::PopStyleVar();
   mark(editor.places, "+");
-  tooltip("Add a layer");
+  tooltip("Add a layer or a material");
   if (!ImGui::BeginPopup("add")) return;
   showMenuItems(editor, "Add");
   ImGui::EndPopup();

@@ -52,7 +52,7 @@ constexpr ToolEntry toolEntries[] = {
     {"Ridge", "Draw a crest, a dyke or a trench", false, makeTool<DrawTool, ShapeType::ridge>},
     {"Pad", "Draw level ground to build on", false, makeTool<DrawTool, ShapeType::pad>},
     {"Sculpt", "Raise, lower, smooth and flatten with a brush (B)", true, makeTool<BrushTool, false>},
-    {"Paint mask", "Brush where the selected layer applies (K)", false, makeTool<BrushTool, true>},
+    {"Paint mask", "Brush where the selected layer or material applies (K)", false, makeTool<BrushTool, true>},
     {"Outline", "Draw the area that the selected layer stays within", false,
      []() -> std::unique_ptr<Tool> { return std::make_unique<DrawTool>(std::nullopt); }},
     {"Section", "Cut the terrain open, and plot its layers (X)", true, makeTool<SectionTool>}};
@@ -78,8 +78,13 @@ void Toolbox::showBar(Editor& editor) {
     tooltip(toolEntries[i].help);
   }
   ImGui::SameLine(0, 0.9f * em);
-  if (ImGui::Button("Export…") && editor.workspace.liveTerrain() != nullptr) editor.showsExport = true;
-  tooltip("Write heightmaps, maps and meshes (Ctrl+E)");
+  if (button(editor.places, "Export…##bar")) ImGui::OpenPopup("exports");
+  tooltip("Write all that an engine needs, or any heightmap, map or mesh");
+  if (!ImGui::BeginPopup("exports")) return;
+  showMenuItems(editor, "For");
+  if (ImGui::MenuItem("Other files…", "Ctrl+E", false, editor.workspace.liveTerrain() != nullptr))
+    editor.showsExport = true;
+  ImGui::EndPopup();
 }
 
 bool Toolbox::takeInput(Editor& editor, Viewport& viewport, const Platform& platform) {

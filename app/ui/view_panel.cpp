@@ -36,10 +36,14 @@ class ViewTab {
   void showColour() {
     group("Colour");
     name("Shows");
-    choice("colouring", style_->colouring, colouringNames,
-           "Height, slope, the last layer to change each cell, nothing, what one layer adds and removes, or the mask "
+    const bool standsIn = style_->colouring == Colouring::materials && !viewport_->hasMaterials();
+    Colouring shown = standsIn ? Colouring::height : style_->colouring;
+    choice("colouring", shown, colouringNames,
+           "The materials, height, slope, the last layer to change each cell, nothing, what one layer adds and "
+           "removes, or the mask "
            "of the selected layer");
-    if (style_->colouring == Colouring::height) {
+    if (!standsIn || shown != Colouring::height) style_->colouring = shown;
+    if (shown == Colouring::height) {
       name("Ramp");
       choice("ramp", style_->ramp, rampNames, "Safe suits colour blindness, and diverging is centred on zero");
     }

@@ -102,8 +102,9 @@ void Viewport::setGridSpec(const GridSpec& gridSpec) {
   trueNorth_ = gridSpec.place ? trueNorthOn(*gridSpec.place, gridSpec.grid.size) : 0;
 }
 
-void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys) {
+void Viewport::setLayers(Composite& composite, std::vector<LayerKey> keys, std::vector<LayerKey> materials) {
   composite_ = &composite;
+  materials_ = std::move(materials);
   keys_ = std::move(keys);
 }
 
@@ -149,8 +150,9 @@ bool Viewport::followLayers(const VertexBuffer& vertices, Composite* composite) 
     std::swap(layerViews_[0], layerViews_[1]);
   }
   if (layerViews_[1].keys() != keys_) layerViews_[1] = {};
-  return composite != nullptr &&
-         layerViews_[0].follow(*composite, keys_, vertices, renderView_.style, std::chrono::milliseconds(25));
+  if (composite == nullptr) return false;
+  layerViews_[0].setMaterials(materials_);
+  return layerViews_[0].follow(*composite, keys_, vertices, renderView_.style, std::chrono::milliseconds(25));
 }
 
 bool Viewport::followBackgroundWork(const VertexBuffer* vertices) {

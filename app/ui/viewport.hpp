@@ -33,7 +33,8 @@ class Viewport {
   void takeInput(const Platform& platform, bool mouseIsTaken);
   /// Sets, for the next draw() only, the composite that the vertices were built from and keysOf() its terrain.
   /// Without this call, strata and maps stay as they were.
-  void setLayers(Composite& composite, std::vector<LayerKey> keys);
+  void setLayers(Composite& composite, std::vector<LayerKey> keys, std::vector<LayerKey> materials);
+  bool hasMaterials() const { return !materials_.empty(); }
   /// Sets where the terrain lies, for the drape and the north arrow.
   void setGridSpec(const GridSpec& gridSpec);
   /// Paints its area and overlays, and draws the terrain anew only if it would differ. While `editing` it favours
@@ -99,6 +100,7 @@ class Viewport {
   std::array<LayerView, 2> layerViews_;
   Composite* composite_ = nullptr;
   std::vector<LayerKey> keys_;
+  std::vector<LayerKey> materials_;
 
   Rect area_;
   RenderView renderView_;

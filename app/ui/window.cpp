@@ -181,8 +181,9 @@ void Window::showTabs() {
 }
 
 /// While masks are shown, the terrain takes on that of each layer that is selected, if it is in use.
-void Window::followMask(const std::vector<std::size_t>& used, const std::vector<LayerKey>& keys) {
+void Window::followMask(std::span<const std::size_t> used, const std::vector<LayerKey>& keys) {
   RenderStyle& style = viewport_.style();
+  if (std::exchange(editor_.showsMaterials, false)) style.colouring = Colouring::materials;
   const bool isToggled = std::exchange(editor_.togglesMask, false);
   if (style.colouring != Colouring::mask) colouringWithoutMask_ = style.colouring;
   if (isToggled) style.colouring = style.colouring == Colouring::mask ? colouringWithoutMask_ : Colouring::mask;
@@ -201,8 +202,11 @@ void Window::drawTerrain(bool verticesChanged, bool editing) {
     if (LiveTerrain* liveTerrain = workspace_->liveTerrain(); liveTerrain && liveTerrain->vertices()) {
       viewport_.setGridSpec(liveTerrain->terrain().plan());
       std::vector<LayerKey> keys = keysOf(liveTerrain->terrain());
-      followMask(liveTerrain->terrain().usedLayers(), keys);
-      viewport_.setLayers(liveTerrain->composite(), std::move(keys));
+      std::vector<LayerKey> materials = materialKeysOf(liveTerrain->terrain());
+      std::vector<LayerKey> all = keys;
+      all.append_range(materials);
+      followMask(liveTerrain->terrain().usedLayersAndMaterials(), all);
+      viewport_.setLayers(liveTerrain->composite(), std::move(keys), std::move(materials));
     }
     viewport_.draw(workspace_->vertices(), verticesChanged, editing);
   } catch (const std::exception& failure) {

@@ -42,7 +42,7 @@ class Window {
   /// Passes the view between the viewport and the workspace.
   void followView();
   void takeDrops();
-  void followMask(const std::vector<std::size_t>& used, const std::vector<LayerKey>& keys);
+  void followMask(std::span<const std::size_t> used, const std::vector<LayerKey>& keys);
   void drawTerrain(bool verticesChanged, bool editing);
 
   // The workspace starts first, so that files decode while the window opens, and is reset first, for its GL buffers.
@@ -55,7 +55,7 @@ class Window {
   ExportWindow exports_;
   float listEms_ = 15;  ///< The widths of the panels.
   float settingsEms_ = 18.5f;
-  Colouring colouringWithoutMask_ = Colouring::height;
+  Colouring colouringWithoutMask_ = Colouring::materials;
   std::optional<std::size_t> lastSelected_;
 };
 

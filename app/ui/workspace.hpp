@@ -66,6 +66,7 @@ class Workspace {
   GridSettings statedGrid() const;
   /// The view is saved with the document, and is no part of its history. Opening or reloading a file may bring another.
   void setView(ViewSettings view) { view_ = std::move(view); }
+  const ViewSettings& view() const { return view_; }
   std::optional<ViewSettings> takeOpenedView() { return std::exchange(openedView_, std::nullopt); }
   /// Returns the document with statedGrid() and the view.
   Stack stackToSave() const;

@@ -3,7 +3,7 @@
 /// Returns a value's weight in an interval, from 0 to 1. NaN gives 0.
 HEIGHTSTACK_CELL Floats weightIn(const Interval& interval, Floats value) {
   const Floats outside = maximum(splat(interval.low) - value, value - splat(interval.high));
-  return select(isVoid(value), splat(0), eased(splat(1) - outside * splat(interval.perFalloff)));
+  return eased(splat(1) - outside * splat(interval.perFalloff));
 }
 
 /// Returns the angle of a gradient, to within a thousandth of a degree. Processors disagree on the bits of their own
@@ -24,11 +24,14 @@ HEIGHTSTACK_CELL Floats degreesOf(Floats gradient) {
 struct Gradient {
   Floats eastward, northward;
 
+  HEIGHTSTACK_CELL Gradient(Floats east, Floats north) : eastward(east), northward(north) {}
   HEIGHTSTACK_CELL Gradient(const MapView& ground, SlopeScale scale, int column, int row, Floats here)
       : eastward(
             slopeAt(loadMap(ground, column - 1, row), here, loadMap(ground, column + 1, row), scale.columnsPerMetre)),
         northward(
             slopeAt(loadMap(ground, column, row + 1), here, loadMap(ground, column, row - 1), scale.rowsPerMetre)) {}
+
+  HEIGHTSTACK_CELL Floats squared() const { return eastward * eastward + northward * northward; }
 };
 
 /// Returns the ground's slope in degrees, or NaN at a void. A job with no ground counts as level.
@@ -39,8 +42,7 @@ HEIGHTSTACK_CELL Floats groundSlopeAt(const TerrainJob& job, const Layer& layer,
       job.rowScales != nullptr ? job.rowScales[row] : SlopeScale{layer.columnsPerMetre, layer.rowsPerMetre};
   const Floats here = loadMap(ground, column, row);
   const Gradient rise(ground, scale, column, row, here);
-  return select(isVoid(here), here,
-                degreesOf(squareRoot(rise.eastward * rise.eastward + rise.northward * rise.northward)));
+  return select(isVoid(here), here, degreesOf(squareRoot(rise.squared())));
 }
 
 HEIGHTSTACK_STAGE void weighByTerrain(const TerrainJob& job, const Layer& layer, const Batch& batch,

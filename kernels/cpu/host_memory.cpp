@@ -33,10 +33,10 @@ std::size_t availableHostMemory() {
   // A container or a batch job is limited by its control group, or by one above that, in either version's files.
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    const bool isOld = line.find(":memory:") != std::string::npos;
+    const bool isOld = line.contains(":memory:");
     if (!isOld && !line.starts_with("0::")) continue;
     const std::string root = isOld ? "/sys/fs/cgroup/memory" : "/sys/fs/cgroup";
-    for (std::string group = line.substr(line.rfind(':') + 1) + "/"; group.find('/') != std::string::npos;) {
+    for (std::string group = line.substr(line.rfind(':') + 1) + "/"; group.contains('/');) {
       group.resize(group.rfind('/'));
       std::size_t limit = 0;
       if (std::ifstream(root + group + (isOld ? "/memory.limit_in_bytes" : "/memory.max")) >> limit)

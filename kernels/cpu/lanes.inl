@@ -77,7 +77,7 @@ class Fetched {
   HWY_INLINE Floats operator[](int i) const { return loadSamples(first_ + i * lanes); }
   HWY_INLINE Floats times(int i, Floats scale) const {
     // The hardware's prefetcher alone falls a fifth short of the memory's bandwidth.
-    hwy::Prefetch(first_ + i * lanes + 2048 / sizeof(Sample));
+    hwy::Prefetch(reinterpret_cast<const char*>(first_ + i * lanes) + 2048);
     return (*this)[i] * scale;
   }
 

@@ -1,4 +1,4 @@
-// Times brushes and roads, from the mouse's step to vertices that GL holds: drawing_speed cpu|cuda SIDE BRUSH_CELLS
+// Times brushes, roads and materials, from the mouse's step to what GL holds: drawing_speed cpu|cuda SIDE BRUSH_CELLS
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +8,8 @@
 
 #include "app/paint/stroke.hpp"
 #include "app/render/headless_context.hpp"
+#include "app/render/layer_view.hpp"
+#include "app/stack/material_sets.hpp"
 #include "app/stack/names.hpp"
 #include "app/ui/live_terrain.hpp"
 
@@ -37,6 +39,16 @@ class DrawingBench {
     const std::size_t layer = addLayer({.content = road, .blend = Blend::replace});
     timeDrag("a step of a point of a road across the grid",
              [&](int /*step*/) { std::get<Shape>(stack_.layers[layer].content).points[3].at.y += 7; });
+  }
+
+  void timeMaterials() {
+    const std::size_t count = stack_.layers.size();
+    const Landscape landscape{{0, side_ / 16.0}, side_ - 1.0, side_ / 64.0};
+    for (LayerSettings& material : materialsOf(MaterialSet::temperate, landscape, stack_.layers))
+      addLayer(std::move(material));
+    timeDrag(fmt::format("a step of a slider of {} materials", stack_.layers.size() - count),
+             [&](int step) { stack_.layers.back().opacity = 1 - 0.01 * (step + 1); });
+    stack_.layers.resize(count);
   }
 
  private:
@@ -72,6 +84,10 @@ class DrawingBench {
       const Clock::time_point start = Clock::now();
       edit(step);
       live_.advance(stack_, true);
+      if (!live_.terrain().usedMaterials().empty()) {
+        view_.setMaterials(materialKeysOf(live_.terrain()));
+        view_.follow(live_.composite(), keysOf(live_.terrain()), *live_.vertices(), {});
+      }
       glFinish();
       times[step] = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
       previews += live_.vertices() != &live_.exactVertices() ? 1 : 0;
@@ -85,6 +101,7 @@ class DrawingBench {
   int side_;
   Stack stack_;
   LiveTerrain live_;
+  LayerView view_;
   bool isEroded_;
 };
 
@@ -105,6 +122,7 @@ int main(int count, char** arguments) try {
                                      {"roughen", BrushKind::noise}})
       bench.timeBrush(name, kind, std::stod(arguments[3]));
     bench.timeRoad();
+    if (device == Device::cuda) bench.timeMaterials();
   }
   return 0;
 } catch (const std::exception& failure) {

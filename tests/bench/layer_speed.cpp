@@ -11,23 +11,11 @@
 #include "app/stack/names.hpp"
 #include "app/terrain/resident_terrain.hpp"
 #include "app/terrain/speed.hpp"
+#include "tests/bench/timing.hpp"
 #include "tests/support/files.hpp"
 
 namespace heightstack::test {
 namespace {
-
-double medianMilliseconds(Backend& backend, const std::function<void(int round)>& work) {
-  std::vector<double> times;
-  for (int round = 0; round < 25; ++round) {
-    const auto start = std::chrono::steady_clock::now();
-    work(round);
-    backend.finish();
-    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    if (round >= 4 && times.back() > 300) break;
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
 
 class LayerBench {
  public:
@@ -98,6 +86,31 @@ class LayerBench {
     }
   }
 
+  /// Eight materials by height and slope, from kept heights to their weights, or to their colour.
+  void timeMaterials(bool givesColours) {
+    const std::string name = fmt::format("materials: the {} of 8", givesColours ? "colour" : "weights");
+    if (!isWanted(name)) return;
+    Stack stack = empty();
+    stack.layers = {fileLayer("u16", side_), {.content = Material{}}};
+    for (int i = 1; i < 8; ++i) {
+      MaskSettings mask{.falloff = 0.1};
+      if (i % 3 != 0) mask.height = {60.0 * i, 512};
+      if (i % 3 != 1) mask.slope = {10.0 * i, 90};
+      stack.layers.push_back({.content = Material{}, .masks = {mask}});
+    }
+    ResidentTerrain terrain = open(stack, Purpose::editing);
+    terrain.composite().prepareFor(1, std::chrono::hours(1));
+    MapPool pool(backend_);
+    const Rect whole = Rect::of({side_, side_});
+    const std::array maps{pool.take(whole), pool.take(whole)};
+    const MixMaterials job = givesColours ? MixMaterials{.cells = whole, .colours = maps[0].field}
+                                          : MixMaterials{.cells = whole, .weights = {maps[0].field, maps[1].field}};
+    Composite& composite = terrain.composite();
+    const double time = medianMilliseconds(backend_, [&](int /*round*/) { composite.buildMaterials(job); });
+    const double bytes = (givesColours ? 8.0 : 12.0) * static_cast<double>(vertices_.size());
+    fmt::print("{:<52} {:9.3f} ms, {:.2f} times its floor\n", name, time, time * bandwidth_ / (1e3 * bytes));
+  }
+
   /// Dabs are a tenth of the brush apart, so each step makes one.
   void timeBrush(const std::string& name, BrushKind kind) {
     if (!isWanted(name)) return;
@@ -155,7 +168,7 @@ class LayerBench {
   }
 
  private:
-  bool isWanted(const std::string& name) const { return name.find(wanted_) != std::string::npos; }
+  bool isWanted(const std::string& name) const { return name.contains(wanted_); }
   Stack empty() const { return {.grid = {Size{side_, side_}, Extent{side_ - 1.0}}}; }
 
   /// Each is another link to one file of noise, and so is resident by itself.
@@ -228,6 +241,8 @@ void timeAll(LayerBench& bench, int side) {
   bench.timeTopEdit(4);
   bench.timeTopEdit(64);
   bench.timeStamps(500);
+  bench.timeMaterials(false);
+  bench.timeMaterials(true);
   bench.timeBrush("brush: a dab of raise, 200 cells wide", BrushKind::raise);
   bench.timeBrush("brush: a dab of smooth, 200 cells wide", BrushKind::smooth);
   for (const double radius : {1.0, 2.0, 3.0, 5.0, 8.0, 16.0, 64.0, 512.0, 4000.0})

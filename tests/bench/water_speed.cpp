@@ -5,24 +5,11 @@
 #include <chrono>
 
 #include "app/terrain/resident_terrain.hpp"
+#include "tests/bench/timing.hpp"
 #include "tests/support/whole_ground.hpp"
 
 namespace heightstack::test {
 namespace {
-
-double medianMilliseconds(Backend& backend, const std::function<void(int round)>& work) {
-  std::vector<double> times;
-  double total = 0;
-  for (int round = 0; round < 9 && (round < 3 || total < 1000); ++round) {
-    const auto start = std::chrono::steady_clock::now();
-    work(round);
-    backend.finish();
-    total +=
-        times.emplace_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
 
 Stack mountains(int side) {
   return {.layers = {{.content = Noise{.wavelength = 2500, .octaves = 12}, .range = Range{0, 1000}}},

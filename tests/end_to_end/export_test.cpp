@@ -1,8 +1,4 @@
 // Exports for engines, in tiles, as maps and as meshes, read by programs that are not ours where there is one.
-#include <ImfChannelList.h>
-#include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
-#include <ImfInputFile.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -37,15 +33,7 @@ class ExportTest : public GdalTest {
   }
 
   std::vector<float> byOpenExr(const std::string& name, const char* channel) const {
-    Imf::InputFile file((scratch / name).c_str());
-    const Imath::Box2i window = file.header().dataWindow();
-    std::vector<float> samples(Size{window.max.x + 1, window.max.y + 1}.cells());
-    EXPECT_NE(file.header().channels().findChannel(channel), nullptr);
-    Imf::FrameBuffer frame;
-    frame.insert(channel, Imf::Slice::Make(Imf::FLOAT, samples.data(), window));
-    file.setFrameBuffer(frame);
-    file.readPixels(0, window.max.y);
-    return samples;
+    return readExrFile(scratch / name, channel);
   }
 
   static std::vector<float> interiorOf(const std::vector<float>& samples, Size size) {

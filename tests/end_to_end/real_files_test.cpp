@@ -177,7 +177,7 @@ TEST_F(RealFilesTest, GreyPngSuiteFilesEqualStbImageAndTheRestAreReadOrNamedAsCo
         failureOf([&] { EXPECT_TRUE(planesOf(file)[0] == readPngFile(file).channel(0)) << file; });
     const char colourType = file.filename().string()[4];
     const bool isGrey = colourType == '0' || colourType == '4';
-    EXPECT_TRUE(failure.empty() || (!isGrey && failure.find("in colour") != std::string::npos)) << failure;
+    EXPECT_TRUE(failure.empty() || (!isGrey && failure.contains("in colour"))) << failure;
     grey += isGrey ? 1 : 0;
   }
   EXPECT_GT(grey, 40);

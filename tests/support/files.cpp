@@ -1,5 +1,9 @@
 #include "tests/support/files.hpp"
 
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
 #include <png.h>
 #include <stb_image.h>
 
@@ -105,6 +109,18 @@ Image readPngFile(const fs::path& path) {
   stbi_image_free(samples);
   for (std::uint16_t& sample : image.samples) sample >>= 16 - image.depth;
   return image;
+}
+
+std::vector<float> readExrFile(const fs::path& path, const char* channel) {
+  Imf::InputFile file(path.c_str());
+  const Imath::Box2i window = file.header().dataWindow();
+  std::vector<float> samples(Size{window.max.x + 1, window.max.y + 1}.cells());
+  EXPECT_NE(file.header().channels().findChannel(channel), nullptr);
+  Imf::FrameBuffer frame;
+  frame.insert(channel, Imf::Slice::Make(Imf::FLOAT, samples.data(), window));
+  file.setFrameBuffer(frame);
+  file.readPixels(0, window.max.y);
+  return samples;
 }
 
 std::vector<std::vector<float>> planesOf(RasterReader& reader) {

@@ -45,7 +45,7 @@ template <class Sample>
 std::vector<Sample> readRaw(const fs::path& path) {
   const std::string bytes = readText(path);
   const auto* first = reinterpret_cast<const Sample*>(bytes.data());
-  return {first, first + bytes.size() / sizeof(Sample)};
+  return {std::from_range, std::span(first, bytes.size() / sizeof(Sample))};
 }
 
 /// An image with interleaved channels: grey, grey and alpha, RGB, or RGBA.
@@ -72,6 +72,8 @@ struct PngOptions {
 void writePngFile(const fs::path& path, const Image& image, PngOptions options = {});
 /// Decodes a PNG with stb_image.
 Image readPngFile(const fs::path& path);
+/// Reads one channel with OpenEXR.
+std::vector<float> readExrFile(const fs::path& path, const char* channel);
 
 /// Returns each plane of a file, as the program reads it.
 std::vector<std::vector<float>> planesOf(RasterReader& reader);

@@ -48,8 +48,7 @@ std::vector<float> GdalTest::heightsByGdal(const std::string& name) const {
   std::vector<float> heights = readRaw<float>(scratch / ".read.bin");
   const std::string header = readText(scratch / ".read.hdr");
   const std::string key = "data ignore value =";
-  const float nodata =
-      header.find(key) == std::string::npos ? voidHeight : std::stof(header.substr(header.find(key) + key.size()));
+  const float nodata = !header.contains(key) ? voidHeight : std::stof(header.substr(header.find(key) + key.size()));
   std::ranges::replace_if(heights, [&](float height) { return height == nodata || std::isnan(height); }, voidHeight);
   return heights;
 }

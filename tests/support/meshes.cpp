@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
 
 namespace heightstack::test {
 namespace {
@@ -160,6 +161,14 @@ Cell MeshFile::cellOf(std::size_t vertex, const Grid& grid) const {
 MeshFile readMeshFile(const fs::path& path) {
   if (path.extension() == ".glb") return parseGlb(readText(path));
   return path.extension() == ".obj" ? parseObj(readText(path)) : parseStl(readText(path));
+}
+
+std::string gltfFaultsOf(const fs::path& file) {
+  const Outcome node = runShell(R"(node -e '
+      require(process.env.HEIGHTSTACK_TEST_GLTF_VALIDATOR).validateBytes(fs.readFileSync(process.argv[1])).then(
+        ({ issues }) => console.log(issues.numErrors + issues.numWarnings ? issues.messages : "none"))' ')" +
+                                file.string() + "'");
+  return node.out + node.err;
 }
 
 MeshFile welded(const std::vector<MeshFile>& meshes) {

@@ -29,6 +29,9 @@ struct MeshFile {
 /// Reads a mesh in the format of its extension. Throws if the file breaks a rule of that format.
 MeshFile readMeshFile(const std::filesystem::path& path);
 
+/// Returns "none\n", or the errors and warnings of the validator in HEIGHTSTACK_TEST_GLTF_VALIDATOR.
+std::string gltfFaultsOf(const std::filesystem::path& file);
+
 /// Joins the meshes' positions and triangles, merging vertices that lie at the same place.
 MeshFile welded(const std::vector<MeshFile>& meshes);
 

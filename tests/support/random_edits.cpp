@@ -181,7 +181,7 @@ Stack RandomEdits::stack() {
 
 void RandomEdits::edit(Document& document) {
   Stack& stack = document.stack();
-  const std::size_t count = stack.layers.size();
+  const std::size_t count = firstMaterialIn(stack.layers);
   const std::size_t index = below(std::max<std::size_t>(count, 1));
   if (count > 0) document.select(index);
   if (draws_ && count > 0 && below(2) == 0)
@@ -205,7 +205,30 @@ void RandomEdits::edit(Document& document) {
     case 6: stack.layout = stack.layout == Layout::table ? Layout::array : Layout::table; break;
     default: change(stack.layers[index]);
   }
-  // A build refuses a mask that names no layer beneath it, or reads an erosion that is not there.
+  dropBrokenMasks(stack);
+}
+
+void RandomEdits::editMaterials(Document& document) {
+  Stack& stack = document.stack();
+  const std::size_t first = firstMaterialIn(stack.layers);
+  const std::size_t count = stack.layers.size() - first;
+  if (count < 3 || below(9) == 0) document.add({{.name = "material", .content = Material{}}});
+  const std::size_t index = first + below(stack.layers.size() - first);
+  LayerSettings& material = stack.layers[index];
+  switch (below(9)) {
+    case 0: material.opacity = between(0, 1); break;
+    case 1: material.visible = !material.visible; break;
+    case 2: document.move(index, first + below(std::max<std::size_t>(count, 1))); break;
+    case 3: material.masks.push_back({.layer = stack.layers[below(std::max<std::size_t>(first, 1))].name}); break;
+    case 4:
+    case 5: draw(material); break;
+    default: changeMasks(material.masks);
+  }
+  dropBrokenMasks(stack);
+}
+
+/// A build refuses a mask that names no layer beneath it, or reads an erosion that is not there.
+void RandomEdits::dropBrokenMasks(Stack& stack) {
   for (std::size_t i = 0; i < stack.layers.size(); ++i) {
     std::erase_if(stack.layers[i].masks, [&](const MaskSettings& mask) {
       const bool isEroded = std::ranges::any_of(std::span(stack.layers).first(i), &LayerSettings::movesSoil);

@@ -18,6 +18,8 @@ class RandomEdits {
 
   Stack stack();
   void edit(Document& document);
+  /// Adds a material, or changes one, or moves it.
+  void editMaterials(Document& document);
 
  private:
   std::size_t below(std::size_t end) { return random_() % end; }
@@ -26,6 +28,7 @@ class RandomEdits {
   AnyFilter filter();
   void change(LayerSettings& layer);
   void changeMasks(Masks& masks);
+  static void dropBrokenMasks(Stack& stack);
   ShapePoints points();
   LayerSettings drawnLayer();
   void paintOn(Paint& paint, bool isMask);

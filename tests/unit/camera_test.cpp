@@ -9,7 +9,7 @@
 namespace heightstack::test {
 namespace {
 
-const Bounds framedBox{{0, 0, 100}, {4000, 1000, 900}};
+constexpr Bounds framedBox{{0, 0, 100}, {4000, 1000, 900}};
 constexpr Size widePicture{1600, 900};
 
 /// Returns how far the box reaches from the centre of `part`, as a fraction of the distance to its edges.

@@ -287,18 +287,11 @@ TEST_F(MeshExportTest, AdmeshFindsNothingToRepairInASolid) {
 
 TEST_F(MeshExportTest, KhronosValidatorFindsNoFault) {
   if (std::getenv("HEIGHTSTACK_TEST_GLTF_VALIDATOR") == nullptr) GTEST_SKIP() << "no HEIGHTSTACK_TEST_GLTF_VALIDATOR";
-  const auto faultsOf = [](const fs::path& file) {
-    const Outcome node = runShell(R"(node -e '
-      require(process.env.HEIGHTSTACK_TEST_GLTF_VALIDATOR).validateBytes(fs.readFileSync(process.argv[1])).then(
-        ({ issues }) => console.log(issues.numErrors + issues.numWarnings ? issues.messages : "none"))' ')" +
-                                  file.string() + "'");
-    return node.out + node.err;
-  };
   use(wavyGround({200, 150}, 12));
-  EXPECT_EQ(faultsOf(write({.maxError = 1, .solid = true, .baseHeight = -200, .scale = 0.37})), "none\n");
+  EXPECT_EQ(gltfFaultsOf(write({.maxError = 1, .solid = true, .baseHeight = -200, .scale = 0.37})), "none\n");
   for (int y = 20; y < 90; ++y) std::fill_n(heights.rows().row<float>(y), y, voidHeight);
-  EXPECT_EQ(faultsOf(write({.maxError = 1, .exaggeration = 30, .name = "\"\n\xff"})), "none\n");
-  EXPECT_EQ(faultsOf(write({}, MeshFormat::glb, Rect{0, 40, 20, 60})), "none\n");
+  EXPECT_EQ(gltfFaultsOf(write({.maxError = 1, .exaggeration = 30, .name = "\"\n\xff"})), "none\n");
+  EXPECT_EQ(gltfFaultsOf(write({}, MeshFormat::glb, Rect{0, 40, 20, 60})), "none\n");
 }
 
 TEST_F(MeshExportTest, ANameStaysText) {

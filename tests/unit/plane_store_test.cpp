@@ -73,7 +73,7 @@ TEST_P(PlaneStoreTest, ArrangesPlanesAsItsLayoutSays) {
 TEST_P(PlaneStoreTest, BorrowsRowsThatAreAlignedAndMatchTheGrid) {
   const Grid grid{{20, 3}};
   std::vector<float> samples(48 * 3);
-  std::iota(samples.begin(), samples.end(), 0);
+  std::ranges::iota(samples, 0);
   const auto own = Buffer<float>::uploaded(backend(), samples);
   const auto layerOf = [&](std::size_t pitch) {
     return LayerRecipe{.heights = PlaneUse{PlaneStore::borrow(backend(), own.data(), grid.size, f32, 4 * pitch)}};

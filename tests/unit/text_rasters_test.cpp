@@ -84,7 +84,7 @@ TEST_F(TextRastersTest, ReadsXyzInAnyOrderWithVoidsForMissingPoints) {
 TEST_F(TextRastersTest, ReadsXyzWithRoundedDegreesInMemoryAndSpilled) {
   constexpr Size size{600, 20};
   std::vector<float> expected(size.cells());
-  std::iota(expected.begin(), expected.end(), 0.0f);
+  std::ranges::iota(expected, 0);
   for (const int decimals : {6, 4}) {
     std::string text;
     for (int x = 0; x < size.width; ++x) {

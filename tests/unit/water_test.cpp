@@ -38,7 +38,7 @@ class WaterTest : public ComputeTest {
   /// Returns the flow by steepest descent, on ground that has no pit and no level cell.
   static std::vector<float> flowByDescent(const std::vector<float>& heights, Size size) {
     std::vector<int> order(heights.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::sort(order, std::greater(), [&](int cell) { return heights[cell]; });
     std::vector<float> flow(heights.size(), 6);
     for (const int cell : order) {

@@ -47,6 +47,10 @@ void WindowDriver::settle() {
   waitUntil([] { return true; });
 }
 
+void WindowDriver::rest() {
+  waitUntil([&] { return !window->viewport().wantsFrames(); });
+}
+
 std::string WindowDriver::xdotool(const std::string& words) {
   EXPECT_EQ(std::system(fmt::format("timeout 20 xdotool {} >{}", words, (scratch / "said").string()).c_str()), 0)
       << words;

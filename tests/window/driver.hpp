@@ -42,6 +42,8 @@ class WindowDriver : public ProcessorTest {
   float summit() const;
   /// Returns the heights as GL holds them, for a terrain of one chunk.
   std::vector<float> heightsOnScreen() const;
+  /// Waits until the picture is no longer a draft.
+  void rest();
   /// Returns the pixels in the middle of the terrain's picture.
   std::vector<unsigned long> view();
 

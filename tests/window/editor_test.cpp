@@ -151,7 +151,7 @@ TEST_P(EditorTest, GroupsFiltersAndMasksAreMadeWithTheMouseAndSavedAsShown) {
   EXPECT_EQ(window->viewport().renderView().style.mappedLayer, "blur");
   EXPECT_NE(view(), plain);
   xdotool("key m");
-  EXPECT_EQ(window->viewport().renderView().style.colouring, Colouring::height);
+  EXPECT_EQ(window->viewport().renderView().style.colouring, RenderStyle().colouring);
   click("fold 4");
   EXPECT_FALSE(window->places().contains("layer 2"));
 

@@ -23,10 +23,6 @@ class ViewportTest : public WindowDriver {
     const auto [x, y] = windowPointOf(ground);
     moveTo(x, y);
   }
-
-  void rest() {
-    waitUntil([&] { return !viewport().wantsFrames(); });
-  }
 };
 
 TEST_P(ViewportTest, ReadsOutZoomsToPansAndFliesOverTheGroundUnderTheMouse) {

@@ -22,12 +22,12 @@ constexpr std::string_view namesOfHeights[] = {"z",    "elevation",  "elev",  "h
 /// Gives a clear error for a VRT that names a network source. It misses nested ones, but start() blocks them all.
 void refuseNetworkNames(const fs::path& path) {
   const std::string text = lowerCase(InputFile(path).head(1 << 20));
-  if (text.find("<vrtdataset") == std::string::npos) return;
+  if (!text.contains("<vrtdataset")) return;
   for (const std::string_view tag : {"<sourcefilename", "<sourcedataset"}) {
     for (std::size_t at = text.find(tag); at != std::string::npos; at = text.find(tag, at + 1)) {
       const std::string_view name = std::string_view(text).substr(at, text.find('<', at + 1) - at);
       for (const std::string_view sign : {"://", "/vsicurl", "/vsis3", "/vsigs", "/vsiaz"}) {
-        if (name.find(sign) != std::string_view::npos)
+        if (name.contains(sign))
           throw FileError(path, "it names a network address, and none is ever opened; download its sources");
       }
     }
@@ -158,8 +158,8 @@ bool hasRawBands(const fs::path& vrt) {
     if (std::error_code absent; !is_regular_file(files[i], absent) || !seen.insert(canonical(files[i])).second)
       continue;
     InputFile file(files[i]);
-    if (file.head(1024).find("<VRTDataset") == std::string::npos) continue;
-    if (lowerCase(file.head(file.size())).find("vrtrawrasterband") != std::string::npos) return true;
+    if (!file.head(1024).contains("<VRTDataset")) continue;
+    if (lowerCase(file.head(file.size())).contains("vrtrawrasterband")) return true;
     std::ranges::copy_if(sourcesOf(files[i]), std::back_inserter(files),
                          [](const fs::path& source) { return !hasExtensionAmong(source, ".tif .tiff"); });
   }

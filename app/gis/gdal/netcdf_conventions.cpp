@@ -20,7 +20,7 @@ struct Axis {
   std::string unit;
 
   bool isNorthing() const {
-    return unit.find("_n") != std::string::npos || name.starts_with("lat") || name == "y" || name == "northing";
+    return unit.contains("_n") || name.starts_with("lat") || name == "y" || name == "northing";
   }
 };
 
@@ -121,7 +121,7 @@ void refuseRotatedPole(const std::filesystem::path& path, GDALDataset& dataset, 
   const char* mapping = dataset.GetRasterBand(1)->GetMetadataItem("grid_mapping");
   const char* kind = mapping ? dataset.GetMetadataItem(fmt::format("{}#grid_mapping_name", mapping).c_str()) : nullptr;
   const bool isRotated = (kind != nullptr && lowerCase(kind).starts_with("rotated")) || across.name == "rlon";
-  if (!isRotated || crs.wkt.find("DERIVINGCONVERSION") != std::string::npos) return;
+  if (!isRotated || crs.wkt.contains("DERIVINGCONVERSION")) return;
   throw FileError(path,
                   "it lies on a grid with a rotated pole, which GDAL cannot place; remap it to plain longitude "
                   "and latitude first, as cdo remapbil can");

@@ -3,6 +3,7 @@
 #include <cpl_minixml.h>
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 
 namespace heightstack::gdal {
@@ -18,7 +19,7 @@ std::optional<Rect> rectAt(const CPLXMLNode* source, const std::string& name) {
     const std::string_view text = textAt(source, name + key);
     if (text.empty() || text.size() > 8 || text.find_first_not_of("-0123456789") != std::string_view::npos)
       return std::nullopt;
-    numbers[i++] = std::atoi(std::string(text).c_str());
+    if (std::from_chars(text.begin(), text.end(), numbers[i++]).ec != std::errc()) return std::nullopt;
   }
   return Rect{numbers[0], numbers[1], numbers[0] + numbers[2], numbers[1] + numbers[3]};
 }
@@ -65,7 +66,7 @@ std::vector<std::filesystem::path> unscaledSourcesOf(GDALDataset& vrt) {
   const std::string_view text = xml ? xml[0] : "";
   for (const std::string_view tag :
        {"<ScaleRatio", "<ScaleOffset", "<Exponent", "<LUT", "<PixelFunction", "RawRaster"}) {
-    if (text.find(tag) != std::string_view::npos) return {};
+    if (text.contains(tag)) return {};
   }
   const CPLStringList names(vrt.GetFileList());
   std::vector<std::filesystem::path> sources;

@@ -106,7 +106,7 @@ class EsriAsciiWriter final : public RasterWriter {
 bool isEsriAscii(std::string_view head) {
   const std::string text = lowerCase(head.substr(std::min(head.find_first_not_of("\xef\xbb\xbf \t\r\n"), head.size())));
   return std::ranges::any_of(keys, [&](std::string_view key) { return text.starts_with(key); }) &&
-         text.find("ncols") != std::string::npos;
+         text.contains("ncols");
 }
 
 ReaderPointer openEsriAscii(Source source) {

@@ -53,7 +53,7 @@ std::string significantItemsIn(const std::string& metadata) {
   std::string items;
   std::istringstream lines(metadata);
   for (std::string line; std::getline(lines, line);) {
-    const auto has = [&](std::string_view word) { return line.find(word) != std::string::npos; };
+    const auto has = [&](std::string_view word) { return line.contains(word); };
     if (!has("role") && (!has("domain") || has("\"IMAGE_STRUCTURE\""))) continue;
     const std::size_t first = std::min(line.find("<Item"), line.size());
     items += line.substr(first, line.find("</GDALMetadata>") - first);

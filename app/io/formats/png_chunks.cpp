@@ -67,11 +67,11 @@ std::array<std::byte, 4> bigEndianBytes(std::uint32_t number) {
   return bytes;
 }
 
-void writePngChunk(OutputFile& file, std::string_view type, std::span<const std::byte> data) {
-  file.write(bigEndianBytes(data.size()));
-  file.write(type);
-  file.write(data);
-  file.write(bigEndianBytes(continued(checksumOfType(type), data)));
+void writePngChunk(const ByteSink& write, std::string_view type, std::span<const std::byte> data) {
+  write(bigEndianBytes(data.size()));
+  write(std::as_bytes(std::span(type)));
+  write(data);
+  write(bigEndianBytes(continued(checksumOfType(type), data)));
 }
 
 }  // namespace heightstack

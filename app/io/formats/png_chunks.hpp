@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -40,6 +41,7 @@ class PngChunkReader {
 
 std::array<std::byte, 4> bigEndianBytes(std::uint32_t number);
 
-void writePngChunk(OutputFile& file, std::string_view type, std::span<const std::byte> data);
+using ByteSink = std::function<void(std::span<const std::byte>)>;
+void writePngChunk(const ByteSink& write, std::string_view type, std::span<const std::byte> data);
 
 }  // namespace heightstack

@@ -21,20 +21,22 @@ namespace {
 /// Takes rows of `channels` interleaved samples.
 class PngWriter final : public RasterWriter {
  public:
-  PngWriter(OutputFile& file, Size size, SampleType type, int channels)
-      : file_(&file),
+  PngWriter(ByteSink sink, Size size, SampleType type, int channels)
+      : sink_(std::move(sink)),
         rowsLeft_(size.height),
         pixelBytes_(channels * static_cast<int>(bytesOf(type))),
         lastRow_(margin + static_cast<std::size_t>(size.width) * pixelBytes_) {
+    constexpr int hasColour = 2;
+    constexpr int hasAlpha = 4;
     std::array<std::byte, 13> fields{};
     std::ranges::copy(bigEndianBytes(size.width), fields.begin());
     std::ranges::copy(bigEndianBytes(size.height), fields.begin() + 4);
     fields[8] = static_cast<std::byte>(8 * bytesOf(type));
-    fields[9] = static_cast<std::byte>(channels == 3 ? 2 : 0);
-    file.write(pngSignature);
-    writePngChunk(file, "IHDR", fields);
+    fields[9] = static_cast<std::byte>((channels >= 3 ? hasColour : 0) | (channels == 4 ? hasAlpha : 0));
+    sink_(std::as_bytes(std::span(pngSignature)));
+    writePngChunk(sink_, "IHDR", fields);
     constexpr std::byte zlibHeader[] = {std::byte{0x78}, std::byte{0x01}};
-    writePngChunk(file, "IDAT", zlibHeader);
+    writePngChunk(sink_, "IDAT", zlibHeader);
   }
 
   int rowsAtOnce() const override { return rowsPerBand(lastRow_.size() - margin); }
@@ -52,15 +54,15 @@ class PngWriter final : public RasterWriter {
            deflated = method.searchesHard ? deflateRepetitive(filtered->span(), isLast)
                                           : deflate(filtered->span(), isLast ? Deflated::lastPart : Deflated::part)] {
             adler_ = isal_adler32(adler_, filtered->data(), filtered->size());
-            writePngChunk(*file_, "IDAT", deflated);
+            writePngChunk(sink_, "IDAT", deflated);
           };
     });
 
     takeRow(rows, rows.size.height - 1, lastRow_);
     rowsLeft_ -= rows.size.height;
     if (rowsLeft_ > 0) return;
-    writePngChunk(*file_, "IDAT", bigEndianBytes(adler_));
-    writePngChunk(*file_, "IEND", {});
+    writePngChunk(sink_, "IDAT", bigEndianBytes(adler_));
+    writePngChunk(sink_, "IEND", {});
   }
 
  private:
@@ -111,21 +113,33 @@ class PngWriter final : public RasterWriter {
     return filtered;
   }
 
-  OutputFile* file_;
+  ByteSink sink_;
   int rowsLeft_;
   int pixelBytes_;
   std::vector<std::uint8_t> lastRow_;
   std::uint32_t adler_ = 1;
 };
 
+ByteSink sinkOf(OutputFile& file) {
+  return [&file](std::span<const std::byte> bytes) { file.write(bytes); };
+}
+
 }  // namespace
 
 WriterPointer openPngWriter(OutputFile& file, const OutputHeader& header) {
-  return std::make_unique<PngWriter>(file, header.size, header.type, header.channels);
+  return std::make_unique<PngWriter>(sinkOf(file), header.size, header.type, header.channels);
 }
 
 void writePng(const Picture& picture, OutputFile& file) {
-  PngWriter(file, picture.size(), SampleType::u8, Picture::channels).write(picture.bytes());
+  PngWriter(sinkOf(file), picture.size(), SampleType::u8, Picture::channels).write(picture.bytes());
+}
+
+std::vector<std::byte> pngOf(Size size, const std::function<Piece(Rect)>& rgbOf) {
+  std::vector<std::byte> bytes;
+  PngWriter writer([&](std::span<const std::byte> more) { bytes.append_range(more); }, size, SampleType::u8,
+                   Picture::channels);
+  forEachBand(Rect::of(size), 16 * writer.rowsAtOnce(), [&](Rect band) { writer.write(rgbOf(band).rows); });
+  return bytes;
 }
 
 }  // namespace heightstack

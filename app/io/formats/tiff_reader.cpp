@@ -58,8 +58,8 @@ std::optional<StoredType> storedTypeOf(const TiffHandle& tiff) {
       {SAMPLEFORMAT_UINT, 32, StoredType::u32},   {SAMPLEFORMAT_INT, 32, StoredType::i32},
       {SAMPLEFORMAT_IEEEFP, 32, StoredType::f32}, {SAMPLEFORMAT_IEEEFP, 64, StoredType::f64}};
   for (const auto& [format, bits, type] : types) {
-    if (tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) == format &&
-        tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) == bits)
+    if (std::cmp_equal(tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), format) &&
+        std::cmp_equal(tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE), bits))
       return type;
   }
   return std::nullopt;

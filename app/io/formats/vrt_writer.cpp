@@ -12,7 +12,7 @@ constexpr std::string_view ownMark = "<!-- Heightstack writes this file again wi
 std::string asXmlText(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
-    const bool isMarkup = std::string_view("&<>\t\n\r").find(letter) != std::string_view::npos;
+    const bool isMarkup = std::string_view("&<>\t\n\r").contains(letter);
     escaped += isMarkup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return escaped;
@@ -63,7 +63,7 @@ bool joinsOnlyItsTiles(const std::filesystem::path& path) {
 }
 
 bool isOwnVrt(const std::filesystem::path& path) {
-  return isReadable(path) && is_regular_file(path) && InputFile(path).head(256).find(ownMark) != std::string::npos;
+  return isReadable(path) && is_regular_file(path) && InputFile(path).head(256).contains(ownMark);
 }
 
 }  // namespace heightstack

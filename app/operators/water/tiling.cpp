@@ -59,7 +59,7 @@ void Tiling::measureRows() {
   areaUnit_ = grid.cellWidth * grid.cellHeight;
   if (catchment_.rowCells.empty()) return;
   const auto areaOf = [](CellSize cell) { return cell.width * cell.height; };
-  const int bits = std::min(31, valueBits - 1 - static_cast<int>(std::bit_width(grid.size.cells())));
+  const int bits = std::min(31, valueBits - 1 - std::bit_width(grid.size.cells()));
   areaUnit_ = std::ldexp(areaOf(std::ranges::max(catchment_.rowCells, {}, areaOf)), -bits);
   std::vector<RowMetrics> rows(catchment_.rowCells.size());
   std::ranges::transform(catchment_.rowCells, rows.begin(), [&](CellSize cell) {
