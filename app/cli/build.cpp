@@ -6,6 +6,8 @@
 #include "app/export/engine_sets.hpp"
 #include "app/export/project.hpp"
 #include "app/stack/settings.hpp"
+#include "app/stack/tree.hpp"
+#include "app/support/text.hpp"
 #include "app/terrain/describe.hpp"
 
 namespace heightstack {
@@ -47,13 +49,16 @@ void writeStack(const Options& options) {
   json["outputs"] = Json::array({options.output.string()});
   json["notes"] = inspection.notes;
   if (options.json) return printJson(json);
-  printLine(fmt::format("{}: {}, {}", options.output.string(), counted(project.stack().layers.size(), "layer"),
-                        describeGrid(inspection.plan.grid)));
+  printLine(fmt::format("{}: {}, {}", options.output.string(),
+                        counted(firstMaterialIn(project.stack().layers), "layer"), describeGrid(inspection.plan.grid)));
 }
 
 /// Returns the output that -o names, or else the stack file's outputs. Typed options override their keys.
 std::vector<OutputSettings> outputsOf(const Options& options, const Stack& stack) {
-  if (options.engine && options.output.empty()) throw UsageError("--for needs --output, with the name of a folder");
+  const std::string extensions = exportExtensions();
+  const bool namesFile = std::ranges::contains(wordsIn(extensions), extensionOf(options.output));
+  if (options.engine && (options.output.empty() || (namesFile && !is_directory(options.output))))
+    throw UsageError("--for needs --output, with the name of a folder");
   if (options.engine) return engineOutputsOf(options, options.output, stack);
   std::vector<OutputSettings> outputs = stack.outputs;
   if (!options.output.empty()) outputs.assign(1, {options.output});

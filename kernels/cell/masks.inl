@@ -3,7 +3,7 @@
 /// Returns a value's weight in an interval, from 0 to 1. NaN gives 0.
 HEIGHTSTACK_CELL Floats weightIn(const Interval& interval, Floats value) {
   const Floats outside = maximum(splat(interval.low) - value, value - splat(interval.high));
-  return eased(splat(1) - outside * splat(interval.perFalloff));
+  return select(isVoid(value), splat(0), eased(splat(1) - outside * splat(interval.perFalloff)));
 }
 
 /// Returns the angle of a gradient, to within a thousandth of a degree. Processors disagree on the bits of their own

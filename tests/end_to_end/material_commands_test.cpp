@@ -203,6 +203,7 @@ TEST_F(MaterialCommandsTest, AnEnginesSetBecomesOutputsAndMistakesAreNamed) {
   EXPECT_EQ(report("build saved.toml")["outputs"].size(), 5);
   EXPECT_TRUE(exists(scratch / "export/godot/control.exr"));
   EXPECT_THAT(refusalOf("build s.toml --for unity --solid -o u", 2), HasSubstr("--solid"));
+  EXPECT_THAT(refusalOf("build s.toml --for unity -o t.raw", 2), HasSubstr("folder"));
   EXPECT_THAT(refusalOf("build s.toml --map materials --preset godot -o m.png", 2), HasSubstr(".exr"));
   EXPECT_THAT(refusalOf("build s.toml --set mud.scale=2 -o h.png", 2), HasSubstr("scale"));
   writeText(scratch / "flat.toml", "size = [9, 9]\n[[layer]]\nconstant = 1\n[[layer]]\nname = 'grass'\nconstant = 0");
