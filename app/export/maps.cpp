@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/export/bytes.hpp"
+
 namespace heightstack {
 namespace {
 
@@ -34,18 +36,6 @@ Piece mapOfVertices(const SpillableRaster& heights, const SlopeGrid& grid, Rect 
   tbb::parallel_for(Block(cells.top, cells.bottom, 16, cells.left, cells.right, 4096), shadeBlock,
                     tbb::simple_partitioner());
   return map;
-}
-
-/// Rounds a value that is never negative.
-std::uint8_t byteOf(float value) { return static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2); }
-
-void fillBytes(const SpillableRaster& raster, Rect cells, std::uint8_t value) {
-  if (cells.empty()) return;
-  forEachBand(cells, rowsPerBand(cells.size().width), [&](Rect band) {
-    const Piece piece = raster.bufferFor(band);
-    for (int y = 0; y < band.size().height; ++y) std::fill_n(piece.rows.row<std::uint8_t>(y), band.size().width, value);
-    raster.write(band, piece.rows);
-  });
 }
 
 /// Moves a layer's share of what is `left` of each cell's 255 into its `weights`.

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "app/export/bytes.hpp"
 #include "app/stack/tree.hpp"
 
 namespace heightstack {
@@ -34,10 +35,9 @@ void changeBytes(const SpillableRaster& bytes, const SpillableRaster& other, con
     const Piece piece = bytes.read(band);
     tbb::parallel_for(0, band.size().height, [&](int y) {
       const std::span row = bytesInRow(piece, y);
-      std::ranges::transform(row, std::span(values.rows.row<float>(y), row.size()), row.begin(),
-                             [&](int byte, float value) {
-                               return static_cast<std::uint8_t>(change(byte, static_cast<int>(2 * value + 1) / 2));
-                             });
+      std::ranges::transform(
+          row, std::span(values.rows.row<float>(y), row.size()), row.begin(),
+          [&](int byte, float value) { return static_cast<std::uint8_t>(change(byte, int{byteOf(value)})); });
     });
     bytes.write(band, piece.rows);
   });
@@ -45,7 +45,7 @@ void changeBytes(const SpillableRaster& bytes, const SpillableRaster& other, con
 
 SpillableRaster roundedToBytes(const SpillableRaster& values, Rect cells) {
   SpillableRaster bytes(cells, SampleType::u8, values.spillPool());
-  forEachBand(cells, bytes.bandRows(), [&](Rect band) { bytes.write(band, interleaved({}, 1, band).rows); });
+  fillBytes(bytes, cells, 0);
   changeBytes(bytes, values, [](int /*zero*/, int value) { return value; });
   return bytes;
 }

@@ -2,14 +2,12 @@
 
 #include <cmath>
 
+#include "app/support/rounding.hpp"
+
 namespace heightstack {
 namespace {
 
-double twoDigitsOf(double value) {
-  const double digits = 1 - std::floor(std::log10(value));
-  const double power = std::pow(10, std::abs(digits));
-  return digits > 0 ? std::round(value * power) / power : std::round(value / power) * power;
-}
+double twoDigitsOf(double value) { return roundedToScale(value, 10 * value); }
 
 class SetMaker {
  public:

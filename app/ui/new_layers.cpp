@@ -25,12 +25,6 @@ Placement middleOf(const Grid& grid) {
 
 }  // namespace
 
-double roundedToScale(double value, double scale) {
-  const double digits = 2 - std::floor(std::log10(scale));
-  const double power = std::pow(10, std::abs(digits));
-  return digits > 0 ? std::round(value * power) / power : std::round(value / power) * power;
-}
-
 LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase) {
   const double wavelength = lengthOf(grid) / (isBase ? 3 : 12);
   const double height = isBase ? wavelength / 3 : reliefOf(heights) / 20;

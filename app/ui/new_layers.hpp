@@ -2,14 +2,15 @@
 #pragma once
 
 #include "app/stack/document.hpp"
+#include "app/support/rounding.hpp"
 
 namespace heightstack {
 
 LayerSettings newNoise(const Grid& grid, const HeightRange& heights, bool isBase);
 /// Returns a level that fills the lowest ground, like a lake.
+LayerSettings newConstant(const HeightRange& heights);
 /// Returns a material that shows at once, on the higher ground if it is not the first.
 LayerSettings newMaterial(const Stack& stack, const HeightRange& heights);
-LayerSettings newConstant(const HeightRange& heights);
 LayerSettings newFilter(AnyFilter filter, const Grid& grid, const HeightRange& heights);
 /// Returns a shape that has yet to get its points or its file.
 LayerSettings newShape(ShapeType type, const Grid& grid, const HeightRange& heights);
@@ -22,8 +23,5 @@ void makeStamp(LayerSettings& layer, const Grid& grid);
 LayerSettings suggestionsFor(const Grid& grid, const HeightRange& heights);
 /// Returns the filter with the values that its optional lengths take when they are ticked, since zero would not do.
 AnyFilter suggestionsFor(AnyFilter filter, const Grid& grid, const HeightRange& heights);
-
-/// Rounds to a step near a hundredth of `scale`, so that a dragged value is short in the stack file.
-double roundedToScale(double value, double scale);
 
 }  // namespace heightstack
